@@ -19,8 +19,9 @@ from ..language.dimensions import as_comparison, compare
 from ..language.printing import to_text
 from ..language.setting import POINT
 from ..logic.allowance import Memory
-from ..logic.closing import is_numeric
+from ..logic.closing import close, is_numeric
 from ..logic.facts import Facts, assuming, with_facts
+from ..probability.background import background
 from ..proving.calculus_steps import MOVES, with_moves
 from ..proving.lemmas import Lemma
 from ..proving.solver import solve
@@ -186,7 +187,8 @@ class StepChecker:
 
 
 def _is_false(formula: Term, facts: Facts) -> bool:
-    return conclude(formula, facts) is None and solve(negate(formula), facts, quick=True) is not None
+    is_evident = close(formula, facts, background, "glance") is not None
+    return not is_evident and solve(negate(formula), facts, quick=True) is not None
 
 
 def _uses(theorem: Theorem, rule: str) -> bool:

@@ -29,6 +29,11 @@ DEFAULT_EFFORT = 500_000
 _MAX_DEGREE = 32
 _NATIVE = {"not": "not", "implies": "=>", "add": "+", "sub": "-", "neg": "-", "lt": "<", "le": "<="}
 _NATIVE |= {"gt": ">", "ge": ">=", "eq": "=", "ne": "distinct", "ite": "ite", "and": "and", "or": "or"}
+_BY_CASES = {
+    "abs": "(ite (>= {0} (- {0})) {0} (- {0}))",
+    "min": "(ite (<= {0} {1}) {0} {1})",
+    "max": "(ite (>= {0} {1}) {0} {1})",
+}
 
 
 def _numeral(value: Fraction) -> str:
@@ -62,72 +67,73 @@ class Translation:
         return [*self._declarations, "(assert", *self._bindings, body, ")"]
 
     def _text(self, term: Term) -> str:
-        if term not in self._texts:
-            text = self._translate(term)
-            if text.startswith("(") and term.size > 3:
+        text = self._texts.get(term)
+        if text is None:
+            form, arguments = _reading(term, self.theory)
+            texts = [self._text(argument) for argument in arguments]
+            text = form.format(*texts) if isinstance(form, str) else self._unknown(term, form, arguments, texts)
+            if term.size > 3 and text[0] == "(":
                 name = f"t{len(self._bindings)}"
                 self._bindings.append(f"(let (({name} {text}))")
                 text = name
             self._texts[term] = text
-        return self._texts[term]
+        return text
 
-    def _translate(self, term: Term) -> str:
-        if (value := rational(term)) is not None:
-            return _numeral(value)
-        if isinstance(term, Op) and (text := self._interpret(term)) is not None:
-            return text
-        self.unknowns[term] = text = self._opaque(term)
-        if isinstance(term, Op) and term.name == "div" and self.theory != "linear":
+    def _unknown(self, term: Term, key: Hashable, arguments: Sequence[Term], texts: list[str]) -> str:
+        if key not in self._symbols:
+            self._symbols[key] = f"u{len(self._symbols)}"
+            domain, result = " ".join([self._sort(part.type) for part in arguments]), self._sort(term.type)
+            self._declarations.append(f"(declare-fun {self._symbols[key]} ({domain}) {result})")
+        text = f"({self._symbols[key]} {' '.join(texts)})" if texts else self._symbols[key]
+        self.unknowns[term] = text
+        if self.theory != "linear" and isinstance(term, Op) and term.name == "div":
             top, bottom = map(self._text, term.args)
             self._required.append(f"(or (= {bottom} 0.0) (= (* {text} {bottom}) {top}))")
         return text
-
-    def _interpret(self, term: Op) -> str | None:
-        name, args, polynomial = term.name, term.args, self.theory != "linear"
-        if not args:
-            return {"and": "true", "or": "false"}.get(name)
-        if self.theory == "real" and any(arg.type not in (BOOL, REAL) for arg in args):
-            return None
-        first, last = rational(args[0]), rational(args[-1])
-        if name in _NATIVE:
-            return f"({_NATIVE[name]} {' '.join(map(self._text, args))})"
-        if name == "mul" and (polynomial or first is not None or last is not None):
-            return f"(* {self._text(args[0])} {self._text(args[1])})"
-        if name == "div" and last:
-            return f"(* {_numeral(1 / last)} {self._text(args[0])})"
-        if name == "pow" and polynomial and last in range(_MAX_DEGREE + 1):
-            return f"(* 1.0 1.0{f' {self._text(args[0])}' * int(last or 0)})"
-        if name in ("abs", "min", "max"):
-            a = self._text(args[0])
-            b = f"(- {a})" if name == "abs" else self._text(args[1])
-            return f"(ite ({'<=' if name == 'min' else '>='} {a} {b}) {a} {b})"
-        if name == "int" and self.theory != "real":
-            return f"(is_int {self._text(args[0])})"
-        return None
-
-    def _opaque(self, term: Term) -> str:
-        head: Hashable = term
-        arguments: list[Term] = []
-        if self.theory != "real":
-            if isinstance(term, Lam):
-                head, holes = _shape(term)
-                arguments = list(holes)
-            elif isinstance(term, Op | App):
-                head, arguments = _label(term), list(term.children)
-        texts = [self._text(argument) for argument in arguments]
-        types = tuple(argument.type for argument in arguments)
-        key = (head, types, term.type)
-        if key not in self._symbols:
-            self._symbols[key] = f"u{len(self._symbols)}"
-            domain, result = " ".join(map(self._sort, types)), self._sort(term.type)
-            self._declarations.append(f"(declare-fun {self._symbols[key]} ({domain}) {result})")
-        return f"({self._symbols[key]} {' '.join(texts)})" if texts else self._symbols[key]
 
     def _sort(self, type_: Type) -> str:
         if type_ not in self._sorts:
             self._sorts[type_] = f"S{len(self._sorts)}"
             self._declarations.append(f"(declare-sort {self._sorts[type_]} 0)")
         return self._sorts[type_]
+
+
+@lru_cache(maxsize=1 << 16)
+def _reading(term: Term, theory: Theory) -> tuple[str | frozenset[Hashable], tuple[Term, ...]]:
+    """A text with a place for each argument, or the key of an unknown function; and the arguments."""
+    if (value := rational(term)) is not None:
+        return _numeral(value), ()
+    if isinstance(term, Op) and (meaning := _meaning(term, theory)) is not None:
+        return meaning
+    head: Hashable = term
+    arguments: tuple[Term, ...] = ()
+    if theory != "real":
+        if isinstance(term, Lam):
+            head, arguments = _shape(term)
+        elif isinstance(term, Op | App):
+            head, arguments = _label(term), term.children
+    # A frozenset keeps its hash, which for a large shape is slow to work out.
+    return frozenset([(head, tuple([argument.type for argument in arguments]), term.type)]), arguments
+
+
+def _meaning(term: Op, theory: Theory) -> tuple[str, tuple[Term, ...]] | None:
+    name, args, polynomial = term.name, term.args, theory != "linear"
+    if not args:
+        return ("true" if name == "and" else "false", ()) if name in ("and", "or") else None
+    if theory == "real" and any(arg.type not in (BOOL, REAL) for arg in args):
+        return None
+    if name in _NATIVE:
+        return f"({_NATIVE[name]}{' {}' * len(args)})", args
+    first, last = rational(args[0]), rational(args[-1])
+    if name == "mul" and (polynomial or first is not None or last is not None):
+        return "(* {} {})", args
+    if name == "div" and last:
+        return f"(* {_numeral(1 / last)} {{}})", args[:1]
+    if name == "pow" and polynomial and last in range(_MAX_DEGREE + 1):
+        return f"(* 1.0 1.0{' {0}' * int(last or 0)})", args[:1]
+    if name in _BY_CASES:
+        return _BY_CASES[name], args
+    return ("(is_int {})", args) if name == "int" and theory != "real" else None
 
 
 def _label(term: Term) -> Hashable:
@@ -200,7 +206,9 @@ def attempt(
     solver.set("rlimit", effort)
     if seconds is not None:
         solver.set("timeout", max(1, int(seconds * 1000)))
-    solver.from_string("\n".join(translation.lines))
+    # Told the logic, Z3's parser leaves its other theories unloaded, which is most of its work.
+    logic = "(set-logic QF_UFLIRA)" if theory == "linear" else ""
+    solver.from_string("\n".join((logic, *translation.lines)))
     answer = solver.check()
     if answer == z3.unsat:
         return _infer(("conclude", (goal, premises, theory, effort)), goal, premises, rests_on=["z3"])

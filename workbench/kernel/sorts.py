@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -111,14 +112,15 @@ SIGNATURES: dict[str, tuple[Type, ...]] = {
 BINDERS = frozenset({"forall", "exists", "choose", "sum", "inf", "least", "prob", "mean", "bounded"})
 
 
-def result_type(name: str, arguments: Sequence[Type]) -> Type:
+@lru_cache(maxsize=4096)
+def result_type(name: str, arguments: tuple[Type, ...]) -> Type:
     if name in ("and", "or"):
         signature = (BOOL,) * (len(arguments) + 1)
     elif name in SIGNATURES:
         signature = SIGNATURES[name]
     else:
         raise KernelError(f"there is no operation {name!r}")
-    if signature[:-1] == tuple(arguments):
+    if signature[:-1] == arguments:
         return signature[-1]
     found: dict[Type, Type] = {}
     if len(signature) != len(arguments) + 1 or not all(

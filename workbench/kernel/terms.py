@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NoReturn, TypeVar
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from .sorts import BINDERS, REAL, KernelError, Type, function_type, result_type, substitute_type
 
@@ -85,36 +85,61 @@ class Term:
 
 Operand = Term | int | Fraction
 _T = TypeVar("_T", bound=Term)
-_SHARED: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_NOTHING: frozenset[Any] = frozenset()
+
+
+class _Entry(ref[Any]):
+    """A term in the table, for as long as something else holds it."""
+
+    __slots__ = ("key",)
+    key: Hashable
+
+
+# One object for each label and children, so that comparing terms costs nothing.
+_SHARED: dict[Hashable, _Entry] = {}
+
+
+def _forget(entry: _Entry, shared: dict[Hashable, _Entry] = _SHARED) -> None:
+    if shared.get(entry.key) is entry:
+        del shared[entry.key]
+
+
+def _existing(key: Hashable) -> Any:
+    entry = _SHARED.get(key)
+    return None if entry is None else entry()
 
 
 def _make(
-    cls: type[_T], label: Hashable, children: tuple[Term, ...], type_: Callable[[], Type], **fields: Any
+    cls: type[_T], key: Hashable, label: Hashable, children: tuple[Term, ...], type_: Type, **fields: Any
 ) -> _T:
-    """The one object for this label and these children, so that comparing terms costs nothing."""
-    hint = fields.get("hint", "")
-    key = (cls, label, hint, *map(id, children))
-    term: _T | None = _SHARED.get(key)
+    """The term of this key. Children stand in a key by their ids, which last as long as the term does."""
+    term: _T | None = _existing(key)
     if term is not None:
         return term
     term = object.__new__(cls)
-    facts = vars(term)
-    facts.update(fields, type=type_(), children=children, _arguments=tuple(fields.values()))
+    facts = term.__dict__
+    facts.update(fields, type=type_, children=children, _arguments=tuple(fields.values()), _nameless=term)
     facts["_hash"] = hash((cls.__name__, label, children))
-    facts["size"] = 1 + sum(child.size for child in children)
-    facts["free"] = frozenset([term] if cls is Var else ()).union(*(child.free for child in children))
-    loose = frozenset([label] if cls is Bound else ()).union(*(child.loose for child in children))
+    free = frozenset([term]) if cls is Var else _NOTHING
+    loose = frozenset([label]) if cls is Bound else _NOTHING
+    size, has_names = 1, bool(fields.get("hint"))
+    for child in children:
+        size += child.size
+        if not child.free <= free:
+            free = free | child.free if free else child.free
+        if child.loose:
+            loose = loose | child.loose if loose else child.loose
+        has_names = has_names or child._nameless is not child
     if cls is Lam:
-        if any(index == 0 and kind != label for index, kind in children[0].loose):
+        if any(index == 0 and kind != label for index, kind in loose):
             raise KernelError("a bound variable differs in type from its λ")
-        loose = frozenset((index - 1, kind) for index, kind in children[0].loose if index)
-    facts["loose"] = loose
-    facts["_nameless"] = term
-    if isinstance(term, Lam) and (hint or term.body._nameless is not term.body):
-        facts["_nameless"] = Lam(term.parameter, term.body._nameless, "")
-    elif any(child._nameless is not child for child in children):
-        facts["_nameless"] = rebuild(term, tuple(child._nameless for child in children))
-    _SHARED[key] = term
+        loose = frozenset((index - 1, kind) for index, kind in loose if index)
+    facts["size"], facts["free"], facts["loose"] = size, free, loose
+    if has_names:
+        nameless = tuple([child._nameless for child in children])
+        facts["_nameless"] = Lam(type_.args[0], nameless[0], "") if cls is Lam else rebuild(term, nameless)
+    _SHARED[key] = entry = _Entry(term, _forget)
+    entry.key = key
     return term
 
 
@@ -125,8 +150,12 @@ class Num(Term):
     def __new__(cls, value: int | Fraction) -> Num:
         if type(value) not in (int, Fraction):
             raise KernelError(f"a number must be exact, not a {type(value).__name__}")
+        term: Num | None = _existing((cls, (value.numerator, value.denominator)))
+        if term is not None:
+            return term
         exact = Fraction(int(value.numerator), int(value.denominator))
-        return _make(cls, (exact.numerator, exact.denominator), (), lambda: REAL, value=exact)
+        ratio = exact.numerator, exact.denominator
+        return _make(cls, (cls, ratio), ratio, (), REAL, value=exact)
 
 
 class Var(Term):
@@ -134,7 +163,7 @@ class Var(Term):
     name: str
 
     def __new__(cls, name: str, type_: Type = REAL) -> Var:
-        return _make(cls, (name, type_), (), lambda: type_, name=name, kind=type_)
+        return _make(cls, (cls, name, type_), (name, type_), (), type_, name=name, kind=type_)
 
 
 class Bound(Term):
@@ -144,7 +173,7 @@ class Bound(Term):
     def __new__(cls, index: int, type_: Type) -> Bound:
         if index < 0:
             raise KernelError("a de Bruijn index is a natural number")
-        return _make(cls, (index, type_), (), lambda: type_, index=index, kind=type_)
+        return _make(cls, (cls, index, type_), (index, type_), (), type_, index=index, kind=type_)
 
 
 class Lam(Term):
@@ -154,8 +183,8 @@ class Lam(Term):
     hint: str  # the name that the author chose, for printing only
 
     def __new__(cls, parameter: Type, body: Term, hint: str) -> Lam:
-        type_ = function_type(parameter, body.type)
-        return _make(cls, parameter, (body,), lambda: type_, parameter=parameter, body=body, hint=hint)
+        key, type_ = (cls, parameter, hint, id(body)), function_type(parameter, body.type)
+        return _make(cls, key, parameter, (body,), type_, parameter=parameter, body=body, hint=hint)
 
 
 class App(Term):
@@ -169,8 +198,8 @@ class App(Term):
         kind = function.type
         if isinstance(function, Lam) or kind.name != "Fun" or kind.args[0] != argument.type:
             raise KernelError(f"cannot apply a {kind} to a {argument.type}")
-        children = (function, argument)
-        return _make(cls, "", children, lambda: kind.args[1], function=function, argument=argument)
+        key = (cls, id(function), id(argument))
+        return _make(cls, key, "", (function, argument), kind.args[1], function=function, argument=argument)
 
 
 class Op(Term):
@@ -181,10 +210,15 @@ class Op(Term):
     args: tuple[Term, ...]
 
     def __new__(cls, name: str, args: tuple[Term, ...]) -> Op:
+        args = tuple(args)
+        key = (cls, name, *map(id, args))
+        term: Op | None = _existing(key)
+        if term is not None:
+            return term
         if name in BINDERS and args and not isinstance(args[-1], Lam):
             raise KernelError(f"the last argument of {name} must be a λ")
-        args = tuple(args)
-        return _make(cls, name, args, lambda: result_type(name, [a.type for a in args]), name=name, args=args)
+        type_ = result_type(name, tuple([arg.type for arg in args]))
+        return _make(cls, key, name, args, type_, name=name, args=args)
 
 
 class Def(Term):
@@ -197,7 +231,7 @@ class Def(Term):
     def __new__(cls, name: str, body: Term) -> Def:
         if body.free or body.loose:
             raise KernelError(f"the definition of {name} has a free variable")
-        return _make(cls, (name, body), (), lambda: body.type, name=name, body=body)
+        return _make(cls, (cls, name, body), (name, body), (), body.type, name=name, body=body)
 
 
 class Lit(Term):
@@ -207,7 +241,7 @@ class Lit(Term):
     data: Hashable
 
     def __new__(cls, data: Hashable, type_: Type) -> Lit:
-        return _make(cls, (data, type_), (), lambda: type_, data=data, kind=type_)
+        return _make(cls, (cls, data, type_), (data, type_), (), type_, data=data, kind=type_)
 
 
 def as_term(value: Operand) -> Term:
@@ -215,7 +249,7 @@ def as_term(value: Operand) -> Term:
 
 
 def op(name: str, *args: Operand) -> Term:
-    return Op(name, tuple(map(as_term, args)))
+    return Op(name, tuple([arg if isinstance(arg, Term) else Num(arg) for arg in args]))
 
 
 def rebuild(term: Term, children: tuple[Term, ...]) -> Term:
@@ -233,32 +267,36 @@ _Memo = dict[tuple[int, int], Term]
 
 
 def _descend(term: Term, depth: int, memo: _Memo, visit: Callable[[Term, int], Term]) -> Term:
-    if (id(term), depth) not in memo:
+    key = id(term), depth
+    if key not in memo:
         inner = depth + isinstance(term, Lam)
-        memo[id(term), depth] = rebuild(term, tuple(visit(child, inner) for child in term.children))
-    return memo[id(term), depth]
+        memo[key] = rebuild(term, tuple([visit(child, inner) for child in term.children]))
+    return memo[key]
 
 
-def _shift(term: Term, by: int, depth: int, memo: _Memo) -> Term:
-    if not by or all(index < depth for index, _ in term.loose):
-        return term
-    if isinstance(term, Bound):
-        return Bound(term.index + by, term.type)
-    return _descend(term, depth, memo, lambda child, inner: _shift(child, by, inner, memo))
+def _renumber(term: Term, change: Callable[[Bound, int], Term]) -> Term:
+    """Change each bound variable whose λ lies outside the term. `change` is told how many λs lie inside."""
+    memo: _Memo = {}
+
+    def visit(part: Term, depth: int) -> Term:
+        if not part.loose or max(part.loose)[0] < depth:
+            return part
+        return change(part, depth) if isinstance(part, Bound) else _descend(part, depth, memo, visit)
+
+    return visit(term, 0)
 
 
-def _fill(term: Term, value: Term, depth: int, memo: _Memo) -> Term:
-    if all(index < depth for index, _ in term.loose):
-        return term
-    if isinstance(term, Bound):
-        return _shift(value, depth, 0, {}) if term.index == depth else Bound(term.index - 1, term.type)
-    return _descend(term, depth, memo, lambda child, inner: _fill(child, value, inner, memo))
+def _shift(term: Term, by: int) -> Term:
+    return _renumber(term, lambda x, _: Bound(x.index + by, x.type)) if by and term.loose else term
 
 
 @lru_cache(maxsize=1 << 14)
 def _reduced(_function_id: int, _argument_id: int, function: Lam, argument: Term) -> Term:
     """The ids keep apart terms that are equal but name their bound variables differently."""
-    return _fill(function.body, argument, 0, {})
+    return _renumber(
+        function.body,
+        lambda x, depth: _shift(argument, depth) if x.index == depth else Bound(x.index - 1, x.type),
+    )
 
 
 def lam(variable: Var, body: Term) -> Lam:
@@ -317,8 +355,8 @@ def subterms(*terms: Term, under_binders: bool = True) -> Iterator[Term]:
     stack = list(reversed(terms))
     while stack:
         term = stack.pop()
-        if id(term._nameless) not in seen:
-            seen.add(id(term._nameless))
+        if (key := id(term._nameless)) not in seen:
+            seen.add(key)
             yield term
-            if under_binders or not isinstance(term, Lam):
-                stack.extend(reversed(term.children))
+            if term.children and (under_binders or not isinstance(term, Lam)):
+                stack += term.children[::-1]

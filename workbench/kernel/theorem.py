@@ -51,18 +51,22 @@ def _infer(
     cites: Iterable[Citation] = (),
 ) -> Theorem:
     """For the kernel alone. The result inherits all that its premises rest on."""
-    if not all(type(premise) is Theorem for premise in premises):
-        raise KernelError("a premise is not a theorem")
+    inherited: frozenset[Term] = frozenset()
+    cited, grounds = frozenset(cites), frozenset(rests_on)
+    for premise in premises:
+        if type(premise) is not Theorem:
+            raise KernelError("a premise is not a theorem")
+        inherited |= premise.hypotheses
+        cited |= premise.cites
+        grounds |= premise.rests_on
     if not isinstance(formula, Term) or formula.type != BOOL or formula.loose:
         raise KernelError("a theorem states a formula")
-    if hypotheses is None:
-        hypotheses = frozenset[Term]().union(*(premise.hypotheses for premise in premises))
     theorem = object.__new__(Theorem)
     vars(theorem).update(
         formula=formula,
-        hypotheses=frozenset(hypotheses),
-        cites=frozenset(cites).union(*(premise.cites for premise in premises)),
-        rests_on=frozenset(rests_on).union(*(premise.rests_on for premise in premises)),
+        hypotheses=inherited if hypotheses is None else frozenset(hypotheses),
+        cites=cited,
+        rests_on=grounds,
         origin=origin,
     )
     return theorem

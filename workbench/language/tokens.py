@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from ..faults import InputError, Place
@@ -150,7 +149,7 @@ def nesting(token: Token) -> int:
 def stretch(first: Place, last: Place) -> Place:
     """From one place to another, or to the end of the line if the other is on a later one."""
     end = last.column + last.width if last.line == first.line else len(first.text.rstrip()) + 1
-    return replace(first, width=max(end - first.column, first.width))
+    return Place(first.file, first.line, first.column, max(end - first.column, first.width), first.text)
 
 
 _SPELLED = {UNIT: "(", END_UNIT: ")", LEFT_BAR: " abs(", RIGHT_BAR: ")"}

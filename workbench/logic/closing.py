@@ -8,6 +8,7 @@ from itertools import combinations, islice
 from typing import Literal
 
 from ..algebra.prover import prove_counting
+from ..algebra.scout import likely_in_vain
 from ..kernel.build import COMPARISONS, disj, eq, rational, spine
 from ..kernel.smt import conclude
 from ..kernel.sorts import REAL
@@ -48,7 +49,7 @@ def close(
     for rounds_left in range(1 if effort == "glance" else _ROUNDS, -1, -1):
         known = instances.facts
         spend(1 + len(known) // 20)
-        if (theorem := remembered((goal, fingerprint(known)), partial(conclude, goal, known))) is not None:
+        if (theorem := remembered((goal, fingerprint(known)), partial(likely_in_vain, goal, known))) is not None:
             return theorem
         if not rounds_left or not instances.grow():
             break
@@ -115,7 +116,7 @@ def _same_values(goal: Term, facts: Facts) -> Iterator[Theorem]:
 
 
 def _can_all_fail(formulas: list[Term], facts: Facts) -> bool:
-    return conclude(disj(*formulas), facts) is None
+    return likely_in_vain(disj(*formulas), facts) is None
 
 
 def _equates_things(term: Term) -> bool:

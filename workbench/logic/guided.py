@@ -8,11 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
+from ..algebra.scout import truths
 from ..budget import check_time
 from ..kernel.build import COMPARISONS, negate
-from ..kernel.smt import Model, Workspace, attempt, conclude
+from ..kernel.smt import Translation, Workspace, conclude
 from ..kernel.sorts import BOOL, REAL
 from ..kernel.terms import Op, Term, Var, op, subterms
 from ..kernel.theorem import Theorem, assume, discharge
@@ -106,6 +108,9 @@ class GuidedSearch:
         self._made: set[tuple[Term, Term]] = set()
         self._generation: dict[Term, int] = {}
         self._probes: dict[Term, Term] = {}
+        self._outright: Literals = {}
+        self._question, self._told = Translation("linear"), 0
+        self._tell(negate(goal))
         self._rounds = 0
         self._stuck: Literals | None = None
         self._workspace = remembered(Workspace, Workspace)
@@ -146,18 +151,20 @@ class GuidedSearch:
         return len(self._known) > before
 
     def _countermodel(self) -> dict[Term, bool] | None:
-        atoms = dict.fromkeys(atom for formula in (self._goal, *self._known) for atom in _atoms(formula))
-        # Reading a model is slow, so it is not asked what the facts say outright.
-        values = dict(_forced(self._goal, False))
-        values.update(literal for formula in self._known for literal in _forced(formula, True))
-        for atom in atoms:
-            if atom not in values and atom not in self._probes:
-                self._probes[atom] = op("eq", Var(f"?{len(self._probes)}", BOOL), atom)
-        probing = assume(op("and", *self._probes.values()))
-        model = attempt(self._goal, (*self._known.values(), probing), workspace=self._workspace)
-        if not isinstance(model, Model):
-            return None
-        return values | {atom: model.value(probe.children[0]) is True for atom, probe in self._probes.items()}
+        for formula in islice(self._known, self._told, None):
+            self._tell(formula)
+        self._told = len(self._known)
+        found = truths(self._question, list(self._probes.values()), self._workspace.context)
+        return None if found is None else self._outright | dict(zip(self._probes, found, strict=True))
+
+    def _tell(self, formula: Term) -> None:
+        self._question.require(formula)
+        # The model is not asked what the formulas say outright.
+        self._outright.update(_forced(formula, True))
+        for atom in _atoms(formula):
+            if atom not in self._outright and atom not in self._probes:
+                self._probes[atom] = probe = Var(f"?{len(self._probes)}", BOOL)
+                self._question.require(op("eq", probe, atom))
 
     def _add(self, theorem: Theorem, generation: int) -> None:
         if theorem.formula not in self._known:

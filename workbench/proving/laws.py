@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import combinations, permutations
 from typing import TypeGuard
 
+from ..algebra.scout import likely_in_vain
 from ..kernel.build import as_range, conjuncts, eq, implies, intersection, listed_set, open_function, union
 from ..kernel.rules.counting import listed_size, subset_size, union_size
 from ..kernel.rules.expectation import mean_of_indicator
@@ -54,7 +55,7 @@ def _with_counts(goal: Term, facts: Facts, sets: list[Term], terms: list[Op], pr
 
     for instance, is_guess in _counting(goal, sets, terms):
         before, facts = facts, _with_instances(facts, [instance], by_logic if is_guess else settle, goal)
-        if len(facts) > len(before) and conclude(goal, facts) is not None:
+        if len(facts) > len(before) and likely_in_vain(goal, facts) is not None:
             break
     return facts
 
@@ -65,7 +66,7 @@ def _with_instances(facts: Facts, instances: list[Theorem], prove: Prove, goal: 
     for part in (part for instance in instances for part in split(instance)):
         if not isinstance(part.formula, Op) or part.formula.name != "implies":
             facts = with_facts(facts, [part])
-        elif goal is not None and conclude(goal, facts) is not None:
+        elif goal is not None and likely_in_vain(goal, facts) is not None:
             break
         elif (
             not known.issuperset(conjuncts(part.formula.args[1]))

@@ -21,7 +21,7 @@ from ...kernel.theorem import Theorem
 from . import functions
 from .effort import Effort, Exhausted
 from .ledger import Ledger
-from .quotients import Powers, Quotient, Ring, product, total
+from .quotients import Monomials, Powers, Quotient, Ring, product, total
 from .samples import constant_value, estimate, sample_points
 from .signs import (
     ANY,
@@ -40,7 +40,7 @@ from .signs import (
     scaling_law,
     sign_of,
 )
-from .syntax import comparison, is_leaf, is_polynomial, leaves_of, literals
+from .syntax import comparison, is_leaf, is_polynomial, leaves_of, linear_parts, literals
 
 _ARITHMETIC = {"add": add, "sub": sub, "mul": mul}
 _MAX_EXPANDED_POWER, _MAX_DEGREE, _SIGN_ROUNDS = 12, 32, 3
@@ -133,8 +133,8 @@ class Context:
         return new
 
     def identify(self, left: Term, right: Term) -> None:
-        """Note that two terms are the same rational function."""
-        if left != right:
+        """Note that two terms are the same rational function, unless linear arithmetic sees that."""
+        if left != right and linear_parts(left) != linear_parts(right):
             self.ledger.note(self._identity, left, right)
 
     def _identity(self, left: Term, right: Term) -> Theorem:
@@ -254,7 +254,7 @@ class Context:
                     self._ask(factor, guess)
         return self._signs[factor]
 
-    def _lower_bound(self, monomials: list[tuple[Fraction, Powers]], side: int) -> Bound | None:
+    def _lower_bound(self, monomials: Monomials, side: int) -> Bound | None:
         value, strict = Fraction(0), False
         for c, powers in monomials:
             direction = side * sign_of(c)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from math import gcd, lcm
 from operator import add, mul
 from typing import Any
 
@@ -15,6 +16,7 @@ from .effort import Exhausted
 
 Polynomial = Any  # flint's fmpq_mpoly
 Powers = tuple[tuple[Term, int], ...]
+Monomials = list[tuple[Fraction, Powers]]
 _MAX_ATOMS, _MAX_MONOMIALS, _MAX_DEGREE, _MAX_BITS = 48, 400, 100, 20_000
 _POLYNOMIALS = fmpq_mpoly_ctx.get(("x", _MAX_ATOMS), "deglex")
 _ONE = _POLYNOMIALS.constant(1)
@@ -84,6 +86,7 @@ class Ring:
 
     def __init__(self) -> None:
         self.atoms: list[Term] = []
+        self._monomials: dict[int, tuple[Polynomial, Monomials]] = {}
 
     def atom(self, term: Term) -> Quotient:
         if term not in self.atoms:
@@ -92,11 +95,14 @@ class Ring:
             self.atoms.append(term)
         return Quotient(_POLYNOMIALS.gen(self.atoms.index(term)), _ONE)
 
-    def monomials(self, polynomial: Polynomial) -> list[tuple[Fraction, Powers]]:
-        return [
-            (fraction(c), tuple((atom, int(k)) for atom, k in zip(self.atoms, degrees, strict=False) if k))
-            for degrees, c in polynomial.terms()
-        ]
+    def monomials(self, polynomial: Polynomial) -> Monomials:
+        # Polynomials have no hash. The table holds each one, so that its id stays its own.
+        if id(polynomial) not in self._monomials:
+            self._monomials[id(polynomial)] = polynomial, [
+                (fraction(c), tuple([(x, int(k)) for x, k in zip(self.atoms, degrees, strict=False) if k]))
+                for degrees, c in polynomial.terms()
+            ]
+        return self._monomials[id(polynomial)][1]
 
     def term(self, value: Quotient) -> Term:
         top = total(self.monomials(value.top))
@@ -104,13 +110,24 @@ class Ring:
 
     def factors(self, value: Quotient) -> tuple[Fraction, list[tuple[Quotient, int]]]:
         """A constant and irreducible polynomials with their exponents, negative below the line."""
-        c, above = value.top.factor()
-        d, below = (1, []) if value.bottom.is_one() else value.bottom.factor()
+        c, above = _factored(value.top)
+        d, below = _factored(value.bottom)
         found = [(f, int(k)) for f, k in above] + [(f, -int(k)) for f, k in below]
         return fraction(c / d), [(Quotient.of(f), k) for f, k in found]
 
 
-def total(monomials: list[tuple[Fraction, Powers]]) -> Term:
+def _factored(polynomial: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
+    """As flint's `factor`, which with so many indeterminates is slow even where the degree is 1."""
+    if polynomial.total_degree() != 1:
+        constant, factors = polynomial.factor()
+        return constant, factors
+    numbers = polynomial.coeffs()
+    content = fmpq(gcd(*(int(c.p) for c in numbers)), lcm(*(int(c.q) for c in numbers)))
+    content = content if numbers[0] > 0 else -content
+    return content, [(polynomial / content, 1)]
+
+
+def total(monomials: Monomials) -> Term:
     summands = [
         Num(c) if not powers else product(powers) if c == 1 else c * product(powers)
         for c, powers in monomials

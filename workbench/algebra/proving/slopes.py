@@ -11,6 +11,7 @@ from ...kernel.rules.calculus import derivative_sign
 from ...kernel.sorts import REAL
 from ...kernel.terms import Term, Var, op
 from ...kernel.theorem import Theorem, assume, cut, discharge, generalize
+from ..scout import likely_in_vain
 from .forms import function_of
 from .search import Problem, settle
 from .syntax import comparison, is_polynomial, leaves, literals
@@ -77,7 +78,7 @@ def _carried(known: tuple[Term, ...], x: Term, t: Var) -> dict[Term, Theorem]:
         if x in leaves(fact) and t not in fact.free and comparison(fact):
             name, *sides = comparison(function_of(fact, x)(t)) or ("",)
             for relation in dict.fromkeys((_STRICTER.get(name, name), name)):
-                if (theorem := smt.conclude(op(relation, *sides), premises)) is not None:
+                if (theorem := likely_in_vain(op(relation, *sides), premises)) is not None:
                     found[theorem.formula] = theorem
                     break
     return found

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import lru_cache
 
 from ...kernel.build import COMPARISONS, as_range, negate, rational
@@ -51,6 +52,31 @@ def is_polynomial(formula: Term) -> bool:
             elif part.name not in (*CONNECTIVES, *COMPARISONS, *_RING, "int"):
                 return False
     return True
+
+
+@lru_cache(maxsize=1 << 14)
+def linear_parts(term: Term) -> Mapping[Term, Fraction]:
+    """The term as a weighted sum of 1 and of what is opaque to linear arithmetic."""
+    if (value := rational(term)) is not None:
+        return {Num(1): value} if value else {}
+    summands: tuple[tuple[Term, Fraction | int], ...]
+    match term:
+        case Op("add" | "sub" as name, (a, b)):
+            summands = (a, 1), (b, 1 if name == "add" else -1)
+        case Op("neg", (a,)):
+            summands = ((a, -1),)
+        case Op("mul", (a, b)) if factor := rational(a):
+            summands = ((b, factor),)
+        case Op("mul" | "div" as name, (a, b)) if factor := rational(b):
+            summands = ((a, factor if name == "mul" else 1 / factor),)
+        case _:
+            return {term: Fraction(1)}
+    weights: dict[Term, Fraction] = {}
+    for summand, scale in summands:
+        for part, weight in linear_parts(summand).items():
+            scaled = weight if scale == 1 else weight * scale
+            weights[part] = weights[part] + scaled if part in weights else scaled
+    return {part: weight for part, weight in weights.items() if weight}
 
 
 def comparison(formula: Term) -> tuple[str, Term, Term] | None:

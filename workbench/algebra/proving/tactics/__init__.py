@@ -22,6 +22,7 @@ OPENING = (
     direct.by_calculation,
     direct.by_linear_arithmetic,
     logic.by_connective,
+    normal_forms.by_identity,
     substitution.by_substitution,
     expansion.by_expansion,
     normal_forms.by_signs,

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ....kernel import smt
 from ....kernel.evaluate import decide
 from ....kernel.rules.logic import calculation
 from ....kernel.theorem import Theorem, assume
 from ....kernel.worlds import World
+from ...scout import likely_in_vain
 from ..refinement import Hopeless
 from ..samples import is_falsified
 from ..search import Problem
@@ -24,7 +24,7 @@ def by_calculation(problem: Problem) -> Theorem | None:
 
 def by_linear_arithmetic(problem: Problem) -> Theorem | None:
     problem.effort.spend(2)
-    return smt.conclude(problem.goal, [assume(fact) for fact in problem.facts], "linear", _LINEAR_LIMIT)
+    return likely_in_vain(problem.goal, [assume(fact) for fact in problem.facts], _LINEAR_LIMIT)
 
 
 def stop_if_false(problem: Problem) -> None:

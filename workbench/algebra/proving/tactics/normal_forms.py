@@ -20,8 +20,16 @@ _ROUNDS_BEFORE_CASES, _BRIEF_UNITS = 4, 50
 def by_signs(problem: Problem) -> Theorem | None:
     """The usual side condition: a sign that follows from the signs of factors and from plain bounds."""
     sides = comparison(problem.goal)
-    if sides is None or sides[2] != Num(0):
-        return None
+    return None if sides is None or sides[2] != Num(0) else _without_solver(problem)
+
+
+def by_identity(problem: Problem) -> Theorem | None:
+    """Most equations are a mere rewriting, for which it would be a waste to read all the facts."""
+    sides = comparison(problem.goal)
+    return None if sides is None or sides[0] != "eq" else _without_solver(problem)
+
+
+def _without_solver(problem: Problem) -> Theorem | None:
     facts = tuple(filter(is_polynomial, problem.facts))
     context = Context(problem.goal, facts, problem.effort, lambda *_: False)
     return context.ledger.conclude(problem.goal, facts) if context.formula(problem.goal) == TRUE else None
