@@ -60,8 +60,8 @@ def prove_by_induction(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
 
 def _guided(goal: Term, facts: Sequence[Theorem], tactics: Sequence[Tactic]) -> Theorem | None:
     formulas = dict.fromkeys(literal for fact in facts for literal in literals(fact.formula))
-    problem = Problem(goal, relevant(goal, list(formulas)), Effort(*_GUIDED), tactics, side_tactics=TACTICS)
-    theorem = problem.solve()
+    with Effort(*_GUIDED) as effort:
+        theorem = Problem(goal, relevant(goal, list(formulas)), effort, tactics, side_tactics=TACTICS).solve()
     return None if theorem is None else settle(theorem, facts)
 
 
@@ -76,9 +76,9 @@ def _search(goal: Term, facts: tuple[Term, ...], effort: str) -> tuple[Theorem |
         stages = [(_BEFORE_CALCULUS, TACTICS), (_CALCULUS, CALCULUS), *stages]
     units = 0
     for allowance, tactics in stages:
-        problem = Problem(goal, facts, Effort(*allowance), tactics, side_tactics=TACTICS)
-        theorem = problem.solve()
-        units += allowance[0] - problem.effort.units
+        with Effort(*allowance) as left:
+            theorem = Problem(goal, facts, left, tactics, side_tactics=TACTICS).solve()
+        units += allowance[0] - left.units
         if theorem is not None:
             return theorem, units
     return None, units

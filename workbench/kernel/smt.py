@@ -181,6 +181,10 @@ class Workspace:
     def context(self) -> Any:
         return z3.Context()
 
+    def clear(self) -> None:
+        """Give back the context's 17 MB now, and not when the collector finds whatever holds this place."""
+        vars(self).pop("context", None)
+
 
 def attempt(
     goal: Term,

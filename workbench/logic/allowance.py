@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from ..budget import check_time
+from ..kernel.smt import Workspace
 
 _T = TypeVar("_T")
 Memory = dict[Hashable, Any]
@@ -22,6 +23,7 @@ class _Spent(Exception):
 class _Allowance:
     units: int
     memory: Memory
+    workspace: Workspace = field(default_factory=Workspace)
 
 
 _current = ContextVar[_Allowance | None]("allowance", default=None)
@@ -34,13 +36,15 @@ def within(units: int, search: Callable[[], _T | None], memory: Memory | None = 
     """
     if _current.get() is not None:
         return search()
-    token = _current.set(_Allowance(units, {} if memory is None else memory))
+    allowance = _Allowance(units, {} if memory is None else memory)
+    token = _current.set(allowance)
     try:
         return search()
     except _Spent:
         return None
     finally:
         _current.reset(token)
+        allowance.workspace.clear()
 
 
 @contextmanager
@@ -59,6 +63,12 @@ def spend(units: int) -> None:
         if allowance.units <= 0:
             raise _Spent
         allowance.units -= units
+
+
+def workspace() -> Workspace:
+    """Where the present search asks for models, which then depend on no other search."""
+    allowance = _current.get()
+    return Workspace() if allowance is None else allowance.workspace
 
 
 def remembered(key: Hashable, make: Callable[[], _T]) -> _T:

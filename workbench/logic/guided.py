@@ -18,10 +18,10 @@ from ..kernel.smt import Translation, Workspace, conclude
 from ..kernel.sorts import BOOL, REAL
 from ..kernel.terms import Op, Term, Var, op, subterms
 from ..kernel.theorem import Theorem, assume, discharge
-from .allowance import remembered, spend
+from .allowance import spend, workspace
 from .facts import Facts, Prove
 from .instances import Background, instance_at, integer_facts, witnessed
-from .matching import CONNECTIVES, values_for
+from .matching import CONNECTIVES, Terms, closed_terms, new_parts, values_for
 
 
 class Meaning(NamedTuple):
@@ -105,6 +105,7 @@ class GuidedSearch:
         self._known = {fact.formula: fact for fact in reversed(facts)}
         self._opened: set[tuple[Term, bool]] = set()
         self._described: set[Term] = set()
+        self._dated: set[Term] = set()
         self._made: set[tuple[Term, Term]] = set()
         self._generation: dict[Term, int] = {}
         self._probes: dict[Term, Term] = {}
@@ -113,7 +114,6 @@ class GuidedSearch:
         self._tell(negate(goal))
         self._rounds = 0
         self._stuck: Literals | None = None
-        self._workspace = remembered(Workspace, Workspace)
         # Without these the solver may search in vain even for a first countermodel.
         for atom in [atom for formula in (goal, *self._known) for atom in _atoms(formula)]:
             self._known.update((theorem.formula, theorem) for theorem in integer_facts(atom))
@@ -123,13 +123,14 @@ class GuidedSearch:
 
         A later call goes on where this one stops.
         """
+        place = workspace()
         while self._rounds < rounds:
             if self._stuck is not None:
                 if on_numbers is None or not self._calculate(self._stuck, on_numbers):
                     return None
                 self._stuck = None
             spend(2 + len(self._known) // 6)
-            values = self._countermodel()
+            values = self._countermodel(place)
             if values is None:
                 return conclude(self._goal, tuple(self._known.values()))
             self._rounds += 1
@@ -145,16 +146,17 @@ class GuidedSearch:
         before = len(self._known)
         for atom, holds in list(literals.items()):
             self._open(atom, holds, literals)
+        terms = closed_terms(*literals)
         for guessing in (False, True):
             if not guessing or len(self._known) == before:
-                self._instantiate(literals, guessing)
+                self._instantiate(literals, terms, guessing)
         return len(self._known) > before
 
-    def _countermodel(self) -> dict[Term, bool] | None:
+    def _countermodel(self, place: Workspace) -> dict[Term, bool] | None:
         for formula in islice(self._known, self._told, None):
             self._tell(formula)
         self._told = len(self._known)
-        found = truths(self._question, list(self._probes.values()), self._workspace.context)
+        found = truths(self._question, list(self._probes.values()), place.context)
         return None if found is None else self._outright | dict(zip(self._probes, found, strict=True))
 
     def _tell(self, formula: Term) -> None:
@@ -169,43 +171,42 @@ class GuidedSearch:
     def _add(self, theorem: Theorem, generation: int) -> None:
         if theorem.formula not in self._known:
             self._known[theorem.formula] = theorem
-            for term in subterms(theorem.formula):
-                self._generation.setdefault(term, generation if term.free else 0)
+            self._date(theorem.formula, generation)
+
+    def _date(self, formula: Term, generation: int) -> None:
+        for term in new_parts(formula, self._dated):
+            self._generation[term] = generation if term.free else 0
 
     def _age(self, term: Term) -> int:
-        return self._generation.setdefault(term, 0)
+        return self._generation.get(term, 0)
 
     def _open(self, atom: Term, holds: bool, literals: Literals) -> None:
         """Add what the atom and its terms mean, and go on at once into what that forces."""
         if (atom, holds) in self._opened:
             return
         self._opened.add((atom, holds))
-        for term in subterms(atom):
-            self._age(term)
+        self._date(atom, 0)
         found = list(self._meanings(atom, holds))
         if isinstance(atom, Op) and atom.name == ("exists" if holds else "forall"):
             theorem = witnessed(atom)
             found.append(Meaning(theorem, theorem.formula.children[1], holds))
-        for term in subterms(atom, under_binders=False):
-            if term not in self._described:
-                self._described.add(term)
-                found += map(Meaning, (*self._background(term), *integer_facts(term)))
-                found += self._meanings(term, True) if term.type != BOOL else ()
+        for term in new_parts(atom, self._described, under_binders=False):
+            found += map(Meaning, (*self._background(term), *integer_facts(term)))
+            found += self._meanings(term, True) if term.type != BOOL else ()
         for meaning in found:
             self._add(meaning.theorem, self._age(atom))
             for part, truth in _forced(meaning.formula, meaning.holds) if meaning.formula is not None else ():
                 literals.setdefault(part, truth)
                 self._open(part, truth, literals)
 
-    def _instantiate(self, literals: Literals, guessing: bool) -> None:
+    def _instantiate(self, literals: Literals, terms: Terms, guessing: bool) -> None:
         oldest = _MAX_GUESSED_GENERATION if guessing else _MAX_GENERATION
-        terms = [term for term in subterms(*literals) if not term.loose]
         for atom, holds in literals.items():
             if not isinstance(atom, Op) or atom.name != ("forall" if holds else "exists"):
                 continue
             check_time()
             for value in values_for(atom, terms, guessing):
-                age = max(self._generation.get(value, 0), self._age(atom) - guessing)
+                age = max(self._age(value), self._age(atom) - guessing)
                 if (atom, value) not in self._made and age <= oldest and len(self._made) < _MAX_INSTANCES:
                     self._made.add((atom, value))
                     self._add(instance_at(atom, value), age + 1)

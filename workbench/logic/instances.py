@@ -13,7 +13,7 @@ from ..kernel.sorts import BOOL
 from ..kernel.terms import App, Lam, Num, Op, Term, Var, subterms
 from ..kernel.theorem import Theorem, detach
 from .facts import Facts, split
-from .matching import values_for
+from .matching import Terms, new_parts, values_for
 
 # What is known of a term without being asked, such as that a probability is at most 1.
 Background = Callable[[Term], Iterable[Theorem]]
@@ -44,7 +44,8 @@ class Instances:
     def __init__(self, goal: Term, facts: Facts, background: Background) -> None:
         self._background = background
         self._known: dict[Term, Theorem] = {fact.formula: fact for fact in facts}
-        self._terms: dict[Term, None] = {}
+        self._terms: list[Term] = []
+        self._listed: set[Term] = set()
         self._described: set[Term] = set()
         self._seen: set[tuple[Term, bool]] = set()
         self._general: list[tuple[Op, bool]] = []
@@ -59,7 +60,7 @@ class Instances:
 
     def grow(self) -> bool:
         """Make one more round of instances. False if there are none."""
-        before, terms = len(self._made), list(self._terms)
+        before, terms = len(self._made), Terms(self._terms)
         # The list grows in the loop, so a quantifier inside another is served in the same round.
         for quantified, holds in self._general:
             check_time()
@@ -82,12 +83,10 @@ class Instances:
             self._known.setdefault(formula, part)
 
     def _read(self, formula: Term, holds: bool) -> None:
-        self._terms.update((term, None) for term in subterms(formula) if not term.loose)
-        for term in subterms(formula, under_binders=False):
-            if term not in self._described:
-                self._described.add(term)
-                for theorem in (*self._background(term), *integer_facts(term)):
-                    self._add(theorem)
+        self._terms += [term for term in new_parts(formula, self._listed) if not term.loose]
+        for term in new_parts(formula, self._described, under_binders=False):
+            for theorem in (*self._background(term), *integer_facts(term)):
+                self._add(theorem)
         for quantified, truth in _quantifiers(formula, holds):
             if (quantified, truth) in self._seen:
                 continue
@@ -109,7 +108,12 @@ class Instances:
         )
 
 
-def _quantifiers(term: Term, holds: bool) -> Iterator[tuple[Op, bool]]:
+@lru_cache(maxsize=1 << 14)
+def _quantifiers(term: Term, holds: bool) -> tuple[tuple[Op, bool], ...]:
+    return tuple(_outermost(term, holds))
+
+
+def _outermost(term: Term, holds: bool) -> Iterator[tuple[Op, bool]]:
     """The outermost quantified parts, each with the truth value that a counterexample may give it."""
     match term:
         case Op("forall" | "exists", _):

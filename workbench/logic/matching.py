@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ..kernel.build import COMPARISONS, rational
 from ..kernel.sorts import BINDERS, BOOL, REAL
@@ -78,15 +78,38 @@ def _solve(pattern: Term, term: Term, unknowns: Collection[Var]) -> tuple[Term, 
     return inner, op(inverse, term, other)
 
 
-def closed_terms(*formulas: Term) -> list[Term]:
-    return [term for term in subterms(*formulas) if not term.loose]
+class Terms(tuple[Term, ...]):
+    """The terms in hand, against which patterns are held."""
+
+    @cached_property
+    def by_head(self) -> dict[Hashable, list[Term]]:
+        groups: dict[Hashable, list[Term]] = {}
+        for term in self:
+            groups.setdefault(_head(term), []).append(term)
+        return groups
+
+
+def closed_terms(*formulas: Term) -> Terms:
+    return Terms([term for term in subterms(*formulas) if not term.loose])
+
+
+def new_parts(formula: Term, seen: set[Term], under_binders: bool = True) -> list[Term]:
+    """As `subterms`, but for those that earlier calls have put into `seen`."""
+    found, stack = [], [formula]
+    while stack:
+        if (term := stack.pop()) not in seen:
+            seen.add(term)
+            found.append(term)
+            if under_binders or not isinstance(term, Lam):
+                stack += term.children[::-1]
+    return found
 
 
 def candidates(
     variable: Var,
     others: Collection[Var],
     formula: Term,
-    terms: Sequence[Term],
+    terms: Terms,
     usual: Sequence[Term] = (),
     guessing: bool = True,
 ) -> list[Term]:
@@ -108,7 +131,7 @@ def candidates(
     return list(dict.fromkeys((*found, *usual, *guesses)))[:_MAX_CANDIDATES]
 
 
-def values_for(quantified: Op, terms: Sequence[Term], guessing: bool = True) -> list[Term]:
+def values_for(quantified: Op, terms: Terms, guessing: bool = True) -> list[Term]:
     variable, body = _at_unknown(quantified)
     return candidates(variable, (), body, terms, guessing=guessing)
 
@@ -162,13 +185,12 @@ def _is_telling(pattern: Term) -> bool:
 
 
 def _matches(
-    variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term], terms: Sequence[Term]
+    variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term], terms: Terms
 ) -> list[Term]:
-    by_head = _by_head(tuple(terms)) if patterns else {}
     return [
         assignment[variable]
         for pattern in patterns
-        for term in by_head.get(_head(pattern), ())
+        for term in terms.by_head.get(_head(pattern), ())
         for assignment in _assignments(pattern, term, unknowns)
         if variable in assignment
     ]
@@ -179,14 +201,6 @@ def _head(term: Term) -> Hashable:
     if isinstance(term, Op):
         return min(term.name, _MIRRORED.get(term.name, term.name))
     return type(term).__name__, term.type
-
-
-@lru_cache(maxsize=8)
-def _by_head(terms: tuple[Term, ...]) -> dict[Hashable, list[Term]]:
-    groups: dict[Hashable, list[Term]] = {}
-    for term in terms:
-        groups.setdefault(_head(term), []).append(term)
-    return groups
 
 
 @lru_cache(maxsize=1 << 15)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -15,7 +15,7 @@ from ..kernel.theorem import Theorem, cut, instantiate, named
 from ..kernel.verdict import Proved
 from ..language.setting import IS_ERM_RULE, POINT, SETTING_VARIABLES, on
 from ..logic.facts import Facts, Prove
-from ..logic.matching import candidates
+from ..logic.matching import Terms, candidates
 from .definitions import written_out
 
 _MAX_INSTANCES = 4
@@ -37,7 +37,7 @@ class Lemma:
         *assumptions, conclusion = (on(self.point, part) for part in self.proved.statement.parts)
         return Statement(tuple(assumptions), conclusion)
 
-    def instances(self, terms: Sequence[Term], facts: Facts, prove: Prove) -> list[Theorem]:
+    def instances(self, terms: Terms, facts: Facts, prove: Prove) -> list[Theorem]:
         statement = self.statement
         in_setting = on(self.point, IS_ERM_RULE) in statement.assumptions
         fixed = [on(self.point, variable) for variable in SETTING_VARIABLES] if in_setting else []
@@ -61,7 +61,7 @@ class Lemma:
 class _Fitting:
     lemma: Lemma
     namesakes: Mapping[Var, Var]
-    terms: Sequence[Term]
+    terms: Terms
     facts: Facts
     prove: Prove
     tries: int = 0

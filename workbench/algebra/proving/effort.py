@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Self
+
 from ... import budget
 from ...kernel import smt
 from ...kernel.terms import Term
@@ -22,6 +24,12 @@ class Effort:
         self.units, self.solver_limit, self.rounds = units, solver_limit, rounds
         self._parent = parent
         self._workspace: smt.Workspace = smt.Workspace() if parent is None else parent._workspace
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._workspace.clear()
 
     def share(self, fraction: float) -> Effort:
         """An allowance for one attempt, which is charged to this one too."""
