@@ -8,12 +8,14 @@ from functools import lru_cache, partial
 from typing import Literal
 
 from .. import budget
-from ..kernel.terms import Op, Term
+from ..kernel.sorts import REAL
+from ..kernel.terms import Op, Term, Var
 from ..kernel.theorem import Theorem
 from .proving.effort import Effort
 from .proving.ranges import is_curved
+from .proving.samples import is_falsified
 from .proving.search import Problem, Tactic, settle
-from .proving.syntax import literals, parts, relevant
+from .proving.syntax import leaves, literals, parts, relevant
 from .proving.tactics import CALCULUS, OPENING, TACTICS
 from .proving.tactics.telescoping import by_telescoping, series_in
 
@@ -39,6 +41,18 @@ def prove_counting(
     formulas = dict.fromkeys(literal for fact in facts for literal in literals(fact.formula))
     theorem, units = _search(goal, relevant(goal, list(formulas)), effort)
     return None if theorem is None else settle(theorem, facts), units
+
+
+def seems_false(goal: Term, facts: Sequence[Theorem]) -> bool:
+    """Whether plain arithmetic fails somewhere under the facts that are plain arithmetic. A mere guess."""
+
+    def is_plain(formula: Term) -> bool:
+        return all(isinstance(leaf, Var) and leaf.type == REAL for leaf in leaves(formula))
+
+    if not is_plain(goal):
+        return False
+    plain = dict.fromkeys(part for fact in facts for part in literals(fact.formula) if is_plain(part))
+    return is_falsified(goal, relevant(goal, list(plain)))
 
 
 def prove_by(goal: Term, facts: Sequence[Theorem], moves: Sequence[Tactic]) -> Theorem | None:

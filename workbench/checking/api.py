@@ -43,11 +43,13 @@ def start_check(paths: Sequence[str | os.PathLike[str]], timeout: float, jobs: i
     for path in paths:
         if not isinstance(path, str | os.PathLike) or path == "":
             raise InputError(f"{path!r} is not the path of a file or folder")
-    warm_up(1, _CHECKER)
+    jobs = jobs or default_jobs()
+    # One core reads while a second has nothing to do but start the workers.
+    warm_up(min(jobs, default_jobs(), 2), _CHECKER)
     from .library import load
     from .runner import Run
 
-    return Run(load([Path(path) for path in paths]), timeout, jobs or default_jobs())
+    return Run(load([Path(path) for path in paths]), timeout, jobs)
 
 
 def prove(formula: str, assume: str = "", given: str = "", *, timeout: float = 10) -> ClaimResult:

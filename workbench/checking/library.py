@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..faults import InputError, Place
 from ..language.claims import RULES, Claim, Document, Unreadable, Use
-from ..language.documents import read_document
+from ..language.documents import Draft, open_draft
 from ..language.typos import nearest
 from .serving import describe_fault
 
@@ -88,70 +88,78 @@ class Source:
 def load(paths: Sequence[Path]) -> list[Entry]:
     """The claims of these files and folders in order, and an entry for each fault outside a claim."""
     library = _Library()
-    sources = [source for path in paths or [bundled_folder()] for source in library.open(path)]
+    opened = [(path, library.open(path)) for path in paths or [bundled_folder()]]
     library.link()
-    library.share_definitions()
+    library.read()
+    sources = [source for path, found in opened for source in _with_content(path, found)]
     entries = [entry for source in dict.fromkeys(sources) for entry in (*source.faults, *source.entries)]
     # Definitions alone are no fault beside claims, but a check of nothing must not pass.
     return entries or _empty(sources[0].path).entries
 
 
+def _with_content(path: Path, sources: list[Source]) -> list[Source]:
+    """A file with nothing to check is a fault, but for the Markdown and LaTeX files of a folder."""
+    if os.path.isdir(path):
+        sources = [source for source in sources if not source.is_empty or source.path.suffix.lower() == ".wb"]
+    return [_empty(source.path) if source.is_empty else source for source in sources] or [_empty(path)]
+
+
 @dataclass
 class _Library:
     sources: dict[str, Source] = field(default_factory=dict)
+    drafts: dict[Source, Draft] = field(default_factory=dict)
     unlinked: list[Source] = field(default_factory=list)
     unusable: dict[Source, str] = field(default_factory=dict)
 
     def open(self, path: Path) -> list[Source]:
-        folder = os.path.isdir(path)
-        sources = [self._read(file) for file in (_files_in(path) if folder else [path])]
-        if folder:
-            sources = [
-                source for source in sources if not source.is_empty or source.path.suffix.lower() == ".wb"
-            ]
-        return [_empty(source.path) if source.is_empty else source for source in sources] or [_empty(path)]
+        return [self._open(file) for file in (_files_in(path) if os.path.isdir(path) else [path])]
 
     def link(self) -> None:
         while self.unlinked:
             source = self.unlinked.pop()
-            for use in source.document.uses:
+            for use in self.drafts[source].uses:
                 try:
-                    used = source.used[use] = self._read(_locate(use.name, source.path))
-                    if used in self.unusable:
-                        source.refuse(use, f"{used.path} cannot be read: {self.unusable[used]}")
+                    source.used[use] = self._open(_locate(use.name, source.path))
                 except InputError as fault:
                     source.refuse(use, fault.message)
         uses = [(source, *item) for source in self.sources.values() for item in source.used.items()]
         for source, use, used in [(source, use, used) for source, use, used in uses if used.reaches(source)]:
             source.refuse(use, f"this `use` is circular: {used.path} leads back to {source.path}")
 
-    def share_definitions(self) -> None:
-        """Read again each file that uses definitions, now that it is known which files it may use."""
+    def read(self) -> None:
+        """Each file after those that it uses, since it sees their definitions."""
         uses = {source: source.used.values() for source in self.sources.values()}
         for source in TopologicalSorter(uses).static_order():
-            used = [other.document for other in dict.fromkeys(source.used.values())]
-            if any(document.definitions for document in used):
+            for use, used in list(source.used.items()):
+                if used in self.unusable:
+                    source.refuse(use, f"{used.path} cannot be read: {self.unusable[used]}")
+            if source in self.drafts:
+                documents = [used.document for used in dict.fromkeys(source.used.values())]
                 try:
-                    source.hold(read_document(source.path, used))
+                    source.hold(self.drafts[source].read(documents))
                 except Exception as fault:
-                    source.hold(_faulty(source.path, as_input_error(fault)).document)
+                    self._give_up(source, fault)
 
-    def _read(self, path: Path) -> Source:
+    def _open(self, path: Path) -> Source:
         try:
             key = os.path.realpath(path)
         except ValueError as fault:
             raise InputError(f"cannot open {path}: {fault}") from None
         if key not in self.sources:
+            source = Source(path, Document(str(path), (), ()))
             try:
-                source = Source(path, read_document(path))
+                self.drafts[source] = open_draft(path)
+                self.unlinked.append(source)
             except OSError as fault:
                 raise InputError(f"cannot open {path}: {fault.strerror or fault}") from None
             except Exception as fault:
-                source = _faulty(path, as_input_error(fault))
-                self.unusable[source] = as_input_error(fault).message
+                self._give_up(source, fault)
             self.sources[key] = source
-            self.unlinked.append(source)
         return self.sources[key]
+
+    def _give_up(self, source: Source, fault: Exception) -> None:
+        source.hold(_faulty(source.path, as_input_error(fault)).document)
+        self.unusable[source] = as_input_error(fault).message
 
 
 def as_input_error(fault: Exception) -> InputError:

@@ -14,6 +14,7 @@ from .sorts import BINDERS, REAL, KernelError, Type, function_type, result_type,
 class Term:
     """`==` is sameness up to the names of bound variables. Formulas are built with `build`."""
 
+    __slots__ = ("__weakref__", "_hash", "_nameless", "children", "free", "loose", "size", "type")
     type: Type
     children: tuple[Term, ...]
     free: frozenset[Var]
@@ -21,7 +22,6 @@ class Term:
     size: int
     _hash: int
     _nameless: Term
-    _arguments: tuple[Any, ...]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self._nameless is other._nameless
@@ -34,6 +34,13 @@ class Term:
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("terms are immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("terms are immutable")
+
+    @property
+    def _arguments(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, name) for name in vars(type(self))["__match_args__"])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
@@ -86,6 +93,7 @@ class Term:
 Operand = Term | int | Fraction
 _T = TypeVar("_T", bound=Term)
 _NOTHING: frozenset[Any] = frozenset()
+_set = object.__setattr__
 
 
 class _Entry(ref[Any]):
@@ -117,9 +125,11 @@ def _make(
     if term is not None:
         return term
     term = object.__new__(cls)
-    facts = term.__dict__
-    facts.update(fields, type=type_, children=children, _arguments=tuple(fields.values()), _nameless=term)
-    facts["_hash"] = hash((cls.__name__, label, children))
+    for name, value in fields.items():
+        _set(term, name, value)
+    _set(term, "type", type_)
+    _set(term, "children", children)
+    _set(term, "_hash", hash((cls.__name__, label, children)))
     free = frozenset([term]) if cls is Var else _NOTHING
     loose = frozenset([label]) if cls is Bound else _NOTHING
     size, has_names = 1, bool(fields.get("hint"))
@@ -134,17 +144,21 @@ def _make(
         if any(index == 0 and kind != label for index, kind in loose):
             raise KernelError("a bound variable differs in type from its λ")
         loose = frozenset((index - 1, kind) for index, kind in loose if index)
-    facts["size"], facts["free"], facts["loose"] = size, free, loose
+    _set(term, "size", size)
+    _set(term, "free", free)
+    _set(term, "loose", loose)
+    nameless: Term = term
     if has_names:
-        nameless = tuple([child._nameless for child in children])
-        facts["_nameless"] = Lam(type_.args[0], nameless[0], "") if cls is Lam else rebuild(term, nameless)
+        parts = tuple([child._nameless for child in children])
+        nameless = Lam(type_.args[0], parts[0], "") if cls is Lam else rebuild(term, parts)
+    _set(term, "_nameless", nameless)
     _SHARED[key] = entry = _Entry(term, _forget)
     entry.key = key
     return term
 
 
 class Num(Term):
-    __match_args__ = ("value",)
+    __slots__ = __match_args__ = ("value",)
     value: Fraction
 
     def __new__(cls, value: int | Fraction) -> Num:
@@ -159,25 +173,27 @@ class Num(Term):
 
 
 class Var(Term):
+    __slots__ = ("name",)
     __match_args__ = ("name", "type")
     name: str
 
     def __new__(cls, name: str, type_: Type = REAL) -> Var:
-        return _make(cls, (cls, name, type_), (name, type_), (), type_, name=name, kind=type_)
+        return _make(cls, (cls, name, type_), (name, type_), (), type_, name=name)
 
 
 class Bound(Term):
+    __slots__ = ("index",)
     __match_args__ = ("index", "type")
     index: int
 
     def __new__(cls, index: int, type_: Type) -> Bound:
         if index < 0:
             raise KernelError("a de Bruijn index is a natural number")
-        return _make(cls, (cls, index, type_), (index, type_), (), type_, index=index, kind=type_)
+        return _make(cls, (cls, index, type_), (index, type_), (), type_, index=index)
 
 
 class Lam(Term):
-    __match_args__ = ("parameter", "body")
+    __slots__ = __match_args__ = ("parameter", "body", "hint")
     parameter: Type
     body: Term
     hint: str  # the name that the author chose, for printing only
@@ -190,7 +206,7 @@ class Lam(Term):
 class App(Term):
     """A function that is not a λ, applied. Write `function(argument)`, which also reduces."""
 
-    __match_args__ = ("function", "argument")
+    __slots__ = __match_args__ = ("function", "argument")
     function: Term
     argument: Term
 
@@ -205,7 +221,7 @@ class App(Term):
 class Op(Term):
     """A built-in operation with all its arguments."""
 
-    __match_args__ = ("name", "args")
+    __slots__ = __match_args__ = ("name", "args")
     name: str
     args: tuple[Term, ...]
 
@@ -224,7 +240,7 @@ class Op(Term):
 class Def(Term):
     """A defined constant. It carries its body, so two definitions of one name never mix."""
 
-    __match_args__ = ("name", "body")
+    __slots__ = __match_args__ = ("name", "body")
     name: str
     body: Term
 
@@ -237,11 +253,12 @@ class Def(Term):
 class Lit(Term):
     """A constant given by immutable data, such as a class's table, that its own rules interpret."""
 
+    __slots__ = ("data",)
     __match_args__ = ("data", "type")
     data: Hashable
 
     def __new__(cls, data: Hashable, type_: Type) -> Lit:
-        return _make(cls, (cls, data, type_), (data, type_), (), type_, data=data, kind=type_)
+        return _make(cls, (cls, data, type_), (data, type_), (), type_, data=data)
 
 
 def as_term(value: Operand) -> Term:
@@ -346,7 +363,7 @@ def retype(term: Term, types: Mapping[Type, Type]) -> Term:
                 return Lam(kind.args[0], visit(part.body, 0), part.hint)
         return _descend(part, 0, memo, visit)
 
-    return visit(term, 0) if types else term
+    return visit(term, 0) if any(old != new for old, new in types.items()) else term
 
 
 def subterms(*terms: Term, under_binders: bool = True) -> Iterator[Term]:

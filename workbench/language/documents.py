@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -29,19 +30,39 @@ from .typos import check_rule_names, with_lone_names
 STRAY = "(stray text)"
 
 
-def read_document(path: Path, used: Sequence[Document] = ()) -> Document:
-    """`used` are the documents that its `use` lines stand for, whose definitions it sees."""
+class Draft:
+    """A file cut into its blocks. What these mean depends on the documents that it uses."""
+
+    def __init__(self, text: str, file: str) -> None:
+        """The suffix of `file` says what kind of document it is."""
+        lines = source_lines(text, file)
+        extract = EXTRACTORS.get(Path(file).suffix.lower())
+        self._file = file
+        self._blocks = top_level_blocks(logical_lines(extract(lines) if extract else lines))
+
+    @property
+    def uses(self) -> Iterator[Use]:
+        for block in self._blocks:
+            if block.header.word == "use":
+                with suppress(InputError):  # `read` reports it
+                    yield from _uses(block.header)
+
+    def read(self, used: Sequence[Document] = ()) -> Document:
+        """`used` are the documents that its `use` lines stand for, whose definitions it sees."""
+        return _DocumentReader(self._file, used).read(self._blocks)
+
+
+def open_draft(path: Path) -> Draft:
     content = read_limited(path, MAX_DOCUMENT_MB, "split it into several files")
-    return parse_document(decode(content, str(path)), str(path), used)
+    return Draft(decode(content, str(path)), str(path))
+
+
+def read_document(path: Path) -> Document:
+    return open_draft(path).read()
 
 
 def parse_document(text: str, file: str, used: Sequence[Document] = ()) -> Document:
-    """The suffix of `file` says what kind of document it is."""
-    lines = source_lines(text, file)
-    extract = EXTRACTORS.get(Path(file).suffix.lower())
-    return _DocumentReader(file, used).read(
-        top_level_blocks(logical_lines(extract(lines) if extract else lines))
-    )
+    return Draft(text, file).read(used)
 
 
 def decode(data: bytes, file: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..kernel.build import (
     conj,
@@ -75,6 +76,7 @@ IS_BEST = conj(H(BEST), forall(_h, implies(H(_h), le(risk(BEST), risk(_h)))))
 TARGET_LABELS = forall(_z, implies(op("carrier", D, _z), eq(TARGET(op("fst", _z)), op("snd", _z))))
 
 
+@lru_cache(maxsize=1024)
 def on(point: Type, term: Term) -> Term:
     """A term of the setting, for points of this type."""
     return term if point == POINT else retype(term, {POINT: point})

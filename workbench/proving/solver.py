@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from dataclasses import replace as changed
 from itertools import islice, permutations
 
-from ..algebra.prover import prove_by_induction
+from ..algebra.prover import prove_by_induction, seems_false
 from ..budget import check_time
 from ..kernel.build import TRUE, anything, conj, le, negate
 from ..kernel.rules.logic import calculation, instance
@@ -21,7 +21,7 @@ from ..logic.closing import Effort, close, from_stated_numbers
 from ..logic.facts import Facts, apply, by_cases, fingerprint, introduce, with_facts, without_idle
 from ..logic.instances import Instances
 from ..logic.linear_forms import leanings
-from ..logic.matching import closed_terms
+from ..logic.matching import Terms, closed_terms
 from ..logic.sums import sum_facts
 from ..logic.termwise import aggregates, compared, expanded
 from ..probability.background import background
@@ -213,11 +213,27 @@ class _Solver:
         if not self.lemmas:
             return facts
         terms = closed_terms(view, *(fact.formula for fact in reversed(facts)))
-        found = [lemma.instances(terms, facts, self._plain.prove) for lemma in self.lemmas]
+        found = [self._instances(lemma, terms, facts) for lemma in self.lemmas]
         return with_facts(
             facts,
             (spelled_out(instance) if spell else instance for instances in found for instance in instances),
         )
+
+    def _instances(self, lemma: Lemma, terms: Terms, facts: Facts) -> list[Theorem]:
+        """A wrong match owes something false, which is slow to fail. The first pass leaves these for last."""
+        doubted = []
+
+        def unless_doubted(owed: Term, known: Facts) -> Theorem | None:
+            if all(fact.formula != owed for fact in known) and seems_false(owed, known):
+                doubted.append(owed)
+                return None
+            return self._plain.prove(owed, known)
+
+        if self.on_events == "linear":
+            found = lemma.instances(terms, facts, unless_doubted)
+            if found or not doubted:
+                return found
+        return lemma.instances(terms, facts, self._plain.prove)
 
     def _with_chances(self, goal: Term, facts: Facts) -> Theorem | None:
         numeric = tuple(lemma for lemma in self.lemmas if not chances(lemma.proved.theorem.formula))

@@ -49,14 +49,14 @@ _PLAIN_DEGREE = 256
 
 
 class Context:
-    """`entails(context, formula, rounds)` is asked for the signs that bounds alone do not give."""
+    """`entails(context, formula, rounds)`, if given, is asked for the signs that bounds alone do not give."""
 
     def __init__(
         self,
         goal: Term,
         facts: tuple[Term, ...],
         effort: Effort,
-        entails: Callable[[Context, Term, int], bool],
+        entails: Callable[[Context, Term, int], bool] | None = None,
     ) -> None:
         self.goal, self.facts, self.effort = goal, facts, effort
         self.ledger, self.ring = Ledger(), Ring()
@@ -269,7 +269,7 @@ class Context:
 
     def _ask(self, polynomial: Term, signs: Signs) -> bool:
         question = has_sign(polynomial, signs)
-        if question not in self._asked and not self._asking:
+        if self._entails is not None and question not in self._asked and not self._asking:
             points = sample_points(self.facts, leaves_of((*self.facts, self.goal)))
             seen = (estimate(polynomial, point) for point in points)
             plausible = all(x is None or sign_of(x) in signs or abs(x) < 1e-9 for x in seen)

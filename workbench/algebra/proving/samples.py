@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq
 
@@ -20,7 +20,7 @@ from ...kernel.worlds import World
 from .syntax import comparison, is_leaf, leaves, leaves_of
 
 Point = dict[Term, Any]
-_POINTS, _STARTS, _REPAIRS = 15, 20, 24
+_POINTS, _STARTS, _REPAIRS, _MOVES = 15, 20, 24, 8
 _SPREADS = (4, 4, 12, 4, 200)  # how far, in powers of e, the values of a point range
 _ROUND_VALUES = (0.0, 1.0, 1.0, 2.0, 3.0, -1.0, 0.5)
 
@@ -70,7 +70,8 @@ def _compiled(term: Term) -> Callable[[Point], Any]:
     if len(args) == 2:
         first, second = args
         return lambda point: function(first(point), second(point))
-    return lambda point: function(*[arg(point) for arg in args])
+    (only,) = args or [None]
+    return (lambda _: function()) if only is None else lambda point: function(only(point))
 
 
 def estimate(term: Term, point: Point) -> Any:
@@ -136,50 +137,70 @@ def sample_points(facts: tuple[Term, ...], unknowns: tuple[Term, ...]) -> tuple[
     return tuple(found)
 
 
+class _Fact(NamedTuple):
+    """A fact with what the sampler asks of it again and again."""
+
+    holds: Callable[[Point], bool]
+    movable: list[Term]
+    alone: list[Term]  # the movable unknowns that are one whole side
+    sides: tuple[str, Term, Term] | None
+
+
+def _test(fact: Term) -> Callable[[Point], bool]:
+    compiled = _compiled(fact)
+
+    def holds(point: Point) -> bool:
+        try:
+            return bool(compiled(point))
+        except (ArithmeticError, ValueError, KeyError):
+            return False
+
+    return holds
+
+
 class _Sampler:
     """Draws each unknown within its plain bounds, then repairs one failing fact after another."""
 
     def __init__(self, facts: tuple[Term, ...], unknowns: tuple[Term, ...]) -> None:
-        self._random = Random(0)
-        self._facts, self._spread = facts, _SPREADS[0]
-        self._fixed = {x: value for x in unknowns if (value := constant_value(x)) is not None}
-        self._free = [x for x in unknowns if x not in self._fixed]
+        self._random, self._spread = Random(0), _SPREADS[0]
+        constants = {x: value for x in unknowns if (value := constant_value(x)) is not None}
+        self._fixed = {x: c if isinstance(c, bool) else float(arb(c)) for x, c in constants.items()}
+        self._free = [x for x in unknowns if x not in constants]
         self._whole = {x for x in self._free if x.type != BOOL and is_integer(x) in facts}
-        self._own = {x: [fact for fact in facts if leaves(fact) == (x,)] for x in self._free}
+        self._own: dict[Term, list[Callable[[Point], bool]]] = {x: [] for x in self._free}
+        self._facts = [self._note(fact) for fact in facts]
+
+    def _note(self, fact: Term) -> _Fact:
+        holds, sides, movable = _test(fact), comparison(fact), [x for x in leaves(fact) if x in self._own]
+        if movable and len(leaves(fact)) == 1:
+            self._own[movable[0]].append(holds)
+        return _Fact(holds, movable, [x for x in sides[1:] if x in movable] if sides else [], sides)
 
     def find(self, spread: int) -> Point | None:
         self._spread = spread
-        point = {
-            x: value if isinstance(value, bool) else float(arb(value)) for x, value in self._fixed.items()
-        }
-        for unknown in self._free:
-            point[unknown] = self._draw(unknown)
+        point = self._fixed | {unknown: self._draw(unknown) for unknown in self._free}
         for _ in range(_REPAIRS):
-            failing = next((fact for fact in self._facts if not estimate(fact, point)), None)
+            failing = next((fact for fact in self._facts if not fact.holds(point)), None)
             if failing is None:
                 return point
-            movable = [x for x in leaves(failing) if x in self._own]
-            if not movable:
+            if not failing.movable:
                 break
-            self._repair(failing, movable, point)
+            self._repair(failing, point)
         return None
 
-    def _repair(self, fact: Term, movable: list[Term], point: Point) -> None:
-        for attempt in range(8):
-            unknown = self._random.choice(movable)
-            if not attempt and (sides := comparison(fact)):
-                unknown = self._random.choice([x for x in sides[1:] if x in movable] or movable)
-            moved = self._solve(fact, unknown, point)
-            trial = {**point, unknown: self._draw(unknown) if moved is None else moved}
-            if estimate(fact, trial) and all(estimate(own, trial) for own in self._own[unknown]):
+    def _repair(self, fact: _Fact, point: Point) -> None:
+        for attempt in range(1, _MOVES + 1):
+            unknown = self._random.choice(fact.movable)
+            if attempt == 1 and fact.sides:
+                unknown = self._random.choice(fact.alone or fact.movable)
+            moved = self._solve(fact.sides, unknown, point) if fact.sides and unknown in fact.alone else None
+            before, point[unknown] = point[unknown], self._draw(unknown) if moved is None else moved
+            if attempt == _MOVES or (fact.holds(point) and all(own(point) for own in self._own[unknown])):
                 break
-        point.update(trial)
+            point[unknown] = before
 
-    def _solve(self, fact: Term, unknown: Term, point: Point) -> float | None:
-        """A value at or beyond the bound, where the fact has the unknown alone on one side."""
-        sides = comparison(fact)
-        if sides is None or unknown not in sides[1:]:
-            return None
+    def _solve(self, sides: tuple[str, Term, Term], unknown: Term, point: Point) -> float | None:
+        """A value at or beyond the bound, where the unknown is one of the sides."""
         name, left, right = sides
         bound = estimate(right if left == unknown else left, point)
         if bound is None or not abs(bound) < 1e300:
@@ -195,13 +216,14 @@ class _Sampler:
         random = self._random
         if unknown.type == BOOL:
             return random.random() < 0.5
+        is_whole, own = unknown in self._whole, self._own[unknown]
         for _ in range(6):
             kind = random.random()
             value = (
                 random.random() if kind < 0.4 else math.exp(random.uniform(-self._spread, self._spread + 1))
             )
             value = random.choice(_ROUND_VALUES) if kind > 0.8 else value * random.choice((1, 1, -1))
-            value = float(round(value)) if unknown in self._whole else value
-            if all(estimate(fact, {unknown: value}) for fact in self._own[unknown]):
+            value = float(round(value)) if is_whole else value
+            if not own or all(holds({unknown: value}) for holds in own):
                 break
         return value

@@ -31,7 +31,7 @@ def by_identity(problem: Problem) -> Theorem | None:
 
 def _without_solver(problem: Problem) -> Theorem | None:
     facts = tuple(filter(is_polynomial, problem.facts))
-    context = Context(problem.goal, facts, problem.effort, lambda *_: False)
+    context = Context(problem.goal, facts, problem.effort)
     return context.ledger.conclude(problem.goal, facts) if context.formula(problem.goal) == TRUE else None
 
 

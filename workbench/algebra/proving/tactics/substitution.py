@@ -41,10 +41,11 @@ def _solutions(side: Term, value: Term) -> Iterator[tuple[Term, Term]]:
 
 def _substitute(problem: Problem, equation: Term, unknown: Term, value: Term) -> Theorem | None:
     formulas = [problem.goal, *(fact for fact in problem.facts if fact != equation)]
-    goal, *facts = (replace(formula, {unknown: value}) for formula in formulas)
-    facts = [literal for fact in facts for literal in literals(fact)]
+    rewritten = [replace(formula, {unknown: value}) for formula in formulas]
+    goal, facts = rewritten[0], [literal for fact in rewritten[1:] for literal in literals(fact)]
     if (lemma := problem.prove_from(goal, facts, share=0.7)) is None:
         if is_falsified(goal, relevant(goal, facts)):
             raise Hopeless
         return None
-    return problem.combine(lemma, *(rewrite(formula, (unknown,), (value,)) for formula in formulas))
+    changed = (old for old, new in zip(formulas, rewritten, strict=True) if old != new)
+    return problem.combine(lemma, *(rewrite(formula, (unknown,), (value,)) for formula in changed))
