@@ -24,8 +24,10 @@ _PROOFS = {"quick": 0, "full": 8}
 _AWKWARDNESS_OF_A_TIE = 8
 
 
-def refute(statement: Statement, effort: Literal["quick", "full"] = "full") -> Refuted | None:
-    """A small, round counterexample that the kernel has confirmed, or None if none was found."""
+def refute(
+    statement: Statement, effort: Literal["quick", "full"] = "full", to_show: bool = True
+) -> Refuted | None:
+    """A counterexample that the kernel has confirmed, or None. One `to_show` is made small and round."""
     names = build.variables(statement.parts)
     if any(variable.type != REAL for variable in names):
         return None
@@ -53,7 +55,7 @@ def refute(statement: Statement, effort: Literal["quick", "full"] = "full") -> R
         if terms in submitted:
             continue
         if (refuted := confirm(terms)) is not None:
-            return shrink(space, trial, refuted, confirm)
+            return shrink(space, trial, refuted, confirm) if to_show else refuted
         submitted.append(terms)
         if len(submitted) == _SUBMISSIONS[effort]:
             break

@@ -25,7 +25,7 @@ from ..proving.definitions import written_out
 from ..proving.solver import solve
 from ..results import Counterexample
 from .outline import stated
-from .refuting import find_counterexample, point_text
+from .refuting import can_all_hold, find_counterexample, point_text
 
 # The part of the time left that one doubt may take, so that a counterexample can still be looked for.
 _SHARE = 0.35
@@ -117,12 +117,11 @@ def _check_consistency(claim: Claim, meaning: Meaning) -> None:
         if close(FALSE, assuming((), *assumptions), background, "glance") is not None:
             raise InputError(_CONTRADICTION, claim.assumptions[-1].place)
         assumptions = tuple(part for part in assumptions if is_numeric(part) and not written_out(part)[1])
-    vacuous = Statement(assumptions, FALSE)
     with suppress(OutOfTime), time_limit(seconds_left() * _SHARE):
         for quick in (True, False):
             # Where no small world is an example at once, the sizes are mostly beyond any.
             is_worth_it = quick or claim.setting is None
-            if is_worth_it and find_counterexample(vacuous, "quick" if quick else "full") is not None:
+            if is_worth_it and can_all_hold(assumptions, "quick" if quick else "full"):
                 return
             if solve(negate(conj(*assumptions)), (), quick=quick) is not None:
                 raise InputError(_CONTRADICTION, claim.assumptions[-1].place)

@@ -6,8 +6,10 @@ from typing import Literal
 
 from ..algebra.refuter import refute
 from ..algebra.showing import describe
+from ..kernel.build import FALSE
 from ..kernel.sorts import REAL
 from ..kernel.statement import Statement
+from ..kernel.terms import Term
 from ..kernel.verdict import refute_by
 from ..probability.worlds.refuter import Found, refute_in_a_world
 from ..proving.classes import class_sentences, mentions_class
@@ -21,6 +23,14 @@ def find_counterexample(statement: Statement, effort: Effort) -> Counterexample 
     """Not None only if the kernel has refuted the statement."""
     found = find_refutation(statement, effort)
     return None if found is None else found[1]
+
+
+def can_all_hold(formulas: tuple[Term, ...], effort: Effort) -> bool:
+    """True only if the kernel has confirmed an example."""
+    vacuous = Statement(formulas, FALSE)
+    if all(variable.type == REAL for variable in vacuous.failure.free) and not mentions_class(*formulas):
+        return refute(vacuous, effort, to_show=False) is not None
+    return find_refutation(vacuous, effort) is not None
 
 
 def find_refutation(statement: Statement, effort: Effort) -> Found:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from graphlib import TopologicalSorter
 
 from ..budget import OutOfTime
 from ..faults import InputError
@@ -24,6 +25,7 @@ class _Task:
     needs: dict[str, _Task] = field(default_factory=dict)
     needed_by: list[_Task] = field(default_factory=list)
     waiting_for: int = 0
+    chain: int = 0  # how many claims, one after another, wait for this one
     # Why a name in the proof stands for no claim, where the proof alone does not show it.
     notes: list[str] = field(default_factory=list)
     outcome: Outcome | None = None
@@ -39,16 +41,26 @@ class Run:
         tasks = _plan(entries)
         self._reported = [tasks[entry] for entry in entries]
         self._ready = deque(task for task in tasks.values() if not task.needs)
+        self._in_order: _Task | None = None
 
     def results(self) -> Iterator[ClaimResult]:
         with Pool[_Task]() as pool:
             for task in self._reported:
                 while task.outcome is None:
                     if self._ready and len(pool) < self._jobs:
-                        self._start(self._ready.popleft(), pool)
+                        self._start(self._next(), pool)
                     else:
                         self._finish(*pool.wait())
                 yield task.outcome.result
+
+    def _next(self) -> _Task:
+        """One worker keeps to the order of the report. The others start the longest chains early."""
+        if self._in_order is None or self._in_order.outcome is not None:
+            task = self._in_order = self._ready[0]
+        else:
+            task = max(self._ready, key=lambda task: task.chain)
+        self._ready.remove(task)
+        return task
 
     def _start(self, task: _Task, pool: Pool[_Task]) -> None:
         if isinstance(task.claim, Unreadable):
@@ -95,6 +107,8 @@ def _plan(entries: Sequence[Entry]) -> dict[Entry, _Task]:
                 task.needs[name] = tasks[found]
                 task.waiting_for += 1
                 tasks[found].needed_by.append(task)
+    for task in TopologicalSorter({task: task.needed_by for task in tasks.values()}).static_order():
+        task.chain = max((user.chain + 1 for user in task.needed_by), default=0)
     return tasks
 
 

@@ -74,7 +74,7 @@ def _work(jobs: SimpleQueue[bytes], to_parent: IO[bytes], preload: str) -> None:
     try:
         with suppress(Exception):  # the job that needs the module will report what is wrong with it
             import_module(preload)
-        # The searches make many long-lived terms. The collector should see each once, while it is in the cache.
+        # The searches make many long-lived terms. The collector should see each once, while it is fresh.
         gc.freeze()
         gc.set_threshold(3000, 1000, 10)
         while True:

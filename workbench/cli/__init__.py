@@ -98,3 +98,5 @@ def main() -> None:
         message = str(fault) if isinstance(fault, OSError) else describe_fault(fault)
         write(console(stderr=True), message, "error: ")
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python would walk over them once more as it ends

@@ -71,7 +71,9 @@ class Translation:
         if text is None:
             form, arguments = _reading(term, self.theory)
             texts = [self._text(argument) for argument in arguments]
-            text = form.format(*texts) if isinstance(form, str) else self._unknown(term, form, arguments, texts)
+            text = (
+                form.format(*texts) if isinstance(form, str) else self._unknown(term, form, arguments, texts)
+            )
             if term.size > 3 and text[0] == "(":
                 name = f"t{len(self._bindings)}"
                 self._bindings.append(f"(let (({name} {text}))")

@@ -92,6 +92,7 @@ class Term:
 
 Operand = Term | int | Fraction
 _T = TypeVar("_T", bound=Term)
+_Key = tuple[object, ...]
 _NOTHING: frozenset[Any] = frozenset()
 _set = object.__setattr__
 
@@ -100,25 +101,25 @@ class _Entry(ref[Any]):
     """A term in the table, for as long as something else holds it."""
 
     __slots__ = ("key",)
-    key: Hashable
+    key: _Key
 
 
 # One object for each label and children, so that comparing terms costs nothing.
-_SHARED: dict[Hashable, _Entry] = {}
+_SHARED: dict[_Key, _Entry] = {}
 
 
-def _forget(entry: _Entry, shared: dict[Hashable, _Entry] = _SHARED) -> None:
+def _forget(entry: _Entry, shared: dict[_Key, _Entry] = _SHARED) -> None:
     if shared.get(entry.key) is entry:
         del shared[entry.key]
 
 
-def _existing(key: Hashable) -> Any:
+def _existing(key: _Key) -> Any:
     entry = _SHARED.get(key)
     return None if entry is None else entry()
 
 
 def _make(
-    cls: type[_T], key: Hashable, label: Hashable, children: tuple[Term, ...], type_: Type, **fields: Any
+    cls: type[_T], key: _Key, label: Hashable, children: tuple[Term, ...], type_: Type, **fields: Any
 ) -> _T:
     """The term of this key. Children stand in a key by their ids, which last as long as the term does."""
     term: _T | None = _existing(key)
@@ -131,7 +132,7 @@ def _make(
     _set(term, "children", children)
     _set(term, "_hash", hash((cls.__name__, label, children)))
     free = frozenset([term]) if cls is Var else _NOTHING
-    loose = frozenset([label]) if cls is Bound else _NOTHING
+    loose: frozenset[Any] = frozenset([label]) if cls is Bound else _NOTHING
     size, has_names = 1, bool(fields.get("hint"))
     for child in children:
         size += child.size

@@ -10,7 +10,6 @@ from typing import Literal
 from ..algebra.prover import prove_counting
 from ..algebra.scout import likely_in_vain
 from ..kernel.build import COMPARISONS, disj, eq, rational, spine
-from ..kernel.smt import conclude
 from ..kernel.sorts import REAL
 from ..kernel.terms import App, Lam, Lit, Op, Term, subterms
 from ..kernel.theorem import Theorem
@@ -49,7 +48,9 @@ def close(
     for rounds_left in range(1 if effort == "glance" else _ROUNDS, -1, -1):
         known = instances.facts
         spend(1 + len(known) // 20)
-        if (theorem := remembered((goal, fingerprint(known)), partial(likely_in_vain, goal, known))) is not None:
+        if (
+            theorem := remembered((goal, fingerprint(known)), partial(likely_in_vain, goal, known))
+        ) is not None:
             return theorem
         if not rounds_left or not instances.grow():
             break
@@ -111,7 +112,7 @@ def _same_values(goal: Term, facts: Facts) -> Iterator[Theorem]:
     if len(equations) > 1 and _can_all_fail(equations, facts):
         return
     for equation in equations:
-        if (theorem := conclude(equation, facts)) is not None:
+        if (theorem := likely_in_vain(equation, facts)) is not None:
             yield theorem
 
 

@@ -184,9 +184,7 @@ def _is_telling(pattern: Term) -> bool:
     return True
 
 
-def _matches(
-    variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term], terms: Terms
-) -> list[Term]:
+def _matches(variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term], terms: Terms) -> list[Term]:
     return [
         assignment[variable]
         for pattern in patterns

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
+from ..algebra.scout import likely_in_vain
 from ..kernel.build import COMPARISONS, ge, le, rational
-from ..kernel.smt import conclude
 from ..kernel.sorts import REAL
 from ..kernel.terms import Op, Term, replace, subterms
 from ..logic.facts import Facts
@@ -37,7 +37,7 @@ def with_bounds(goal: Term, facts: Facts, bounds: Sequence[Term]) -> Term:
     own = chances(goal)
     for chance, side in dict.fromkeys(leanings(goal)):
         for bound in bounds if chance in own and chance not in chosen else ():
-            if conclude((le if side == UPPER else ge)(chance, bound), facts) is not None:
+            if likely_in_vain((le if side == UPPER else ge)(chance, bound), facts) is not None:
                 chosen[chance] = bound
                 break
     return replace(goal, chosen)

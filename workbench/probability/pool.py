@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
+from ..algebra.scout import likely_in_vain
 from ..budget import check_time
 from ..kernel.build import COMPARISONS, FALSE, TRUE, conj, open_function, rational
 from ..kernel.rules.probability import complement, union_bound, union_bound_over_set
-from ..kernel.smt import conclude
 from ..kernel.terms import Op, Term, lam, op
 from ..kernel.theorem import Theorem, assume
 from ..logic.linear_forms import leanings
@@ -189,7 +189,7 @@ class Pool:
     def _is_enough(self) -> bool:
         """Whether the goal follows already. Only a trial: the caller has the facts as theorems."""
         premises = (*self._comparer.facts, *map(assume, self._stated), *self.lemmas)
-        return conclude(conj(*self._goals), premises) is not None
+        return likely_in_vain(conj(*self._goals), premises) is not None
 
     def settle(self) -> None:
         """Look for events that never or always happen."""

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from ..kernel.build import conj, eq, implies
 from ..kernel.rules.logic import definition, rewrite
 from ..kernel.smt import conclude
-from ..kernel.terms import Def, Term, subterms
-from ..kernel.theorem import Theorem, assume, cut, detach
+from ..kernel.sorts import BOOL, KernelError
+from ..kernel.terms import Def, Term, Var, subterms
+from ..kernel.theorem import Theorem, detach, instantiate
 from ..language.setting import RISK, TRAINING_ERROR, on, point_of
 from ..logic.facts import Facts, Prove, with_facts
+
+_P, _Q = Var("p", BOOL), Var("q", BOOL)
 
 
 def is_own(name: Def) -> bool:
@@ -33,20 +37,31 @@ def has_definitions(goal: Term, facts: Facts) -> bool:
     return any(written_out(formula)[1] for formula in (goal, *(fact.formula for fact in facts)))
 
 
+@cache
+def _carrying(forwards: bool) -> Theorem:
+    law = conclude(implies(conj(eq(_P, _Q), _P if forwards else _Q), _Q if forwards else _P), ())
+    if law is None:
+        raise KernelError("the solver does not confirm that equivalent formulas imply each other")
+    return law
+
+
+def _across(equation: Theorem, theorem: Theorem, forwards: bool) -> Theorem:
+    """From one side of an equivalence to the other. This is too common to ask the solver each time."""
+    left, right = equation.formula.children
+    return detach(instantiate(_carrying(forwards), {_P: left, _Q: right}), equation, theorem)
+
+
 def spelled_out(fact: Theorem) -> Theorem:
-    theorem = _spelling(fact.formula)
-    return fact if theorem is None else cut(theorem, fact)
-
-
-@lru_cache(maxsize=4096)
-def _spelling(formula: Term) -> Theorem | None:
-    plain, equations = written_out(formula)
-    return conclude(plain, [assume(formula), *equations]) if equations else None
+    for equation in written_out(fact.formula)[1]:
+        fact = _across(equation, fact, forwards=True)
+    return fact
 
 
 def through_definitions(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
     if not has_definitions(goal, facts):
         return prove(goal, facts)
     plain, equations = written_out(goal)
-    theorem = prove(plain, with_facts((), map(spelled_out, facts)))
-    return conclude(goal, [theorem, *equations]) if theorem is not None and equations else theorem
+    if (theorem := prove(plain, with_facts((), map(spelled_out, facts)))) is not None:
+        for equation in reversed(equations):
+            theorem = _across(equation, theorem, forwards=False)
+    return theorem

@@ -68,8 +68,10 @@ def _solve(
 ) -> Theorem | None:
     if (theorem := _by_shape(goal, facts)) is not None:
         return theorem
-    if (theorem := _as_written(goal, facts, tuple(lemmas), with_sums=quick and not rules)) is not None:
-        return theorem
+    if "induction" not in rules or not quick:
+        theorem = _as_written(goal, facts, tuple(lemmas), with_sums=quick and not rules)
+        if theorem is not None:
+            return theorem
     for on_events, effort in _PASSES[:1] if quick else _PASSES:
         solver = _Solver(frozenset(rules), tuple(lemmas), on_events, effort)
         if (theorem := solver.prove(goal, facts)) is not None:

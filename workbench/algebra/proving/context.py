@@ -257,7 +257,7 @@ class Context:
     def _lower_bound(self, monomials: Monomials, side: int) -> Bound | None:
         value, strict = Fraction(0), False
         for c, powers in monomials:
-            direction = side * sign_of(c)
+            direction = side * sign_of(c.numerator)
             bound = self._bounds.get((powers, direction)) if powers else Bound(Fraction(direction), False)
             if bound is None and sum(k for _, k in powers) > 1:
                 signs = scaled(self._product_signs(powers, False), direction)

@@ -86,7 +86,9 @@ class Ring:
 
     def __init__(self) -> None:
         self.atoms: list[Term] = []
-        self._monomials: dict[int, tuple[Polynomial, Monomials]] = {}
+        # Polynomials have no hash, so they are looked up by their text.
+        self._monomials: dict[str, Monomials] = {}
+        self._totals: dict[str, Term] = {}
 
     def atom(self, term: Term) -> Quotient:
         if term not in self.atoms:
@@ -96,17 +98,26 @@ class Ring:
         return Quotient(_POLYNOMIALS.gen(self.atoms.index(term)), _ONE)
 
     def monomials(self, polynomial: Polynomial) -> Monomials:
-        # Polynomials have no hash. The table holds each one, so that its id stays its own.
-        if id(polynomial) not in self._monomials:
-            self._monomials[id(polynomial)] = polynomial, [
+        key = str(polynomial)
+        if key not in self._monomials:
+            self._monomials[key] = [
                 (fraction(c), tuple([(x, int(k)) for x, k in zip(self.atoms, degrees, strict=False) if k]))
                 for degrees, c in polynomial.terms()
             ]
-        return self._monomials[id(polynomial)][1]
+        return self._monomials[key]
 
     def term(self, value: Quotient) -> Term:
-        top = total(self.monomials(value.top))
-        return top if value.bottom.is_one() else top / total(self.monomials(value.bottom))
+        return (
+            self._total(value.top)
+            if value.bottom.is_one()
+            else self._total(value.top) / self._total(value.bottom)
+        )
+
+    def _total(self, polynomial: Polynomial) -> Term:
+        key = str(polynomial)
+        if key not in self._totals:
+            self._totals[key] = total(self.monomials(polynomial))
+        return self._totals[key]
 
     def factors(self, value: Quotient) -> tuple[Fraction, list[tuple[Quotient, int]]]:
         """A constant and irreducible polynomials with their exponents, negative below the line."""

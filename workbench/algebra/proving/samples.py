@@ -70,8 +70,7 @@ def _compiled(term: Term) -> Callable[[Point], Any]:
     if len(args) == 2:
         first, second = args
         return lambda point: function(first(point), second(point))
-    (only,) = args or [None]
-    return (lambda _: function()) if only is None else lambda point: function(only(point))
+    return (lambda point: function(args[0](point))) if args else lambda _: function()
 
 
 def estimate(term: Term, point: Point) -> Any:

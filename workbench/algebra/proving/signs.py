@@ -25,7 +25,8 @@ def sign_of(number: Fraction | float) -> int:
 
 
 def scaled(signs: Signs, factor: Fraction | int) -> Signs:
-    return Signs(sign * sign_of(factor) for sign in signs)
+    side = sign_of(factor.numerator)
+    return signs if side > 0 else Signs([sign * side for sign in signs])
 
 
 def has_sign(term: Term, signs: Signs) -> Term:
