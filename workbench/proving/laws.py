@@ -94,6 +94,11 @@ def _laws(term: Op) -> Iterator[Theorem]:
             yield mean_of_indicator(distribution, Lam(kind, event, quantity.hint))
 
 
+def has_sines(goal: Term) -> bool:
+    """Their laws have costly conditions, so such a goal is first tried without."""
+    return any(isinstance(part, Op) and part.name == "sin" for part in subterms(goal))
+
+
 def _sine_laws(sines: list[Op], facts: Facts, prove: Prove) -> Iterator[Theorem]:
     """The rules speak of sin(pi*u), so each angle is first shown to have that form."""
     pi, turns = op("pi"), []

@@ -35,7 +35,7 @@ from ..probability.tails import products
 from .classes import facts_about_classes, mentions_class
 from .conditions import by_form
 from .definitions import has_definitions, spelled_out, through_definitions, written_out
-from .laws import with_laws
+from .laws import has_sines, with_laws
 from .lemmas import Lemma
 from .named_rules import by_induction, by_quantile, spelled_risks
 from .rearranging import by_rearranging, by_terms, is_about_sums
@@ -179,6 +179,8 @@ class _Solver:
             if (theorem := self._looking_inside(goal, facts)) is not None:
                 return theorem
             if self.uses_laws:
+                if has_sines(goal) and (theorem := _close(goal, facts, "linear")) is not None:
+                    return theorem
                 facts = with_laws(goal, facts, self.rules, changed(conditions, uses_laws=False).prove)
         elif "linearity" in self.rules and (theorem := self._looking_inside(goal, facts)) is not None:
             return theorem
@@ -267,7 +269,9 @@ class _Solver:
             return theorem
         # With each probability replaced by its bound, the arithmetic is a far smaller problem.
         variant = with_bounds(goal, facts, closed_bounds(facts))
-        if not chances(variant) and (fact := _close(variant, inner, self.effort)) is not None:
+        # With no bound put in, the facts on its sums are likelier to help than to distract.
+        is_smaller = variant != goal or not aggregates(goal) or self.on_events != "linear"
+        if is_smaller and not chances(variant) and (fact := _close(variant, inner, self.effort)) is not None:
             facts = with_facts(facts, [fact])
         if (theorem := _close(goal, facts, "quick" if totals else self.effort)) is not None:
             return theorem

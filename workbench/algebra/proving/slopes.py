@@ -39,6 +39,7 @@ def rises(
     t = fresh("t", REAL, law.formula, problem.goal, *problem.facts)
     problem.effort.spend(6 + len(problem.facts))
     lemmas = []
+    on_closed: dict[Term, Theorem] = {}
     for guard in (closed, inside):
         within, wanted = guard.children[0](t).children
         known = (*problem.facts, order, *within.children)
@@ -58,6 +59,8 @@ def rises(
                 proof = (slope or _by_search)(
                     changed(inner, goal=goal, facts=(*facts, *literals(conj(*goals[:-1])))), t
                 )
+            elif goal in on_closed and (again := _again(on_closed[goal], within)) is not None:
+                proof = again
             else:
                 proof = inner.aside().prove(goal, share=0.4)
             if proof is None:
@@ -65,9 +68,15 @@ def rises(
             proofs.append(cut(settle(proof, proofs), *carried.values()))
         if (whole := smt.conclude(wanted, proofs)) is None:
             return None
+        on_closed = {proof.formula: discharge(proof, *within.children) for proof in proofs}
         lemmas.append(generalize(discharge(whole, *within.children), t))
     theorem = smt.conclude(law.formula.children[1], [law, assume(order), *lemmas])
     return None if theorem is None else discharge(theorem, order)
+
+
+def _again(on_closed: Theorem, inside: Term) -> Theorem | None:
+    """A condition that holds on the closed interval holds inside it."""
+    return smt.conclude(on_closed.formula.children[1], [on_closed, *map(assume, inside.children)])
 
 
 def _carried(known: tuple[Term, ...], x: Term, t: Var) -> dict[Term, Theorem]:

@@ -41,17 +41,27 @@ def leaves_of(terms: Iterable[Term]) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(leaf for term in terms for leaf in leaves(term)))
 
 
+def is_rational(formula: Term) -> bool:
+    """Whether it is a polynomial formula but for its divisions."""
+    return all(part.name == "div" or _is_polynomial_step(part) for part in _operations(formula))
+
+
 def is_polynomial(formula: Term) -> bool:
     """Whether it can be read without knowing the sign of anything."""
-    for part in parts(formula):
-        if isinstance(part, Op) and not is_leaf(part) and rational(part) is None:
-            if part.name in ("div", "pow"):
-                second = rational(part.args[1])
-                if not second or (part.name == "pow" and (second < 0 or second.denominator > 1)):
-                    return False
-            elif part.name not in (*CONNECTIVES, *COMPARISONS, *_RING, "int"):
-                return False
-    return True
+    return all(map(_is_polynomial_step, _operations(formula)))
+
+
+def _operations(formula: Term) -> Iterator[Op]:
+    return (part for part in parts(formula) if isinstance(part, Op) and not is_leaf(part))
+
+
+def _is_polynomial_step(part: Op) -> bool:
+    if rational(part) is not None:
+        return True
+    if part.name in ("div", "pow"):
+        second = rational(part.args[1]) or 0
+        return second != 0 if part.name == "div" else second > 0 and second.denominator == 1
+    return part.name in (*CONNECTIVES, *COMPARISONS, *_RING, "int")
 
 
 @lru_cache(maxsize=1 << 14)

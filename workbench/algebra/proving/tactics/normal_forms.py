@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ....kernel.build import TRUE
 from ....kernel.terms import Num, Term
 from ....kernel.theorem import Theorem
@@ -12,7 +14,7 @@ from ..powers import bound_powers
 from ..ranges import is_curved
 from ..refinement import entails
 from ..search import Problem
-from ..syntax import comparison, is_polynomial, parts
+from ..syntax import comparison, is_polynomial, is_rational, leaves, parts
 
 _ROUNDS_BEFORE_CASES, _BRIEF_UNITS = 4, 50
 
@@ -20,17 +22,20 @@ _ROUNDS_BEFORE_CASES, _BRIEF_UNITS = 4, 50
 def by_signs(problem: Problem) -> Theorem | None:
     """The usual side condition: a sign that follows from the signs of factors and from plain bounds."""
     sides = comparison(problem.goal)
-    return None if sides is None or sides[2] != Num(0) else _without_solver(problem)
+    return None if sides is None or sides[2] != Num(0) else _without_solver(problem, problem.facts)
 
 
 def by_identity(problem: Problem) -> Theorem | None:
-    """Most equations are a mere rewriting, for which it would be a waste to read all the facts."""
+    """An equation of rational functions is mostly a rewriting, for which few of the facts need be read."""
     sides = comparison(problem.goal)
-    return None if sides is None or sides[0] != "eq" else _without_solver(problem)
+    if sides is None or sides[0] != "eq" or not is_rational(problem.goal):
+        return None
+    own = set(leaves(problem.goal))
+    return _without_solver(problem, [fact for fact in problem.facts if own.issuperset(leaves(fact))])
 
 
-def _without_solver(problem: Problem) -> Theorem | None:
-    facts = tuple(filter(is_polynomial, problem.facts))
+def _without_solver(problem: Problem, given: Sequence[Term]) -> Theorem | None:
+    facts = tuple(filter(is_polynomial, given))
     context = Context(problem.goal, facts, problem.effort)
     return context.ledger.conclude(problem.goal, facts) if context.formula(problem.goal) == TRUE else None
 
