@@ -48,14 +48,13 @@ def compared(goal: Term, facts: Facts, prove: Prove) -> Iterator[list[Theorem]]:
     for group in groups.values():
         # Either the rest of the goal is shared out among the terms, or the sums are compared without it.
         for share in (True, False):
-            instances = [_instance(margin, group, share, strict) for margin in margins]
-            if any(instance is None for instance in instances):
-                continue
-            proofs = [
-                apply(instance, facts, _balancing(prove)) for instance in instances if instance is not None
-            ]
-            if all(proof is not None for proof in proofs):
-                yield [proof for proof in proofs if proof is not None]
+            proofs = []
+            for instance in (_instance(margin, group, share, strict) for margin in margins):
+                if instance is None or (proof := apply(instance, facts, _balancing(prove))) is None:
+                    break
+                proofs.append(proof)
+            if len(proofs) == len(margins):
+                yield proofs
 
 
 def _balancing(prove: Prove) -> Prove:
