@@ -69,6 +69,13 @@ def test_only_the_needed_claims_of_a_used_file_are_checked_and_each_once(write, 
     assert sorted(submitted) == ["a", "b", "lemma", "middle", "unneeded"]
 
 
+def test_a_second_worker_starts_on_the_longest_chain(write, submitted):
+    loners = "".join(f"claim {name}\n  show 1 < 2\n" for name in "abc")
+    text = loners + LEMMA + user_of("lemma", "middle") + user_of("middle")
+    assert [name for name, _ in verdicts(write("a.wb", text), jobs=2)] == [*"abc", "lemma", "middle", "user"]
+    assert submitted[:2] == ["a", "lemma"]
+
+
 @pytest.mark.parametrize("show", ["exp(x) >= 2 + x", "exp(x) >="])
 def test_a_used_claim_that_is_not_established_supports_nothing(write, show):
     write("z.wb", f"claim lemma\n  show {show}\n")

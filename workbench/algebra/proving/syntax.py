@@ -75,10 +75,12 @@ def linear_parts(term: Term) -> Mapping[Term, Fraction]:
             summands = (a, 1), (b, 1 if name == "add" else -1)
         case Op("neg", (a,)):
             summands = ((a, -1),)
-        case Op("mul", (a, b)) if factor := rational(a):
+        case Op("mul", (a, b)) if (factor := rational(a)) is not None:
             summands = ((b, factor),)
-        case Op("mul" | "div" as name, (a, b)) if factor := rational(b):
-            summands = ((a, factor if name == "mul" else 1 / factor),)
+        case Op("mul", (a, b)) if (factor := rational(b)) is not None:
+            summands = ((a, factor),)
+        case Op("div", (a, b)) if factor := rational(b):
+            summands = ((a, 1 / factor),)
         case _:
             return {term: Fraction(1)}
     weights: dict[Term, Fraction] = {}
