@@ -51,6 +51,11 @@ def test_the_scout_reads_a_model_after_a_question_that_met_its_limit():
     assert truths(translation, flags, context) is None
 
 
+def test_the_scouts_limit_does_not_bind_the_kernel():
+    likely_in_vain(le(x, x + 1), [], effort=1)
+    assert conclude(le(x, x + 1), []) is not None
+
+
 def test_terms_have_the_same_linear_parts_just_if_linear_arithmetic_equates_them():
     random, answers = Random(1), []
     for _ in range(300):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from workbench import check
 from workbench.checking.claim import check_claim
 from workbench.language.documents import parse_document
 
@@ -55,3 +56,16 @@ def test_a_wrong_witness_shows_what_is_left():
     text = "claim c\n  show forall t > 0: exists s: 0 < s < t\n  proof\n    fix t > 0\n    take s = 2*t\n"
     step = check_claim(parse_document(text, "c.wb").claims[0], {}).result.failed_step
     assert step.line == 5 and "0 < 2*t < t is left to be shown" in step.reason
+
+
+def test_an_assumption_that_is_owed_keeps_its_own_bound_names(write):
+    text = "".join(
+        f"claim with_{x}\n  assume forall {x}: {x}^2 >= c\n  show 2*c <= 0\n"
+        f"claim using_{x}\n  show 2*a <= 0\n  proof\n    2*a <= 0  by with_{x}(c = a)\n"
+        for x in "uv"
+    )
+    users = check(write("a.wb", text), jobs=1).claims[1::2]
+    assert [user.failed_step.reason.partition(" needs ")[2][:9] for user in users] == [
+        "forall u:",
+        "forall v:",
+    ]

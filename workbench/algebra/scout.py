@@ -16,6 +16,8 @@ from ..kernel.smt import DEFAULT_EFFORT, Translation, conclude
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 
+_LIMIT = "(set-option :reproducible-resource-limit {})"
+
 
 def likely_in_vain(goal: Term, premises: Sequence[Theorem], effort: int = DEFAULT_EFFORT) -> Theorem | None:
     """As `conclude`, and faster if the goal does not follow."""
@@ -31,15 +33,18 @@ def truths(
     translation: Translation, flags: Sequence[Term], context: Any, effort: int = DEFAULT_EFFORT
 ) -> list[bool] | None:
     """The values of these Boolean variables in a model of what is required. None if no model is found."""
-    limit = f"(set-option :reproducible-resource-limit {effort})"
+    names = " ".join(translation.unknowns[flag] for flag in flags)
+    # A limit that is in force at a `push` stays on the whole context, which the kernel shares.
+    opening = _LIMIT.format(0), "(push)", _LIMIT.format(effort)
     try:
-        answer = _run(context, limit, "(push)", *translation.lines, "(check-sat)")
-        names = " ".join(translation.unknowns[flag] for flag in flags)
-        values = _run(context, f"(get-value ({names}))" if flags and answer == ["sat"] else "", "(pop)")
+        if _run(context, *opening, *translation.lines, "(check-sat)") != ["sat"]:
+            return None
+        values = _run(context, f"(get-value ({names}))") if flags else []
     except z3.Z3Exception:
-        _run(context, "(reset)")
         return None
-    return [value.startswith("true") for value in values[1::2]] if answer == ["sat"] else None
+    finally:
+        _run(context, "(pop)")
+    return [value.startswith("true") for value in values[1::2]]
 
 
 def _run(context: Any, *commands: str) -> list[str]:

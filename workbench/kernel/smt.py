@@ -213,7 +213,7 @@ def attempt(
     if seconds is not None:
         solver.set("timeout", max(1, int(seconds * 1000)))
     # Told the logic, Z3's parser leaves its other theories unloaded, which is most of its work.
-    logic = "(set-logic QF_UFLIRA)" if theory == "linear" else ""
+    logic = "(set-logic QF_AUFLIRA)" if theory == "linear" else ""
     solver.from_string("\n".join((logic, *translation.lines)))
     answer = solver.check()
     if answer == z3.unsat:
