@@ -46,6 +46,10 @@ def test_it_is_not_proved(head, given, show):
         ("", "", "{0} subset (1, 1/0)"),
         ("", "", "1 in {u in {1, 1/0}: u > 0}"),
         ("", "let T = {1, 1/0}", "T(1)"),
+        ("", "", "{} in {B subset {1/0}: true}"),
+        ("", "", "{} in {B subset 1..log(0): true}"),
+        ("", "", "{} in {F in {B subset {1/0}: true}: true}"),
+        ("", "assume j > 0", "sum(j in 0..2: 1/j) in {u in R: j in 0..2 implies 1/j > 0}"),
         ("define A = {1, 1/0}\n", "", "1 in A"),
         ("define B(t) = 1..1/t\n", "", "1/2 not in B(0)"),
         ("", "", "VCdim((x) -> 1/x > a) <= inf"),
@@ -58,35 +62,11 @@ def test_it_is_an_error(head, given, show):
     assert verdict(head, show, given) == "error"
 
 
-AT_RECIPROCAL = "define at(g in R -> R, t) = g(1/t)\n"
-VANISHING = [
-    ("", "function(u in R: 0)(1/t) = 0"),
-    ("", "function(u in R: if 1 > 2 then u else 0)(1/t) = 0"),
-    ("", "function(u in R: sum(i in 1..0: u))(log(t)) = 0"),
-    ("", "function(u in R: if 1 > 2 then u else 0)[1/t] = 0"),
-    ("", "function(u in R: function(v in R: if v > 0 then u else 0))(1/t)(0) = 0"),
-    ("", "function(g in R -> R: g(1/t))(function(u in R: 1)) = 1"),
-    ("", "function(u in R: function(g in R -> R: g(u)))(1/t)(function(u in R: 1)) = 1"),
-    (AT_RECIPROCAL, "at(function(u in R: 1), t) = 1"),
-    (AT_RECIPROCAL + "define on_to(g in R -> R, t) = at(g, t) + 1\n", "on_to(function(u in R: 1), t) = 2"),
-    ("define has(T subset R, t) = 1/t in T\n", "has({u in R: true}, t)"),
-    ("", "{u in R: true} in {B subset R: 1/t in B}"),
-    ("", "{} in {B subset {1/t}: true}"),
-    ("", "{} in {B subset 1..log(t): true}"),
-    ("", "{} in {F in {B subset {1/t}: true}: true}"),
-]
-
-
-@pytest.mark.parametrize(("head", "show"), VANISHING)
-def test_a_part_that_vanishes_in_an_application_must_still_be_defined(head, show):
-    assert verdict(head, show, "assume t >= 0") == "error"
-    assert verdict(head, show, "assume t > 0") == "proved"
-
-
 @pytest.mark.parametrize(
     ("given", "show"),
     [
         ("assume x > 0", "function(u in R: sum(i in 1..2: i*u))(log(x)) = 3*log(x)"),
+        ("assume x > 0", "{} in {B subset {1/x}: true}"),
         ("assume x > 0", "function(u in R: if x > 1 then u^2 else 0)(1/x) >= 0"),
         (
             "given H\n  assume h in H; 0 < delta < 1\n  let r = sqrt(log(2/delta)/(2*m))",

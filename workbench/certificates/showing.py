@@ -16,7 +16,6 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Def, Lam, Lit, Term, Var, subterms
 from ..language.printing import Printer, to_text
 from ..language.setting import POINT, RISK, SETTING_VARIABLES, TRAINING_ERROR, Setting, on, point_of
-from ..language.strictness import is_keeper
 
 _NAME = re.compile(r"([^\W\d][\w']*)?(#\w*)*")
 
@@ -67,12 +66,7 @@ def _constants(terms: tuple[Term, ...]) -> Iterator[Def | Lit]:
             name = part.name if isinstance(part, Var | Def) else part.hint if isinstance(part, Lam) else None
             if name is not None and not (_NAME.fullmatch(name) and (name or isinstance(part, Lam))):
                 raise InputError(f"the statement has a name that would not read as one: {name[:40]!r}")
-            if (
-                isinstance(part, Def | Lit)
-                and part not in seen
-                and not _is_risk(part)
-                and not is_keeper(part)
-            ):
+            if isinstance(part, Def | Lit) and part not in seen and not _is_risk(part):
                 seen.add(part)
                 yield part
                 if isinstance(part, Def):

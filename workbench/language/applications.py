@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..faults import InputError
-from ..kernel.sorts import REAL, Type, match_type, substitute_type
-from ..kernel.terms import Term, op
+from ..kernel.sorts import BOOL, REAL, Type, match_type, substitute_type
+from ..kernel.terms import Lam, Term, op
 from .claims import Definition
 from .kinds import Reader, describe, dimension_of, is_kind, mismatch
 from .learning import sample_part
 from .setting import POINT, on
-from .strictness import applied, as_argument
+from .strictness import is_member, may_be_undefined
 from .syntax import Node
 
 
@@ -37,8 +37,18 @@ def application(reader: Reader, node: Node) -> Term:
             if count:
                 raise InputError("this argument is one too many", argument.place)
             raise mismatch(head, function.type, "a function", _advice(function))
-        function = applied(function, reader.typed(argument, function.type.args[0]))
+        function = _applied(function, reader.typed(argument, function.type.args[0]), argument)
     return function
+
+
+def _applied(function: Term, argument: Term, node: Node) -> Term:
+    """An argument that a written-out function drops would escape the check that it is defined."""
+    value = function(argument)
+    if value.type == BOOL:
+        return is_member(argument, function)
+    if isinstance(function, Lam) and not function.body.loose and may_be_undefined(argument):
+        raise InputError("the function does not use this argument, which may be undefined", node.place)
+    return value
 
 
 def _advice(head: Term) -> str:
@@ -47,7 +57,7 @@ def _advice(head: Term) -> str:
 
 def _indexed(reader: Reader, head: Node, whole: Term, index: Node) -> Term:
     if whole.type.name == "Fun" and whole.type.args[0] == REAL and not is_kind("hypotheses", whole.type):
-        return applied(whole, reader.typed(index, REAL))
+        return _applied(whole, reader.typed(index, REAL), index)
     if whole.type.name != "Pair":
         raise mismatch(head, whole.type, "a sequence or a point with coordinates", _advice(whole))
     size = dimension_of(whole.type)
@@ -89,10 +99,7 @@ def defined(reader: Reader, name: Node, arguments: Sequence[Node] | None) -> Ter
                 found |= guess
         values.append(reader.typed(argument, substitute_type(pattern, {POINT: scope.point} | found)))
         match_type(pattern, values[-1].type, found)
-    use = on(found.get(POINT, scope.point), definition.constant)
-    for value in values:
-        use = use(as_argument(use, value))
-    return use
+    return on(found.get(POINT, scope.point), definition.constant)(*values)
 
 
 def _fault_of_use(fault: InputError | None, name: Node) -> InputError:

@@ -17,7 +17,7 @@ from .layout import QUANTIFIER, Printed
 from .numerals import decimal_text
 from .setting import POINT, Setting
 from .setting_printing import SettingPrinter, awaits_arguments
-from .strictness import is_keeper, with_defined
+from .strictness import with_defined
 from .syntax import AND, ATOM, COMPARISON, IFF, IMPLIES, NOT, OR, PRODUCT, RANGE, SIGN, SUM
 from .tokens import RELATIONS
 
@@ -112,8 +112,6 @@ class Printer(SettingPrinter):
         return Printed(digits)
 
     def _application(self, term: Term) -> Printed:
-        if is_keeper(build.spine(term)[0]):
-            return self._kept(term)
         if (given := self._of_setting(term)) is not None:
             return given
         if (membership := self._membership(term)) is not None and self._reads_as_member(term):
@@ -127,16 +125,6 @@ class Printer(SettingPrinter):
         return Printed(
             self.at(function, ATOM) + self.enclose(brackets[0], self.show(argument).text, brackets[1])
         )
-
-    def _kept(self, term: Term) -> Printed:
-        """A value that keeps a part beside it reads as a constant function, applied to that part."""
-        if isinstance(term, Def):
-            return self.show(term.body)
-        function, argument = term.children
-        if isinstance(function, App) and is_keeper(function.function) and not term.loose:
-            part = function.argument
-            function, argument = Lam(part.type, argument, "u"), part
-        return Printed(self.at(function, ATOM) + self.enclose("(", self.show(argument).text, ")"))
 
     def _reads_as_member(self, term: Term) -> bool:
         """`h in H` and `u in T`, but `h(u)`."""

@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from ..faults import InputError
 from ..kernel import build
-from ..kernel.build import TRUE, conj, rational
+from ..kernel.build import FALSE, TRUE, conj, rational
 from ..kernel.sorts import BOOL, REAL
-from ..kernel.terms import Lam, Term, op
+from ..kernel.terms import Lam, Term, Var, op
 from .dimensions import finiteness
 from .kinds import Reader, describe, element_type, kind_type, mismatch
 from .names import NUMBER_SETS
-from .strictness import is_member, mentioning, with_defined, written_parts
+from .strictness import is_member, with_defined, written_parts
 from .syntax import Node
 
 _MEMBERSHIP: dict[str, Callable[[Term], Term]] = {
@@ -91,10 +91,11 @@ def membership(reader: Reader, node: Node) -> Term:
     if right.kind == "set" and not right.children:
         members = build.listed_set(reader.term(left).type, [])
     member = reader.typed(left, members.type.args[0])
+    formula = members(member)
     if (finite := finiteness(member)) is not None:
         # An infinite dimension decides the formula before anything in the set is looked at.
-        return with_defined((members,), conj(finite, members(member)))
-    return is_member(member, members)
+        return with_defined((members,), conj(finite, formula))
+    return _mentioning(member, formula) if formula in (TRUE, FALSE) else is_member(member, members)
 
 
 def inclusion(reader: Reader, node: Node) -> Term:
@@ -102,5 +103,10 @@ def inclusion(reader: Reader, node: Node) -> Term:
     whole = members_of(reader, node.children[1])
     part = reader.typed(node.children[0], whole.type)
     if is_everything(reader, node.children[1]):
-        return mentioning(part, TRUE)
+        return _mentioning(part, TRUE)
     return with_defined(written_parts(whole), build.is_subset(part, whole))
+
+
+def _mentioning(term: Term, truth: Term) -> Term:
+    """`log(x) in R` must keep its term, or nothing would ask whether that is defined."""
+    return truth if isinstance(term, Var) else op("eq" if truth == TRUE else "ne", term, term)

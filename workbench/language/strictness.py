@@ -3,24 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeGuard
 
-from ..kernel.build import (
-    FALSE,
-    TRUE,
-    as_listed_set,
-    as_range,
-    conj,
-    fresh,
-    lt,
-    open_function,
-    spine,
-    unfolded,
-)
+from ..kernel.build import as_listed_set, as_range, conj, lt, open_function, unfolded
 from ..kernel.evaluate import decide
-from ..kernel.sorts import BOOL, REAL, Type
+from ..kernel.sorts import REAL
 from ..kernel.statement import obligations_of
-from ..kernel.terms import App, Bound, Def, Lam, Num, Op, Term, Var, lam, op, subterms
+from ..kernel.terms import App, Lam, Num, Op, Term, lam, op, subterms
 from ..kernel.worlds import World
 
 _SHORT = 12
@@ -43,8 +31,9 @@ def _is_hidden(part: Term, whole: Term) -> bool:
     """Whether the whole could be defined where the part is not."""
     if not may_be_undefined(part):
         return False
-    asked = {duty.statement for duty in obligations_of(whole, ())}
-    return any(duty.statement not in asked for duty in obligations_of(part, ()))
+    # With the whole as context, no bound variable of the part is given the name of one that is free there.
+    asked = {duty.statement for duty in obligations_of(whole, (whole,))}
+    return any(duty.statement not in asked for duty in obligations_of(part, (whole,)))
 
 
 def written_parts(members: Term) -> tuple[Term, ...]:
@@ -70,69 +59,4 @@ def written_parts(members: Term) -> tuple[Term, ...]:
 
 
 def is_member(member: Term, members: Term) -> Term:
-    formula = members(as_argument(members, member))
-    if formula in (TRUE, FALSE):
-        return mentioning(member, formula)
-    return with_defined([member, *written_parts(members)], formula)
-
-
-def mentioning(term: Term, truth: Term) -> Term:
-    """`log(x) in R` must keep its term, or nothing would ask whether that is defined."""
-    return truth if isinstance(term, Var) else op("eq" if truth == TRUE else "ne", term, term)
-
-
-def applied(function: Term, argument: Term) -> Term:
-    if function.type.args[1] == BOOL:
-        return is_member(argument, function)
-    value = function(as_argument(function, argument))
-    return _needing(argument, value) if isinstance(function, Lam) and _is_hidden(argument, value) else value
-
-
-def as_argument(function: Term, argument: Term) -> Term:
-    """A written-out argument is applied in its turn, and must not drop what `function` gives it."""
-    if not isinstance(argument, Lam):
-        return argument
-    unknown = fresh("g", argument.type, function)
-    return _strict(argument) if _is_given_doubts(unknown, function(unknown), set()) else argument
-
-
-def _is_given_doubts(function: Var, term: Term, seen: set[Term]) -> bool:
-    """Whether the term applies the function to something that may be undefined."""
-    if function not in term.free or term in seen:
-        return False
-    seen.add(term)
-    head, arguments = spine(term)
-    if head == function and any(map(may_be_undefined, arguments)):
-        return True
-    if isinstance(term, Lam):
-        return _is_given_doubts(function, open_function(term)[1], seen)
-    parts = term.children if (meaning := unfolded(term)) is None else (*arguments, meaning)
-    return any(_is_given_doubts(function, part, seen) for part in parts)
-
-
-def _strict(function: Lam) -> Lam:
-    """The same function, written so that it is undefined where an argument is."""
-    x, body = open_function(function)
-    body = _strict(body) if isinstance(body, Lam) else body
-    undefined = op("choose", Lam(x.type, FALSE, "x"))
-    return lam(x, _needing(x, body) if _is_hidden(undefined, function(undefined)) else body)
-
-
-def _needing(part: Term, value: Term) -> Term:
-    """The value, behind a definition that takes `part` too: the arguments of those are all checked."""
-    if isinstance(value, Lam):
-        x, body = open_function(value, part)
-        return Lam(x.type, lam(x, _needing(part, body)).body, value.hint)
-    return _second(part.type, value.type)(part, value)
-
-
-def _second(first: Type, second: Type) -> Def:
-    return Def("second", Lam(first, Lam(second, Bound(0, second), "b"), "a"))
-
-
-def is_keeper(term: Term) -> TypeGuard[Def]:
-    """Whether this is the definition that keeps a part beside a value. It has no name for the reader."""
-    match term:
-        case Def(_, Lam(first, Lam(second, _))):
-            return term == _second(first, second)
-    return False
+    return with_defined([member, *written_parts(members)], members(member))
