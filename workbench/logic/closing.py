@@ -14,7 +14,7 @@ from ..kernel.sorts import REAL
 from ..kernel.terms import App, Lam, Lit, Op, Term, subterms
 from ..kernel.theorem import Theorem
 from .allowance import remembered, spend
-from .facts import Facts, fingerprint, without_idle
+from .facts import Facts, as_stated, fingerprint, without_idle
 from .guided import GuidedSearch, Meanings
 from .instances import Background, Instances
 
@@ -32,6 +32,8 @@ _CURVED = ("exp", "log", "log2", "log10", "sqrt", "pow", "ceil", "floor", "binom
 def close(
     goal: Term, facts: Facts, background: Background, effort: Effort, meanings: Meanings | None = None
 ) -> Theorem | None:
+    if (theorem := as_stated(goal, facts)) is not None:
+        return theorem
     numeric = tuple(fact for fact in facts if is_numeric(fact.formula))
     if meanings is not None and is_numeric(goal) and not _has_binders(goal):
         theorem = close(goal, numeric, background, effort)

@@ -59,11 +59,21 @@ def scope(facts: Facts) -> list[Term]:
     return [formula for fact in facts for formula in (fact.formula, *fact.hypotheses)]
 
 
-def introduce(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
-    """Take `forall`, `implies` and `and` apart, and hand what remains to `prove`."""
+def as_stated(goal: Term, facts: Facts) -> Theorem | None:
+    """The goal, if it is one of the facts or a conjunction of some."""
     for fact in facts:
         if fact.formula == goal:
             return fact
+    if isinstance(goal, Op) and goal.name == "and" and len(goal.args) > 1:
+        proofs = prove_all(goal.args, facts, as_stated)
+        return None if proofs is None else conjoin(*proofs)
+    return None
+
+
+def introduce(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
+    """Take `forall`, `implies` and `and` apart, and hand what remains to `prove`."""
+    if (stated := as_stated(goal, facts)) is not None:
+        return stated
     match goal:
         case Op("forall", (predicate,)):
             variable, body = open_function(predicate, *scope(facts))

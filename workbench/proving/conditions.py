@@ -19,7 +19,7 @@ from ..kernel.sorts import REAL, KernelError
 from ..kernel.terms import Lam, Num, Op, Term, Var, lam, op, subterms
 from ..kernel.theorem import Theorem
 from ..logic.closing import close
-from ..logic.facts import Facts, Prove, apply, introduce, split, with_facts
+from ..logic.facts import Facts, Prove, apply, as_stated, introduce, split, with_facts
 from ..logic.recurrences import recurrences
 from ..logic.sets import guard_and_rest, is_range, set_of, size_rules
 from ..logic.sums import only_terms
@@ -38,7 +38,7 @@ def by_form(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
         is_conditional = isinstance(law.formula, Op) and law.formula.name == "implies"
         theorem = apply(law, facts, prove) if is_conditional else law
         if theorem is not None and theorem.formula != goal:
-            stated = next((part for part in split(theorem) if part.formula == goal), None)
+            stated = as_stated(goal, tuple(split(theorem)))
             theorem = conclude(goal, [theorem, *facts]) if stated is None else stated
         if theorem is not None:
             return theorem
