@@ -50,9 +50,8 @@ def close(
     for rounds_left in range(1 if effort == "glance" else _ROUNDS, -1, -1):
         known = instances.facts
         spend(1 + len(known) // 20)
-        if (
-            theorem := remembered((goal, fingerprint(known)), partial(likely_in_vain, goal, known))
-        ) is not None:
+        theorem = remembered((goal, fingerprint(known)), partial(likely_in_vain, goal, known))
+        if theorem is not None:
             return theorem
         if not rounds_left or not instances.grow():
             break
