@@ -69,3 +69,17 @@ def test_an_assumption_that_is_owed_keeps_its_own_bound_names(write):
         "forall u:",
         "forall v:",
     ]
+
+
+def test_an_assumption_that_follows_from_more_than_arithmetic_is_not_blamed(write):
+    text = """
+        claim both
+          assume a >= 1; b >= 1
+          show a + b >= 2
+        claim user
+          assume g in R -> R; n = g(0); g(0) >= 1
+          show n + k >= 2
+          proof
+            n + k >= 2  by both(a = n, b = k)
+    """
+    assert "both needs k >= 1" in check(write("a.wb", text)).claims[1].failed_step.reason

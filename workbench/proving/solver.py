@@ -234,9 +234,10 @@ class _Solver:
             return self._plain.prove(owed, known)
 
         if self.on_events == "linear":
-            found = lemma.instances(terms, facts, unless_doubted)
+            before, found = lemma.owed, lemma.instances(terms, facts, unless_doubted)
             if found or not doubted:
                 return found
+            lemma.owed = before  # what was only doubted must not be reported as missing
         return lemma.instances(terms, facts, self._plain.prove)
 
     def _with_chances(self, goal: Term, facts: Facts) -> Theorem | None:
