@@ -38,8 +38,7 @@ def prove_counting(
 ) -> tuple[Theorem | None, int]:
     """As `prove`, with the units of work that the search takes."""
     budget.check_time()
-    formulas = dict.fromkeys(literal for fact in facts for literal in literals(fact.formula))
-    theorem, units = _search(goal, relevant(goal, list(formulas)), effort)
+    theorem, units = _search(goal, relevant(goal, _literals_of(facts)), effort)
     return None if theorem is None else settle(theorem, facts), units
 
 
@@ -51,8 +50,7 @@ def seems_false(goal: Term, facts: Sequence[Theorem]) -> bool:
 
     if not is_plain(goal):
         return False
-    plain = dict.fromkeys(part for fact in facts for part in literals(fact.formula) if is_plain(part))
-    return is_falsified(goal, relevant(goal, list(plain)))
+    return is_falsified(goal, relevant(goal, list(filter(is_plain, _literals_of(facts)))))
 
 
 def prove_by(goal: Term, facts: Sequence[Theorem], moves: Sequence[Tactic]) -> Theorem | None:
@@ -72,10 +70,14 @@ def prove_by_induction(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
     )
 
 
+def _literals_of(facts: Sequence[Theorem]) -> list[Term]:
+    return list(dict.fromkeys(literal for fact in facts for literal in literals(fact.formula)))
+
+
 def _guided(goal: Term, facts: Sequence[Theorem], tactics: Sequence[Tactic]) -> Theorem | None:
-    formulas = dict.fromkeys(literal for fact in facts for literal in literals(fact.formula))
+    given = relevant(goal, _literals_of(facts))
     with Effort(*_GUIDED) as effort:
-        theorem = Problem(goal, relevant(goal, list(formulas)), effort, tactics, side_tactics=TACTICS).solve()
+        theorem = Problem(goal, given, effort, tactics, side_tactics=TACTICS).solve()
     return None if theorem is None else settle(theorem, facts)
 
 

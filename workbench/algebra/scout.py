@@ -11,8 +11,7 @@ from typing import Any
 
 import z3
 
-from ..kernel.build import negate
-from ..kernel.smt import DEFAULT_EFFORT, Translation, conclude
+from ..kernel.smt import DEFAULT_EFFORT, Translation, conclude, question
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 
@@ -21,10 +20,7 @@ _LIMIT = "(set-option :reproducible-resource-limit {})"
 
 def likely_in_vain(goal: Term, premises: Sequence[Theorem], effort: int = DEFAULT_EFFORT) -> Theorem | None:
     """As `conclude`, and faster if the goal does not follow."""
-    translation = Translation("linear")
-    for formula in (*(premise.formula for premise in premises), negate(goal)):
-        translation.require(formula)
-    if truths(translation, (), z3.main_ctx(), effort) is not None:
+    if truths(question(goal, premises, "linear"), (), z3.main_ctx(), effort) is not None:
         return None
     return conclude(goal, premises, "linear", effort)
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from ..budget import check_time
 from ..checking.workers import report_progress
-from ..kernel.build import negate
-from ..kernel.smt import Theory, Translation
+from ..kernel.smt import Theory, question
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 
@@ -24,11 +23,7 @@ class Opinion:
 
 def script(goal: Term, premises: Sequence[Theorem], theory: Theory) -> str:
     """SMT-LIB that has no model if the goal follows."""
-    translation = Translation(theory)
-    for premise in premises:
-        translation.require(premise.formula)
-    translation.require(negate(goal))
-    return "\n".join(translation.lines)
+    return "\n".join(question(goal, premises, theory).lines)
 
 
 def ask_cvc5(scripts: Sequence[str]) -> Opinion:

@@ -99,4 +99,4 @@ def main() -> None:
         write(console(stderr=True), message, "error: ")
         sys.exit(1)
     finally:
-        gc.freeze()  # or Python would walk over them once more as it ends
+        gc.freeze()  # or Python would walk over all terms once more as it ends

@@ -153,6 +153,15 @@ def _shape(term: Term) -> tuple[Hashable, tuple[Term, ...]]:
     )
 
 
+def question(goal: Term, premises: Sequence[Theorem], theory: Theory) -> Translation:
+    """What has no model if the goal follows."""
+    translation = Translation(theory)
+    for premise in premises:
+        translation.require(premise.formula)
+    translation.require(negate(goal))
+    return translation
+
+
 class Model:
     """Why the solver could not prove a goal. It guides a search and is never a counterexample."""
 
@@ -203,10 +212,7 @@ def attempt(
     premises = tuple(premises)
     if goal.loose:
         raise KernelError("a goal must be a whole formula")
-    translation = Translation(theory)
-    for premise in premises:
-        translation.require(premise.formula)
-    translation.require(negate(goal))
+    translation = question(goal, premises, theory)
     context = None if workspace is None else workspace.context
     solver = z3.Tactic("qfnra-nlsat", context).solver() if theory == "real" else z3.SimpleSolver(context)
     solver.set("rlimit", effort)

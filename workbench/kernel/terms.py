@@ -267,7 +267,7 @@ def as_term(value: Operand) -> Term:
 
 
 def op(name: str, *args: Operand) -> Term:
-    return Op(name, tuple([arg if isinstance(arg, Term) else Num(arg) for arg in args]))
+    return Op(name, tuple(map(as_term, args)))
 
 
 def rebuild(term: Term, children: tuple[Term, ...]) -> Term:

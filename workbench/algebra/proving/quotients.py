@@ -107,11 +107,8 @@ class Ring:
         return self._monomials[key]
 
     def term(self, value: Quotient) -> Term:
-        return (
-            self._total(value.top)
-            if value.bottom.is_one()
-            else self._total(value.top) / self._total(value.bottom)
-        )
+        top = self._total(value.top)
+        return top if value.bottom.is_one() else top / self._total(value.bottom)
 
     def _total(self, polynomial: Polynomial) -> Term:
         key = str(polynomial)

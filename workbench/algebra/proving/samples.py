@@ -22,6 +22,7 @@ from .syntax import comparison, is_leaf, leaves, leaves_of
 Point = dict[Term, Any]
 _POINTS, _STARTS, _REPAIRS, _MOVES = 15, 20, 24, 8
 _SPREADS = (4, 4, 12, 4, 200)  # how far, in powers of e, the values of a point range
+_NO_VALUE = (ArithmeticError, ValueError, KeyError)
 _ROUND_VALUES = (0.0, 1.0, 1.0, 2.0, 3.0, -1.0, 0.5)
 
 
@@ -77,7 +78,7 @@ def estimate(term: Term, point: Point) -> Any:
     """The value in floating point, or None where there is none."""
     try:
         value = _compiled(term)(point)
-    except (ArithmeticError, ValueError, KeyError):
+    except _NO_VALUE:
         return None
     return value if value == value else None
 
@@ -151,7 +152,7 @@ def _test(fact: Term) -> Callable[[Point], bool]:
     def holds(point: Point) -> bool:
         try:
             return bool(compiled(point))
-        except (ArithmeticError, ValueError, KeyError):
+        except _NO_VALUE:
             return False
 
     return holds
