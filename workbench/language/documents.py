@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -16,7 +15,7 @@ from .claims import Claim, Definition, Document, Unreadable, Use
 from .definitions import Definitions
 from .elaborate import Elaborator, functions_in
 from .families import class_by_formula, family
-from .files import MAX_DOCUMENT_MB, read_limited
+from .files import MAX_DOCUMENT_MB, decode, read_limited
 from .lines import Line, SourceLine, logical_lines, source_lines
 from .names import CLAIM_WORDS, FILE_WORDS, FUNCTIONS, canonical
 from .parser import Parser
@@ -63,26 +62,6 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, file: str, used: Sequence[Document] = ()) -> Document:
     return Draft(text, file).read(used)
-
-
-def decode(data: bytes, file: str) -> str:
-    """Text as editors save it: UTF-8, UTF-16 or UTF-32, or else the Western code page of Windows."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif data[:4:2] == b"\0\0" or data[1:4:2] == b"\0\0":
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise InputError(f"{file} is not a text file; save it as UTF-8")
 
 
 def _markdown(lines: list[SourceLine]) -> Iterator[SourceLine]:

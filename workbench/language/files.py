@@ -1,13 +1,16 @@
-"""How much of a user's file is read."""
+"""A user's file as text, up to a limit on its size."""
 
 from __future__ import annotations
 
+import logging
+from json import detect_encoding
 from pathlib import Path
 
 from ..faults import InputError
 
 MAX_DOCUMENT_MB = 5
 MAX_CSV_MB = 20
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decode` has its own message
 
 
 def read_limited(path: Path, megabytes: int, advice: str) -> bytes:
@@ -18,3 +21,15 @@ def read_limited(path: Path, megabytes: int, advice: str) -> bytes:
     if len(content) > most:
         raise InputError(f"{path.name} is larger than the limit of {megabytes} MB; {advice}")
     return content
+
+
+def decode(data: bytes, file: str) -> str:
+    """Text as editors and spreadsheets save it: UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
+    # Statistical detectors are no use here: they take UTF-8 that is dense with symbols for Windows-1252.
+    decoded = UnicodeDammit(data, user_encodings=[detect_encoding(data), "cp1252"])
+    text = decoded.unicode_markup
+    if text is None or (text and decoded.contains_replacement_characters) or "\0" in text:
+        raise InputError(f"{file} is not a text file; save it as UTF-8")
+    return text

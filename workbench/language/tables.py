@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import re
@@ -14,7 +13,7 @@ from typing import NamedTuple, NoReturn
 from ..faults import InputError
 from ..kernel.shattering.classes import Point, TableClass
 from .arrays import read_array
-from .files import MAX_CSV_MB, read_limited
+from .files import MAX_CSV_MB, decode, read_limited
 
 _NUMBER = re.compile(r"[+-]?(\d{1,999}/\d{1,999}|(\d{1,999}\.?\d{0,999}|\.\d{1,999})(e[+-]?\d{1,3})?)", re.I)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -63,14 +62,7 @@ def _text(path: Path) -> str:
         raise
     except (OSError, ValueError) as fault:
         _refuse(path, None, f"the file cannot be opened ({getattr(fault, 'strerror', fault)})")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = content.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    if "\0" in text:
-        _refuse(path, None, "this is not a text file; save the sheet as CSV")
-    return text
+    return decode(content, path.name)
 
 
 def _delimiter(lines: list[str]) -> str:

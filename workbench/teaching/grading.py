@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..checking.workers import Pool
 from ..faults import InputError
-from ..language.documents import decode
+from ..language.files import decode
 from .marking import mark_text
 from .results import Graded, Grades, Mark, Status
 from .sheets import Sheet

@@ -14,7 +14,8 @@ from ..checking.search.offers import helpful_claims
 from ..checking.workers import report_progress, run_limited
 from ..faults import InputError
 from ..language.claims import Claim, Document, Unreadable
-from ..language.documents import decode, parse_document
+from ..language.documents import parse_document
+from ..language.files import decode
 from .passages import file_names, joined, passages
 
 _VERSION = "1"

@@ -12,7 +12,7 @@ from textwrap import dedent
 from ...checking.library import Entry, Source
 from ...faults import InputError
 from ...language.claims import VERDICTS, Claim, Definition
-from ...language.documents import decode
+from ...language.files import decode
 from ...language.lines import SourceLine, logical_lines
 from ...language.names import FILE_WORDS, canonical
 from ...results import ClaimResult
