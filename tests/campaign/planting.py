@@ -3,6 +3,7 @@
 from workbench.kernel import smt, statement
 from workbench.kernel.build import conj, eq, gt, implies, lt
 from workbench.kernel.rules import real
+from workbench.kernel.shattering import classes
 from workbench.kernel.terms import op
 
 
@@ -23,4 +24,5 @@ PLANTS = {
     "zero_to_any_power": lambda: _swap(real.power_at_zero, _zero_to_any_power),
     "strict_for_weak": lambda: smt._NATIVE.update(gt=">="),
     "all_defined": lambda: setattr(statement, "_domain", lambda _: None),
+    "types_in_classes": lambda: setattr(classes, "is_concrete", lambda _: True),
 }

@@ -18,13 +18,16 @@ from workbench.language.printing import to_text
 from workbench.language.reading import read_number
 from workbench.proving.solver import solve
 
+from .inferring import derived
 from .inventing import about_chances, about_classes, about_numbers, expand
 from .mutating import claims_in, mutant
 from .oracle.judge import AGREES, NO_OPINION, judge_proved, judge_refuted
+from .oracle.models import judge_theorems
 from .tampering import replayed, tampered
 
 SHARES = {"mutant": 20, "real": 35, "chance": 10, "class": 10, "solver": 15, "certificate": 10}
 SHARES |= {"prover": 10, "rule": 15}  # past the search for counterexamples, which can hide an unsound rule
+SHARES |= {"inference": 10}
 NO_VERDICT = "no verdict"
 LEMMA_SECONDS = 3
 RULES_OF_NUMBERS = [
@@ -125,6 +128,8 @@ def run_case(seed, number, seconds, kinds=tuple(SHARES)):
     try:
         if kind == "rule":
             return Finding(kind, *through_a_rule(rng))
+        if kind == "inference":
+            return Finding(kind, "# random inferences\n", "proved", judge_theorems(*derived(rng)))
         if kind == "mutant":
             path, text = mutant(rng)
         elif kind in ("chance", "class"):

@@ -27,8 +27,9 @@ def test_a_slice_finds_no_fault(kind):
     assert any(finding.opinion == AGREES for finding in findings)
 
 
-def test_an_unsound_kernel_turns_the_campaign_red():
-    arguments = ["--plant", "strict_tangent", "--kinds", "rule", "--count", "20", "--timeout", "5"]
+@pytest.mark.parametrize(("plant", "kind"), [("strict_tangent", "rule"), ("types_in_classes", "inference")])
+def test_an_unsound_kernel_turns_the_campaign_red(plant, kind):
+    arguments = ["--plant", plant, "--kinds", kind, "--count", "20", "--timeout", "5"]
     command = [sys.executable, "-O", "-m", "tests.campaign", *arguments]
     run = subprocess.run(command, cwd=HERE.parents[1], capture_output=True, text=True, timeout=300)
     assert run.returncode == 1

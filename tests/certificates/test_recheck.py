@@ -14,15 +14,15 @@ from workbench.certificates import reading, rechecking, second_solver
 from workbench.certificates.encoding import Encoder
 from workbench.certificates.rechecking import recheck, replay_file
 from workbench.certificates.replay import Replay
-from workbench.certificates.showing import meanings, statement_line
+from workbench.certificates.showing import shown
 from workbench.certificates.vocabulary import ASKING_Z3, KERNEL_RULES
 from workbench.faults import InputError
-from workbench.kernel.build import eq, gt
+from workbench.kernel.build import gt
 from workbench.kernel.shattering.classes import TableClass, class_term
 from workbench.kernel.shattering.tables import table_search
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.statement import Statement
-from workbench.kernel.terms import Def, Num, Var
+from workbench.kernel.terms import Num, Var
 from workbench.language.setting import Setting
 
 HERE = Path(__file__).parent
@@ -239,6 +239,10 @@ def test_no_mutant_establishes_a_false_statement(claim):
     assert len(statements) > 3
 
 
+def statement_line(statement):
+    return shown([statement]).statements[0]
+
+
 def test_a_setting_is_abbreviated_only_where_it_is_exact():
     given, goal = Setting(finite=True).assumptions, gt(Var("x"), 0)
     assert statement_line(Statement(given, goal)) == "given finite H; show x > 0"
@@ -246,13 +250,6 @@ def test_a_setting_is_abbreviated_only_where_it_is_exact():
     weaker = statement_line(Statement((given[0], gt(Var("m"), 9), *given[2:]), goal))
     assert "given" not in weaker
     assert "m > 9" in weaker
-
-
-def test_a_name_cannot_pass_for_something_else():
-    assert meanings(eq(Def("R", Num(2)), 2)) == ("R = 2",)
-    for term in (Var("1 + x"), Def("c", Num(1)) + Def("c", Num(2)), Def("c", Num(1)) + Var("c")):
-        with pytest.raises(InputError, match="the statement has"):
-            meanings(term)
 
 
 def test_the_vocabulary_follows_the_kernel():

@@ -3,9 +3,8 @@
 import pytest
 
 from workbench.checking.claim import check_claim
-from workbench.kernel.evaluate import decide
+from workbench.kernel.evaluate import Evaluator, decide
 from workbench.kernel.worlds import World
-from workbench.language import strictness
 from workbench.language.claims import Unreadable
 from workbench.language.documents import parse_document
 
@@ -40,6 +39,16 @@ def test_it_is_not_proved(head, given, show):
         ("define j = 3\nclass K = (x) -> x >= j\n", "", "VCdim(K) = 1"),
         ("", "", "function(u in R: 1)(1/0) = 1"),
         ("", "let a = function(u in R: 1)", "a[1/0] = 1"),
+        ("", "", "function(u in R: if 1 > 2 then u else 0)(1/0) = 0"),
+        ("", "", "sum(i in 0..1: function(u in R: function(v in R: v))(1/i)(2)) = 4"),
+        ("define j(a) = function(u in R: 0)(1/a)\n", "", "j(0) = 0"),
+        ("define ray(a) on R = {u in R: u >= a}\n", "", "{} subset ray(1/0)"),
+        ("", "", "{} subset {u in R: 1/u > 0}"),
+        ("", "", "1 in {u in R: u = 1 or u > 1/0}"),
+        ("", "given X = R", "under(uniform({}, {1}): 1 > 2 implies R({}) = 0)"),
+        ("define K on R = (x) -> x >= a + log(-1)\n", "", "{1} in K or not {1} in K"),
+        ("define K on R = (x) -> x >= a where x > 0\n", "", "not shatters(K, {-1})"),
+        ("", "", "VCdim((x) -> x in {a, 1/b}) >= 1"),
         ("", "", "1/0 in {u in R: 1 > 0}"),
         ("", "", "1/x in {u in R: x = 0 or u*x = 1}"),
         ("", "", "{1} subset {1, 1/0}"),
@@ -90,6 +99,50 @@ def test_a_files_own_names_come_first():
 
 
 def test_reading_works_out_no_long_sum(monkeypatch):
-    monkeypatch.setattr(strictness, "decide", lambda *_: pytest.fail("a sum was evaluated"))
+    monkeypatch.setattr(Evaluator, "value", lambda *_: pytest.fail("a sum was evaluated"))
     text = "claim c\n  show 1 in {1, sum(i in 1..3000: sum(j in 1..3000: log(i + j)))}\n"
     assert not isinstance(parse_document(text, "c.wb").claims[0], Unreadable)
+
+
+@pytest.mark.parametrize(
+    ("given", "show"),
+    [
+        ("assume x > 0", "function(u in R: if x > 1 then u else 0)(1/x) > 0"),
+        ("given H\n  assume h in H", "h in {g in H: R(g) < 1/m}"),
+        ("assume g in R -> R", "g(1) <= 1"),
+        ("", "|{1..5}| <= 1"),
+    ],
+)
+def test_it_is_refuted(given, show):
+    assert verdict("", show, given) == "refuted"
+
+
+def test_a_books_name_yields_to_the_files_own():
+    own, given = "define L_D(h in hypotheses) = 5*R(h) + 2\n", "given H\n  assume h in H"
+    assert [verdict(head, "L_D(h) <= 1", given) for head in ("", own)] == ["proved", "refuted"]
+    assert verdict("", "L_p(h) <= 1", f"{given}; L_p in hypotheses -> R") == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("given", "show"),
+    [
+        ("given X\n  assume T subset X; finite(T); |T| >= 3; forall u in X: not u in T", "1 = 2"),
+        ("assume a in sequences; forall i in N: a[i] > i; forall i in N: a[i] < 5", "a[7] = 100"),
+        ("assume g in R -> R; forall u: g(u) > u; forall u: g(u) < 0", "forall t > 1: g(t) = 3"),
+        (
+            "assume a in sequences; forall i in N: a[i] > i; forall i in N: a[i] < 5",
+            "a[1] = 9\n  proof\n    have low: a[8] > 8\n    have high: a[8] < 5\n    a[1] = 9  by low, high",
+        ),
+    ],
+)
+def test_contradictory_assumptions_prove_nothing(given, show):
+    claim = parse_document(f"claim c\n  {given}\n  show {show}\n", "c.wb").claims[0]
+    result = check_claim(claim, {}).result
+    assert (result.verdict, "contradict" in result.message) == ("error", True)
+
+
+@pytest.mark.parametrize(("bound", "has_note"), [("a[1] > 1", False), ("forall i in N: a[i] > i", True)])
+def test_a_proof_says_when_no_example_of_its_assumptions_is_known(bound, has_note):
+    claim = parse_document(f"claim c\n  assume a in sequences; {bound}\n  show a[1] > 0\n", "c.wb").claims[0]
+    result = check_claim(claim, {}).result
+    assert (result.verdict, any("No values" in note for note in result.notes)) == ("proved", has_note)

@@ -221,7 +221,12 @@ def test_faulty_classes(text, words):
 
 
 @pytest.mark.parametrize(
-    "text", ["(x) -> x >= cx where cx in R", "(t) -> t >= theta + e + t0", "x -> s*x > 0 where s in {-1, 1}"]
+    "text",
+    [
+        "(x) -> x >= cx where cx in R",
+        "(t) -> t >= theta + e + t0 where e in R",
+        "x -> s*x > 0 where s in {-1, 1}",
+    ],
 )
 def test_a_class_prints_as_text_that_reads_back(text):
     family = read_class(text)

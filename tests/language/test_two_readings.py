@@ -58,7 +58,7 @@ def test_a_use_as_a_number_elsewhere_makes_a_factor():
 
 @pytest.mark.parametrize("text", ["1 in {1, 1/0}", "-1 not in 0..log(-1)", "-1 not in (0, 1/0]"])
 def test_every_part_must_be_defined(text):
-    duties = [duty.statement for duty in obligations(read_claim(text).statement)]
+    duties = [duty.statement for duty in obligations(read_claim(text).marked.statement)]
     assert any(not duty.assumptions and decide(duty.conclusion, World()) is False for duty in duties)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -70,5 +71,8 @@ def _outline(data: Any) -> Certificate:
             "evidence": dict(evidence),
             "nodes": list(nodes),
         } if all(isinstance(used, str) for used in uses):
+            name = re.sub(
+                r"[^\w'.-]", "_", name
+            )  # it is printed above the statement, and must not pass for one
             return Certificate(Heading(name, file, line, expect, tuple(uses)), evidence, nodes)
     raise InputError("this is not a certificate, which has `format`, `claim`, `uses`, `evidence` and `nodes`")

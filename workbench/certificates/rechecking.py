@@ -14,10 +14,11 @@ from ..kernel.sorts import KernelError
 from ..kernel.statement import Statement
 from ..kernel.theorem import Theorem
 from ..kernel.verdict import Proved
+from .naming import is_word
 from .reading import Heading, read_certificate, read_heading
 from .replay import Replay
 from .second_solver import Opinion, ask_cvc5, script
-from .showing import meanings, statement_line
+from .showing import shown
 from .vocabulary import ASKING_Z3
 
 _MESSAGES = {
@@ -71,15 +72,15 @@ def _established(
         own = [(name, Statement(context, formula)) for _, (name, formula, context) in replay.steps("cite")]
         every = dict.fromkeys([*own, *(cite for other in used.values() for cite in other.cited)])
         cited = [(name, fact) for name, fact in every if (name, fact.conclusion) in theorem.cites]
-    statement = replay.verdict.statement
-    where = meanings(*statement.parts, *(part for _, fact in cited for part in fact.parts))
+    text = shown([replay.statement, *(fact for _, fact in cited)])
+    labels = [name if is_word(name) else "unnamed" for name, _ in cited]
     result = Rechecked(
         heading,
         verdict,
         _MESSAGES[verdict],
-        statement_line(statement),
-        where,
-        tuple(sorted(f"{name}: {statement_line(fact)}" for name, fact in cited)),
+        text.statements[0],
+        text.where,
+        tuple(sorted(map(": ".join, zip(labels, text.statements[1:], strict=True)))),
         not_covered=tuple(sorted({name for name, _ in replay.steps(*ASKING_Z3)})),
     )
     scripts = [script(*arguments[:3]) for _, arguments in replay.steps("conclude")] if with_scripts else []

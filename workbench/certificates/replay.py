@@ -17,11 +17,12 @@ from ..kernel.build import point_type
 from ..kernel.shattering.classes import FormulaClass, PointSet, TableClass, class_term
 from ..kernel.smt import Theory, Workspace, attempt
 from ..kernel.sorts import KernelError, Type, set_type
-from ..kernel.statement import Statement
+from ..kernel.statement import Statement, obligations_of
 from ..kernel.terms import Lit, Op, Term, Var
-from ..kernel.theorem import Theorem
+from ..kernel.theorem import Theorem, assume
 from ..kernel.verdict import Proved, Refuted, accept, failure_at, refute_at, refute_by, refute_via
 from ..kernel.worlds import World
+from ..language.constants import constants
 from .arguments import call
 from .reading import Certificate
 from .vocabulary import DATA, INFERENCES, KERNEL_RULES
@@ -44,7 +45,10 @@ class Replay:
             with _at(f"node {position}"):
                 self._values.append(self._build(node))
         with _at("the evidence"):
-            self.verdict = self._judge({key: self._part(part) for key, part in certificate.evidence.items()})
+            evidence = {key: self._part(part) for key, part in certificate.evidence.items()}
+            self.verdict = self._judge(evidence)
+        # It equals the verdict's, and has the bound names that its author chose.
+        self.statement: Statement = evidence["statement"]
 
     def steps(self, *names: str) -> Iterator[tuple[str, tuple[Any, ...]]]:
         """The inferences and rules of these names that were replayed, with their arguments."""
@@ -148,7 +152,24 @@ def _conclude(goal: Term, premises: tuple[Theorem, ...], theory: Theory) -> Theo
 
 
 def _accept(assumptions: tuple[Term, ...], proof: Theorem, definedness: tuple[Theorem, ...]) -> Proved:
-    return accept(Statement(assumptions, proof.formula), proof, definedness)
+    statement = Statement(assumptions, proof.formula)
+    return accept(statement, proof, (*definedness, *_classes_defined(statement, definedness)))
+
+
+def _classes_defined(statement: Statement, given: tuple[Theorem, ...]) -> Iterator[Theorem]:
+    """Format 1 may leave out why the formula of a class is defined. Only that is searched for."""
+    of_classes = {
+        duty.statement
+        for part in constants(*statement.parts)
+        if isinstance(part, Lit)
+        for duty in obligations_of(part, ())
+    }
+    for duty in of_classes:
+        if not any(map(duty.is_shown_by, given)):
+            from ..algebra.prover import prove
+
+            if (theorem := prove(duty.conclusion, [*map(assume, duty.assumptions)])) is not None:
+                yield theorem
 
 
 def _refute(

@@ -1,105 +1,210 @@
-"""A kernel's statement in words. A certificate chooses its own names, so each is shown with its meaning."""
+"""A kernel's statement in words. Text is shown only if the reader turns it back into that very statement."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from itertools import product
-
-from flint import fmpz
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice, product
 
 from ..faults import InputError
-from ..kernel.build import TRUE, point, variables
-from ..kernel.shattering.classes import FormulaClass, Point, PointSet, TableClass
-from ..kernel.sorts import REAL
+from ..kernel.build import TRUE, conj, rational, variables
+from ..kernel.shattering.classes import FormulaClass, class_data, class_term
+from ..kernel.sorts import REAL, KernelError
 from ..kernel.statement import Statement
-from ..kernel.terms import Def, Lam, Lit, Term, Var, subterms
-from ..language.printing import Printer, to_text
-from ..language.setting import POINT, RISK, SETTING_VARIABLES, TRAINING_ERROR, Setting, on, point_of
+from ..kernel.terms import Def, Lam, Lit, Num, Term, Var, subterms
+from ..language.claim_reader import ClaimReader
+from ..language.claims import HIDDEN_MARK, WRITTEN_MARK, Definition
+from ..language.constants import constants, transformer
+from ..language.definitions import read_definition
+from ..language.elaborate import Elaborator
+from ..language.families import family
+from ..language.lines import Line, logical_lines, source_lines
+from ..language.parser import Parser
+from ..language.printing import Printer, setting_text, to_text
+from ..language.scope import Scope
+from ..language.setting import POINT, Setting
+from ..language.standard_definitions import STANDARD_DEFINITIONS
+from ..language.strictness import without_marks
+from .kernel_notation import PREFIX, declarations, meaning_text, term_text
+from .naming import is_standard, points_in, renamed
 
-_NAME = re.compile(r"([^\W\d][\w']*)?(#\w*)*")
+
+@dataclass(frozen=True)
+class Shown:
+    statements: tuple[str, ...]
+    where: tuple[str, ...]  # what each defined name and each class stands for
 
 
-def statement_line(statement: Statement) -> str:
-    """Every assumption is shown, but for those at the start that are exactly what a `given` stands for."""
-    setting = _setting(statement)
-    printer = Printer(setting.point if setting else POINT)
-    given = setting.assumptions if setting else ()
-    known = {on(setting.point if setting else POINT, variable) for variable in SETTING_VARIABLES}
+def shown(statements: Sequence[Statement]) -> Shown:
+    """With the certificate's own names if the first statement reads back with them, else with new ones."""
+    for keeps_words in (True, False):
+        parts = iter(renamed([part for statement in statements for part in statement.parts], keeps_words))
+        words = _Words()
+        named = [[words.defining(part) for part in islice(parts, len(s.parts))] for s in statements]
+        texts = [words.statement(Statement(tuple(terms[:-1]), terms[-1])) for terms in named]
+        if words.all_read_back and not texts[0].startswith(PREFIX):
+            break
+    return Shown(tuple(texts), tuple(dict.fromkeys(words.where)))
+
+
+def _comparable(term: Term) -> Term:
+    """Without what the text cannot keep: how a rational number is spelled, and the label of a class."""
+
+    def change(_: Term, part: Term) -> Term:
+        if isinstance(data := class_data(part), FormulaClass):
+            return class_term(replace(data, label=""))
+        return part if (value := rational(part)) is None else Num(value)
+
+    return transformer(change)(without_marks(term))
+
+
+def _lines(text: str) -> list[Line]:
+    return list(logical_lines(source_lines(text, "<certificate>")))
+
+
+def _reads_back(read: Callable[[], Sequence[Term]], *terms: Term) -> bool:
+    with suppress(InputError, KernelError, RecursionError):
+        found, wanted = ([_comparable(t) for t in side if t != TRUE] for side in (read(), terms))
+        return found == wanted
+    return False
+
+
+def _class_text(data: FormulaClass) -> str:
+    conditions = [
+        *map(to_text, (*data.conditions, *data.domain)),
+        *["e in R"] * (Var("e") in data.parameters),
+    ]
+    head = ", ".join(x.name for x in data.coordinates)
+    return f"({head}) -> {to_text(data.body)}" + f" where {'; '.join(conditions)}" * bool(conditions)
+
+
+class _Words:
+    """The classes and definitions that have been spelled out so far, as a reader of the output has them."""
+
+    def __init__(self) -> None:
+        self.where: list[str] = []
+        self.all_read_back = True
+        self._classes: dict[str, Term] = {}
+        self._definitions: dict[str, Definition] = dict(STANDARD_DEFINITIONS)
+        self._done: set[Term] = set()
+
+    def _scope(self) -> Scope:
+        return Scope(find_class=self._classes.get, find_definition=self._definitions.get)
+
+    def defining(self, term: Term) -> Term:
+        """Spell out the term's constants. A class without a name gets its formula for a label."""
+
+        def labelled(_: Term, part: Term) -> Term:
+            if isinstance(data := class_data(part), FormulaClass) and not data.label:
+                return class_term(replace(data, label=_class_text(data)))
+            return part
+
+        term = transformer(labelled)(term)
+        for constant in constants(term):
+            if constant not in self._done:
+                self._done.add(constant)
+                self._spell_out(constant)
+        return term
+
+    def _spell_out(self, constant: Def | Lit) -> None:
+        data, name = class_data(constant), to_text(constant)
+        if isinstance(constant, Def):
+            texts: Iterator[str] = (
+                text for text in _definition_texts(constant) if self._defines(text, constant)
+            )
+            if not is_standard(constant):
+                self.where.append(next(texts, None) or self._unreadable(constant))
+        elif isinstance(data, FormulaClass):
+            text = _class_text(data)
+            if not is_standard(constant) and not _reads_back(lambda: [self._class(text)], constant):
+                self.where.append(self._unreadable(constant))
+            elif text != name:
+                self.where.append(f"{name} = {text}")
+        elif data is not None:
+            self.where.append(f"{name} = {meaning_text(constant)}")
+        if data is not None and not is_standard(constant):
+            self._classes[name] = constant
+
+    def _unreadable(self, constant: Def | Lit) -> str:
+        self.all_read_back = False
+        return f"{to_text(constant)} = {meaning_text(constant)}"
+
+    def _class(self, text: str) -> Term:
+        scope, (line,) = self._scope(), _lines(text)
+        parser = Parser(line.tokens, line.place, scope)
+        node = parser.expression()
+        parser.finish()
+        return family(Elaborator(scope), node)
+
+    def _defines(self, text: str, constant: Def) -> bool:
+        def read() -> list[Term]:
+            scope, (line,) = self._scope(), _lines(text)
+            parser = Parser(line.tokens, line.place, scope)
+            self._definitions[constant.name] = found = read_definition(parser.take().text, parser, scope)
+            return [found.constant]
+
+        if not (is_right := _reads_back(read, constant)):
+            self._definitions.pop(constant.name, None)
+        return is_right
+
+    def statement(self, statement: Statement) -> str:
+        """Every assumption is shown, but for those at the start that are just what a `given` stands for."""
+        settings = list(_settings(statement))
+        for setting, declares_all in product(settings, (False, True)):
+            lines = _claim_lines(statement, setting, declares_all)
+            if _reads_back(partial(self._claim, "\n".join(lines)), *statement.parts):
+                return "; ".join(lines) if lines[1:] else lines[0].removeprefix("show ")
+        setting = settings[0]
+        given = f"given {setting_text(setting)}; " if setting else ""
+        *assumed, conclusion = parts = statement.parts[len(setting.assumptions) if setting else 0 :]
+        assumptions = "".join(f"assume {term_text(part)}; " for part in assumed if part != TRUE)
+        return f"{PREFIX}{given}{declarations(*parts)}{assumptions}show {term_text(conclusion)}"
+
+    def _claim(self, text: str) -> tuple[Term, ...]:
+        lines = _lines(text)
+        return ClaimReader(self._scope()).read("", lines[0].place, lines).statement.parts
+
+
+def _definition_texts(constant: Def) -> Iterator[str]:
+    body, written = constant.body, []
+    while isinstance(body, Lam) and body.hint.endswith((HIDDEN_MARK, WRITTEN_MARK)):
+        variable = Var(body.hint.partition("#")[0], body.parameter)
+        written += [variable] * body.hint.endswith(WRITTEN_MARK)
+        body = body(variable)
+    points = (point for part in subterms(constant, constant.body) for point in points_in(part.type))
+    for point in dict.fromkeys((POINT, *points)):
+        printer = Printer(point)
+        parameters = ", ".join(v.name if v.type == REAL else printer.declaration(v) for v in written)
+        on = f" on {printer.kind(point)}" * (point != POINT)
+        yield f"{constant.name}{f'({parameters})' * bool(written)}{on} = {printer.text(body)}"
+
+
+def _settings(statement: Statement) -> Iterator[Setting | None]:
+    """Those whose assumptions the statement starts with, the fullest first."""
+    free = variables(statement.parts)
+    points = dict.fromkeys((*(point for variable in free for point in points_in(variable.type)), POINT))
+    has_distribution = any(variable.type.name == "Dist" for variable in free)
+    fullest = [Setting(a, b, point) for point, a, b in product(points, (True, False), (True, False))]
+    classless = [Setting(point=point, has_class=False) for point in points]
+    for setting in (*fullest, *classless, None) if has_distribution else (None, *classless):
+        if setting is None or statement.assumptions[: len(setting.assumptions)] == setting.assumptions:
+            yield setting
+
+
+def _claim_lines(statement: Statement, setting: Setting | None, declares_all: bool) -> list[str]:
+    printer, given = Printer(setting.point if setting else POINT), setting.assumptions if setting else ()
     assumed = [
-        f"{variable.name} in R" if variable.type == REAL else printer.declaration(variable)
+        printer.declaration(variable)
         for variable in variables(statement.parts)
-        if variable.name in ("e", "pi", "inf") or (variable.type != REAL and variable not in known)
+        if variable.type != REAL or variable.name == "e" or declares_all
+        if variable not in conj(*given).free
+        and not (setting and variable.name == "D" and is_standard(variable))
     ]
     assumed += [printer.text(part) for part in statement.assumptions[len(given) :] if part != TRUE]
-    parts = [f"assume {'; '.join(assumed)}"] if assumed else []
-    if setting is not None:
-        points = "" if setting.point == POINT else f" on {printer.kind(setting.point)}"
-        parts.insert(0, f"given {'finite ' * setting.finite}H{points}{', realizable' * setting.realizable}")
-    show = printer.text(statement.conclusion)
-    return "; ".join([*parts, f"show {show}"]) if parts else show
-
-
-def _setting(statement: Statement) -> Setting | None:
-    points = [point_of(variable.type) for variable in variables(statement.parts) if variable.name == "H"]
-    for kind, finite, realizable in product(filter(None, points), (True, False), (True, False)):
-        setting = Setting(finite, realizable, kind)
-        if statement.assumptions[: len(setting.assumptions)] == setting.assumptions:
-            return setting
-    return None
-
-
-def meanings(*terms: Term) -> tuple[str, ...]:
-    """What each defined name and each class in the terms stands for."""
-    found = {(to_text(variable), variable.type): "" for variable in variables(terms)}
-    for part in _constants(terms):
-        name, text = _meaning(part)
-        if found.setdefault((name, part.type), text) != text:
-            raise InputError(f"the statement has two different things called {name[:40]}")
-    return tuple(dict.fromkeys(filter(None, found.values())))
-
-
-def _constants(terms: tuple[Term, ...]) -> Iterator[Def | Lit]:
-    pending, seen = list(terms), set[Term]()
-    while pending:
-        for part in subterms(pending.pop(0)):
-            name = part.name if isinstance(part, Var | Def) else part.hint if isinstance(part, Lam) else None
-            if name is not None and not (_NAME.fullmatch(name) and (name or isinstance(part, Lam))):
-                raise InputError(f"the statement has a name that would not read as one: {name[:40]!r}")
-            if isinstance(part, Def | Lit) and part not in seen and not _is_risk(part):
-                seen.add(part)
-                yield part
-                if isinstance(part, Def):
-                    pending.append(part.body)
-                elif isinstance(data := part.data, FormulaClass):
-                    pending += [*data.coordinates, data.body, *data.conditions, *data.domain]
-
-
-def _is_risk(constant: Term) -> bool:
-    """Whether it is the setting's own R or Rhat, for some type of points."""
-    kind = constant.type
-    while kind.name == "Fun" and kind.args[1].name == "Fun":
-        kind = kind.args[1]
-    points = point_of(kind.args[0]) if kind.name == "Fun" and kind.args[0].args else None
-    return points is not None and constant in (on(points, RISK), on(points, TRAINING_ERROR))
-
-
-def _meaning(constant: Def | Lit) -> tuple[str, str]:
-    match constant:
-        case Lit(FormulaClass() as data):
-            head = ", ".join(map(to_text, data.coordinates))
-            conditions = "; ".join(map(to_text, (*data.conditions, *data.domain)))
-            text = f"({head}) -> {to_text(data.body)}" + (f" where {conditions}" if conditions else "")
-        case Lit(TableClass() as table):
-            columns = (f"{_listed(x)}: {fmpz(c)}" for x, c in zip(table.points, table.columns, strict=True))
-            text = f"{table.size} functions, with these labels as binary digits: {'; '.join(columns)}"
-        case Lit(PointSet(points)):
-            text = _listed(*points) if points else "{}"
-        case _:
-            text = to_text(constant.body) if isinstance(constant, Def) else ""
-    name = to_text(constant)
-    return name, f"{name} = {text}"
-
-
-def _listed(*points: Point) -> str:
-    return "{" + ", ".join(to_text(point(coordinates)) for coordinates in points) + "}"
+    return [
+        *([f"given {setting_text(setting)}"] if setting else []),
+        *([f"assume {'; '.join(assumed)}"] if assumed else []),
+        f"show {printer.text(statement.conclusion)}",
+    ]

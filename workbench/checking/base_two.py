@@ -42,4 +42,4 @@ def _in_base_two(claim: Claim) -> Claim:
         return term if parts == term.children else rebuild(term, parts)
 
     show, *assumptions = (replace(part, term=changed(part.term)) for part in (claim.show, *claim.assumptions))
-    return replace(claim, show=show, assumptions=tuple(assumptions), proof=None)
+    return replace(claim, show=show, assumptions=tuple(assumptions), proof=None, marked=None)

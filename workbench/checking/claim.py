@@ -26,6 +26,7 @@ from ..results import ClaimResult, FailedStep
 from .advice import missing_name, obstacle
 from .base_two import base_two_notes
 from .blocks import check_proof
+from .consistency import NO_EXAMPLE, require_no_contradiction
 from .infinite import infinite_dimensions
 from .meaning import Meaning, Undefined, examine
 from .outcome import Outcome
@@ -86,7 +87,13 @@ class _Judge:
         self._progress(self.outcome())
 
     def outcome(self) -> Outcome:
-        notes = (*self._claim.warnings, *self._meaning.notes, *self._checker.notes, *self._result.notes)
+        is_in_doubt = self._proved is not None and not self._meaning.has_example
+        notes = (
+            *self._claim.warnings,
+            *[NO_EXAMPLE] * is_in_doubt,
+            *self._checker.notes,
+            *self._result.notes,
+        )
         seconds, steps = perf_counter() - self._start, tuple(self._checker.steps)
         result = replace(self._result, notes=notes, seconds=seconds, steps=steps)
         return Outcome(result, self._proved, self._refutation)
@@ -172,6 +179,8 @@ class _Judge:
         if self._meaning.doubt is not None:
             self._doubt(*self._meaning.doubt)
         else:
+            if theorem.cites or not self._meaning.has_example:
+                require_no_contradiction(self._claim, theorem)
             self._proved = proved = accept(self._claim.statement, theorem, self._meaning.definedness)
             cites = sorted(f"{name}: {to_text(formula)}" for name, formula in proved.theorem.cites)
             names = ", ".join(sorted({name for name, _ in proved.theorem.cites}))

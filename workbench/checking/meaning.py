@@ -6,30 +6,32 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import chain
 
 from ..budget import OutOfTime, seconds_left, time_limit
 from ..faults import InputError, Place
-from ..kernel.build import FALSE, conj, negate
+from ..kernel.evaluate import decide
 from ..kernel.smt import conclude
 from ..kernel.statement import Obligation, Statement, obligations_of
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem, cut
+from ..kernel.worlds import World
 from ..language.claims import Claim
 from ..language.printing import to_text
+from ..language.strictness import without_marks
 from ..logic.closing import close, is_numeric
 from ..logic.facts import assuming
 from ..probability.background import background
-from ..probability.generality import is_general
 from ..proving.classes import check_classes, mentions_class
 from ..proving.definitions import written_out
 from ..proving.solver import solve
 from ..results import Counterexample
+from .consistency import has_example
 from .outline import stated
-from .refuting import can_all_hold, find_counterexample, point_text
+from .refuting import find_counterexample, point_text
 
 # The part of the time left that one doubt may take, so that a counterexample can still be looked for.
 _SHARE = 0.35
-_CONTRADICTION = "the assumptions contradict each other, so anything would follow from them"
 
 
 class Undefined(InputError):
@@ -43,18 +45,20 @@ class Meaning:
     definedness: list[Theorem] = field(default_factory=list)
     doubt: tuple[Obligation, Place] | None = None  # the first part that may or may not be defined
     statement_in_doubt: bool = False
-    notes: list[str] = field(default_factory=list)
+    has_example: bool = True  # whether the assumptions were found to hold somewhere
 
 
 def examine(claim: Claim, known: Sequence[Theorem] = ()) -> Meaning:
     """Raises `InputError` for a claim that is surely meaningless. `known` speaks of its classes."""
     meaning, done, shown = Meaning(), set[Statement](), list[Theorem]()
-    for term, context, place, in_statement in _formulas(claim):
+    marked = () if claim.marked is None else _formulas(claim.marked)
+    for term, context, place, in_statement in chain(_formulas(claim), marked):
         try:
-            check_classes(term)
+            check_classes(written_out(without_marks(term))[0])
         except InputError as fault:
             raise InputError(fault.message, fault.place or place) from None
         for duty in obligations_of(term, context):
+            duty = duty if claim.marked is None else without_marks(duty)
             if duty.statement in done:
                 continue
             done.add(duty.statement)
@@ -69,8 +73,7 @@ def examine(claim: Claim, known: Sequence[Theorem] = ()) -> Meaning:
                 meaning.statement_in_doubt |= in_statement
             elif in_statement:
                 meaning.definedness.append(theorem)
-    if claim.assumptions:
-        _check_consistency(claim, meaning)
+    meaning.has_example = has_example(claim)
     return meaning
 
 
@@ -97,6 +100,8 @@ def _defined(duty: Obligation, place: Place, thorough: bool) -> Theorem | None:
             found = find_counterexample(duty.statement, "quick" if quick else "full")
             if found is not None:
                 raise Undefined(_undefined(duty, point_text(found)), place, replace(found, explanation=""))
+        if thorough and not condition.free and decide(condition, World()) is False:
+            raise InputError(_undefined(duty), place)
     return None
 
 
@@ -108,24 +113,3 @@ def _undefined(duty: Obligation, where: str = "") -> str:
 def _evident(condition: Term, context: tuple[Term, ...]) -> Theorem | None:
     """Most conditions, such as `m != 0`, follow at once from what is said of their own variables."""
     return close(condition, assuming((), *context), background, "glance") if is_numeric(condition) else None
-
-
-def _check_consistency(claim: Claim, meaning: Meaning) -> None:
-    assumptions = claim.statement.assumptions
-    if any(is_general(assumption, ()) or written_out(assumption)[1] for assumption in assumptions):
-        # No search finds examples of these, so look once at them all and then closely at the numbers.
-        if close(FALSE, assuming((), *assumptions), background, "glance") is not None:
-            raise InputError(_CONTRADICTION, claim.assumptions[-1].place)
-        assumptions = tuple(part for part in assumptions if is_numeric(part) and not written_out(part)[1])
-    with suppress(OutOfTime), time_limit(seconds_left() * _SHARE):
-        for quick in (True, False):
-            # Where no small world is an example at once, the sizes are mostly beyond any.
-            is_worth_it = quick or claim.setting is None
-            if is_worth_it and can_all_hold(assumptions, "quick" if quick else "full"):
-                return
-            if solve(negate(conj(*assumptions)), (), quick=quick) is not None:
-                raise InputError(_CONTRADICTION, claim.assumptions[-1].place)
-    if assumptions == claim.statement.assumptions and all(map(is_numeric, assumptions)) and not claim.setting:
-        meaning.notes.append(
-            "No values were found at which all the assumptions hold. Check that there are some."
-        )

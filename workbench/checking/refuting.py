@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace as changed
 from typing import Literal
 
 from ..algebra.refuter import refute
 from ..algebra.showing import describe
-from ..kernel.build import FALSE
+from ..kernel.build import FALSE, variables
 from ..kernel.sorts import REAL
 from ..kernel.statement import Statement
-from ..kernel.terms import Term
-from ..kernel.verdict import refute_by
+from ..kernel.terms import Lam, Term, Var, replace
+from ..kernel.verdict import refute_at, refute_by
 from ..probability.worlds.refuter import Found, refute_in_a_world
 from ..proving.classes import class_sentences, mentions_class
+from ..proving.definitions import written_out
 from ..proving.solver import solve
 from ..results import Counterexample
 
@@ -34,11 +36,39 @@ def can_all_hold(formulas: tuple[Term, ...], effort: Effort) -> bool:
 
 
 def find_refutation(statement: Statement, effort: Effort) -> Found:
+    simpler, constants = _simplified(statement)
+    if simpler == statement:
+        return _search(statement, effort)
+    if (found := _search(simpler, effort)) is None:
+        return None
+    refuted, shown = found
+    terms = {g: replace(value, refuted.terms) for g, value in constants.items()} | dict(refuted.terms)
+    if (confirmed := refute_at(statement, terms, refuted.world)) is None:
+        return None if constants else _search(statement, effort)
+    constant = "".join(f"{g.name} has this one value everywhere. " for g in constants)
+    return confirmed, changed(shown, explanation=f"{constant}{shown.explanation}".strip())
+
+
+def _simplified(statement: Statement) -> tuple[Statement, dict[Var, Term]]:
+    """With definitions written out, and a constant for each unknown function into the numbers."""
+    names = {variable.name for variable in statement.failure.free if variable.type == REAL}
+    constants: dict[Var, Term] = {
+        g: Lam(g.type.args[0], Var(g.name), "u")
+        for g in variables(statement.parts)
+        if g.type.name == "Fun" and g.type.args[1] == REAL and g.name not in names
+    }
+    *assumptions, conclusion = (replace(written_out(part)[0], constants) for part in statement.parts)
+    return Statement(tuple(assumptions), conclusion), constants
+
+
+def _search(statement: Statement, effort: Effort) -> Found:
     if any(variable.type != REAL for variable in statement.failure.free):
         return refute_in_a_world(statement, effort)
     if mentions_class(*statement.parts):
         return _about_classes(statement, effort)
     refuted = refute(statement, effort)
+    if refuted is None and not statement.failure.free:
+        refuted = refute_at(statement, {})
     return None if refuted is None else (refuted, describe(refuted))
 
 

@@ -24,6 +24,11 @@ class Type(NamedTuple):
     def is_variable(self) -> bool:
         return not self.args and self.name not in ("Bool", "Real")
 
+    @property
+    def is_concrete(self) -> bool:
+        """Whether it holds no type variable."""
+        return not self.is_variable and all(arg.is_concrete for arg in self.args)
+
 
 BOOL = Type("Bool")
 # The one type of numbers. Being an integer is the predicate `int`, so no term needs a coercion.

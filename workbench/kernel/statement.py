@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from . import build
 from .build import conj, disj, eq, ge, gt, is_integer, is_natural, ne, negate, rational
 from .rules.extremes import has_lower_bound, is_attained
+from .shattering.classes import FormulaClass
 from .sorts import BOOL, KernelError
 from .terms import Lam, Lit, Op, Term, op
 from .theorem import Theorem
@@ -62,6 +63,9 @@ def _walk(term: Term, context: tuple[Term, ...], seen: set[object]) -> Iterator[
     if (term, context) in seen:
         return
     seen.add((term, context))
+    if isinstance(term, Lit) and isinstance(term.data, FormulaClass):
+        # Its variables are its own, so nothing around it is a guard.
+        yield from _walk(term.data.formula, (), seen)
     for part, guards in _guarded_parts(term, context):
         yield from _walk(part, (*context, *guards), seen)
     if isinstance(term, Op) and (condition := _domain(term)) is not None:

@@ -252,13 +252,18 @@ class Def(Term):
 
 
 class Lit(Term):
-    """A constant given by immutable data, such as a class's table, that its own rules interpret."""
+    """A constant given by immutable data, such as a class's table, that its own rules interpret.
+
+    Setting a type variable passes it by, so neither its type nor its data may hold one.
+    """
 
     __slots__ = ("data",)
     __match_args__ = ("data", "type")
     data: Hashable
 
     def __new__(cls, data: Hashable, type_: Type) -> Lit:
+        if not type_.is_concrete:
+            raise KernelError("the type of a constant holds a type variable")
         return _make(cls, (cls, data, type_), (data, type_), (), type_, data=data)
 
 
@@ -378,3 +383,11 @@ def subterms(*terms: Term, under_binders: bool = True) -> Iterator[Term]:
             yield term
             if term.children and (under_binders or not isinstance(term, Lam)):
                 stack += term.children[::-1]
+
+
+def is_concrete(term: Term) -> bool:
+    """Whether no part has a type variable, in the bodies of definitions either."""
+    return all(
+        part.type.is_concrete and (not isinstance(part, Def) or is_concrete(part.body))
+        for part in subterms(term)
+    )

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..faults import InputError
-from ..kernel.sorts import BOOL, REAL, Type, match_type, substitute_type
-from ..kernel.terms import Lam, Term, op
+from ..kernel.sorts import REAL, Type, match_type, substitute_type
+from ..kernel.terms import Term, op
 from .claims import Definition
 from .kinds import Reader, describe, dimension_of, is_kind, mismatch
 from .learning import sample_part
 from .setting import POINT, on
-from .strictness import is_member, may_be_undefined
+from .strictness import applied
 from .syntax import Node
 
 
@@ -31,24 +31,14 @@ def application(reader: Reader, node: Node) -> Term:
     if node.text == "[":
         return _indexed(reader, head, function, arguments[0])
     if is_kind("learners", function.type) and len(arguments) == 1:
-        function = function(scope.context.hidden("m", "a learner", node))
+        function = applied(function, scope.context.hidden("m", "a learner", node))
     for count, argument in enumerate(arguments):
         if function.type.name != "Fun":
             if count:
                 raise InputError("this argument is one too many", argument.place)
             raise mismatch(head, function.type, "a function", _advice(function))
-        function = _applied(function, reader.typed(argument, function.type.args[0]), argument)
+        function = applied(function, reader.typed(argument, function.type.args[0]))
     return function
-
-
-def _applied(function: Term, argument: Term, node: Node) -> Term:
-    """An argument that a written-out function drops would escape the check that it is defined."""
-    value = function(argument)
-    if value.type == BOOL:
-        return is_member(argument, function)
-    if isinstance(function, Lam) and not function.body.loose and may_be_undefined(argument):
-        raise InputError("the function does not use this argument, which may be undefined", node.place)
-    return value
 
 
 def _advice(head: Term) -> str:
@@ -57,7 +47,7 @@ def _advice(head: Term) -> str:
 
 def _indexed(reader: Reader, head: Node, whole: Term, index: Node) -> Term:
     if whole.type.name == "Fun" and whole.type.args[0] == REAL and not is_kind("hypotheses", whole.type):
-        return _applied(whole, reader.typed(index, REAL), index)
+        return applied(whole, reader.typed(index, REAL))
     if whole.type.name != "Pair":
         raise mismatch(head, whole.type, "a sequence or a point with coordinates", _advice(whole))
     size = dimension_of(whole.type)

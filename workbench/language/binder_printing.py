@@ -177,7 +177,7 @@ class BinderPrinter(Layout):
             return self._range(*ends)
         members = build.as_listed_set(term) if term.body.type == BOOL else None
         if members is not None and (members or term.parameter == REAL):
-            return Printed(self.enclose("{", self._list(members), "}"))
+            return Printed(self._listed(members))
         variable, body = self._open(term)
         if body.type != BOOL:
             with self._within(variable):

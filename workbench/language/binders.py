@@ -11,7 +11,7 @@ from ..kernel.build import TRUE, conj, eq
 from ..kernel.sorts import BOOL, REAL, Type
 from ..kernel.terms import Lam, Term, Var, op
 from .kinds import Reader, function_of
-from .sets import is_everything, is_number_set, members_of
+from .sets import is_everything, is_number_set, members_of, note_range
 from .syntax import Node, free_parts
 
 _EXTREMES = {"min": "least", "max": "least", "inf": "inf", "sup": "inf"}
@@ -41,6 +41,7 @@ def introduce(reader: Reader, parts: Sequence[Node], bind: Callable[[Node, Type]
             raise _mentions_itself(name, limit)
         return Ranging(variable, function_of(variable, guard), guard)
     members = members_of(reader, limit.children[1])
+    note_range(reader, name, limit.children[1])
     is_kind = limit.children[1].kind == "kind"
     if limit.kind == "subset":
         reader.scope.refuse_in_class("`subset`", limit)

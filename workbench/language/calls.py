@@ -12,14 +12,18 @@ from ..kernel.terms import Term, op
 from . import learning
 from .classes import BUILT_IN
 from .families import builtin_call, family, on_points
-from .kinds import Reader, mismatch
+from .kinds import Reader, is_class, mismatch
 from .names import FURTHER_FUNCTIONS, RISK, UNARY
 from .sets import set_term
+from .setting import on
+from .standard_definitions import MEASURABLE_CLASS
 from .syntax import MAX_DEPTH, Node
 
 
 def call(reader: Reader, node: Node) -> Term:
     name = node.text
+    if node.alias:
+        reader.scope.note_implicit(node.alias, node)
     if name in FURTHER_FUNCTIONS:
         reader.scope.refuse_in_class(f"`{name}(…)`", node)
     if name in _CALLS:
@@ -50,6 +54,8 @@ def _measurable(reader: Reader, node: Node, argument: Node) -> Term:
     function = reader.term(argument)
     if function.type.name != "Fun":
         raise mismatch(argument, function.type, "a function or a set")
+    if is_class(function.type):
+        return on(function.type.args[0].args[0], MEASURABLE_CLASS)(function)
     return op("measurable", function)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..faults import InputError, Place
-from .claims import VERDICTS, Claim, Formula
+from .claims import VERDICTS, Claim
 from .elaborate import Elaborator
 from .heads import Text, read_assumed, read_given, statement_of
 from .lines import Line
@@ -32,8 +32,9 @@ class ClaimReader:
         self.scope.spelled = {token.text for line in body for token in line.tokens}
         given, assumed, lets = ([line for line in head if line.word == w] for w in ("given", "assume", "let"))
         abbreviated = {a.text for line in lets for a, b in pairwise(line.tokens) if b.means("=")}
-        chosen = read_given([*map(_text, given)], [*map(_text, assumed)], self.elaborator, abbreviated)
-        assumptions: list[Formula] = [] if chosen is None else [chosen]
+        assumptions, names_class = read_given(
+            [*map(_text, given)], [*map(_text, assumed)], self.elaborator, abbreviated
+        )
         show = None
         for line in head:
             if line.word == "assume":
@@ -48,7 +49,7 @@ class ClaimReader:
         if show is None:
             raise InputError("this claim has no `show` line with its statement", place)
         steps = None if proof is None else ProofReader(self.elaborator).read(proof)
-        self.scope.check_factors()
+        self.scope.check_readings()
         return Claim(
             name,
             place,
@@ -58,8 +59,8 @@ class ClaimReader:
             steps,
             expected_verdict(body),
             tuple(dict.fromkeys(self.scope.warnings)),
-            names_class=chosen is not None,
-        )
+            names_class=names_class,
+        ).unmarked()
 
 
 def _text(line: Line) -> Text:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..faults import InputError, Place
 from ..kernel.statement import Statement
 from ..kernel.terms import Def, Term, Var
 from .setting import Setting
+from .strictness import without_marks
 
 VERDICTS = ("proved", "conditional", "refuted", "rejected", "unknown", "error")
 RULES = ("inclusion", "complement", "union_bound", "independence", "markov", "hoeffding")
@@ -123,6 +124,12 @@ class Claim:
     expect: str | None = None
     warnings: tuple[str, ...] = ()
     names_class: bool = False  # whether the first assumption comes from `given H = …`
+    # The claim as it was read, if that has parts which must be defined but are not in the terms above.
+    marked: Claim | None = None
+
+    def unmarked(self) -> Claim:
+        plain = without_marks(self)
+        return self if plain == self else replace(plain, marked=self)
 
     @property
     def statement(self) -> Statement:

@@ -46,6 +46,8 @@ class Context:
         self.current = Current()
         self._drawn: set[Term] = set()  # the samples that no text has bound by name
         self._count = 0
+        # For each `Pr` or `E` that is being read, its mentions of the sample: a `let`'s name, or None.
+        self._mentions: list[list[Node | None]] = []
         if setting:
             present = {"H": has_class, "f": setting.realizable}
             values = {name: on(self.point, term) for name, term in HIDDEN.items() if present.get(name, True)}
@@ -93,13 +95,29 @@ class Context:
         self.adopt("S", sample)
         self.current = replace(self.current, refusal=refusal, is_open=True)
 
-    def draw(self) -> Var:
+    @contextmanager
+    def drawing(self) -> Iterator[Var]:
         """The sample for a `Pr` or an `E` to bind. It may be mentioned until the scope's block ends."""
         if not self.current.is_open:
             self._new_sample("")
         self.current = replace(self.current, refusal="")
-        sample = self.current.values["S"]
-        return next(iter(sample.free))
+        self._mentions.append([])
+        try:
+            yield next(iter(self.current.values["S"].free))
+        finally:
+            mentions = self._mentions.pop()
+        if self._mentions and None in mentions and (name := next(filter(None, mentions), None)):
+            raise InputError(
+                f"`{name.text}` has two readings here, its value on the outer sample and on the inner one; "
+                "write it out for the inner one",
+                name.place,
+            )
+
+    def abbreviated(self, value: Term, name: Node) -> Term:
+        """The meaning of a name, if it may stand here."""
+        if self._mentions and self.depends_on_sample(value):
+            self._mentions[-1].append(name)
+        return self._checked(value, f"`{name.text}`", name)
 
     @contextmanager
     def refusing_sample(self, reason: str) -> Iterator[None]:
@@ -121,7 +139,9 @@ class Context:
         value = self.current.values[name]
         if name == "f" and self.setting and self.setting.realizable and value == on(self.point, TARGET):
             self.require_unmoved(what if what == "`f`" else f"the `f` of {what}", node)
-        return self.checked(value, what, node)
+        if name == "S" and self._mentions:
+            self._mentions[-1].append(None)
+        return self._checked(value, what, node)
 
     def sample(self, what: str, node: Node) -> Term:
         return self.hidden("S", what, node)
@@ -136,7 +156,7 @@ class Context:
     def depends_on_sample(self, term: Term) -> bool:
         return not self._drawn.isdisjoint(term.free)
 
-    def checked(self, term: Term, what: str, node: Node) -> Term:
+    def _checked(self, term: Term, what: str, node: Node) -> Term:
         """The term, unless it depends on a sample that may not be mentioned here."""
         samples = self._drawn.intersection(term.free)
         if samples - {self.current.values.get("S")}:

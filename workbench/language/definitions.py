@@ -33,7 +33,7 @@ from .standard_definitions import STANDARD_DEFINITIONS
 
 MAX_PARAMETERS = 30
 
-_TAKEN = FUNCTIONS.union(
+TAKEN = FUNCTIONS.union(
     FOREIGN_FUNCTIONS, BINDING_FUNCTIONS, FURTHER_FUNCTIONS, BUILT_IN, KIND_WORDS, NUMBER_SETS, SETTING_NAMES
 ).union(("e", "E", "P", "x", "y", "under", "if", "then", "else", "for", "subset", "pi", "true", "false"))
 
@@ -56,7 +56,7 @@ class Definitions:
     def find(self, name: str) -> Definition | InputError | None:
         if name in self.own:
             return self.own[name]
-        if name in _TAKEN:
+        if name in TAKEN:
             return None
         if name == self._reading:
             return InputError(f"the definition of `{name}` cannot mention itself")
@@ -75,19 +75,18 @@ class Definitions:
         """Record a definition, or its fault."""
         header, name = lines[0], canonical(label)
         try:
-            scope.in_definition = True
             parser = Parser([token for line in lines for token in line.tokens], header.place, scope)
             parser.take()
             written = parser.name("the name of the definition")
             name = self._reading = written.text
-            if name in _TAKEN or name in self.own or name in classes:
+            if name in TAKEN or name in self.own or name in classes:
                 raise InputError(
                     f"the name `{name}` is already taken; give this definition another", written.place
                 )
-            self.own[name] = _definition(name, parser, scope)
+            self.own[name] = read_definition(name, parser, scope)
         except InputError as fault:
             self.faults.append(Unreadable(f"define {label}", header.place, fault))
-            if name not in _TAKEN:
+            if name not in TAKEN:
                 # The first cause is enough, however many definitions lie between it and a claim.
                 is_passed_on = any(fault is known for known in self._known())
                 told = InputError(f"in the definition of `{name}`: {fault.message}", fault.place)
@@ -116,7 +115,9 @@ def _parameters(parser: Parser) -> Ranges:
     return found
 
 
-def _definition(name: str, parser: Parser, scope: Scope) -> Definition:
+def read_definition(name: str, parser: Parser, scope: Scope) -> Definition:
+    """What follows the name."""
+    scope.in_definition = True
     ranges = _parameters(parser)
     point = read_points_kind(parser) if parser.accept("on") else POINT
     scope.enter(Setting(realizable=True, point=point, has_class=False))
@@ -135,7 +136,7 @@ def _definition(name: str, parser: Parser, scope: Scope) -> Definition:
     node = parser.expression()
     parser.finish()
     body: Term = elaborator.term(node)
-    scope.check_factors()
+    scope.check_readings()
     names = tuple(parts[0].text for parts in ranges)
     for written in reversed(names):
         body = function_of(variables[written], body, written + WRITTEN_MARK)

@@ -7,6 +7,7 @@ from ..kernel import build
 from ..kernel.build import conj, negate
 from ..kernel.sorts import BOOL, REAL, Type
 from ..kernel.terms import Def, Num, Term, Var, op
+from .ambiguities import written_name
 from .applications import application, defined
 from .binders import binder
 from .calls import call
@@ -19,7 +20,7 @@ from .numerals import read_numeral
 from .scope import Scope
 from .sets import inclusion, listed_set, membership
 from .setting import D, on
-from .syntax import MAX_DEPTH, TOO_DEEP, Node, Vocabulary
+from .syntax import MAX_DEPTH, TOO_DEEP, Node, Vocabulary, free_parts
 
 MAX_SIZE = 100_000
 
@@ -103,6 +104,7 @@ class Elaborator:
 
     def link(self, left: Node, relation: Node, right: Node) -> Term:
         """One comparison of a chain."""
+        self._note_numbers(left, relation.text, right)
         is_infinite = [(node.kind, node.text) == ("name", "inf") for node in (left, right)]
         if any(is_infinite):
             first = None if is_infinite[0] else self.term(left)
@@ -120,6 +122,15 @@ class Elaborator:
                 return statement if (numeral.text == "1") == (relation.text == "eq") else negate(statement)
         return compare(relation.text, *self.alike(left, right))
 
+    def _note_numbers(self, left: Node, relation: str, right: Node) -> None:
+        doubts = self.scope.doubts
+        for side, other in ((left, right), (right, left)):
+            if side.kind == "name" and relation in ("eq", "ne"):
+                doubts.indices.update([side.text] if other.kind in ("name", "number") else [])
+            is_numeral = all(part.kind != "name" for part in free_parts(other))
+            if side.kind == "name" and (relation not in ("eq", "ne") or is_numeral):
+                doubts.ranged.add(side.text)
+
     def _measure(self, term: Term) -> tuple[int, int]:
         """The height and the size, with the user's definitions written out."""
         if term not in self._measures:
@@ -131,6 +142,7 @@ class Elaborator:
         return self._measures[term]
 
     def _number(self, node: Node) -> Term:
+        self.scope.doubts.numerals.append(node)
         return Num(read_numeral(node.text, node.place))
 
     def _string(self, node: Node) -> Term:
@@ -147,6 +159,9 @@ class Elaborator:
             self._refuse_unknown_function(*node.children)
         wanted = BOOL if node.text in _CONNECTIVES else REAL
         operands = [self.typed(child, wanted) for child in node.children]
+        if node.doubt:
+            numbers = frozenset(written_name(v) for v in operands[0].free if v.type == REAL)
+            self.scope.doubts.unless_ranged.append((numbers, node))
         return (
             operands[0] if node.text == "plus" else op("eq" if node.text == "iff" else node.text, *operands)
         )

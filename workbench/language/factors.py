@@ -10,6 +10,7 @@ from .syntax import Bracket
 from .tokens import UNIT, Token, nesting, spell
 
 _FUNCTIONS_KNOWN = "the functions are exp, log, log2, log10, sqrt, sin, abs, ceil, floor, min, max and binom"
+_FUNCTION_LETTERS = ("g", "h", "F", "G", "E", "O", "o", "Gamma", "Theta", "Omega", "Phi", "phi", "psi", "ell")
 _SPELLINGS = {
     **{name.lower(): name for name in FUNCTIONS if name.isascii()},
     **dict.fromkeys(("vc", "vcd", "vcdimension"), "VCdim"),
@@ -68,7 +69,8 @@ def _refusal(name: str, inside: Sequence[Token]) -> str:
         return "write `Pr[…]` for a probability over the sample, `P[u: …]` for a fresh point, or `P*(…)`"
     if not is_letter(name) or subscript(name)[:1].isalpha():
         return f"there is no function `{name}`; for a product, write `{name}*(…)`; {instead_of(name)}"
-    return "" if _is_sum(inside) else function_or_factor(name, spell(inside) if len(inside) == 1 else "…")
+    is_product = _is_sum(inside) and name not in _FUNCTION_LETTERS
+    return "" if is_product else function_or_factor(name, spell(inside) if len(inside) == 1 else "…")
 
 
 def function_or_factor(name: str, argument: str) -> str:

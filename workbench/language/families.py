@@ -10,10 +10,12 @@ from ..kernel import build
 from ..kernel.build import rational
 from ..kernel.sorts import BOOL, set_type
 from ..kernel.terms import Lit, Num, Term, Var, op
+from .ambiguities import check_parameter_e
 from .classes import BUILT_IN, builtin_class, check_points, formula_class
 from .kinds import Reader, describe, dimension_of, element_type, is_class, mismatch, placed
 from .names import GREEK, stem
 from .scope import Scope
+from .strictness import with_marks_stated
 from .syntax import Node, free_parts
 from .typos import nearest
 
@@ -104,14 +106,16 @@ def class_by_formula(reader: Reader, label: str, node: Node) -> Term:
         if inner.scope.knows(name.text):
             raise InputError(f"`{name.text}` is taken; choose another name for this coordinate", name.place)
         inner.scope.meanings[name.text] = Var(name.text)
-    formula = inner.typed(body, BOOL)
-    restrictions = tuple(inner.typed(condition, BOOL) for condition in conditions)
-    inner.scope.check_factors()
+    formula = with_marks_stated(inner.typed(body, BOOL))
+    restrictions = tuple(with_marks_stated(inner.typed(condition, BOOL)) for condition in conditions)
+    inner.scope.check_readings()
     coordinates = tuple(Var(name.text) for name in head.children)
     declared = {part.children[0].text for c in conditions for part in free_parts(c) if part.kind == "in"}
     for parameter, use in inner.scope.used.items():
         reader.scope.reserve_parameter(use)
         if parameter not in declared:
+            if parameter == "e" and not any(_bounds_e(part) for part in restrictions):
+                check_parameter_e(build.conj(formula, *restrictions), inner.scope.used, use.place)
             if reader.scope.is_defined(parameter):
                 raise InputError(
                     f"`{parameter}` is a defined name, which a class cannot use: write its value, "
@@ -124,6 +128,11 @@ def class_by_formula(reader: Reader, label: str, node: Node) -> Term:
             raise InputError(f"the coordinate `{name.text}` is never used in the formula", name.place)
     with placed(node.place):
         return formula_class(label, coordinates, formula, restrictions)
+
+
+def _bounds_e(condition: Term) -> bool:
+    """Whether it compares `e` with a numeral, which would be idle for Euler's number."""
+    return any(Var("e") in part.children and len(part.free) == 1 for part in build.conjuncts(condition))
 
 
 def _listed_points(points: Term) -> Sequence[Term] | None:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ..faults import InputError
+from ..faults import InputError, Place
 from ..kernel.build import TRUE, eq
 from ..kernel.sorts import BOOL, REAL, Type
-from ..kernel.terms import Var
+from ..kernel.terms import Term, Var
+from .ambiguities import check_constants, check_random_variables, check_ranges
 from .claims import Formula
 from .elaborate import Elaborator
 from .families import family, named_class
@@ -19,6 +20,7 @@ from .parser import Parser
 from .scope import Scope
 from .sets import members_of
 from .setting import POINT, H, Setting, on
+from .standard_definitions import MEASURABLE_CLASS
 from .syntax import Node, free_parts
 
 Text = Callable[[Scope], Parser]  # a parser at the start of some text, for the names of a scope
@@ -37,40 +39,48 @@ def read_points_kind(parser: Parser) -> Type:
 
 def read_given(
     given: Sequence[Text], assumed: Sequence[Text], elaborator: Elaborator, abbreviated: Collection[str] = ()
-) -> Formula | None:
-    """Enter the setting and make the declarations that hold in the whole claim. Returns any `H = …`."""
-    scope, chosen = elaborator.scope, None
+) -> tuple[list[Formula], bool]:
+    """Enter the setting and make the declarations that hold in the whole claim.
+
+    Returns what `given` adds to the assumptions, and whether the first of that is `H = …`.
+    """
+    scope, chosen, measurable = elaborator.scope, None, None
     if given:
         # The class may mention declared variables, whose types may in turn depend on its points.
         trial = Elaborator(scope.blank())
         trial.scope.enter(Setting())
         _declare_ahead(assumed, trial, abbreviated)
-        setting, chosen = _setting([text(trial.scope) for text in given])
+        setting, chosen, measurable = _setting([text(trial.scope) for text in given])
         if chosen is not None:
             trial.scope.setting = setting
             setting = replace(setting, point=family(trial, chosen).type.args[0].args[0])
         scope.enter(setting)
     _declare_ahead(assumed, elaborator, abbreviated)
-    if chosen is None:
-        return None
     whole = on(scope.point, H)
+    formulas = [] if measurable is None else [Formula(on(scope.point, MEASURABLE_CLASS)(whole), measurable)]
+    if chosen is None:
+        return formulas, False
     with scope.context.refusing_sample(_IN_ASSUMPTION):
         value = elaborator.typed(chosen, whole.type)
     if whole in value.free:
         raise InputError("the class that `H` is given as cannot mention `H`", chosen.place)
-    return Formula(eq(whole, value), chosen.place)
+    return [Formula(eq(whole, value), chosen.place), *formulas], True
 
 
-def _setting(parsers: Sequence[Parser]) -> tuple[Setting, Node | None]:
+def _setting(parsers: Sequence[Parser]) -> tuple[Setting, Node | None, Place | None]:
+    """With the class that `H` is given as, and the place of the word `measurable`."""
+    measurable = None
     setting, chosen, has_points = Setting(), None, False
     words: set[str] = set()
     for parser in parsers:
         while True:
-            word = parser.accept("finite", "realizable", "H", "X")
+            word = parser.accept("finite", "measurable", "realizable", "H", "X")
             if word is None:
                 raise parser.missing("`H`, `finite H`, `realizable` or `X`")
-            if word.means("finite"):
-                parser.expect("H", "after `finite`")
+            while word.means("finite", "measurable"):
+                words.add(word.text)
+                measurable = word.place if word.means("measurable") else measurable
+                word = parser.accept("finite", "measurable") or parser.expect("H", f"after `{word.text}`")
             words.add(word.text)
             if "X" in words and len(words) > 1:
                 raise InputError(
@@ -90,7 +100,8 @@ def _setting(parsers: Sequence[Parser]) -> tuple[Setting, Node | None]:
             if not parser.accept(",", ";"):
                 raise parser.missing("a comma")
     finite, realizable = "finite" in words, "realizable" in words
-    return replace(setting, finite=finite, realizable=realizable, has_class="X" not in words), chosen
+    setting = replace(setting, finite=finite, realizable=realizable, has_class="X" not in words)
+    return setting, chosen, measurable
 
 
 def _declarations(nodes: Sequence[Node]) -> Iterator[Node]:
@@ -166,7 +177,7 @@ def read_assumed(parser: Parser, elaborator: Elaborator) -> list[Formula]:
                 parser.at = start  # what has been declared may be applied in the same assumption
                 nodes = parser.statement()
             for node in nodes:
-                term = elaborator.typed(node, BOOL)
+                term = _stated(node, elaborator, is_assumed=True)
                 found.append(Formula(term, node.place, _declared_by(node, scope) if term == TRUE else None))
     parser.finish()
     return found
@@ -174,4 +185,14 @@ def read_assumed(parser: Parser, elaborator: Elaborator) -> list[Formula]:
 
 def statement_of(node: Node, elaborator: Elaborator) -> Formula:
     with elaborator.scope.context.refusing_sample(_IN_SHOW):
-        return Formula(elaborator.typed(node, BOOL), node.place)
+        return Formula(_stated(node, elaborator, is_assumed=False), node.place)
+
+
+def _stated(node: Node, elaborator: Elaborator, is_assumed: bool) -> Term:
+    scope = elaborator.scope
+    check_ranges(node, lambda n: scope.knows(n) or scope.is_defined(n) or n in scope.numbers, not is_assumed)
+    term = elaborator.typed(node, BOOL)
+    check_constants(term, node.place, is_assumed)
+    if scope.setting:
+        check_random_variables(term, node.place)
+    return term

@@ -31,6 +31,10 @@ class Layout(ABC):
     def _list(self, terms: Sequence[Term]) -> str:
         return ", ".join([self.show(term).text for term in terms])
 
+    def _listed(self, members: Sequence[Term]) -> str:
+        """A range needs brackets here, since `{1..5}` is the range itself."""
+        return self.enclose("{", ", ".join([self.at(member, RANGE + 1) for member in members]), "}")
+
     def _infix(self, sign: str, level: int, *parts: str) -> Printed:
         return Printed(f" {self.sign(sign)} ".join(parts), level)
 

@@ -9,6 +9,7 @@ from ..kernel.terms import Term, op, replace
 from .current import follows
 from .kinds import Reader, function_of, kind_named
 from .setting import RISK, TRAINING_ERROR, on
+from .strictness import applied, needing
 from .syntax import Node
 
 
@@ -34,8 +35,7 @@ def training_error(reader: Reader, node: Node, hypothesis: Node) -> Term:
 def over_samples(reader: Reader, node: Node, body: Node) -> Term:
     is_event = node.text == "Pr"
     sampling = op("iid", *_current(reader, "Dm", "`Pr[…]`" if is_event else "`E[…]`", node))
-    with reader.scope.block():
-        sample = reader.scope.context.draw()
+    with reader.scope.block(), reader.scope.context.drawing() as sample:
         inside = reader.typed(body, BOOL if is_event else REAL)
     return op("prob" if is_event else "mean", sampling, function_of(sample, inside))
 
@@ -68,7 +68,7 @@ def under(reader: Reader, node: Node) -> Term:
         inside = reader.term(body)
     if placeholder not in inside.free:
         raise InputError("nothing inside this `under(…)` uses the distribution; leave it out", node.place)
-    return replace(inside, {placeholder: distribution})
+    return needing([distribution], replace(inside, {placeholder: distribution}))
 
 
 def learner(reader: Reader, node: Node, body: Node) -> Term:
@@ -85,10 +85,10 @@ def learner(reader: Reader, node: Node, body: Node) -> Term:
 def uniform(reader: Reader, node: Node, points: Node, labels: Node) -> Term:
     members, hypothesis = _hypothesis(reader, points), _hypothesis(reader, labels)
     example = build.function("u", reader.scope.point, lambda u: op("pair", u, hypothesis(u)), hypothesis)
-    return op("uniform", members, example)
+    return needing([hypothesis], op("uniform", members, example))
 
 
 def sample_part(reader: Reader, node: Node, name: str, index: Node) -> Term:
     """`x[i]` or `y[i]`."""
     (sample,) = _current(reader, "S", f"`{name}[…]`", node)
-    return op("fst" if name == "x" else "snd", sample(reader.typed(index, REAL)))
+    return op("fst" if name == "x" else "snd", applied(sample, reader.typed(index, REAL)))

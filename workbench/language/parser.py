@@ -8,8 +8,10 @@ from ..faults import InputError
 from .binder_grammar import BinderGrammar
 from .factors import bracket_after, instead_of
 from .names import FOREIGN_FUNCTIONS, FUNCTIONS, FURTHER_FUNCTIONS, GREEK, RESERVED, UNARY, stem
+from .other_notations import as_increment, before_factor, is_derivative, with_doubt
+from .risks import risk_named
 from .syntax import AND, ATOM, COMPARISON, IFF, IMPLIES, NOT, OR, POWER, PRODUCT, RANGE, SIGN, SUM, Node, Role
-from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, RELATIONS, UNIT, nesting
+from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, RELATIONS, UNIT, Token, nesting
 
 MAX_NESTING = 100
 
@@ -113,10 +115,30 @@ class Parser(BinderGrammar):
             self._check_plain_product(start)
             self.factor_at = middle
         right = self.expression(SIGN)
-        if sign and sign.text == "/" and self._factor_ahead():
+        is_quotient = sign is not None and sign.text == "/"
+        if is_quotient and is_derivative(self._last_factor(start, middle - 1), self.tokens[middle : self.at]):
+            raise InputError(
+                "this has two readings, a derivative and a quotient. There are no derivatives; "
+                "for a quotient, write `*` after the `d` below the line, or choose other names",
+                self.since(start),
+            )
+        if is_quotient and self._factor_ahead():
             a, b, c = self.spelled(start, middle - 1), self.spelled(middle), self._rest(SIGN)
             raise self._two_readings(start, f"{a}/({b}*{c})", f"({a}/{b})*{c}")
+        if sign is None:
+            left = as_increment(before_factor(left), right)
+        elif sign.text == "*" and self.tokens[middle - 2].means(END_UNIT):
+            left = before_factor(left)
         return self.node("operation", _OPERATIONS[sign.text if sign else "*"], start, left, right)
+
+    def _last_factor(self, start: int, end: int) -> list[Token]:
+        """The tokens after the last `*` or `/` that stands outside brackets."""
+        depth = 0
+        for index in range(end - 1, start, -1):
+            depth += nesting(self.tokens[index])
+            if depth == 0 and self.tokens[index].means("*", "/"):
+                return self.tokens[index + 1 : end]
+        return self.tokens[start + self.tokens[start].means("-") : end]
 
     def _check_plain_product(self, start: int) -> None:
         before, token = self.last, self.next
@@ -153,7 +175,7 @@ class Parser(BinderGrammar):
             if is_open and self._factor_ahead() and (not self.next.spaced or first.means("-", "+")):
                 a, b, c = self.spelled(start, middle - 1), self.spelled(middle), self._rest(SIGN)
                 raise self._two_readings(start, f"{a}^({b}*{c})", f"({a}^{b})*{c}")
-        return self.node("operation", "pow", start, base, exponent)
+        return with_doubt(self.node("operation", "pow", start, base, exponent), self.tokens[middle : self.at])
 
     def _rest(self, level: int) -> str:
         start = self.at
@@ -217,7 +239,7 @@ class Parser(BinderGrammar):
             return built
         parts = self._enclosed()
         if token.means("{"):
-            return self.node("set", "", start, *parts)
+            return self._listed(start, parts)
         if token.means("(", "[") and len(parts) > 1:
             point = self.node("tuple", token.text + self.last.text, start, *parts)
             return self._applied(point, start) if self.next.means("[") else point
@@ -228,6 +250,18 @@ class Parser(BinderGrammar):
         if token.text in _ENCLOSING:
             return self.node("call", _ENCLOSING[token.text], start, *parts)
         return self._applied(parts[0], start) if parts[0].kind == "conditional" else parts[0]
+
+    def _listed(self, start: int, parts: list[Node]) -> Node:
+        """`{1..5}` is the range itself. A set of ranges is written `{(1..5)}`."""
+        if not any(self.tokens[index].means("..") for index in self.enclosed_by(start)):
+            return self.node("set", "", start, *parts)
+        if len(parts) == 1 and parts[0].kind == "range":
+            return parts[0]
+        raise InputError(
+            "this has two readings, a set of ranges and their union; write `{(a..b), (c..d)}`, "
+            "or `{i in Z: i in a..b or i in c..d}`",
+            self.since(start),
+        )
 
     def _applied(self, function: Node, start: int) -> Node:
         """With the arguments and indices that follow."""
@@ -258,6 +292,10 @@ class Parser(BinderGrammar):
     def _named(self) -> Node:
         start, token = self.at, self.take()
         name = token.text
+        is_applied = self.next.means("(") and self.ahead(1).kind == "name" and self.ahead(2).means(")")
+        if is_applied and self.role(name) not in (Role.OBJECT, Role.NUMBERS) and (risk := risk_named(token)):
+            argument = self._enclosed()
+            return replace(self.node("call", risk, start, *argument), alias=name)
         if name in FOREIGN_FUNCTIONS and (self._factor_ahead() or self.next.means("^")):
             raise InputError(f"there is no function `{name}`; {instead_of(name)}", token.place)
         if name.startswith("log_") and name not in UNARY and self._is_logarithm(name):

@@ -17,7 +17,7 @@ from .layout import QUANTIFIER, Printed
 from .numerals import decimal_text
 from .setting import POINT, Setting
 from .setting_printing import SettingPrinter, awaits_arguments
-from .strictness import with_defined
+from .strictness import needing, with_marks_stated
 from .syntax import AND, ATOM, COMPARISON, IFF, IMPLIES, NOT, OR, PRODUCT, RANGE, SIGN, SUM
 from .tokens import RELATIONS
 
@@ -43,29 +43,28 @@ def statement_text(claim: Claim) -> str:
     ]
     if any(Var("e") in formula.term.free for formula in (*claim.assumptions, claim.show)):
         assumptions.insert(0, "e in R")
-    parts = [f"given {_given_text(claim, printer)}"] if claim.setting else []
+    chosen = printer.text(claim.assumptions[0].term.children[1]) if claim.names_class else ""
+    parts = [f"given {setting_text(claim.setting, chosen)}"] if claim.setting else []
     if assumptions:
         parts.append(f"assume {'; '.join(assumptions)}")
     show = printer.text(claim.show.term)
     return "; ".join([*parts, f"show {show}"]) if parts else show
 
 
-def _given_text(claim: Claim, printer: Printer) -> str:
-    setting = claim.setting or Setting()
-    points = "" if setting.point == POINT else printer.kind(setting.point)
+def setting_text(setting: Setting, chosen: str = "") -> str:
+    """What follows `given`. `chosen` is the class that `H` is given as."""
+    points = "" if setting.point == POINT else Printer(setting.point).kind(setting.point)
     if not setting.has_class:
         return f"X = {points}" if points else "X"
-    named = f"H on {points}" if points else "H"
-    if claim.names_class:
-        named = f"H = {printer.text(claim.assumptions[0].term.children[1])}"
+    named = f"H = {chosen}" if chosen else f"H on {points}" if points else "H"
     return "finite " * setting.finite + named + ", realizable" * setting.realizable
 
 
-def _set_parts(membership: Term, member: Term) -> Sequence[Term]:
-    """The listed members, or the ends of the range."""
-    if isinstance(membership, Op) and membership.name == "or":
-        return [option.children[1] for option in membership.args]
-    return build.range_ends(member, membership) or ()
+def _with_parts_defined(membership: Term, member: Term) -> Term:
+    """The membership as it is read on its own, where its listed members or its ends may be undefined."""
+    is_listed = isinstance(membership, Op) and membership.name == "or"
+    listed = [option.children[1] for option in membership.children] if is_listed else []
+    return with_marks_stated(needing(listed or build.range_ends(member, membership) or (), membership))
 
 
 def _is_label(term: Term) -> bool:
@@ -178,7 +177,7 @@ class Printer(SettingPrinter):
                     for p in listed
                 }
                 if len(values) == len(options):
-                    return member, self.enclose("{", self._list(listed), "}")
+                    return member, self._listed(listed)
         return None
 
     def _chain(self, parts: Sequence[Term]) -> Printed | None:
@@ -196,7 +195,7 @@ class Printer(SettingPrinter):
             return Printed(self.name("true" if term == TRUE else "false"))
         for core in (term, *term.args[-1:]) if term.name == "and" else (term,):
             membership = self._membership(core)
-            if membership is not None and with_defined(_set_parts(core, membership[0]), core) == term:
+            if membership and (core is term or _with_parts_defined(core, membership[0]) == term):
                 return self._infix("in", COMPARISON, self.at(membership[0], RANGE), membership[1])
         if chain := self._chain(term.args if term.name == "and" else (term,)):
             return chain

@@ -17,6 +17,7 @@ from .heads import Text, read_assumed, read_given, statement_of
 from .lines import source_lines
 from .parser import Parser
 from .scope import Scope
+from .strictness import with_marks_stated
 from .syntax import Node
 from .typos import check_commas, with_lone_names
 
@@ -39,9 +40,9 @@ def _parse(text: str, source: str, scope: Scope, rule: Callable[[Parser], _T]) -
 def _head(assume: str, given: str, elaborator: Elaborator) -> tuple[list[Formula], bool]:
     """The assumptions, and whether the first comes from `given H = …`."""
     assumed = [_text(assume, "assume")] if assume.strip() else []
-    chosen = read_given([_text(given, "given")] if given.strip() else [], assumed, elaborator)
-    formulas = [formula for text in assumed for formula in read_assumed(text(elaborator.scope), elaborator)]
-    return (formulas, False) if chosen is None else ([chosen, *formulas], True)
+    formulas, names_class = read_given([_text(given, "given")] if given.strip() else [], assumed, elaborator)
+    formulas += [formula for text in assumed for formula in read_assumed(text(elaborator.scope), elaborator)]
+    return formulas, names_class
 
 
 def read_claim(formula: str, assume: str = "", given: str = "", numbers: Iterable[str] = ()) -> Claim:
@@ -50,7 +51,7 @@ def read_claim(formula: str, assume: str = "", given: str = "", numbers: Iterabl
     elaborator = Elaborator(scope)
     assumptions, names_class = _head(assume, given, elaborator)
     show = statement_of(_parse(formula, "formula", scope, Parser.expression), elaborator)
-    scope.check_factors()
+    scope.check_readings()
     warnings = tuple(dict.fromkeys(scope.warnings))
     claim = Claim(
         "claim",
@@ -62,14 +63,14 @@ def read_claim(formula: str, assume: str = "", given: str = "", numbers: Iterabl
         names_class=names_class,
     )
     tokens = (token for line in source_lines(f"{assume}\n{formula}", "") for token in line.tokens())
-    return with_lone_names(claim, scope.used, tokens)
+    return with_lone_names(claim.unmarked(), scope.used, tokens)
 
 
 def _read(text: str, source: str, wanted: Type) -> Term:
     scope = Scope()
     term = Elaborator(scope).typed(_parse(text, source, scope, Parser.expression), wanted)
-    scope.check_factors()
-    return term
+    scope.check_readings()
+    return with_marks_stated(term)
 
 
 def read_formula(text: str) -> Term:
@@ -83,8 +84,8 @@ def read_number(text: str) -> Term:
 def read_assumptions(text: str) -> tuple[Term, ...]:
     scope = Scope()
     formulas, _ = _head(text, "", Elaborator(scope))
-    scope.check_factors()
-    return tuple(formula.term for formula in formulas)
+    scope.check_readings()
+    return tuple(with_marks_stated(formula.term) for formula in formulas)
 
 
 def read_values(text: str) -> dict[str, Term]:
@@ -98,13 +99,13 @@ def read_values(text: str) -> dict[str, Term]:
             if name.text in values:
                 raise InputError(f"`{name.text}` is set twice", name.place)
             parser.expect("=", f"and a value after `{name.text}`")
-            values[name.text] = elaborator.typed(parser.expression(), REAL)
+            values[name.text] = with_marks_stated(elaborator.typed(parser.expression(), REAL))
             if not parser.accept(",", ";"):
                 break
         return values
 
     found = _parse(text, "values", elaborator.scope, settings)
-    elaborator.scope.check_factors()
+    elaborator.scope.check_readings()
     return found
 
 

@@ -21,14 +21,15 @@ def with_standard_names(tokens: Sequence[Token]) -> list[Token]:
             named[-2:] = [named[-2]._replace(text="best", place=stretch(named[-2].place, token.place))]
         else:
             named.append(token._replace(text="erm") if token.means("h_ERM", "h_erm") else token)
-    for index, token in enumerate(named[:-3]):
-        opening, argument, closing = named[index + 1 : index + 4]
-        if token.kind == argument.kind == "name" and opening.means("(") and closing.means(")"):
-            named[index] = token._replace(text=_function_name(token))
     return named
 
 
-def _function_name(token: Token) -> str:
+def names_risk(name: str) -> bool:
+    return any(pattern.fullmatch(name) for pattern in (_TRUE_RISK, _TRAINING_ERROR))
+
+
+def risk_named(token: Token) -> str | None:
+    """The function that the books call so. A claim's own meaning for the name comes first."""
     if _TRUE_RISK.fullmatch(token.text):
         return RISK
     if _TRAINING_ERROR.fullmatch(token.text):
@@ -40,4 +41,4 @@ def _function_name(token: Token) -> str:
             "this subscript names another sample or sample size; the sample is `S`, with `m` examples",
             token.place,
         )
-    return token.text
+    return None

@@ -12,17 +12,18 @@ from ..faults import InputError
 from ..kernel.build import FALSE, TRUE
 from ..kernel.sorts import REAL, Type, set_type
 from ..kernel.terms import Term, Var, op
+from .ambiguities import Doubts
 from .claims import Definition
 from .classes import BUILT_IN
 from .current import Context, follows
-from .factors import function_or_factor
 from .kinds import is_kind
-from .names import FUNCTIONS, is_indexed_by
+from .names import FUNCTIONS, is_indexed_by, subscript
 from .setting import BEST, LEARNER, POINT, H, M, Setting, on
 from .syntax import Node, Role
 
 _CONSTANTS = {"pi": op("pi"), "true": TRUE, "false": FALSE}
 _FIXED = (*_CONSTANTS, "inf", "ℕ", "ℤ", "ℝ")
+_OVER_SAMPLE = ("`Pr[…]`", "`E[…]`")
 SETTING_NAMES = ("D", "H", "m", "S", "f", "erm", "best")
 
 
@@ -41,9 +42,9 @@ class Scope:
     warnings: list[str] = field(default_factory=list)
     numbers: set[str] = field(default_factory=set)  # the free names used other than before a bracket
     spelled: set[str] = field(default_factory=set)  # every name in the claim's text
-    _factors: list[Node] = field(default_factory=list)  # the free names before brackets
+    doubts: Doubts = field(default_factory=Doubts)
     _parameters: set[str] = field(default_factory=set)  # of the classes written out in the claim
-    _implicit: dict[str, Node] = field(default_factory=dict)  # where D, S, x or y was the setting's
+    _implicit: dict[str, Node] = field(default_factory=dict)  # where a name such as D was the setting's
     _local: dict[str, Node] = field(default_factory=dict)  # the names that steps and `let`s have introduced
     _fixed: set[str] = field(default_factory=set)  # the names of the variables that steps have introduced
     _bound: tuple[str, ...] = ()
@@ -99,7 +100,8 @@ class Scope:
         self.refuse_in_class(what, node)
         if self.setting is None:
             needed = "given finite H" if finite else "given H"
-            raise InputError(f"{what} needs the learning setting: add `{needed}`", node.place)
+            note = "; it is over the sample, and nothing else is random" if what in _OVER_SAMPLE else ""
+            raise InputError(f"{what} needs the learning setting: add `{needed}`{note}", node.place)
         if finite and not self.setting.finite:
             raise InputError(f"{what} needs a finite class: write `given finite H`", node.place)
         return self.setting
@@ -113,14 +115,17 @@ class Scope:
         """Whether this is D, S, x or y in its meaning from the setting. If so, it can be no number too."""
         if (node.kind, node.text) != ("name", name) or name in self.meanings:
             return False
-        self._implicit.setdefault(name, node)
+        self.note_implicit(name, node)
         return True
+
+    def note_implicit(self, name: str, node: Node) -> None:
+        self._implicit.setdefault(name, node)
 
     def resolve(self, node: Node) -> Term:
         name = node.text
         self._check_subscript(node)
         if name in self.meanings:
-            return self.context.checked(self.meanings[name], f"`{name}`", node)
+            return self.context.abbreviated(self.meanings[name], node)
         if name in _CONSTANTS:
             return _CONSTANTS[name]
         if name == "inf":
@@ -143,7 +148,9 @@ class Scope:
         if node.bracket is None:
             self.numbers.add(name)
         else:
-            self._factors.append(node)
+            self.doubts.factors.append(node)
+        if subscript(name) and not self.in_class:
+            self.doubts.subscripted.setdefault(name, node)
         self.used.setdefault(name, node)
         return op("e") if name == "e" and not self.in_class else Var(name)
 
@@ -156,21 +163,16 @@ class Scope:
                     node.place,
                 )
 
-    def check_factors(self) -> None:
-        """Once all is read: a name before a bracket is a factor only if nothing suggests a function."""
+    def check_readings(self) -> None:
+        """Once all is read, refuse the text that still has two readings."""
         for name, node in self._implicit.items():
             if name in self.used:
                 raise InputError(
                     f"`{name}` belongs to the setting here, but is a number elsewhere; rename the number",
                     node.place,
                 )
-        first: dict[str, str] = {}
-        for node in self._factors:
-            if node.text in self.numbers or node.bracket is None or not node.bracket.inside:
-                continue
-            inside, refusal = node.bracket
-            if refusal or first.setdefault(node.text, inside) != inside:
-                raise InputError(refusal or function_or_factor(node.text, "…"), node.place)
+        self.doubts.ranged.update("m" * bool(self.setting))
+        self.doubts.check(self.numbers, self.knows)
 
     def reserve_parameter(self, name: Node) -> None:
         """A class's parameter ranges over all numbers, so the claim may not seem to say which it is."""

@@ -12,7 +12,7 @@ from ..kernel.terms import Lam, Term, Var, op
 from .dimensions import finiteness
 from .kinds import Reader, describe, element_type, kind_type, mismatch
 from .names import NUMBER_SETS
-from .strictness import is_member, with_defined, written_parts
+from .strictness import needing
 from .syntax import Node
 
 _MEMBERSHIP: dict[str, Callable[[Term], Term]] = {
@@ -85,17 +85,25 @@ def is_everything(reader: Reader, node: Node) -> bool:
     return node.kind == "kind" or (is_number_set(reader, node) and NUMBER_SETS[node.text] == "R")
 
 
+def note_range(reader: Reader, member: Node, members: Node) -> None:
+    if member.kind == "name" and members.kind != "kind":
+        reader.scope.doubts.ranged.add(member.text)
+        if members.kind == "range" or NUMBER_SETS.get(members.text) in ("N", "Z"):
+            reader.scope.doubts.indices.add(member.text)
+
+
 def membership(reader: Reader, node: Node) -> Term:
     left, right = node.children
     members = members_of(reader, right)
+    note_range(reader, left, right)
     if right.kind == "set" and not right.children:
         members = build.listed_set(reader.term(left).type, [])
     member = reader.typed(left, members.type.args[0])
-    formula = members(member)
+    formula, parts = members(member), _parts(reader, right, members)
     if (finite := finiteness(member)) is not None:
         # An infinite dimension decides the formula before anything in the set is looked at.
-        return with_defined((members,), conj(finite, formula))
-    return _mentioning(member, formula) if formula in (TRUE, FALSE) else is_member(member, members)
+        return needing(parts, conj(finite, formula))
+    return needing((member, *parts), _mentioning(member, formula) if formula in (TRUE, FALSE) else formula)
 
 
 def inclusion(reader: Reader, node: Node) -> Term:
@@ -104,7 +112,12 @@ def inclusion(reader: Reader, node: Node) -> Term:
     part = reader.typed(node.children[0], whole.type)
     if is_everything(reader, node.children[1]):
         return _mentioning(part, TRUE)
-    return with_defined(written_parts(whole), build.is_subset(part, whole))
+    return needing((part, *_parts(reader, node.children[1], whole)), build.is_subset(part, whole))
+
+
+def _parts(reader: Reader, node: Node, members: Term) -> list[Term]:
+    """What must be defined for the set to be: its listed members, its ends, or else all of it."""
+    return [*map(reader.term, node.children)] if node.kind in ("set", "range", "tuple") else [members]
 
 
 def _mentioning(term: Term, truth: Term) -> Term:

@@ -47,7 +47,8 @@ class Node:
     """By kind, the text and the children are:
 
     number, string: as written        name: the name; `doubt` is an error unless it is known by then
-    operation: a kernel operation and its arguments           call: the function and its arguments
+    operation: a kernel operation and its arguments; `doubt` is an error unless the first is plainly a number
+    call: the function and its arguments
     chain: operands with `relation` nodes between them        in, subset: the two sides
     binder: its word, or `set` or `image`; the name, perhaps its range, and the body
     kind: a word such as `X`; or `^` and the exponent; or `->` and two kinds
@@ -63,7 +64,9 @@ class Node:
     children: tuple[Node, ...] = ()
     depth: int = 1
     doubt: str = ""
+    is_refused: bool = False  # whether the doubt is an error in any case
     bracket: Bracket | None = None
+    alias: str = ""  # the books' name by which a function is called, such as `L_D`
 
 
 class Cursor:

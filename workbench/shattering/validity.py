@@ -51,7 +51,7 @@ def is_defined(family: Term) -> bool:
     data, defined = family_of(family), True
     if not isinstance(data, FormulaClass):
         return True
-    for duty in obligations_of(conj(*data.domain, *data.conditions, data.body), ()):
+    for duty in obligations_of(family, ()):
         outcome = _counterexample(duty.statement)
         if isinstance(outcome, dict):
             where = ", ".join(f"{name.name} = {value}" for name, value in outcome.items())

@@ -17,7 +17,7 @@ from flint import fmpq
 from ..build import as_listed_set, conj, coordinates_of, point_type, rational, variables
 from ..evaluate import decide
 from ..sorts import BOOL, REAL, KernelError, set_type
-from ..terms import Lit, Num, Term, Var, replace
+from ..terms import Lit, Num, Term, Var, is_concrete, replace
 from ..worlds import World
 
 Point = tuple[Fraction, ...]
@@ -42,13 +42,20 @@ class FormulaClass:
     domain: tuple[Term, ...] = ()
 
     def __post_init__(self) -> None:
-        whole, coordinates = conj(self.body, *self.conditions, *self.domain), set(self.coordinates)
+        whole, coordinates = self.formula, set(self.coordinates)
         if whole.type != BOOL or whole.loose or any(name.type != REAL for name in whole.free | coordinates):
             raise KernelError("a class is given by formulas about real numbers")
+        if not is_concrete(whole):
+            raise KernelError("the formula of a class holds a type variable")
         if not 0 < len(coordinates) == self.dimension or not all(type(x) is Var for x in coordinates):
             raise KernelError("the coordinates of a class are distinct variables")
         if conj(*self.conditions).free & coordinates or conj(*self.domain).free - coordinates:
             raise KernelError("a condition mixes parameters and coordinates")
+
+    @property
+    def formula(self) -> Term:
+        """All of its parts, each after those that it may need in order to be defined."""
+        return conj(*self.domain, *self.conditions, self.body)
 
     @property
     def dimension(self) -> int:

@@ -21,6 +21,7 @@ from ...language.printing import to_text
 from ...language.reading import read_claim, read_class
 from ...language.setting import POINT
 from ...language.setting_printing import awaits_arguments
+from ...language.strictness import without_marks
 from ...language.syntax import ATOM, NOT, POWER, PRODUCT, RANGE, SUM
 from ...language.tokens import RELATIONS
 from . import formulas
@@ -117,7 +118,7 @@ def statement(claim: Claim) -> Iterator[tuple[str, Line]]:
 
 
 def definition(defined: Definition) -> Line:
-    body, variables, printer = defined.constant.body, [], Printer()
+    body, variables, printer = without_marks(defined.constant.body), [], Printer()
     for name in (*defined.hidden, *defined.parameters):
         if isinstance(body, Lam):
             variables.append(Var(name, body.parameter))

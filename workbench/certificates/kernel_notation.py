@@ -1,0 +1,59 @@
+"""Terms node by node, with every type, for those that the claim language cannot say."""
+
+from __future__ import annotations
+
+from flint import fmpz
+
+from ..kernel.build import point, variables
+from ..kernel.shattering.classes import FormulaClass, Point, PointSet, TableClass
+from ..kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term
+from ..language.classes import number_text
+from ..language.printing import to_text
+from ..language.tokens import RELATIONS
+
+PREFIX = "in the kernel's notation: "
+_INFIX = {name: sign for sign, name in RELATIONS.items()} | {"add": "+", "sub": "-", "mul": "*", "div": "/"}
+_INFIX |= {"pow": "^", "and": "and", "or": "or", "implies": "implies"}
+
+
+def term_text(term: Term, depth: int = 0) -> str:
+    """Bound variables are `_1`, `_2`, …, which no other name can be."""
+    parts = [term_text(child, depth + isinstance(term, Lam)) for child in term.children]
+    match term:
+        case Num(value):
+            return number_text(value) if value.denominator == 1 and value >= 0 else f"({number_text(value)})"
+        case Bound(index):
+            return f"_{depth - index}"
+        case Lam(kind):
+            return f"(λ _{depth + 1}: {kind}. {parts[0]})"
+        case App():
+            return f"{parts[0]}[{parts[1]}]"
+        case Op(name) if name in _INFIX and len(parts) > 1:
+            return f"({f' {_INFIX[name]} '.join(parts)})"
+        case Op(name):
+            return f"{name}({', '.join(parts)})"
+        case Lit(PointSet(points)):
+            return _listed(*points)
+        case Lit(FormulaClass(label)) if "->" in label:
+            return f"({label})"
+    return to_text(term)
+
+
+def declarations(*terms: Term) -> str:
+    return "".join(f"for all {variable.name}: {variable.type}; " for variable in variables(terms))
+
+
+def meaning_text(constant: Def | Lit) -> str:
+    match constant:
+        case Lit(TableClass() as table):
+            columns = (f"{_listed(x)}: {fmpz(c)}" for x, c in zip(table.points, table.columns, strict=True))
+            return f"{table.size} functions, with these labels as binary digits: {'; '.join(columns)}"
+        case Lit(FormulaClass() as data):
+            head = ", ".join(x.name for x in data.coordinates)
+            conditions = "; ".join(map(term_text, (*data.conditions, *data.domain)))
+            return f"{PREFIX}({head}) -> {term_text(data.body)}" + f" where {conditions}" * bool(conditions)
+    return PREFIX + term_text(constant.body if isinstance(constant, Def) else constant)
+
+
+def _listed(*points: Point) -> str:
+    return "{" + ", ".join(to_text(point(coordinates)) for coordinates in points) + "}"

@@ -1,0 +1,90 @@
+"""A certificate chooses its own names. Here each thing gets a plain word that means nothing else."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from ..faults import InputError
+from ..kernel.shattering.classes import Family, class_data, class_term
+from ..kernel.sorts import Type
+from ..kernel.terms import Def, Lam, Lit, Term, Var, retype, subterms
+from ..language.builtin_classes import RECIPES
+from ..language.claims import HIDDEN_MARK, WRITTEN_MARK
+from ..language.classes import builtin_class
+from ..language.constants import constants, inside, transformer
+from ..language.definitions import TAKEN
+from ..language.names import RESERVED, canonical
+from ..language.setting import POINT, RISK, SETTING_VARIABLES, TRAINING_ERROR, on, point_of
+from ..language.standard_definitions import MEASURABLE_CLASS, STANDARD_DEFINITIONS
+
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*'*")
+_STANDARD = (RISK, TRAINING_ERROR, MEASURABLE_CLASS, *(d.constant for d in STANDARD_DEFINITIONS.values()))
+_TAKEN = TAKEN.union(RESERVED, STANDARD_DEFINITIONS)
+
+
+def is_word(name: str) -> bool:
+    return _WORD.fullmatch(name) is not None and canonical(name) == name
+
+
+def points_in(type_: Type) -> list[Type]:
+    """The types that may be those of its points."""
+    found = [point_of(type_), *(point for arg in type_.args for point in points_in(arg))]
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def is_standard(term: Term) -> bool:
+    """Whether it is a built-in class, or a definition or variable of the setting, under its own name."""
+    if (data := class_data(term)) is not None:
+        match = re.fullmatch(r"([a-z_]+)(?:\((0|[1-9][0-9]{0,2})\))?", data.label)
+        if match and match[1] in RECIPES:
+            with suppress(InputError):
+                return term == builtin_class(match[1], (int(match[2]),) if match[2] else (), Path())
+        return False
+    known = _STANDARD if isinstance(term, Def) else SETTING_VARIABLES
+    return any(term == on(point, own) for own in known for point in (POINT, *points_in(term.type)))
+
+
+def renamed(terms: Sequence[Term], keeps_words: bool) -> list[Term]:
+    """The terms with distinct plain names. A class that had none, but for a table, gets the empty label."""
+    bodies = [part for constant in constants(*terms) for part in inside(constant)]
+    kinds = dict.fromkeys(kind for part in subterms(*terms, *bodies) for kind in _variables_of(part.type))
+    spare = (Type(f"X{n}") if n > 1 else POINT for n in count(1 + (POINT in kinds)))
+    types = {kind: next(spare) for kind in kinds if kind != POINT}
+    terms = [retype(term, types) for term in terms]
+    names: dict[Term, str] = {}
+    taken = {v.name for term in terms for v in term.free if is_standard(v)}
+
+    def name(thing: Term, wanted: str, letter: str) -> str:
+        if thing not in names:
+            is_free = wanted not in (taken if isinstance(thing, Var) else taken | _TAKEN)
+            options = (f"{letter}{n}" for n in count(1) if f"{letter}{n}" not in taken)
+            names[thing] = wanted if keeps_words and is_free and is_word(wanted) else next(options)
+            taken.add(names[thing])
+        return names[thing]
+
+    def change(old: Term, new: Term) -> Term:
+        match new:
+            case Var() | Def() | Lit() if is_standard(old):
+                return old
+            case Var(wanted, kind):
+                return Var(name(old, wanted, "v"), kind)
+            case Def(wanted, body):
+                return Def(name(old, wanted, "d"), body)
+            case Lit(data) if isinstance(data, Family):
+                is_inline = keeps_words and inside(new) and not is_word(data.label)
+                return class_term(replace(data, label="" if is_inline else name(old, data.label, "C")))
+            case Lam(kind, body, hint):
+                is_plain = is_word(hint.removesuffix(HIDDEN_MARK).removesuffix(WRITTEN_MARK))
+                return new if is_plain else Lam(kind, body, "")
+        return new
+
+    return list(map(transformer(change), terms))
+
+
+def _variables_of(type_: Type) -> list[Type]:
+    return [type_] if type_.is_variable else [kind for arg in type_.args for kind in _variables_of(arg)]

@@ -1,0 +1,81 @@
+"""Whether the assumptions of a claim can hold together. From those that cannot, anything follows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from ..budget import OutOfTime, seconds_left, time_limit
+from ..faults import InputError
+from ..kernel.build import FALSE, TRUE, conj, negate
+from ..kernel.smt import conclude
+from ..kernel.terms import Term
+from ..kernel.theorem import Theorem, discharge
+from ..language.claims import Claim
+from ..logic.closing import close, is_numeric
+from ..logic.facts import assuming, with_facts
+from ..probability.background import background
+from ..probability.generality import is_general, is_given
+from ..proving.definitions import written_out
+from ..proving.solver import solve
+from .refuting import can_all_hold
+
+NO_EXAMPLE = "No values were found at which all the assumptions hold. Check that there are some."
+_CONTRADICTION = "the assumptions contradict each other, so anything would follow from them"
+_CITED_CONTRADICTION = "what is cited contradicts the assumptions, so anything would follow from them"
+_SHARE = 0.35  # of the time left
+_EFFORT = 50_000
+
+
+def has_example(claim: Claim) -> bool:
+    """Whether the assumptions were found to hold somewhere. Raises `InputError` if they plainly cannot."""
+    whole = assumptions = tuple(part for part in claim.statement.assumptions if part != TRUE)
+    if all(formula.term == TRUE for formula in claim.assumptions):
+        return True
+    with suppress(OutOfTime), time_limit(seconds_left() * _SHARE):
+        if any(is_general(part, ()) or written_out(part)[1] for part in whole):
+            if close(FALSE, assuming((), *whole), background, "glance") is not None:
+                raise InputError(_CONTRADICTION, claim.assumptions[-1].place)
+            if can_all_hold(whole, "quick"):
+                return True
+            assumptions = tuple(part for part in whole if is_numeric(part) and not written_out(part)[1])
+        for quick in (True, False):
+            # Where no small world is an example at once, the sizes are mostly beyond any.
+            is_worth_it = quick or claim.setting is None
+            if is_worth_it and can_all_hold(assumptions, "quick" if quick else "full"):
+                return assumptions == whole
+            if solve(negate(conj(*assumptions)), (), quick=quick) is not None:
+                raise InputError(_CONTRADICTION, claim.assumptions[-1].place)
+    return False
+
+
+def require_no_contradiction(claim: Claim, proof: Theorem) -> None:
+    """Look for one with the means that gave the proof: all that it derived, and the search on its terms."""
+    assumptions = claim.statement.assumptions
+    derived = list({fact.formula: fact for fact in _derived(proof, frozenset(assumptions))}.values())
+    absurd = None
+    with suppress(OutOfTime), time_limit(seconds_left() * _SHARE):
+        for facts in dict.fromkeys((tuple(f for f in derived if not f.cites), tuple(derived))):
+            if absurd is None:
+                absurd = conclude(FALSE, facts, "linear", _EFFORT)
+        if absurd is None and not all(map(is_given, assumptions)):
+            absurd = solve(FALSE, with_facts(assuming((), *assumptions), [proof]), quick=True)
+    if absurd is not None:
+        place = claim.assumptions[-1].place if claim.assumptions else claim.show.place
+        raise InputError(_CITED_CONTRADICTION if absurd.cites else _CONTRADICTION, place)
+
+
+def _derived(proof: Theorem, assumptions: frozenset[Term]) -> Iterator[Theorem]:
+    """Each theorem on the way to the proof, with its further hypotheses as conditions."""
+    seen: set[int] = set()
+    pending: list[object] = [proof]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, tuple):
+            pending += part
+        elif isinstance(part, Theorem) and id(part) not in seen:
+            seen.add(id(part))
+            further: Sequence[Term] = sorted(part.hypotheses - assumptions, key=lambda term: term.size)
+            yield discharge(part, *further) if further else part
+            if part.origin[0] != "named":  # the proof of another claim says nothing of this one
+                pending.append(part.origin[1])
