@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from .exchange.arguments import Arguments
 from .results import ClaimResult
@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from .shattering.results import DimensionResult, GrowthResult, ShatterResult
 
 Formula: TypeAlias = "str | Basic"
+_Result = TypeVar("_Result", ClaimResult, "Derivation", "ShatterResult", "DimensionResult", "GrowthResult")
+
+
+def _noted(result: _Result, read: Arguments) -> _Result:
+    return replace(result, notes=(*read.notes, *result.notes))
 
 
 def prove(
@@ -29,7 +34,7 @@ def prove(
     read = Arguments()
     result = api.prove(read.formula(formula), read.assumptions(assume), given, timeout=timeout)
     example = result.counterexample
-    return replace(result, counterexample=example and replace(example, symbols=read.symbols))
+    return replace(_noted(result, read), counterexample=example and replace(example, symbols=read.symbols))
 
 
 def derive(
@@ -51,7 +56,7 @@ def derive(
     read = Arguments()
     target, unknown, values = read.formula(target), read.formula(unknown), read.values(at)
     result = api.derive(target, unknown, read.assumptions(assume), values, given=given, timeout=timeout)
-    return replace(result, symbols=read.symbols)
+    return replace(_noted(result, read), symbols=read.symbols)
 
 
 def shatter(
@@ -63,18 +68,21 @@ def shatter(
     """The labelings that a class gives to points: "1, 2", "(0,0), (1,0)", a CSV file, a list or an array."""
     from .shattering import api
 
-    return api.shatter(Arguments().family(family), Arguments().points(points), timeout=timeout)
+    read = Arguments()
+    return _noted(api.shatter(read.family(family), Arguments().points(points), timeout=timeout), read)
 
 
 def vcdim(family: str | Lambda | Array, *, timeout: float = 10) -> DimensionResult:
     """Proved bounds on the VC dimension of a class, over its whole domain. The class may be an array."""
     from .checking import dimension
 
-    return dimension.vcdim(Arguments().family(family), timeout=timeout)
+    read = Arguments()
+    return _noted(dimension.vcdim(read.family(family), timeout=timeout), read)
 
 
 def growth(family: str | Lambda, n: int, *, timeout: float = 10) -> GrowthResult:
     """Proved bounds on the most labelings that a class gives to 1, 2, …, n points."""
     from .shattering import api
 
-    return api.growth(Arguments().family(family), n, timeout=timeout)
+    read = Arguments()
+    return _noted(api.growth(read.family(family), n, timeout=timeout), read)

@@ -2,6 +2,7 @@ import random
 import subprocess
 import sys
 from fractions import Fraction
+from html import escape
 
 import numpy as np
 import pytest
@@ -79,6 +80,22 @@ def test_classes_and_points():
     assert (result.points, result.count) == (("-1/3", "1/10"), 2)
     for points in (sp.Matrix([[0, 1], [2, 3]]), [sp.Point(0, 1), (Fraction(2), 3.0)]):
         assert workbench.shatter("discs", points).points == ("(0, 1)", "(2, 3)")
+
+
+def test_a_result_says_what_sympy_made_of_the_formula():
+    result = workbench.prove(x / x + x**2 >= 1, p / p > 0)
+    assert (result.verdict, result.statement) == ("proved", "x^2 + 1 >= 1")
+    told = "what SymPy handed over: `x^2 + 1 >= 1`, `True` for an assumption."
+    assert told in result.notes[0] and escape(told) in result._repr_html_()
+    as_typed = workbench.prove("x/x + x^2 >= 1")
+    assert (as_typed.verdict, as_typed.notes) == ("error", ())
+
+
+def test_classes_and_derivations_say_it_too():
+    rays = sp.Lambda(x, x * x / x >= a)
+    for result in (workbench.vcdim(rays), workbench.growth(rays, 1), workbench.shatter(rays, [0])):
+        assert "handed over: `x >= a`." in result.notes[0]
+    assert "handed over: `2*x >= 1`." in workbench.derive(2 * x * a / a >= 1, x).notes[0]
 
 
 def test_nothing_cancels_on_the_way_in():

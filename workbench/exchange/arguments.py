@@ -52,6 +52,7 @@ class Arguments:
 
     def __init__(self) -> None:
         self.symbols: tuple[Any, ...] = ()
+        self._from_sympy: list[str] = []
 
     @cached_property
     def _translator(self) -> Translator:
@@ -70,12 +71,29 @@ class Arguments:
                 f"a formula is given as strings or SymPy expressions, not as {value}: `==` and SymPy's own "
                 "reasoning decide a comparison at once, which Eq(a, b) or Ge(a, b, evaluate=False) prevents"
             )
-        return _written(self._read(value)) if _is_sympy(value) else value
+        if not _is_sympy(value):
+            return value
+        text = _written(self._read(value))
+        if not value.is_Symbol:
+            self._from_sympy.append(f"`{text}`")
+        return text
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """SymPy simplifies as an expression is built, so what the caller typed never arrives here."""
+        if not self._from_sympy:
+            return ()
+        return (
+            f"This result is about what SymPy handed over: {', '.join(self._from_sympy)}. SymPy may have "
+            "simplified what you typed, as it turns x/x into 1. A string is judged as it is written.",
+        )
 
     def assumptions(self, value: Any) -> Any:
         """Those of the symbols met so far come first. An assumption that SymPy has found true is left out."""
         listed = value if isinstance(value, list | tuple) else [value]
         parts = [self.formula(part) for part in listed if not (_is_decided(part) and part)]
+        if len(parts) < len(listed):
+            self._from_sympy.append("`True` for an assumption")
         if not all(isinstance(part, str) for part in parts):
             return value
         return "; ".join(part for part in (*self._declared(), *parts) if part.strip())
