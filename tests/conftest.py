@@ -12,6 +12,14 @@ settings.load_profile("repeatable")
 gc.set_threshold(200_000, 20, 20)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def state_folder(tmp_path_factory):
+    """The record of what was written stays out of the real home folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     """Write files into a fresh folder, which becomes the current one."""

@@ -15,6 +15,7 @@ LAYERS = [
     "faults",
     "budget",
     "results",
+    "runtime",
     "checking.channel checking.serving checking.processes checking.workers",
     "language",
     "algebra",

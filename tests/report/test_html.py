@@ -15,6 +15,7 @@ from workbench.report.document.model import code, math
 from workbench.report.document.notation import reread
 from workbench.report.document.page import web_page
 from workbench.report.document.publishing import publish
+from workbench.runtime.outputs import writing
 
 
 @pytest.fixture(scope="module")
@@ -131,7 +132,7 @@ def test_the_command_on_each_kind_of_file(write, command):
         ("out.pdf", {}, "must end in"),
         ("out.html", {"beamer": True}, "are for LaTeX"),
         ("missing/out.html", {}, "no folder"),
-        ("used.tex", {}, "one of the files to report on"),
+        ("used.tex", {}, "overwrite used.tex, which this run reads"),
         ("workbench.sty", {}, "give no files"),
     ],
 )
@@ -139,6 +140,6 @@ def test_a_wrong_call_writes_nothing(write, output, options, message):
     write("used.tex", "\\begin{workbench}\nclaim a\n  show 1 = 1\n\\end{workbench}\n")
     write("notes.wb", "use used\nclaim b\n  show 2 = 2\n")
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    with pytest.raises(InputError, match=message):
-        publish(["notes.wb"], Path(output), 10, **options)
+    with pytest.raises(InputError, match=message), writing(print) as outputs:
+        publish(["notes.wb"], Path(output), outputs, 10, **options)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before

@@ -14,6 +14,7 @@ from workbench.report.document.mathml import to_mathml
 from workbench.report.document.model import Chapter, Node, Report, Table, code, math, words
 from workbench.report.document.publishing import publish
 from workbench.report.document.symbols import SIGNS
+from workbench.runtime.outputs import Outputs
 
 
 @pytest.fixture
@@ -107,7 +108,7 @@ def test_every_formula_that_is_let_through_compiles(typeset):
 
 
 def test_the_same_notes_are_compiled_and_checked(typeset):
-    publish([], Path("workbench.sty"), 10)
+    publish([], Path("workbench.sty"), Outputs(print), 10)
     shown = typeset(
         r"""
         \documentclass{article}

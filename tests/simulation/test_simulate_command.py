@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from workbench import InputError, simulate
 from workbench.cli import app
 from workbench.report.figures import new_figure, save_figure
+from workbench.runtime.outputs import Outputs
 
 
 def run(*arguments):
@@ -55,7 +56,7 @@ def test_atoms_from_a_file_are_as_inline(write):
 
 @pytest.mark.parametrize(("name", "start"), [("a.svg", b"<?xml"), ("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF")])
 def test_the_name_sets_the_format(name, start, tmp_path):
-    save_figure(new_figure(1, 1), tmp_path / name)
+    save_figure(new_figure(1, 1), tmp_path / name, Outputs(print))
     assert [(path.name, path.read_bytes()[: len(start)]) for path in tmp_path.iterdir()] == [(name, start)]
 
 
@@ -71,7 +72,7 @@ def test_a_plot_that_cannot_be_saved_leaves_nothing(write):
     result = run("interval_unions", "--eps", "0.1", "--plot", "a.jpg", "--json")
     assert result.exit_code == 2 and ".svg, .png or .pdf" in json.loads(result.stdout)["error"]
     with pytest.raises(InputError, match="cannot write"):
-        save_figure(new_figure(1, 1), Path("a.svg"))
+        save_figure(new_figure(1, 1), Path("a.svg"), Outputs(print))
     assert [path.name for path in Path().iterdir()] == ["a.svg"]
 
 

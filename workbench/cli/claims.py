@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, print_json, reporting_faults
+from .common import (
+    DEFAULT_TIMEOUT,
+    JsonOption,
+    TimeoutOption,
+    console,
+    print_json,
+    reporting_faults,
+    writing_files,
+)
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -44,19 +54,22 @@ def check(
     """Check files or folders; with none, the bundled theorems."""
     from ..checking import api
 
-    with reporting_faults(as_json):
+    with reporting_faults(as_json), ExitStack() as stack:
+        if certificates is not None:
+            from ..certificates.writing import certifying
+
+            outputs = stack.enter_context(writing_files())
+            certifier = stack.enter_context(certifying(Path(certificates), outputs))
         run = api.start_check(paths or (), timeout, jobs)
         if certificates is not None:
-            from ..certificates.writing import certifier_for
-
-            run.check = certifier = certifier_for(certificates)
+            run.check = certifier
         if as_json:
             results = list(run.results())
         else:
             from ..report.claims import write_run
 
             results = write_run(console(), run.results(), run.total, strict, verbose)
-    lacking = [] if certificates is None else [result.name for result in results if certifier.lacks(result)]
+        lacking = [] if certificates is None else certifier.publish(results, outputs)
     if lacking:
         from ..report.text import write
 

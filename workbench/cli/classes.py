@@ -9,9 +9,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..faults import InputError
-from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, print_json, reporting_faults
+from .common import (
+    DEFAULT_TIMEOUT,
+    JsonOption,
+    TimeoutOption,
+    check_plot,
+    console,
+    print_json,
+    reporting_faults,
+    writing_files,
+)
 
 if TYPE_CHECKING:
+    from ..runtime.outputs import Outputs
     from ..shattering.results import DimensionResult, GrowthResult, ShatterResult
 
 ClassArgument = Annotated[
@@ -22,14 +32,12 @@ PlotOption = Annotated[
 ]
 
 
-def _check_name(plot: Path | None) -> None:
-    if plot is not None:
-        from ..report.figures import figure_format
-
-        figure_format(plot)
-
-
-def _draw(result: ShatterResult | DimensionResult | GrowthResult, plot: Path | None, timeout: float) -> None:
+def _draw(
+    result: ShatterResult | DimensionResult | GrowthResult,
+    plot: Path | None,
+    outputs: Outputs,
+    timeout: float,
+) -> None:
     """It follows the answer, which stands even if there is no picture. So a fault is never given as JSON."""
     if plot is not None:
         from ..report.figures import save_figure
@@ -40,7 +48,7 @@ def _draw(result: ShatterResult | DimensionResult | GrowthResult, plot: Path | N
                 picture = picture_of(result, timeout)
             except InputError as fault:
                 raise InputError(f"nothing was drawn: {fault.message}") from None
-            save_figure(picture.draw(), plot)
+            save_figure(picture.draw(), plot, outputs)
 
 
 def shatter(
@@ -53,8 +61,8 @@ def shatter(
     """Find the labelings that a class gives to some points."""
     from ..shattering import api
 
-    with reporting_faults(as_json):
-        _check_name(plot)
+    with reporting_faults(as_json), writing_files() as outputs:
+        check_plot(plot, outputs)
         result = api.shatter(family, points, timeout=timeout)
     from ..report.classes import shatter_json, write_shatter
 
@@ -62,7 +70,7 @@ def shatter(
         print_json(shatter_json(result))
     else:
         write_shatter(console(), result)
-    _draw(result, plot, timeout)
+    _draw(result, plot, outputs, timeout)
     raise typer.Exit(1 if result.shattered is None else 0)
 
 
@@ -75,8 +83,8 @@ def vcdim(
     """Prove bounds on the VC dimension of a class."""
     from ..checking import dimension
 
-    with reporting_faults(as_json):
-        _check_name(plot)
+    with reporting_faults(as_json), writing_files() as outputs:
+        check_plot(plot, outputs)
         result = dimension.vcdim(family, timeout=timeout)
     from ..report.classes import dimension_json, write_dimension
 
@@ -84,7 +92,7 @@ def vcdim(
         print_json(dimension_json(result))
     else:
         write_dimension(console(), result)
-    _draw(result, plot, timeout)
+    _draw(result, plot, outputs, timeout)
     raise typer.Exit(0 if result.settled else 1)
 
 
@@ -98,8 +106,8 @@ def growth(
     """Prove bounds on the growth function of a class."""
     from ..shattering import api
 
-    with reporting_faults(as_json):
-        _check_name(plot)
+    with reporting_faults(as_json), writing_files() as outputs:
+        check_plot(plot, outputs)
         # What is not a small whole number is refused as 0 is, and so in JSON too.
         result = api.growth(family, int(n) if re.fullmatch("[0-9]{1,9}", n) else 0, timeout=timeout)
     from ..report.classes import growth_json, write_growth
@@ -108,5 +116,5 @@ def growth(
         print_json(growth_json(result))
     else:
         write_growth(console(), result)
-    _draw(result, plot, timeout)
+    _draw(result, plot, outputs, timeout)
     raise typer.Exit(0 if result.settled else 1)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,6 +17,8 @@ from ..faults import InputError
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+    from ..runtime.outputs import Outputs
 
 DEFAULT_TIMEOUT = 10.0
 
@@ -36,6 +39,22 @@ def print_json(data: object) -> None:
     # An answer may be a very long integer, which Python by default refuses to print.
     sys.set_int_max_str_digits(0)
     print(json.dumps(data, indent=2), flush=True)
+
+
+def writing_files() -> AbstractContextManager[Outputs]:
+    """Backups are told of on standard error, which leaves JSON alone."""
+    from ..report.text import write
+    from ..runtime.outputs import writing
+
+    return writing(lambda message: write(console(stderr=True), message, "note: "))
+
+
+def check_plot(plot: Path | None, outputs: Outputs) -> None:
+    if plot is not None:
+        from ..report.figures import figure_format
+
+        figure_format(plot)
+        outputs.check(plot)
 
 
 @contextmanager

@@ -8,7 +8,15 @@ from typing import Annotated
 import typer
 
 from .claims import StrictOption
-from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, print_json, reporting_faults
+from .common import (
+    DEFAULT_TIMEOUT,
+    JsonOption,
+    TimeoutOption,
+    console,
+    print_json,
+    reporting_faults,
+    writing_files,
+)
 
 
 def report(
@@ -36,9 +44,16 @@ def report(
     from ..report.document.publishing import publish
     from ..report.text import write
 
-    with reporting_faults(as_json):
+    with reporting_faults(as_json), writing_files() as outputs:
         done = publish(
-            paths or (), Path(output), timeout, title=title, fragment=fragment, beamer=beamer, strict=strict
+            paths or (),
+            Path(output),
+            outputs,
+            timeout,
+            title=title,
+            fragment=fragment,
+            beamer=beamer,
+            strict=strict,
         )
     if as_json:
         print_json({"files": [str(file) for file in done.files], **claims_json(done.results)})

@@ -7,7 +7,16 @@ from typing import Annotated, Any
 
 import typer
 
-from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, print_json, reporting_faults
+from .common import (
+    DEFAULT_TIMEOUT,
+    JsonOption,
+    TimeoutOption,
+    check_plot,
+    console,
+    print_json,
+    reporting_faults,
+    writing_files,
+)
 
 
 def _option(name: str, value: str, meaning: str) -> Any:
@@ -37,18 +46,17 @@ def simulate(
         str | None, _option("trials", "N", "Run N trials for each size, even if exact.")
     ] = None,
     seed: Annotated[str, _option("seed", "N", "The seed of the trials.")] = "0",
-    plot: Annotated[str | None, _option("plot", "FILE", "Draw into an .svg, .png or .pdf file.")] = None,
+    plot: Annotated[Path | None, _option("plot", "FILE", "Draw into an .svg, .png or .pdf file.")] = None,
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
 ) -> None:
     """Show how often ERM fails, beside the bound."""
-    from ..report.figures import figure_format, save_figure
+    from ..report.figures import save_figure
     from ..report.simulation import simulation_figure, simulation_json, write_simulation
     from ..simulation import api
 
-    with reporting_faults(as_json):
-        if plot is not None:
-            figure_format(Path(plot))
+    with reporting_faults(as_json), writing_files() as outputs:
+        check_plot(plot, outputs)
         result = api.simulate(
             family,
             eps,
@@ -63,7 +71,7 @@ def simulate(
             timeout=timeout,
         )
         if plot is not None:
-            save_figure(simulation_figure(result), Path(plot))
+            save_figure(simulation_figure(result), plot, outputs)
     if as_json:
         print_json(simulation_json(result))
     else:

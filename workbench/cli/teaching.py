@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..faults import InputError
-from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, print_json, reporting_faults
-
-_MAX_NAME_BYTES = 200  # of a feedback file; longer names may not fit the file system
+from .common import (
+    DEFAULT_TIMEOUT,
+    JsonOption,
+    TimeoutOption,
+    console,
+    print_json,
+    reporting_faults,
+    writing_files,
+)
 
 
 def exercise(
@@ -38,19 +42,15 @@ def exercise(
     """Turn proved claims into a sheet, a solution and hints."""
     from ..report.text import write
     from ..teaching import api
-    from ..teaching.outputs import exercise_files, write_files
+    from ..teaching.outputs import ExerciseFiles
 
-    with reporting_faults(as_json):
-        if output.suffix != ".wb":
-            raise InputError(f"cannot write the sheet to {output}: the name must end in .wb")
+    with reporting_faults(as_json), writing_files() as outputs:
+        files = ExerciseFiles(output, outputs)
         made = api.exercise(
             file, *claims or (), reasons=reasons, allow=allow or (), large_steps=large_steps, timeout=timeout
         )
-        files = exercise_files(made, output)
-        if any(path.exists() and path.samefile(file) for path in files):
-            raise InputError(f"this would overwrite {file}; choose another name with -o")
-        write_files(files)
-    sheet, solution, *hints = map(str, files)
+        hints = [str(path) for path in files.write(made)]
+    sheet, solution = str(files.sheet), str(files.solution)
     if as_json:
         print_json({"sheet": sheet, "solution": solution, "hints": hints, "warnings": made.warnings})
         return
@@ -76,20 +76,13 @@ def grade(
 ) -> None:
     """Grade submissions against a sheet."""
     from ..report.text import write
-    from ..teaching import api, outputs
+    from ..teaching import api
+    from ..teaching.outputs import GradeFiles
 
-    with reporting_faults(as_json):
-        if output.suffix.lower() != ".csv":
-            raise InputError(f"cannot write the gradebook to {output}: the name must end in .csv")
-        if feedback.resolve() == (folder if folder.is_dir() else folder.parent).resolve():
-            raise InputError("the feedback could overwrite submissions; give it a folder of its own")
-        grades = api.grade_folder(sheet, folder, [output, feedback], timeout)
-        files = {output: outputs.gradebook(grades)}
-        for number, one in enumerate(grades.submissions, 1):
-            fits = len(os.fsencode(one.student)) <= _MAX_NAME_BYTES
-            name = one.student if fits else f"{one.student[:40]}-{number}"
-            files[feedback / f"{name}.txt"] = outputs.feedback(one)
-        outputs.write_files(files)
+    with reporting_faults(as_json), writing_files() as outputs:
+        files = GradeFiles(folder, output, feedback, outputs)
+        grades = api.grade_folder(sheet, folder, files, timeout)
+        others = files.write(grades) - len(grades.submissions)
     if as_json:
         submissions = [{**asdict(one), "score": one.score} for one in grades.submissions]
         print_json({"claims": grades.claims, "submissions": submissions})
@@ -102,3 +95,5 @@ def grade(
                 where = "" if mark.line is None else f" on line {mark.line}"
                 write(out, f"{mark.claim}: {mark.status}{where}: {mark.message}", indent=5)
     write(out, f"Wrote {output}, and feedback for each student in {feedback}.")
+    if others:
+        write(out, f"The gradebook keeps its {others} other row{'' if others == 1 else 's'}.")

@@ -7,6 +7,7 @@ from json import detect_encoding
 from pathlib import Path
 
 from ..faults import InputError
+from ..runtime.reads import note_read
 
 MAX_DOCUMENT_MB = 5
 MAX_CSV_MB = 20
@@ -15,6 +16,7 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decode` ha
 
 def read_limited(path: Path, megabytes: int, advice: str) -> bytes:
     """The content. A pipe or a device has no size to ask for, so the reading itself is bounded."""
+    note_read(path)
     most = megabytes * 1_000_000
     with path.open("rb") as file:
         content = file.read(most + 1)

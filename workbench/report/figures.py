@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import io
-import os
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
-from uuid import uuid4
 
 from ..faults import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from ..runtime.outputs import Outputs
+
 # Without a date, the same figure gives the same file.
 _METADATA: dict[str, dict[str, None]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
 
 
 def figure_format(path: Path) -> str:
-    """The format that the file's name asks for. Call it before long work, to refuse a bad name early."""
+    """The format that the file's name asks for."""
     if (kind := path.suffix[1:].lower()) not in _METADATA:
         raise InputError(f"cannot draw into {path}: the name must end in .svg, .png or .pdf")
     return kind
@@ -43,18 +43,5 @@ def figure_bytes(figure: Figure, kind: str, outlines: bool = True) -> bytes:
     return content.getvalue()
 
 
-def save_figure(figure: Figure, path: Path) -> None:
-    write_whole(path, figure_bytes(figure, figure_format(path)))
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write the whole file, or leave what was there."""
-    draft = path.with_name(f".{uuid4().hex}.tmp")
-    try:
-        draft.write_bytes(content)
-        os.replace(draft, path)
-    except OSError as fault:
-        raise InputError(f"cannot write {path}: {fault.strerror}") from None
-    finally:
-        if os.path.exists(draft):
-            draft.unlink()
+def save_figure(figure: Figure, path: Path, outputs: Outputs) -> None:
+    outputs.write({path: figure_bytes(figure, figure_format(path))})

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ..checking.workers import default_jobs, valid_limit
 from ..faults import InputError
-from .grading import grade_files, submissions_in
+from .grading import grade_files, students_of, submissions_in
+from .outputs import GradeFiles
 from .results import Exercise, Grades
 from .setting import make_exercise
 from .sheets import open_source, read_sheet
@@ -30,12 +31,16 @@ def exercise(
 
 def grade(sheet: str | os.PathLike[str], folder: str | os.PathLike[str], *, timeout: float = 10) -> Grades:
     """Grade each file in a folder, or one file. `timeout` is in seconds, for each proof."""
-    return grade_folder(_path(sheet), _path(folder), (), timeout)
+    return grade_folder(_path(sheet), _path(folder), None, timeout)
 
 
-def grade_folder(sheet: Path, folder: Path, outputs: Sequence[Path], timeout: float) -> Grades:
-    timeout, files = valid_limit(timeout), submissions_in(folder, [sheet, *outputs])
-    return grade_files(read_sheet(*open_source(sheet), timeout), files, timeout, default_jobs())
+def grade_folder(sheet: Path, folder: Path, targets: GradeFiles | None, timeout: float) -> Grades:
+    timeout = valid_limit(timeout)
+    files = submissions_in(folder, sheet, lambda entry: targets is not None and targets.is_ours(entry))
+    rules = read_sheet(*open_source(sheet), timeout)
+    if targets is not None:
+        targets.check(students_of(files))
+    return grade_files(rules, files, timeout, default_jobs())
 
 
 def _path(path: str | os.PathLike[str]) -> Path:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import stat
 from collections import Counter, deque
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from ..checking.workers import Pool
 from ..faults import InputError
 from ..language.files import decode
+from ..runtime.reads import note_read
+from ..runtime.replacing import original_name
 from .marking import mark_text
 from .results import Graded, Grades, Mark, Status
 from .sheets import Sheet
@@ -18,19 +20,30 @@ from .sheets import Sheet
 MAX_BYTES = 200_000
 
 
-def submissions_in(folder: Path, others: Collection[Path]) -> list[Path]:
+def submissions_in(folder: Path, sheet: Path, is_output: Callable[[Path], bool]) -> list[Path]:
     """Everything that is not hidden counts, so that no student goes missing from the gradebook."""
     try:
-        if not stat.S_ISDIR(folder.stat().st_mode):
-            return [folder]
-        skipped, here = {os.path.realpath(other) for other in others}, os.path.realpath(folder)
-        names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+        if stat.S_ISDIR(folder.stat().st_mode):
+            own, here = os.path.realpath(sheet), os.path.realpath(folder)
+            names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+            files = [folder / name for name in names if os.path.join(here, original_name(name)) != own]
+            files = [file for file in files if not is_output(file)]
+        else:
+            files = [folder]
     except OSError as fault:
         raise InputError(f"cannot open {folder}: {fault.strerror}") from None
-    files = [folder / name for name in names if os.path.join(here, name) not in skipped]
     if not files:
         raise InputError(f"there are no submissions in {folder}")
+    for file in files:
+        if not file.is_symlink():  # a link is never followed, and must not block the outputs
+            note_read(file)
     return files
+
+
+def students_of(files: list[Path]) -> list[str]:
+    stems = Counter(file.stem for file in files)
+    names = Counter(file.name for file in files if file.suffix)
+    return [file.stem if stems[file.stem] + names[file.stem] == 1 else file.name for file in files]
 
 
 def grade_files(sheet: Sheet, files: list[Path], timeout: float, jobs: int) -> Grades:
@@ -42,11 +55,8 @@ def grade_files(sheet: Sheet, files: list[Path], timeout: float, jobs: int) -> G
         except InputError as fault:
             marks[file] = _completed(sheet, (), "unreadable", fault.message)
     marks |= mark_all(sheet, texts, timeout, jobs)
-    stems = Counter(file.stem for file in files)
-    names = Counter(file.name for file in files if file.suffix)
     graded = (
-        Graded(file.stem if stems[file.stem] + names[file.stem] == 1 else file.name, file.name, marks[file])
-        for file in files
+        Graded(name, file.name, marks[file]) for name, file in zip(students_of(files), files, strict=True)
     )
     return Grades(tuple(sheet.claims), tuple(graded))
 

@@ -15,7 +15,7 @@ from ..checking.workers import report_progress, run_limited
 from ..faults import InputError
 from ..language.claims import Claim, Document, Unreadable
 from ..language.documents import parse_document
-from ..language.files import decode
+from ..language.files import MAX_DOCUMENT_MB, decode, read_limited
 from .passages import file_names, joined, passages
 
 _VERSION = "1"
@@ -81,7 +81,7 @@ def open_source(path: Path) -> tuple[str, Source]:
     source = load([path])[0].source
     for entry in source.faults:
         readable(entry.claim)
-    return decode(path.read_bytes(), str(path)), source
+    return decode(read_limited(path, MAX_DOCUMENT_MB, "split it into several files"), str(path)), source
 
 
 def read_sheet(text: str, source: Source, timeout: float) -> Sheet:
