@@ -91,7 +91,7 @@ print(status, *sys.modules, file=sys.stderr)
         c["name"]: (c["verdict"], c["statement"]) for c in json.loads(run.stdout)["claims"]
     } == ESTABLISHED
     ours = {name.split(".")[1] for name in modules if name.startswith("workbench.")}
-    assert ours <= {"kernel", "certificates", "language", "cli", "checking", "budget", "faults"}
+    assert ours <= {"kernel", "certificates", "language", "cli", "checking", "budget", "faults", "runtime"}
     checking = {name.split(".")[2] for name in modules if name.startswith("workbench.checking.")}
     assert checking <= {"channel", "processes", "serving", "workers"}
     assert not {"sympy", "numpy"} & set(modules)

@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -109,6 +110,21 @@ def test_a_table_is_never_replaced(write):
     os.symlink("t.csv", "out.html")
     for line in ("grade sheet.wb in -o t.csv", "report notes.wb -o out.html"):
         assert "overwrite t.csv" in refused(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("shatter thresholds p.csv", "p.csv"),
+        ('vcdim table("t.npy")', "t.npy"),
+        ("simulate thresholds --eps 0.2 --distribution p.csv", "p.csv"),
+    ],
+)
+def test_a_plot_never_replaces_what_a_worker_reads(write, line, name):
+    write("p.csv", "0.25\n0.5\n")
+    np.save("t.npy", np.eye(2))
+    os.symlink(name, "a.svg")
+    assert f"overwrite {name}" in refused(f"{line} --plot a.svg")
 
 
 def test_a_second_exercise_keeps_edits_and_drops_old_hints(write):

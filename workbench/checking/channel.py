@@ -18,6 +18,7 @@ class Kind(IntEnum):
     RETURNED = 3
     RAISED = 4
     CLOSED = 5
+    READ = 6  # the path of a file that the job reads
 
 
 class WorkerFailed(RuntimeError):

@@ -17,6 +17,7 @@ from typing import IO
 
 from ..budget import OutOfTime, time_limit
 from ..faults import InputError
+from ..runtime.reads import watching_reads
 from .channel import GREETING, Kind, WorkerFailed, WorkerLost, receive, send
 
 MEMORY_GB = 4
@@ -101,7 +102,7 @@ def _run(job: bytes, to_parent: IO[bytes]) -> object:
     # This watchdog needs no interpreter lock, which a long call into C may hold.
     faulthandler.dump_traceback_later(seconds + _ORPHAN_SECONDS, exit=True)
     send(to_parent, Kind.STARTED)
-    with time_limit(seconds):
+    with time_limit(seconds), watching_reads(lambda path: send(to_parent, Kind.READ, os.fsencode(path))):
         return function(*arguments)
 
 

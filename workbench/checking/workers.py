@@ -6,12 +6,14 @@ import os
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any, Generic, Self, TypeVar, cast
 
 from ..budget import OutOfTime
 from ..faults import InputError
+from ..runtime.reads import note_read
 from . import processes
 from .channel import Kind, WorkerFailed, WorkerLost
 from .processes import Message, Worker
@@ -120,6 +122,9 @@ class Pool(Generic[_Key]):
             return None
         if kind is Kind.PROGRESS:
             job.progress = data
+            return None
+        if kind is Kind.READ:
+            note_read(Path(os.fsdecode(data)))
             return None
         if kind is Kind.RETURNED:
             return Ending(pickle.loads(data), None, now - job.began)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..faults import InputError
 from ..kernel.shattering.classes import TableClass
+from ..runtime.reads import note_read
 
 _BLOCK_CELLS = 1 << 23
 
@@ -15,6 +16,7 @@ def read_array(path: Path, label: str) -> TableClass:
     """A hypothesis for each row of a .npy file, on the points 1, 2, …. It is read a block at a time."""
     import numpy as np
 
+    note_read(path)
     try:
         array = np.lib.format.open_memmap(path, mode="r")
     except OSError as fault:
