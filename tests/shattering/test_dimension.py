@@ -182,19 +182,45 @@ def test_a_formula_with_no_conditions_singles_out_no_point(body):
         singled_out(read_class("thresholds"), (), "linear")
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_bound_by_extreme_points_holds_on_a_grid(seed):
-    random = Random(seed)
-    atoms = ["x >= a", "y < a", "x + y <= b", "abs(x - y - b) <= 1", "x = a", "y != b", "x > b", "y >= c"]
-    body = random.choice([" and ", " or "]).join(random.sample(atoms, 3))
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x = a and x >= a and y != b",
+        "x + y <= b or abs(x - y - b) <= 1 or y != b",
+        "y != b and abs(x - y - b) <= 1 and y < a",
+        "y >= c or abs(x - y - b) <= 1 or x = a",
+    ],
+)
+def test_extreme_points_give_no_bound_if_a_condition_singles_out_any_point(body):
+    assert list(extreme_points.dimension(read_class(f"(x, y) -> {body}"), Bounds())) == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x > b or x >= a or x + y <= b",
+        "y < a and x + y <= b and x >= a",
+        "y < a and x >= a and x + y <= b",
+        "x + y <= b and y >= c and x = a",
+        "y != b or x > b or y >= c",
+        "y >= c and x > b and x + y <= a",
+        "y != b or x + y <= b or y < a",
+        "x > b and abs(x - y - b) <= 1 and x = a",
+        "x = a and x >= a and y < b",
+        "x + y <= b or abs(x - y - a) > 1 or y != c",
+        "y >= c and abs(x - y - b) <= 1 and y < a",
+        "y >= c or abs(x - y - b) > 1 or x != a",
+    ],
+)
+def test_the_bound_by_extreme_points_holds_on_a_grid(body):
     family = read_class(f"(x, y) -> {body}")
     data = family_of(family)
     grid = list(product(map(Fraction, range(3)), repeat=2))
     members = product(map(Fraction, range(-2, 4)), repeat=len(data.parameters))
     rows = {labeling_by(data, grid, member) for member in members}
     masks = [mask for mask in range(512) if len({row & mask for row in rows}) == 2 ** mask.bit_count()]
-    for bound in extreme_points.dimension(family, Bounds()):
-        assert bound.points is not None or bound.value >= max(mask.bit_count() for mask in masks)
+    (bound,) = (bound for bound in extreme_points.dimension(family, Bounds()) if bound.points is None)
+    assert bound.value >= max(mask.bit_count() for mask in masks) > 0
 
 
 @pytest.mark.parametrize(
