@@ -9,8 +9,8 @@ from workbench.checking.library import load
 from workbench.faults import InputError
 from workbench.language.classes import check_points
 from workbench.language.documents import parse_document
+from workbench.language.point_files import read_point_file
 from workbench.language.reading import read_class, read_formula, read_points
-from workbench.language.tables import read_point_file
 from workbench.simulation.reading import atoms
 
 
@@ -73,11 +73,11 @@ def test_an_oversized_file_is_refused_and_leaves_the_others(write):
 def test_an_oversized_csv_is_refused(tmp_path):
     (tmp_path / "a.csv").write_bytes(b"1\n" * 10_000_001)
     with pytest.raises(InputError, match=r"^a\.csv is larger than the limit of 20 MB"):
-        read_point_file(tmp_path / "a.csv")
+        read_point_file(tmp_path / "a.csv", 1)
 
 
 @pytest.mark.parametrize(
     "text", ["x,weight\n0.2,3\n0.7,1", "Weight;x\n3;0,2\n1;0,7", "```csv\nmass,x\n3,0.2\n1,0.7\n```"]
 )
 def test_weights_are_found_by_their_heading(write, text):
-    assert atoms(write("a.csv", text), 1) == {(Fraction(1, 5),): 3, (Fraction(7, 10),): 1}
+    assert atoms(write("a.csv", text), 1, bool)[0] == {(Fraction(1, 5),): 3, (Fraction(7, 10),): 1}

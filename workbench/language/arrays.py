@@ -2,23 +2,36 @@
 
 from __future__ import annotations
 
+import io
+import os
 from fractions import Fraction
 from pathlib import Path
 
 from ..faults import InputError
 from ..kernel.shattering.classes import TableClass
+from .rows import read_bytes
 
 _BLOCK_CELLS = 1 << 23
+_MAX_MB = 3000  # a worker has 4 GB
 
 
 def read_array(path: Path, label: str) -> TableClass:
-    """A hypothesis for each row of a .npy file, on the points 1, 2, …. It is read a block at a time."""
+    """A hypothesis for each row of a .npy file, on the points 1, 2, …. It is packed a block at a time."""
     import numpy as np
 
+    # Reading reserves as much memory as the limit allows, so ask for no more than the file needs.
+    megabytes = os.path.getsize(path) // 1_000_000 + 1 if os.path.isfile(path) else 1
+    content = read_bytes(path, min(megabytes, _MAX_MB), "save the labels as truth values, a byte for each")
     try:
-        array = np.lib.format.open_memmap(path, mode="r")
-    except OSError as fault:
-        raise InputError(f"{path.name}: the file cannot be opened ({fault.strerror})") from None
+        # `np.load` would copy the cells, and so double the memory.
+        stream, npy = io.BytesIO(content), np.lib.format
+        read_header = (
+            npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+        )
+        shape, by_columns, kind = read_header(stream)
+        array = np.frombuffer(content, kind, offset=stream.tell()).reshape(
+            shape, order="F" if by_columns else "C"
+        )
     except Exception:  # NumPy's reader of headers raises many kinds
         raise InputError(f"{path.name}: this is not a NumPy array of numbers") from None
     if array.ndim != 2 or not array.size or array.dtype.kind not in "biuf":
@@ -48,6 +61,6 @@ def read_array(path: Path, label: str) -> TableClass:
         blocks.append(packed.T)
     if len(negatives) > 1:
         raise InputError(f"{path.name}: both 0 and -1 occur, so it is not clear which is the negative label")
-    del array, block
+    del array, block, content, stream
     columns = tuple(int.from_bytes(column.tobytes(), "little") for column in np.hstack(blocks))
     return TableClass(label, tuple((Fraction(i + 1),) for i in range(width)), columns, size)

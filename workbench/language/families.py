@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from ..faults import InputError
 from ..kernel import build
 from ..kernel.build import rational
+from ..kernel.shattering.classes import class_data
 from ..kernel.sorts import BOOL, set_type
 from ..kernel.terms import Lit, Num, Term, Var, op
 from .classes import BUILT_IN, builtin_class, check_points, formula_class
@@ -15,6 +16,7 @@ from .kinds import Reader, describe, dimension_of, element_type, is_class, misma
 from .names import GREEK, stem
 from .scope import Scope
 from .syntax import Node, free_parts
+from .tables import source_of
 from .typos import nearest
 
 MAX_RANGE_POINTS = 1000
@@ -92,7 +94,13 @@ def builtin_call(reader: Reader, node: Node) -> Term:
                 "a built-in class takes a given whole number, or a quoted file name", child.place
             )
     with placed(node.place):
-        return builtin_class(node.text, tuple(arguments), reader.scope.folder)
+        return _with_source(reader, builtin_class(node.text, tuple(arguments), reader.scope.folder))
+
+
+def _with_source(reader: Reader, chosen: Term) -> Term:
+    """The class. If it is a table, the claim's notes say what was read."""
+    reader.scope.warnings.extend(f"Read {read}." for read in source_of(class_data(chosen)))
+    return chosen
 
 
 def class_by_formula(reader: Reader, label: str, node: Node) -> Term:

@@ -12,6 +12,8 @@ from rich.console import Console
 from ..shattering.results import DimensionResult, GrowthResult, GrowthRow, ShatterResult
 from .text import write, write_table
 
+_Answer = ShatterResult | DimensionResult | GrowthResult
+
 _WITNESSES_SHOWN = 32
 _MISSING_SHOWN = 32
 _ZEROS_SHOWN = 3
@@ -21,20 +23,27 @@ _FIRST_ROWS_SHOWN = 30
 _LAST_ROWS_SHOWN = 3
 
 
+def _read_json(result: _Answer) -> dict[str, object]:
+    return {"read": [asdict(read) for read in result.read]}
+
+
 def shatter_json(result: ShatterResult) -> dict[str, object]:
     keys = ("points", "shattered", "count", "missing", "witnesses", "obstacles", "reason", "rests_on")
-    return {"class": result.family} | {key: getattr(result, key) for key in (*keys, "warnings", "notes")}
+    values = {key: getattr(result, key) for key in (*keys, "warnings", "notes")}
+    return {"class": result.family} | values | _read_json(result)
 
 
 def dimension_json(result: DimensionResult) -> dict[str, object]:
     keys = ("lower", "upper", "shattered_set", "lower_reason", "upper_reason", "rests_on", "notes")
     values = {key: getattr(result, key) for key in keys}
-    return {"class": result.family} | {key: "inf" if value == inf else value for key, value in values.items()}
+    values = {key: "inf" if value == inf else value for key, value in values.items()}
+    return {"class": result.family} | values | _read_json(result)
 
 
 def growth_json(result: GrowthResult) -> dict[str, object]:
     rows = [asdict(row) for row in result.rows]
-    return {"class": result.family, "rows": rows, "rests_on": result.rests_on, "notes": result.notes}
+    values = {"rows": rows, "rests_on": result.rests_on, "notes": result.notes}
+    return {"class": result.family} | values | _read_json(result)
 
 
 def _listing(items: Sequence[str]) -> str:
@@ -87,12 +96,14 @@ def _write_witnesses(console: Console, result: ShatterResult) -> None:
         write(console, _member_text(values), f"{labeling}  ", 2, label_style="green")
 
 
-def _write_notes(console: Console, notes: Sequence[str], rests_on: Sequence[str]) -> None:
+def _write_notes(console: Console, notes: Sequence[str], result: _Answer) -> None:
     console.print()
+    for read in result.read:
+        write(console, str(read), "read: ")
     for note in notes:
         write(console, note, "note: ")
-    if rests_on:
-        write(console, ", ".join(rests_on), "rests on: ")
+    if result.rests_on:
+        write(console, ", ".join(result.rests_on), "rests on: ")
 
 
 def write_shatter(console: Console, result: ShatterResult) -> None:
@@ -106,7 +117,7 @@ def write_shatter(console: Console, result: ShatterResult) -> None:
         _write_missing(console, result)
     if result.witnesses:
         _write_witnesses(console, result)
-    _write_notes(console, result.notes, result.rests_on)
+    _write_notes(console, result.notes, result)
 
 
 def write_dimension(console: Console, result: DimensionResult) -> None:
@@ -122,7 +133,7 @@ def write_dimension(console: Console, result: DimensionResult) -> None:
     if result.point_names:
         write(console, _listing(result.point_names), "  shattered: ")
     write(console, result.upper_reason or "None was proved.", "upper bound: ")
-    _write_notes(console, result.notes, result.rests_on)
+    _write_notes(console, result.notes, result)
 
 
 def _count_text(count: int) -> str:
@@ -158,4 +169,4 @@ def write_growth(console: Console, result: GrowthResult) -> None:
         write_table(console, [["n", "growth", "Sauer", "2^n"], *cells], 2)
         _write_reasons(console, "lower bound: ", [row.lower_reason for row in rows])
         _write_reasons(console, "upper bound: ", [row.upper_reason for row in rows])
-    _write_notes(console, notes, result.rests_on)
+    _write_notes(console, notes, result)

@@ -69,6 +69,8 @@ def write_simulation(console: Console, result: Simulation) -> None:
         ("ERM", result.rule),
     ):
         write(console, text, f"{label}:".ljust(9), 2)
+    for read in result.read:
+        write(console, str(read), "read:    ", 2)
     console.print()
     rows = [row_cells(row) for row in result.rows]
     write_table(console, [list(rows[0]), *(list(row.values()) for row in rows)], 2)

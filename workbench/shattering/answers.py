@@ -17,8 +17,10 @@ from ..kernel.shattering.classes import Family, FormulaClass, Point, TableClass
 from ..kernel.shattering.growth import binomial_sum
 from ..kernel.terms import Term
 from ..language.classes import check_points, number_text
+from ..language.file_read import FileRead
+from ..language.point_files import read_point_file
 from ..language.reading import read_class, read_points
-from ..language.tables import read_point_file
+from ..language.tables import source_of
 from .dimension import find_bounds
 from .findings import Bounds, Finding, Sample, family_of, point_name
 from .growth import improve
@@ -60,20 +62,25 @@ def _notes(family: Term) -> tuple[str, ...]:
     return (note,) if note else ()
 
 
-def _read_points(data: Family, source: str | Path) -> tuple[Point, ...]:
+def _file_points(data: Family, path: Path) -> tuple[tuple[Point, ...], tuple[FileRead, ...]]:
     coordinates = [x.name for x in data.coordinates] if isinstance(data, FormulaClass) else []
+    points, read = read_point_file(path, data.dimension, coordinates)
+    return points, (read,)
+
+
+def _read_points(data: Family, source: str | Path) -> tuple[tuple[Point, ...], tuple[FileRead, ...]]:
     if isinstance(source, Path) or source.lower().endswith((".csv", ".tsv", ".txt")):
-        return read_point_file(Path(source), coordinates)
+        return _file_points(data, Path(source))
     if isinstance(data, TableClass) and data.point_names:
         names = [name.strip() for name in source.split(",")]
         if all(data.point_names.count(name) == 1 for name in names):
-            return tuple(data.points[data.point_names.index(name)] for name in names)
+            return tuple(data.points[data.point_names.index(name)] for name in names), ()
     try:
-        return read_points(source)
+        return read_points(source), ()
     except InputError:
         if not os.path.isfile(source):
             raise
-        return read_point_file(Path(source), coordinates)
+        return _file_points(data, Path(source))
 
 
 def _repeat_warnings(data: Family, points: Sequence[Point]) -> tuple[str, ...]:
@@ -102,12 +109,13 @@ def _with_finding(result: ShatterResult, finding: Finding) -> ShatterResult:
 def _shatter_results(class_text: str, source: str | Path) -> Iterator[ShatterResult]:
     family = read_class(class_text)
     data = family_of(family)
-    points = _read_points(data, source)
+    points, read = _read_points(data, source)
     notes = _notes(family)
     check_points(family, points)
     sample = Sample.of(family, points)
     names = tuple(point_name(data, point) for point in sample.points)
-    result = ShatterResult(data.label, names, warnings=_repeat_warnings(data, points), notes=notes)
+    warnings = _repeat_warnings(data, points)
+    result = ShatterResult(data.label, names, warnings=warnings, notes=notes, read=source_of(data) + read)
     yield result
     finding = None
     for finding in find_labelings(sample) if is_defined(family) else ():
@@ -129,7 +137,7 @@ def _shatter_results(class_text: str, source: str | Path) -> Iterator[ShatterRes
 def _dimension_results(class_text: str, infinite: Infinite | None) -> Iterator[DimensionResult]:
     family = read_class(class_text)
     data = family_of(family)
-    result, known = DimensionResult(data.label, notes=_notes(family)), Bounds()
+    result, known = DimensionResult(data.label, notes=_notes(family), read=source_of(data)), Bounds()
     yield result
     if infinite and may_oscillate(family) and is_defined(family) and (settled := infinite(family, result)):
         yield settled
@@ -164,7 +172,7 @@ def _growth_result(rows: Rows, notes: tuple[str, ...]) -> GrowthResult:
     )
     bounds = filter(None, (*rows.lower.values(), *rows.upper.values(), dimension))
     rules = {name for bound in bounds for name in bound.theorem.rests_on}
-    return GrowthResult(rows.data.label, lines, tuple(sorted(rules)), notes)
+    return GrowthResult(rows.data.label, lines, tuple(sorted(rules)), notes, source_of(rows.data))
 
 
 def _growth_results(class_text: str, largest: int) -> Iterator[GrowthResult]:

@@ -50,7 +50,8 @@ def ask(
         np.save(path, _numbers(family))
         text = f'table("{path.as_posix()}")'
         try:
-            return replace(run_with_progress(question, (text, *arguments), seconds), family=name)
+            result = run_with_progress(question, (text, *arguments), seconds)
+            return replace(result, family=name, read=result.read[1:])  # the first file is not the caller's
         except InputError as fault:
             raise InputError(fault.message.replace(text, name).replace(path.name, name)) from None
 
@@ -59,8 +60,12 @@ def points_text(array: Array) -> str:
     """A point for each row. A float is the decimal that it prints as, so 0.1 is 1/10."""
     import numpy as np
 
+    from ..language.classes import MAX_POINTS
+
     array = _numbers(array)
     if array.ndim not in (1, 2) or not array.size or not np.isfinite(array).all():
         raise InputError("an array of points has a row of finite numbers for each point, and is not empty")
+    if len(array) > MAX_POINTS:
+        raise InputError(f"there are {len(array):,} points, but the limit is {MAX_POINTS:,}")
     rows = (array + 0 if array.dtype.kind == "b" else array).reshape(len(array), -1)
     return ", ".join(f"({', '.join(str(Fraction(str(x))) for x in row)})" for row in rows)

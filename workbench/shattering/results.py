@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ..language.file_read import FileRead
 from ..results import Displayed
 
 
@@ -22,6 +23,7 @@ class ShatterResult(Displayed):
     rests_on: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    read: tuple[FileRead, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class DimensionResult(Displayed):
     upper_reason: str | None = None
     rests_on: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    read: tuple[FileRead, ...] = field(default=(), compare=False)
 
     @property
     def settled(self) -> bool:
@@ -61,6 +64,7 @@ class GrowthResult(Displayed):
     rows: tuple[GrowthRow, ...] = ()
     rests_on: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    read: tuple[FileRead, ...] = field(default=(), compare=False)
 
     @property
     def settled(self) -> bool:

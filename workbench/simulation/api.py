@@ -89,7 +89,7 @@ def simulate(
     family = family.strip()
     with time_limit(timeout):
         question = Question(family, distribution, target, eps, delta, noise, without_empty, max(sizes or [0]))
-        task, described = choose_task(question)
+        task, described, read = choose_task(question)
         least = task.curve.least_size(delta) if task.curve else None
         sizes = sizes or _default_sizes(task, least)
         runs = runs or (None if task.curve else _DEFAULT_TRIALS)
@@ -115,4 +115,5 @@ def simulate(
         m0=task.bound.m0 if task.bound else None,
         least_m=least if task.curve else _least_tried(rows, delta),
         notes=task.notes,
+        read=read,
     )

@@ -11,13 +11,17 @@ import numpy as np
 from ..faults import InputError
 from ..kernel.shattering.classes import Family, Point, TableClass, class_data
 from ..language.classes import point_text
+from ..language.file_read import FileRead
 from ..language.reading import read_class
+from ..language.tables import source_of
 from . import reading
 from .finite import cube_task, table_task
 from .line import LineClass, line_task
 from .tasks import Task
 
 _MAX_CELLS = 2**24
+# The task, its distribution in words, and the files that were read.
+Choice = tuple[Task, str, tuple[FileRead, ...]]
 
 
 @dataclass(frozen=True)
@@ -48,21 +52,25 @@ def _describe(weights: dict[Point, Fraction]) -> str:
     return f"{len(weights)} {'equal ' if len(set(weights.values())) == 1 else ''}atoms{scaled}"
 
 
-def _on_line(family: LineClass, question: Question) -> tuple[Task, str]:
+def _in_unit_interval(point: Point) -> bool:
+    return 0 <= point[0] <= 1
+
+
+def _on_line(family: LineClass, question: Question) -> Choice:
     if question.noise:
         raise InputError("the tightest fit needs labels without noise; noise is for finite classes")
-    weights = reading.atoms(question.distribution, 1)
+    weights, read = reading.atoms(question.distribution, 1, _in_unit_interval)
     for point in weights or ():
-        if not 0 <= point[0] <= 1:
+        if not _in_unit_interval(point):
             raise InputError(f"the atom {point_text(point)} is outside [0, 1]")
     masses = None if weights is None else {x: weight for (x,), weight in weights.items()}
     task = line_task(family, reading.stretches(family, question.target), masses, question.eps, question.delta)
-    return task, _describe(weights) if weights else "uniform on [0, 1]"
+    return task, _describe(weights) if weights else "uniform on [0, 1]", read
 
 
-def _finite(data: Family, question: Question) -> tuple[Task, str]:
+def _finite(data: Family, question: Question) -> Choice:
     eps, delta, noise = question.eps, question.delta, question.noise
-    weights = reading.atoms(question.distribution, data.dimension)
+    weights, read = reading.atoms(question.distribution, data.dimension, data.contains)
     if isinstance(data, TableClass):
         names = data.member_names or tuple(f"row {index + 1}" for index in range(data.size))
         weights = weights or dict.fromkeys(data.points, Fraction(1, len(data.points)))
@@ -83,14 +91,14 @@ def _finite(data: Family, question: Question) -> tuple[Task, str]:
     if weights is None:
         if noise:
             raise InputError("with label noise, give the distribution as atoms")
-        return cube_task(len(names), target, names[target], eps, delta), f"uniform on [-1, 1]^{len(names)}"
+        task = cube_task(len(names), target, names[target], eps, delta)
+        return task, f"uniform on [-1, 1]^{len(names)}", ()
     masses = list(weights.values())
     task = table_task(labels, target, names[target], masses, noise, eps, delta, question.largest_m)
-    return task, _describe(weights)
+    return task, _describe(weights), source_of(data) + read
 
 
-def choose_task(question: Question) -> tuple[Task, str]:
-    """The task, and its distribution in words."""
+def choose_task(question: Question) -> Choice:
     # With no number, this is the lecture's class of all finite unions, which claims cannot name.
     data = None if question.family == "interval_unions" else class_data(read_class(question.family))
     if family := _line_class(data.label if data else question.family, question.without_empty):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import islice, pairwise
 from numbers import Integral, Real
@@ -14,15 +14,15 @@ from ..faults import InputError
 from ..kernel.build import rational
 from ..kernel.shattering.classes import Point
 from ..language.classes import number_text, point_text
+from ..language.file_read import FileRead
+from ..language.point_files import read_atom_file
 from ..language.reading import read_number, read_points
-from ..language.tables import read_point_file
 from .line import LineClass, Stretch
 
 Number = str | float | Fraction
 MAX_ATOMS = 2000
 _MAX_SIZES = 200
 _MAX_M = 10**9
-_WEIGHT_HEADINGS = ("weight", "weights", "mass", "probability", "prob", "count", "frequency")
 
 
 def fraction(value: object, name: str) -> Fraction:
@@ -65,23 +65,30 @@ def sample_sizes(value: object) -> list[int]:
     return sorted(set(sizes))
 
 
-def atoms(distribution: object, dimension: int) -> dict[Point, Fraction] | None:
-    """The weight of each point, or None for the uniform distribution. Repeated points add up."""
+def atoms(
+    distribution: object, dimension: int, contains: Callable[[Point], bool]
+) -> tuple[dict[Point, Fraction] | None, tuple[FileRead, ...]]:
+    """The weight of each point, or None for the uniform distribution; and the file, if one was read."""
     if not isinstance(distribution, str | os.PathLike):
         raise InputError(f"the distribution is a string or a path, not a {type(distribution).__name__}")
     text = os.fspath(distribution).strip()
-    rows: tuple[Point, ...]
     if isinstance(distribution, os.PathLike) or text.lower().endswith((".csv", ".tsv", ".txt")):
-        rows = read_point_file(Path(text), last=_WEIGHT_HEADINGS)
-    elif text == "uniform":
-        return None
-    elif spaced := re.fullmatch(r"atoms\((.*)\)", text):
+        rows, read = read_atom_file(Path(text), dimension, contains)
+        return _weights(rows, dimension), (read,)
+    if text == "uniform":
+        return None, ()
+    if spaced := re.fullmatch(r"atoms\((.*)\)", text):
         count = whole(spaced[1], "the number of atoms", 1, MAX_ATOMS)
         rows = tuple((Fraction(index, count + 1),) for index in range(1, count + 1))
     elif not text or text[0].isalpha() or ":" in text:
         raise InputError('a distribution is uniform, atoms(N), a CSV file or "(point, weight), ..."')
     else:
         rows = read_points(text)
+    return _weights(rows, dimension), ()
+
+
+def _weights(rows: tuple[Point, ...], dimension: int) -> dict[Point, Fraction]:
+    """Repeated points add up."""
     if {len(row) for row in rows} not in ({dimension}, {dimension + 1}):
         raise InputError(f"each atom has {dimension} coordinate(s) and then a weight, or none has a weight")
     weights: dict[Point, Fraction] = {}
@@ -91,6 +98,8 @@ def atoms(distribution: object, dimension: int) -> dict[Point, Fraction] | None:
             raise InputError(f"the atom {point_text(point)} has the negative weight {number_text(weight)}")
         if weight:
             weights[point] = weights.get(point, 0) + weight
+        if len(weights) > MAX_ATOMS:
+            break
     if not 1 <= len(weights) <= MAX_ATOMS:
         raise InputError(f"a distribution has from 1 to {MAX_ATOMS:,} atoms of positive weight")
     return weights

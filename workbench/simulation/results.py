@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
+from ..language.file_read import FileRead
 from ..results import Displayed
 
 
@@ -44,6 +45,7 @@ class Simulation(Displayed):
     # From here on the failure probability stays at most delta. Unless `exact`, among the sizes tried.
     least_m: int | None
     notes: tuple[str, ...]
+    read: tuple[FileRead, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
