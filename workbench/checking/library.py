@@ -10,11 +10,15 @@ from pathlib import Path
 
 from ..faults import InputError, Place
 from ..language.claims import RULES, Claim, Document, Unreadable, Use
-from ..language.documents import Draft, open_draft
+from ..language.documents import EXTRACTORS, Draft, file_of, open_draft
+from ..language.extracts import Extract
+from ..language.lines import line_name
 from ..language.typos import nearest
 from .serving import describe_fault
 
-SUFFIXES = (".wb", ".md", ".tex")
+SUFFIXES = (".wb", *EXTRACTORS)
+# `use` prefers these, since a notebook is often kept beside a text that says the same.
+_PREFERRED = (".wb", ".md", ".tex")
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
@@ -38,6 +42,7 @@ class Source:
 
     def __init__(self, path: Path, document: Document) -> None:
         self.path = path
+        self.extract = Extract()
         self.used: dict[Use, Source] = {}
         self.faults: list[Entry] = []
         self.hold(document)
@@ -55,10 +60,8 @@ class Source:
         """The claim that `user` means by `name`; or why it cannot have it; or None if there is none."""
         if own := self.named.get(name):
             if own.position > user.position:
-                line = own.claim.place.line
-                return (
-                    f"{name} comes later in this file, on line {line}: a proof can name only earlier claims"
-                )
+                line = line_name(own.claim.place, user.claim.place)
+                return f"{name} comes later in this file, on {line}: a proof can name only earlier claims"
             return None if own is user else own
         owners = list(dict.fromkeys(source for source in self.used.values() if name in source.named))
         if len(owners) > 1:
@@ -91,17 +94,31 @@ def load(paths: Sequence[Path]) -> list[Entry]:
     opened = [(path, library.open(path)) for path in paths or [bundled_folder()]]
     library.link()
     library.read()
-    sources = [source for path, found in opened for source in _with_content(path, found)]
+    parts = _parts([source for _, found in opened for source in found])
+    sources = [source for path, found in opened for source in _with_content(path, found, parts)]
     entries = [entry for source in dict.fromkeys(sources) for entry in (*source.faults, *source.entries)]
     # Definitions alone are no fault beside claims, but a check of nothing must not pass.
-    return entries or _empty(sources[0].path).entries
+    return entries or _empty(sources[0].path if sources else paths[0]).entries
 
 
-def _with_content(path: Path, sources: list[Source]) -> list[Source]:
-    """A file with nothing to check is a fault, but for the Markdown and LaTeX files of a folder."""
+def _parts(given: list[Source]) -> set[Source]:
+    """The files that another one includes. They are checked there. Of a circle, one file is kept."""
+    wholes = dict.fromkeys(given)
+    for source in reversed(list(wholes)):
+        key = os.path.realpath(source.path)
+        if any(key in other.extract.included for other in wholes if other is not source):
+            del wholes[source]
+    return set(given) - set(wholes)
+
+
+def _with_content(path: Path, found: list[Source], parts: set[Source]) -> list[Source]:
+    """A file with nothing to check is a fault, but for the documents of a folder."""
+    sources = [source for source in found if source not in parts]
     if os.path.isdir(path):
         sources = [source for source in sources if not source.is_empty or source.path.suffix.lower() == ".wb"]
-    return [_empty(source.path) if source.is_empty else source for source in sources] or [_empty(path)]
+    if not sources and parts.isdisjoint(found):
+        return [_empty(path)]
+    return [_empty(source.path) if source.is_empty else source for source in sources]
 
 
 @dataclass
@@ -119,7 +136,13 @@ class _Library:
             source = self.unlinked.pop()
             for use in self.drafts[source].uses:
                 try:
-                    source.used[use] = self._open(_locate(use.name, source.path))
+                    path = _locate(use.name, file_of(use.place, str(source.path)))
+                    # The claims of an included file are the document's own already.
+                    if os.path.realpath(path) not in {
+                        os.path.realpath(source.path),
+                        *source.extract.included,
+                    }:
+                        source.used[use] = self._open(path)
                 except InputError as fault:
                     source.refuse(use, fault.message)
         uses = [(source, *item) for source in self.sources.values() for item in source.used.items()]
@@ -149,6 +172,7 @@ class _Library:
             source = Source(path, Document(str(path), (), ()))
             try:
                 self.drafts[source] = open_draft(path)
+                source.extract = self.drafts[source].extract
                 self.unlinked.append(source)
             except OSError as fault:
                 raise InputError(f"cannot open {path}: {fault.strerror or fault}") from None
@@ -201,6 +225,7 @@ def _locate(name: str, user: Path) -> Path:
     for folder in (user.parent, bundled_folder()):
         files = [file for suffix in SUFFIXES if os.path.isfile(file := folder / f"{name}{suffix}")]
         others = [file for file in files if not file.samefile(user)]
+        others = [file for file in others if file.suffix in _PREFERRED] or others
         if len(others) > 1:
             raise InputError(f"`use {name}` is ambiguous: there are both {others[0]} and {others[1]}")
         if others:
@@ -210,6 +235,6 @@ def _locate(name: str, user: Path) -> Path:
         raise InputError("this `use` is circular: a file cannot use itself")
     theories = ", ".join(sorted(file.stem for file in bundled_folder().glob("*") if file.suffix in SUFFIXES))
     raise InputError(
-        f"there is no {name}.wb, {name}.md or {name}.tex beside this file, and no bundled theory"
+        f"there is no {name}.wb, .md, .tex or .ipynb beside this file, and no bundled theory"
         f" of that name (there are: {theories})"
     )

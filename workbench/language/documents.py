@@ -1,43 +1,60 @@
-"""Files of claims: `.wb`, and the `workbench` blocks of Markdown and of LaTeX."""
+"""Files of claims: `.wb`, and the `workbench` blocks of Markdown, notebooks and LaTeX."""
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..faults import InputError
+from ..faults import InputError, Place
 from ..kernel.terms import Term
 from .claim_reader import ClaimReader, expected_verdict
 from .claims import Claim, Definition, Document, Unreadable, Use
 from .definitions import Definitions
 from .elaborate import Elaborator, functions_in
+from .extracts import Extract
 from .families import class_by_formula, family
 from .files import MAX_DOCUMENT_MB, decode, read_limited
-from .lines import Line, SourceLine, logical_lines, source_lines
+from .lines import Line, line_name, logical_lines, row_of, source_lines
+from .markdown_files import MAX_NOTEBOOK_MB, read_markdown, read_notebook
 from .names import CLAIM_WORDS, FILE_WORDS, FUNCTIONS, canonical
 from .parser import Parser
 from .proof_reader import read_label
 from .scope import Scope
 from .syntax import Cursor
-from .tex_files import claim_lines
+from .tex_files import read_tex
 from .tokens import RELATIONS
 from .typos import check_rule_names, with_lone_names
 
 STRAY = "(stray text)"
+EXTRACTORS: dict[str, Callable[[str, str], Extract]] = {
+    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), read_markdown),
+    ".tex": read_tex,
+    ".ipynb": read_notebook,
+}
+
+
+def extract(text: str, file: str) -> Extract:
+    """The suffix of `file` says what kind of document it is. Only LaTeX leads to other files."""
+    read = EXTRACTORS.get(Path(file).suffix.lower())
+    return read(text, file) if read else Extract([source_lines(text, file)])
+
+
+def file_of(place: Place, document: str) -> Path:
+    """The file that holds this place of the document. The cell of a notebook is no file."""
+    return Path(place.file if os.path.isfile(place.file) else document)
 
 
 class Draft:
     """A file cut into its blocks. What these mean depends on the documents that it uses."""
 
     def __init__(self, text: str, file: str) -> None:
-        """The suffix of `file` says what kind of document it is."""
-        lines = source_lines(text, file)
-        extract = EXTRACTORS.get(Path(file).suffix.lower())
         self._file = file
-        self._blocks = top_level_blocks(logical_lines(extract(lines) if extract else lines))
+        self.extract = extract(text, file)
+        self._blocks = top_level_blocks(logical_lines(self.extract.lines))
 
     @property
     def uses(self) -> Iterator[Use]:
@@ -48,11 +65,12 @@ class Draft:
 
     def read(self, used: Sequence[Document] = ()) -> Document:
         """`used` are the documents that its `use` lines stand for, whose definitions it sees."""
-        return _DocumentReader(self._file, used).read(self._blocks)
+        return _DocumentReader(self._file, used).read(self._blocks, self.extract.faults)
 
 
 def open_draft(path: Path) -> Draft:
-    content = read_limited(path, MAX_DOCUMENT_MB, "split it into several files")
+    limit = MAX_NOTEBOOK_MB if path.suffix.lower() == ".ipynb" else MAX_DOCUMENT_MB
+    content = read_limited(path, limit, "split it into several files")
     return Draft(decode(content, str(path)), str(path))
 
 
@@ -62,27 +80,6 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, file: str, used: Sequence[Document] = ()) -> Document:
     return Draft(text, file).read(used)
-
-
-def _markdown(lines: list[SourceLine]) -> Iterator[SourceLine]:
-    from markdown_it import MarkdownIt
-
-    # Editors put in no-break spaces, which would hide a fence from the Markdown parser.
-    text = "\n".join(line.text for line in lines).replace("\xa0", " ")
-    for block in MarkdownIt("commonmark").disable("inline").parse(text):
-        if block.type == "fence" and block.map and block.info.lower().split()[:1] == ["workbench"]:
-            rows = block.content.removesuffix("\n").split("\n") if block.content else []
-            for line, row in zip(lines[block.map[0] + 1 :], rows, strict=False):
-                # A quotation's marks are margin. Indentation is kept, since only its differences count.
-                margin = line.text[: max(len(line.text) - len(row.lstrip()), 0)]
-                yield replace(line, start=margin.rfind(">") + 1)
-
-
-EXTRACTORS: dict[str, Callable[[list[SourceLine]], Iterator[SourceLine]]] = {
-    ".md": _markdown,
-    ".markdown": _markdown,
-    ".tex": claim_lines,
-}
 
 
 @dataclass
@@ -127,9 +124,9 @@ class _DocumentReader:
         self.definitions = Definitions(used)
         self.classes: dict[str, Term | InputError] = {}
         self.used_classes: set[str] = set()
-        self.claim_lines: dict[str, int] = {}
+        self.claim_places: dict[str, Place] = {}
 
-    def read(self, blocks: list[_Block]) -> Document:
+    def read(self, blocks: list[_Block], passed_over: Sequence[Unreadable]) -> Document:
         self.definitions.announce((b.name, b.header) for b in blocks if b.header.word == "define")
         faulty = {id(b): fault for b in blocks if b.header.word == "class" and (fault := self._define(b))}
         self.used_classes.clear()
@@ -143,7 +140,7 @@ class _DocumentReader:
                 elif header.word == "use":
                     uses += _uses(header)
                 elif header.word == "define":
-                    self.definitions.read(block.name, [header, *block.body], self._scope(), self.classes)
+                    self.definitions.read(block.name, [header, *block.body], self._scope(block), self.classes)
                 elif header.word != "class":
                     raise InputError(
                         "this line belongs to no claim: start one with `claim NAME` and indent its lines, "
@@ -163,13 +160,13 @@ class _DocumentReader:
             if id(block) in faulty and canonical(block.name) not in self.used_classes
         ]
         entries += self.definitions.faults
-        entries.sort(key=lambda entry: entry.place.line)
-        return Document(self.file, tuple(uses), tuple(entries), self.definitions.own)
+        order = {row_of(block.header.place): index for index, block in enumerate(blocks)}
+        entries.sort(key=lambda entry: order[row_of(entry.place)])
+        return Document(self.file, tuple(uses), (*entries, *passed_over), self.definitions.own)
 
-    def _scope(self) -> Scope:
-        return Scope(
-            folder=Path(self.file).parent, find_class=self._find_class, find_definition=self._find_definition
-        )
+    def _scope(self, block: _Block) -> Scope:
+        folder = file_of(block.header.place, self.file).parent
+        return Scope(folder=folder, find_class=self._find_class, find_definition=self._find_definition)
 
     def _find_definition(self, name: str) -> Definition | InputError | None:
         """The file's own class hides a definition from a file that it uses."""
@@ -188,7 +185,7 @@ class _DocumentReader:
         name = canonical(block.name)
         try:
             tokens = [token for line in (block.header, *block.body) for token in line.tokens]
-            elaborator = Elaborator(self._scope())
+            elaborator = Elaborator(self._scope(block))
             parser = Parser(tokens, block.header.place, functions_in(elaborator.scope))
             parser.take()
             label = parser.name("the name of the class")
@@ -217,16 +214,15 @@ class _DocumentReader:
                 "a claim's name is one word of letters, digits and `_`, with nothing after it",
                 cursor.next.place,
             )
-        if name in self.claim_lines:
-            raise InputError(
-                f"there is already a claim `{name}` on line {self.claim_lines[name]}", header.place
-            )
-        self.claim_lines[name] = header.place.line
+        if name in self.claim_places:
+            earlier = line_name(self.claim_places[name], header.place)
+            raise InputError(f"there is already a claim `{name}` on {earlier}", header.place)
+        self.claim_places[name] = header.place
         for line in block.body:
             if line.indent <= header.indent:
                 raise InputError("indent the lines of a claim deeper than `claim`", line.place)
             check_rule_names(line.scanned)
-        scope = self._scope()
+        scope = self._scope(block)
         claim = ClaimReader(scope).read(name, header.place, block.body)
         return with_lone_names(claim, scope.used, (token for line in block.body for token in line.tokens))
 

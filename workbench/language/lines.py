@@ -27,6 +27,10 @@ class SourceLine:
     end: int | None = None  # where the document around it takes over
     macros: Macros = field(default_factory=dict)
 
+    @property
+    def code(self) -> str:
+        return self.text[self.start : self.end]
+
     def place(self, start: int, end: int) -> Place:
         return Place(self.file, self.number, start + 1, max(end - start, 1), self.text)
 
@@ -40,6 +44,15 @@ class SourceLine:
             plain, at = scan(text, at, self.place, False)
             found += math + plain
         return drop_braces(with_standard_names(found))
+
+
+def row_of(where: SourceLine | Place) -> tuple[str, int]:
+    """A line's number alone does not tell it from those of an included file or another cell."""
+    return where.file, where.line if isinstance(where, Place) else where.number
+
+
+def line_name(place: Place, seen_from: Place) -> str:
+    return f"line {place.line}" + f" of {place.file}" * (place.file != seen_from.file)
 
 
 def source_lines(text: str, file: str) -> list[SourceLine]:

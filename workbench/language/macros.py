@@ -44,6 +44,10 @@ class _Piece(NamedTuple):
         return [_Piece(token, self.start, self.end, self.depth + 1) for token in _TEX_TOKEN.findall(text)]
 
 
+def names_in(text: str) -> set[str]:
+    return {token for token in _TEX_TOKEN.findall(text) if token[0] == "\\"}
+
+
 def expand(text: str, start: int, end: int, macros: Macros, place: Locate) -> tuple[str, Locate]:
     """`text[start:end]` with the macros written out, and the place in the source of each part of it."""
     source = [_Piece(match.group(), *match.span()) for match in _TEX_TOKEN.finditer(text, start, end)]
@@ -72,7 +76,7 @@ class _Expander:
         while self.ahead:
             piece = self.ahead.pop()
             macro = self.macros.get(piece.text)
-            if macro is not None and not macro.is_alias:
+            if macro is not None and (macro.refusal or not macro.is_alias):
                 self._call(piece, macro)
                 continue
             done.append(piece._replace(text=macro.body) if macro else piece)

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
-from ..language.documents import EXTRACTORS, top_level_blocks
-from ..language.lines import Line, SourceLine, logical_lines, source_lines
+from ..language.documents import extract, top_level_blocks
+from ..language.lines import Line, SourceLine, logical_lines, row_of, source_lines
 from ..language.tokens import Token
 
 GAP = "???"
@@ -36,21 +35,19 @@ class Passage:
 
 
 def passages(text: str, file: str) -> list[Passage]:
-    """This opens no file, whatever the text names."""
-    sources = source_lines(text, file)
-    if extract := EXTRACTORS.get(Path(file).suffix.lower()):
-        sources = list(extract(sources))
+    """Of a `.wb` file this opens no other, whatever the text names."""
+    sources = extract(text, file).lines
     lines = list(logical_lines(sources))
-    written: dict[int, list[str]] = {line.place.line: [] for line in lines}
+    written: dict[tuple[str, int], list[str]] = {row_of(line.place): [] for line in lines}
     current: list[str] = []
     for source in sources:
-        current = written.get(source.number, current)
+        current = written.get(row_of(source), current)
         if code := _code(source):
             current.append(code)
     found = []
     for block in top_level_blocks(lines):
         rows = [
-            Row(line, "\n".join(_dedented(part, block.header.indent) for part in written[line.place.line]))
+            Row(line, "\n".join(_dedented(part, block.header.indent) for part in written[row_of(line.place)]))
             for line in (block.header, *block.body)
             if (block.header.word, line.word) != ("claim", "expect")
         ]
@@ -75,7 +72,7 @@ def joined(rows: Iterable[Row]) -> str:
 
 
 def _code(source: SourceLine) -> str:
-    code = _BEFORE_COMMENT.match(source.text[source.start : source.end])
+    code = _BEFORE_COMMENT.match(source.code)
     return code.group().rstrip().expandtabs() if code else ""
 
 

@@ -10,10 +10,8 @@ from itertools import pairwise
 from textwrap import dedent
 
 from ...checking.library import Entry, Source
-from ...faults import InputError
 from ...language.claims import VERDICTS, Claim, Definition
-from ...language.files import decode
-from ...language.lines import SourceLine, logical_lines
+from ...language.lines import SourceLine, logical_lines, row_of
 from ...language.names import FILE_WORDS, canonical
 from ...results import ClaimResult
 from ..pictures import pictures_for
@@ -69,26 +67,27 @@ class _Assembler:
     def _parts(self, source: Source) -> list[Part]:
         links = {other.path.name: f"#{anchor}" for other, anchor in self.chapters.items()}
         try:
-            return list(parts_of(decode(source.path.read_bytes(), str(source.path)), str(source.path), links))
-        except (OSError, InputError, RecursionError):
-            return []  # the file's one entry says what is wrong with it
+            return list(parts_of(source.extract, links))
+        except RecursionError:
+            return [source.extract.lines]  # the prose nests too deeply to be shown
 
     def _blocks(self, source: Source) -> Iterator[Block]:
-        waiting = [entry for entry in self.results if entry.source is source]
-        waiting.sort(key=lambda entry: entry.claim.place.line)
+        waiting: dict[tuple[str, int], list[Entry]] = {}
+        for entry in self.results:
+            if entry.source is source:
+                waiting.setdefault(row_of(entry.claim.place), []).append(entry)
         for part in self._parts(source):
             if isinstance(part, Node) and part.kind == "heading":
                 yield replace(part, target=self._anchor(f"section-{len(self.taken)}"))
             elif not isinstance(part, list):
                 yield part
             for lines in _statements(part) if isinstance(part, list) else ():
-                written = dedent("\n".join(line.text[line.start : line.end] for line in lines)).strip()
-                is_faulty = any(entry.claim.place.line == lines[0].number for entry in waiting)
-                if not is_faulty:
+                written = dedent("\n".join(line.code for line in lines)).strip()
+                if row_of(lines[0]) not in waiting:
                     yield from _defined(written, source)
-                while waiting and waiting[0].claim.place.line <= lines[-1].number:
-                    yield self._claim(waiting.pop(0), written)
-        yield from (self._claim(entry, "") for entry in waiting)
+                for line in lines:
+                    yield from (self._claim(entry, written) for entry in waiting.pop(row_of(line), ()))
+        yield from (self._claim(entry, "") for entries in waiting.values() for entry in entries)
 
     def _claim(self, entry: Entry, written: str) -> Block:
         result, claim = self.results[entry], entry.claim
@@ -102,8 +101,8 @@ class _Assembler:
 
 def _statements(lines: list[SourceLine]) -> Iterator[list[SourceLine]]:
     """The lines of each claim, class, definition and `use`."""
-    heads = {line.place.line for line in logical_lines(lines) if line.word in FILE_WORDS}
-    starts = [index for index, line in enumerate(lines) if index == 0 or line.number in heads]
+    heads = {row_of(line.place) for line in logical_lines(lines) if line.word in FILE_WORDS}
+    starts = [index for index, line in enumerate(lines) if index == 0 or row_of(line) in heads]
     return (lines[start:end] for start, end in pairwise([*starts, len(lines)]))
 
 

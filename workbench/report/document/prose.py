@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
-from ...language.lines import SourceLine, source_lines
-from ...language.tex_files import claim_lines
+from ...language.extracts import Extract
+from ...language.lines import SourceLine
 from .model import Line, Node, Table, code, words
 
 # As in Pandoc, so that "$5 or $6" is no formula.
@@ -28,27 +28,22 @@ _CONTAINERS = {
 Part = Node | Table | list[SourceLine]
 
 
-def parts_of(text: str, file: str, chapters: Mapping[str, str]) -> Iterator[Part]:
+def parts_of(found: Extract, chapters: Mapping[str, str]) -> Iterator[Part]:
     """`chapters` holds the anchor for each file name that a link may lead to."""
-    lines, suffix = source_lines(text, file), Path(file).suffix.lower()
-    if suffix not in (".md", ".markdown"):
-        yield list(claim_lines(lines)) if suffix == ".tex" else lines
+    if not found.prose:
+        yield found.lines
         return
     parser = MarkdownIt("commonmark").enable("table").disable("html_inline")
     parser.inline.ruler.before("escape", "math", _math)
-    tree = SyntaxTreeNode(parser.parse("\n".join(line.text for line in lines).replace("\xa0", " ")))
-    reader = _Reader(chapters)
-    for block in tree.children:
-        yield from [reader.table(block)] if block.type == "table" else reader.block(block)
-        for fence in filter(_holds_claims, block.walk()):
-            first = fence.map[0] + 2 if fence.map else 1
-            yield [
-                SourceLine(file, number, row) for number, row in enumerate(fence.content.split("\n"), first)
-            ]
-
-
-def _holds_claims(node: SyntaxTreeNode) -> bool:
-    return node.type == "fence" and node.info.lower().split()[:1] == ["workbench"]
+    reader, waiting = _Reader(chapters), deque(found.blocks)
+    for page in found.prose:
+        tree = SyntaxTreeNode(parser.parse("\n".join(line.text for line in page).replace("\xa0", " ")))
+        for node in (*tree.children, None):
+            row = node.map[0] if node and node.map else len(page)
+            while waiting and waiting[0][0].file == page[0].file and waiting[0][0].number <= row:
+                yield waiting.popleft()
+            if node:
+                yield from [reader.table(node)] if node.type == "table" else reader.block(node)
 
 
 def _math(state: StateInline, silent: bool) -> bool:
@@ -76,7 +71,7 @@ class _Reader:
         elif node.type == "hr":
             yield Node("rule")
         elif node.type in ("fence", "code_block", "html_block"):
-            if not _holds_claims(node):
+            if node.content.strip():
                 yield Node("listing", node.content.rstrip("\n"))
         elif node.type in ("table", "thead", "tbody"):
             yield from (row for child in node.children for row in self.block(child))
