@@ -57,7 +57,7 @@ def named_class(reader: Reader, node: Node) -> Term | None:
     if found is None and node.text in BUILT_IN:
         with placed(node.place):
             return builtin_class(node.text, (), reader.scope.folder)
-    return found
+    return None if found is None else _with_source(reader, found)
 
 
 def on_points(reader: Reader, node: Node, family_node: Node, points_node: Node) -> Term:

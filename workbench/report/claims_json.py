@@ -25,7 +25,7 @@ def _claim(result: ClaimResult) -> dict[str, object]:
         "cites": list(result.cites),
         "counterexample": _counterexample(result.counterexample),
         "failed_step": _failed_step(result.failed_step),
-        "place": place and {"line": place.line, "column": place.column},
+        "place": place and {"file": place.file, "line": place.line, "column": place.column},
         "found_proof": result.found_proof,
         "hint": result.hint,
         "notes": list(result.notes),

@@ -195,6 +195,7 @@ def _about_class(result: ShatterResult | DimensionResult | GrowthResult) -> Iter
     else:
         yield _line(label=f"The growth function of {result.family}")
         yield _table(["n", "growth", "Sauer", "2ⁿ"], list(map(growth_cells, result.rows)))
+    yield from _lines([str(read) for read in result.read], "Read:")
     yield from _lines(result.notes, "Note:")
     with suppress(InputError):
         yield _figure(picture_of(result, _SECONDS))
@@ -217,6 +218,7 @@ def _simulation(result: Simulation) -> Iterator[Markup]:
     yield _line(least_size_text(result), label="Least m:")
     if result.bound:
         yield _line(f"{result.m0}, from the bound", _typeset(result.bound), label="m₀:")
+    yield from _lines([str(read) for read in result.read], "Read:")
     yield from _lines(result.notes)
     if result.rows[0].evidence:
         yield _line("Trials are evidence, not proof.")
