@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from workbench.shattering import tables
+from workbench.search.shattering import table_search as tables
 
 from .measuring import timed
 from .tables import by_workbench

@@ -13,8 +13,8 @@ from time import monotonic
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.checking import processes
-from workbench.checking.dimension import vcdim
+from workbench.classes.dimension import vcdim
+from workbench.runtime import processes
 
 _EDGES_PER_NODE = 3
 _RSS_UNITS_PER_MB = 1 << (20 if sys.platform == "darwin" else 10)

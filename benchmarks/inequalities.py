@@ -14,9 +14,9 @@ from pathlib import Path
 from statistics import median
 
 from workbench.checking.claim import check_claim
-from workbench.language.claims import Claim
-from workbench.language.documents import read_document
-from workbench.language.reading import read_claim
+from workbench.language.documents.drafts import read_document
+from workbench.language.elaboration.standalone import read_claim
+from workbench.language.model.claims import Claim
 
 from .measuring import forget, timed
 from .rivals import by_cvc5, by_sympy, by_z3

@@ -9,9 +9,9 @@ from random import Random
 
 import z3
 
-from workbench.language.reading import read_class
-from workbench.shattering.findings import Sample
-from workbench.shattering.labelings import find_labelings
+from workbench.language.elaboration.standalone import read_class
+from workbench.search.shattering.findings import Sample
+from workbench.search.shattering.labeling_methods import find_labelings
 
 from .measuring import compare, timed
 

@@ -12,7 +12,7 @@ import z3
 
 from workbench.kernel.build import as_range, rational, variables
 from workbench.kernel.terms import Num, Op, Term, Var, op, rebuild
-from workbench.language.claims import Claim
+from workbench.language.model.claims import Claim
 
 _SMT = {
     "add": "+",

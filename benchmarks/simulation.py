@@ -8,7 +8,7 @@ from functools import partial
 from random import Random
 
 from workbench.simulation.api import simulate
-from workbench.simulation.results import Row
+from workbench.simulation.simulation_results import Row
 
 from .measuring import timed
 

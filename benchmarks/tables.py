@@ -10,10 +10,10 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.kernel.shattering.classes import TableClass, class_term, data_of
-from workbench.language.reading import read_class
-from workbench.shattering.dimension import find_bounds
-from workbench.shattering.findings import Bounds
+from workbench.kernel.oracles.classes import TableClass, class_term, data_of
+from workbench.language.elaboration.standalone import read_class
+from workbench.search.shattering.dimension_methods import find_bounds
+from workbench.search.shattering.findings import Bounds
 
 from .measuring import compare
 

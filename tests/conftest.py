@@ -1,10 +1,14 @@
 import gc
 import subprocess
 import sys
+from fractions import Fraction
 from textwrap import dedent
 
 import pytest
 from hypothesis import settings
+
+from workbench.language.elaboration.standalone import read_class
+from workbench.search.shattering.findings import Sample
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -47,3 +51,14 @@ def command(monkeypatch):
         return subprocess.run([sys.executable, "-m", "workbench", *arguments], encoding="utf-8", **options)
 
     return run
+
+
+@pytest.fixture
+def sample():
+    """Make a sample from a class's text and points, each a number or a tuple."""
+
+    def make(text, points):
+        exact = [tuple(map(Fraction, p if isinstance(p, tuple) else (p,))) for p in points]
+        return Sample.of(read_class(text), exact)
+
+    return make

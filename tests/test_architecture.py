@@ -1,7 +1,9 @@
 """The rules of the layout, read off the source."""
 
 import ast
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
+from math import inf
 from pathlib import Path
 
 import pytest
@@ -9,37 +11,50 @@ import pytest
 ROOT = Path(__file__).parents[1]
 SOURCES = sorted(path.relative_to(ROOT) for path in (ROOT / "workbench").rglob("*.py"))
 
-# A module imports only from its own layer and those before it. The longest matching name counts.
-LAYERS = [
-    "kernel",
-    "faults",
-    "budget",
-    "results",
-    "runtime",
-    "checking.channel checking.serving checking.processes checking.workers",
-    "language",
-    "algebra",
-    "logic",
-    "shattering",
-    "probability",
-    "proving",
-    "checking",
-    "derivation",
-    "simulation",
-    "exchange",
-    "report",
-    "certificates",
-    "teaching",
-    "cli",
-    "__init__ __main__ api",
-]
-RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split()}
+# In each package, a part imports only parts on earlier lines.
+LAYERS = {
+    "": """
+        kernel faults
+        results
+        runtime
+        datafiles
+        language
+        search simulation
+        checking
+        classes derivation certificates
+        exchange report
+        teaching
+        api
+        cli
+        __main__""",
+    "language": """
+        operators
+        syntax
+        model
+        elaboration printing
+        documents""",
+    "search": """
+        facts
+        arithmetic
+        counterexamples quantifiers
+        sums shattering
+        probability
+        methods
+        steps frames
+        refuting outlines""",
+}
+RANKS = {
+    package: {name: rank for rank, line in enumerate(lines.split("\n")) for name in line.split()}
+    for package, lines in LAYERS.items()
+}
 RUNS_TEXT = {"eval", "exec", "sympify", "parse_expr", "parse_latex", "lambdify"}
 
 
-def rank(module):
-    names = [name for name in RANKS if f"{module}.".startswith(f"{name}.")]
-    return RANKS[max(names, key=len)] if names else len(LAYERS)
+def is_in_order(module, imported):
+    own, other = module.split("."), imported.split(".")
+    depth = next((n for n, pair in enumerate(zip(own, other, strict=False)) if len(set(pair)) > 1), None)
+    ranks = None if depth is None else RANKS.get(".".join(own[:depth]))
+    return ranks is None or ranks.get(other[depth], inf) < ranks.get(own[depth], 0)
 
 
 def our_imports(path, tree):
@@ -88,11 +103,15 @@ def breaches(path, tree):
     imports = list(our_imports(path, tree))
     from_kernel = {local for name, local in imports if name.split(".")[0] == "kernel"}
     own = set(names_defined(tree))
-    if rank(module) == len(LAYERS):
-        yield "has no place in LAYERS"
+    for package, ranks in RANKS.items():
+        if module.startswith(package) and module.removeprefix(f"{package}.").split(".")[0] not in {
+            *ranks,
+            "__init__",
+        }:
+            yield "has no place in LAYERS"
     for name, _ in imports:
-        if rank(name) > rank(module):
-            yield f"imports {name}, from a later layer"
+        if module != "__init__" and not is_in_order(module, name):
+            yield f"imports {name}, which is not of an earlier layer"
         if not in_kernel and name.startswith("kernel.") and any(map(is_private, name.split("."))):
             yield f"imports the private {name}"
     for node in ast.walk(tree):
@@ -116,20 +135,34 @@ def test_the_source_keeps_the_rules(path):
     assert list(breaches(path, parse(path))) == []
 
 
+def test_no_modules_import_each_other_in_a_circle():
+    modules = {".".join(path.with_suffix("").parts[1:]).removesuffix(".__init__"): path for path in SOURCES}
+    graph = {
+        module: {
+            name if name in modules else name.rpartition(".")[0] for name, _ in our_imports(path, parse(path))
+        }
+        for module, path in modules.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(modules)
+
+
 @pytest.mark.parametrize(
     ("path", "text"),
     [
-        ("kernel/new.py", "from ..budget import check_time"),
-        ("kernel/rules/new.py", "def f():\n    import workbench.faults"),
+        ("kernel/new.py", "from ..runtime.budget import check_time"),
+        ("kernel/axioms/new.py", "def f():\n    import workbench.faults"),
         ("kernel/new.py", "assert x"),
-        ("language/new.py", "from .. import algebra"),
-        ("algebra/new.py", "from workbench import check"),
-        ("algebra/new.py", "from ..checking.claim import check_claim"),
-        ("algebra/new.py", "from ..kernel.theorem import _infer as infer"),
-        ("algebra/new.py", "from ..kernel import theorem\ntheorem._infer()"),
-        ("algebra/new.py", "term._nameless"),
-        ("algebra/new.py", "from sympy import sympify as read"),
-        ("algebra/new.py", "sympy.parse_expr(text)"),
+        ("language/model/new.py", "from ... import search"),
+        ("language/syntax/new.py", "from ..model import claims"),
+        ("search/sums/new.py", "from ..shattering import findings"),
+        ("search/new.py", ""),
+        ("checking/new.py", "from workbench import check"),
+        ("checking/new.py", "from ..teaching import grading"),
+        ("checking/new.py", "from ..kernel.theorem import _infer as infer"),
+        ("checking/new.py", "from ..kernel import theorem\ntheorem._infer()"),
+        ("checking/new.py", "term._nameless"),
+        ("checking/new.py", "from sympy import sympify as read"),
+        ("checking/new.py", "sympy.parse_expr(text)"),
         ("new/new.py", ""),
         ("cli/new.py", "eval(text)"),
         ("cli/new.py", "builtins.exec(text)"),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api import derive, growth, prove, shatter, vcdim
     from .checking.api import check
-    from .exchange.results import to_sympy
+    from .exchange.to_sympy import to_sympy
     from .faults import InputError
     from .simulation.api import simulate
     from .simulation.free_lunch import no_free_lunch

@@ -13,9 +13,9 @@ from .results import ClaimResult
 if TYPE_CHECKING:
     from sympy import Basic, Lambda
 
+    from .classes.arrays import Array
+    from .classes.class_results import DimensionResult, GrowthResult, ShatterResult
     from .derivation.result import Derivation
-    from .shattering.arrays import Array
-    from .shattering.results import DimensionResult, GrowthResult, ShatterResult
 
 Formula: TypeAlias = "str | Basic"
 _Result = TypeVar("_Result", ClaimResult, "Derivation", "ShatterResult", "DimensionResult", "GrowthResult")
@@ -66,7 +66,7 @@ def shatter(
     timeout: float = 10,
 ) -> ShatterResult:
     """The labelings that a class gives to points: "1, 2", "(0,0), (1,0)", a CSV file, a list or an array."""
-    from .shattering import api
+    from .classes import api
 
     read = Arguments()
     return _noted(api.shatter(read.family(family), Arguments().points(points), timeout=timeout), read)
@@ -74,7 +74,7 @@ def shatter(
 
 def vcdim(family: str | Lambda | Array, *, timeout: float = 10) -> DimensionResult:
     """Proved bounds on the VC dimension of a class, over its whole domain. The class may be an array."""
-    from .checking import dimension
+    from .classes import dimension
 
     read = Arguments()
     return _noted(dimension.vcdim(read.family(family), timeout=timeout), read)
@@ -82,7 +82,7 @@ def vcdim(family: str | Lambda | Array, *, timeout: float = 10) -> DimensionResu
 
 def growth(family: str | Lambda, n: int, *, timeout: float = 10) -> GrowthResult:
     """Proved bounds on the most labelings that a class gives to 1, 2, …, n points."""
-    from .shattering import api
+    from .classes import api
 
     read = Arguments()
     return _noted(api.growth(read.family(family), n, timeout=timeout), read)

@@ -6,10 +6,10 @@ from workbench.certificates.encoding import Encoder
 from workbench.certificates.reading import Certificate, Heading
 from workbench.certificates.replay import Replay
 from workbench.kernel import theorem
+from workbench.kernel.axioms import logic
 from workbench.kernel.build import conj, disj, eq, exists, forall, implies, negate
-from workbench.kernel.rules import logic
-from workbench.kernel.shattering.classes import FormulaClass, class_term
-from workbench.kernel.shattering.meaning import class_members
+from workbench.kernel.oracles.classes import FormulaClass, class_term
+from workbench.kernel.oracles.meaning import class_members
 from workbench.kernel.smt import conclude
 from workbench.kernel.sorts import BOOL, REAL, KernelError, Type, pair_type, set_type
 from workbench.kernel.statement import Statement

@@ -1,9 +1,9 @@
 """Unsound changes to the kernel of this process, which show that the campaign can fail."""
 
 from workbench.kernel import smt, statement
+from workbench.kernel.axioms import real
 from workbench.kernel.build import conj, eq, gt, implies, lt
-from workbench.kernel.rules import real
-from workbench.kernel.shattering import classes
+from workbench.kernel.oracles import classes
 from workbench.kernel.terms import op
 
 

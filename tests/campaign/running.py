@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from workbench.budget import OutOfTime, time_limit
 from workbench.checking.claim import check_claim, named_in
-from workbench.kernel.rules import binomials, field, real
+from workbench.kernel.axioms import binomials, field, real
 from workbench.kernel.smt import attempt
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.theorem import Theorem, assume
-from workbench.language.claims import Claim
-from workbench.language.documents import parse_document
-from workbench.language.printing import to_text
-from workbench.language.reading import read_number
-from workbench.proving.solver import solve
+from workbench.language.documents.drafts import parse_document
+from workbench.language.elaboration.standalone import read_number
+from workbench.language.model.claims import Claim
+from workbench.language.printing.plain_text import to_text
+from workbench.runtime.budget import OutOfTime, time_limit
+from workbench.search.steps import solve
 
 from .inferring import derived
 from .inventing import about_chances, about_classes, about_numbers, expand

@@ -2,15 +2,15 @@
 
 import json
 
-from workbench.algebra.showing import describe
-from workbench.budget import OutOfTime
 from workbench.certificates.reading import Certificate, Heading
 from workbench.certificates.replay import Replay
 from workbench.certificates.writing import certificate_text
 from workbench.faults import InputError
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.verdict import Proved
-from workbench.language.printing import to_text
+from workbench.language.printing.plain_text import to_text
+from workbench.runtime.budget import OutOfTime
+from workbench.search.counterexamples.describing import describe
 
 ALIKE = [
     ["lt", "le", "gt", "ge", "eq", "ne"],

@@ -18,12 +18,12 @@ from workbench.certificates.showing import shown
 from workbench.certificates.vocabulary import ASKING_Z3, KERNEL_RULES
 from workbench.faults import InputError
 from workbench.kernel.build import gt
-from workbench.kernel.shattering.classes import TableClass, class_term
-from workbench.kernel.shattering.tables import table_search
+from workbench.kernel.oracles.classes import TableClass, class_term
+from workbench.kernel.oracles.tables import table_search
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.statement import Statement
 from workbench.kernel.terms import Num, Var
-from workbench.language.setting import Setting
+from workbench.language.model.setting import Setting
 
 HERE = Path(__file__).parent
 # Written by the first release. Every later one must read these files as they are.
@@ -91,9 +91,7 @@ print(status, *sys.modules, file=sys.stderr)
         c["name"]: (c["verdict"], c["statement"]) for c in json.loads(run.stdout)["claims"]
     } == ESTABLISHED
     ours = {name.split(".")[1] for name in modules if name.startswith("workbench.")}
-    assert ours <= {"kernel", "certificates", "language", "cli", "checking", "budget", "faults", "runtime"}
-    checking = {name.split(".")[2] for name in modules if name.startswith("workbench.checking.")}
-    assert checking <= {"channel", "processes", "serving", "workers"}
+    assert ours <= {"kernel", "certificates", "language", "cli", "datafiles", "faults", "runtime"}
     assert not {"sympy", "numpy"} & set(modules)
 
 

@@ -10,13 +10,13 @@ from workbench.certificates.rechecking import replay_file
 from workbench.certificates.replay import Replay
 from workbench.certificates.showing import shown
 from workbench.kernel.build import eq, forall, ge, gt, listed_set, lt
-from workbench.kernel.shattering.classes import FormulaClass, class_term
+from workbench.kernel.oracles.classes import FormulaClass, class_term
 from workbench.kernel.smt import conclude
 from workbench.kernel.sorts import BOOL, REAL, KernelError, Type, set_type
 from workbench.kernel.statement import Statement
 from workbench.kernel.terms import Def, Lam, Lit, Num, Var, lam, op
 from workbench.kernel.verdict import accept
-from workbench.language.documents import parse_document
+from workbench.language.documents.drafts import parse_document
 
 X, A = Var("x"), Var("a")
 U, V = Var("u", Type("A")), Var("v", Type("A"))

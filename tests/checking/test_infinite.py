@@ -8,8 +8,8 @@ import pytest
 import workbench
 from workbench.checking import claim, infinite, library
 from workbench.checking.claim import check_alone
-from workbench.language.reading import read_claim, read_class
-from workbench.report.classes import dimension_json
+from workbench.language.elaboration.standalone import read_claim, read_class
+from workbench.report.classes_text import dimension_json
 
 
 def test_the_sine_family():

@@ -4,7 +4,7 @@ import pytest
 
 from workbench import check
 from workbench.checking.claim import check_claim
-from workbench.language.documents import parse_document
+from workbench.language.documents.drafts import parse_document
 
 
 def checked(head, step):

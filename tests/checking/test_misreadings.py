@@ -5,8 +5,8 @@ import pytest
 from workbench.checking.claim import check_claim
 from workbench.kernel.evaluate import Evaluator, decide
 from workbench.kernel.worlds import World
-from workbench.language.claims import Unreadable
-from workbench.language.documents import parse_document
+from workbench.language.documents.drafts import parse_document
+from workbench.language.model.claims import Unreadable
 
 LIBRARY = parse_document("define C on R = {{u in R: u >= 0}}\ndefine k = 3\n", "library.wb")
 SHARE = (

@@ -6,9 +6,10 @@ import pytest
 
 from workbench import check
 from workbench.checking import claim as claim_module
-from workbench.checking import runner, workers
+from workbench.checking import runner
 from workbench.checking.outcome import Outcome
 from workbench.results import ClaimResult
+from workbench.runtime import pool as workers
 
 LEMMA = "claim lemma\n  show exp(x) >= 1 + x\n"
 

@@ -5,8 +5,8 @@ import pytest
 from workbench.checking.claim import check_claim
 from workbench.checking.library import load
 from workbench.faults import InputError
-from workbench.language.documents import parse_document
-from workbench.language.reading import read_claim, read_class
+from workbench.language.documents.drafts import parse_document
+from workbench.language.elaboration.standalone import read_claim, read_class
 
 PROOF = "claim a\n  show 1 < 2\n  proof\n    1 < 2 by {}\n"
 

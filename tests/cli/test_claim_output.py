@@ -5,8 +5,8 @@ import pytest
 from rich.console import Console
 
 from workbench.faults import Place
-from workbench.report.claims import write_run
 from workbench.report.claims_json import claims_json
+from workbench.report.claims_text import write_run
 from workbench.report.text import write_place
 from workbench.results import CheckedStep, ClaimResult, Counterexample, FailedStep
 

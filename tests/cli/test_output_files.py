@@ -9,8 +9,8 @@ import pytest
 from typer.testing import CliRunner
 
 from workbench.certificates.rechecking import recheck
-from workbench.checking.workers import Pool
 from workbench.cli import app
+from workbench.runtime.pool import Pool
 from workbench.teaching.api import exercise
 
 HEAD = "claim c\n  assume 0 < x < 1\n  show x^2 < 1\n"

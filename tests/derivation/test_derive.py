@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 import workbench
 from workbench.cli import app
 from workbench.derivation import deriving, targets
-from workbench.derivation.solver import Line
+from workbench.derivation.isolating import Line
 from workbench.faults import InputError
-from workbench.language.reading import read_formula
+from workbench.language.elaboration.standalone import read_formula
 
 
 def derive(target, unknown=None, assume="", at=""):

@@ -9,7 +9,7 @@ import workbench
 from workbench.cli import app
 from workbench.derivation import minimising, scanning
 from workbench.derivation.deriving import derive_now
-from workbench.language.reading import read_number
+from workbench.language.elaboration.standalone import read_number
 
 
 def derive(target, unknown=None, assume="", at=""):

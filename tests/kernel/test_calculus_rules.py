@@ -8,10 +8,10 @@ import pytest
 from flint import arb, ctx, fmpq
 
 from workbench.kernel.arithmetic import Undecided
+from workbench.kernel.axioms import binomials
+from workbench.kernel.axioms.calculus import derivative_sign, differentiate, subdivision
 from workbench.kernel.build import conj, eq, ge, gt, integer_range, le, lt
 from workbench.kernel.evaluate import Evaluator, decide
-from workbench.kernel.rules import binomials
-from workbench.kernel.rules.calculus import derivative_sign, differentiate, subdivision
 from workbench.kernel.sorts import REAL, KernelError, function_type
 from workbench.kernel.terms import Num, Var, lam, op
 from workbench.kernel.worlds import World

@@ -7,12 +7,12 @@ from itertools import combinations, product
 import pytest
 from flint import fmpq
 
+from workbench.kernel.axioms.logic import extensionality, induction, pairing
+from workbench.kernel.axioms.quantiles import measurable_parts, quantile
+from workbench.kernel.axioms.sine import sine_period, sine_sign
 from workbench.kernel.build import conj, eq, ge, le, lt, ne, point
 from workbench.kernel.evaluate import decide
-from workbench.kernel.rules.logic import extensionality, induction, pairing
-from workbench.kernel.rules.quantiles import measurable_parts, quantile
-from workbench.kernel.rules.sine import sine_period, sine_sign
-from workbench.kernel.shattering.meaning import (
+from workbench.kernel.oracles.meaning import (
     class_members,
     growth_meaning,
     labelings_meaning,
@@ -22,8 +22,8 @@ from workbench.kernel.shattering.meaning import (
 from workbench.kernel.sorts import REAL, KernelError, distribution_type, function_type
 from workbench.kernel.terms import Num, Op, Var, lam, op, rebuild
 from workbench.kernel.worlds import Distribution, FiniteSet, Table, World
-from workbench.language.reading import read_class
-from workbench.language.setting import HYPOTHESIS, H
+from workbench.language.elaboration.standalone import read_class
+from workbench.language.model.setting import HYPOTHESIS, H
 
 x, n = Var("x"), Var("n")
 g, h = Var("g", HYPOTHESIS), Var("h", HYPOTHESIS)

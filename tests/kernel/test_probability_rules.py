@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 from flint import fmpq
 
+from workbench.kernel.axioms import counting, expectation, extremes, probability, sampling, sums, uniform
 from workbench.kernel.build import (
     conj,
     disj,
@@ -22,10 +23,9 @@ from workbench.kernel.build import (
     negate,
 )
 from workbench.kernel.evaluate import decide
-from workbench.kernel.rules import counting, expectation, extremes, probability, sampling, sums, uniform
 from workbench.kernel.terms import Num, Op, Var, lam, op, replace, subterms
 from workbench.kernel.worlds import Distribution, FiniteSet, Table, World
-from workbench.language.setting import (
+from workbench.language.model.setting import (
     BEST,
     EXAMPLE,
     HYPOTHESIS,

@@ -9,10 +9,10 @@ import pytest
 from flint import arb, ctx
 
 from workbench.kernel.arithmetic import Undecided
+from workbench.kernel.axioms import real
+from workbench.kernel.axioms.field import field_identity
 from workbench.kernel.build import TRUE, conj, eq, ge, gt, implies, lt, ne
 from workbench.kernel.evaluate import Evaluator
-from workbench.kernel.rules import real
-from workbench.kernel.rules.field import field_identity
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.terms import Num, Op, Var, op, replace
 from workbench.kernel.worlds import World

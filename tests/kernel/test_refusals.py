@@ -7,6 +7,8 @@ import pytest
 from flint import fmpq
 
 from workbench.kernel import theorem as kernel
+from workbench.kernel.axioms.logic import calculation, instance, rewrite
+from workbench.kernel.axioms.sampling import hoeffding
 from workbench.kernel.build import (
     FALSE,
     TRUE,
@@ -23,8 +25,6 @@ from workbench.kernel.build import (
     ne,
 )
 from workbench.kernel.evaluate import decide
-from workbench.kernel.rules.logic import calculation, instance, rewrite
-from workbench.kernel.rules.sampling import hoeffding
 from workbench.kernel.smt import conclude
 from workbench.kernel.sorts import BOOL, REAL, KernelError
 from workbench.kernel.statement import Statement, obligations
@@ -32,7 +32,7 @@ from workbench.kernel.terms import Bound, Def, Lam, Num, Var, lam, op, replace
 from workbench.kernel.theorem import Theorem, assume, cite, cut, detach, discharge, generalize, instantiate
 from workbench.kernel.verdict import Proved, Refuted, accept, refute_at, refute_by, refute_via
 from workbench.kernel.worlds import Distribution, FiniteSet, Table, World
-from workbench.language.setting import (
+from workbench.language.model.setting import (
     ERM,
     EXAMPLE,
     HYPOTHESIS,

@@ -1,6 +1,6 @@
 import pytest
 
-from workbench.language import heads
+from workbench.language.elaboration import heads
 
 
 @pytest.fixture

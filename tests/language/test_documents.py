@@ -1,10 +1,10 @@
 import pytest
 
 from workbench.faults import InputError
-from workbench.language import setting
-from workbench.language.claims import Chain, Cite, Claim, Have, Unreadable
-from workbench.language.documents import parse_document, read_document
-from workbench.language.printing import statement_text, to_text
+from workbench.language.documents.drafts import parse_document, read_document
+from workbench.language.model import setting
+from workbench.language.model.claims import Chain, Cite, Claim, Have, Unreadable
+from workbench.language.printing.plain_text import statement_text, to_text
 
 GOOD = "claim good\n  show x <= x\n"
 LECTURE = """\

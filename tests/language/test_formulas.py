@@ -7,10 +7,7 @@ from workbench.faults import InputError
 from workbench.kernel import build
 from workbench.kernel.build import FALSE, TRUE, conj, exists, forall, gt, implies, le, lt
 from workbench.kernel.terms import Num, Var, lam, op
-from workbench.language import setting
-from workbench.language.latex_printing import to_latex
-from workbench.language.printing import statement_text, to_text
-from workbench.language.reading import (
+from workbench.language.elaboration.standalone import (
     read_assumptions,
     read_claim,
     read_class,
@@ -19,6 +16,9 @@ from workbench.language.reading import (
     read_points,
     read_values,
 )
+from workbench.language.model import setting
+from workbench.language.printing.latex_printing import to_latex
+from workbench.language.printing.plain_text import statement_text, to_text
 
 a, b, c, x, i = map(Var, "abcxi")
 h = Var("h", setting.HYPOTHESIS)

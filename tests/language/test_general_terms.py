@@ -9,12 +9,10 @@ from workbench.kernel import build
 from workbench.kernel.build import TRUE, conj, eq, exists, forall, gt, implies
 from workbench.kernel.sorts import REAL, function_type, set_type
 from workbench.kernel.terms import Var, lam, op
-from workbench.language.claims import Claim
-from workbench.language.documents import parse_document
-from workbench.language.latex_printing import to_latex
-from workbench.language.printing import statement_text, to_text
-from workbench.language.reading import read_claim, read_formula
-from workbench.language.setting import (
+from workbench.language.documents.drafts import parse_document
+from workbench.language.elaboration.standalone import read_claim, read_formula
+from workbench.language.model.claims import Claim
+from workbench.language.model.setting import (
     EXAMPLE,
     HYPOTHESIS,
     LEARNER,
@@ -29,6 +27,8 @@ from workbench.language.setting import (
     probability,
     risk,
 )
+from workbench.language.printing.latex_printing import to_latex
+from workbench.language.printing.plain_text import statement_text, to_text
 
 DEFINITIONS = """\
 define gap(g in X -> R) = P[u: f(u) and (forall i in 1..m: y[i] implies g(u) < g(x[i]))]

@@ -3,7 +3,7 @@
 import pytest
 
 from workbench.faults import InputError
-from workbench.language.reading import read_claim
+from workbench.language.elaboration.standalone import read_claim
 
 READ = r"""
 \mathcal{R}_p(h) \le 1 @ R(h) <= 1

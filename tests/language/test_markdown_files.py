@@ -5,8 +5,8 @@ from textwrap import indent
 import pytest
 
 from workbench.checking.library import load
-from workbench.language.documents import parse_document
-from workbench.language.reading import read_formula
+from workbench.language.documents.drafts import parse_document
+from workbench.language.elaboration.standalone import read_formula
 
 
 def fence(name="a", tag="workbench"):

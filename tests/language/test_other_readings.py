@@ -3,8 +3,8 @@
 import pytest
 
 from workbench.faults import InputError
-from workbench.language.printing import to_text
-from workbench.language.reading import read_claim
+from workbench.language.elaboration.standalone import read_claim
+from workbench.language.printing.plain_text import to_text
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ from workbench.kernel import build
 from workbench.kernel.build import COMPARISONS, TRUE, conj, exists, forall, gt, implies, lt
 from workbench.kernel.sorts import REAL
 from workbench.kernel.terms import Lam, Num, Var, lam, op, subterms
-from workbench.language import setting
-from workbench.language.dimensions import compare
-from workbench.language.latex_printing import to_latex
-from workbench.language.printing import statement_text, to_text
-from workbench.language.reading import read_claim, read_number
-from workbench.language.setting import H, Setting
+from workbench.language.elaboration.standalone import read_claim, read_number
+from workbench.language.model import setting
+from workbench.language.model.dimensions import compare
+from workbench.language.model.setting import H, Setting
+from workbench.language.printing.latex_printing import to_latex
+from workbench.language.printing.plain_text import statement_text, to_text
 
 NUMBERS = [
     Var(name) for name in ("x", "y", "eps", "R", "E", "N", "S", "m_0", "c1", "a_x", "rate", "x'", "lambda")

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from workbench.checking.library import load
+from workbench.datafiles.point_files import read_point_file
 from workbench.faults import InputError
-from workbench.language.classes import check_points
-from workbench.language.documents import parse_document
-from workbench.language.point_files import read_point_file
-from workbench.language.reading import read_class, read_formula, read_points
-from workbench.simulation.reading import atoms
+from workbench.language.documents.drafts import parse_document
+from workbench.language.elaboration.standalone import read_class, read_formula, read_points
+from workbench.language.model.class_terms import check_points
+from workbench.simulation.options import atoms
 
 
 @pytest.mark.parametrize(

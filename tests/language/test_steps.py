@@ -8,10 +8,10 @@ import pytest
 from workbench.checking.library import load
 from workbench.kernel.build import TRUE
 from workbench.kernel.terms import Var
-from workbench.language.claims import Cases, Chain, Claim, Fix, Have, Obtain, Suppose, Take
-from workbench.language.documents import parse_document
-from workbench.language.printing import statement_text, to_text
-from workbench.language.setting import D, M
+from workbench.language.documents.drafts import parse_document
+from workbench.language.model.claims import Cases, Chain, Claim, Fix, Have, Obtain, Suppose, Take
+from workbench.language.model.setting import D, M
+from workbench.language.printing.plain_text import statement_text, to_text
 
 GENERAL = Path(__file__).with_name("general.txt").read_text(encoding="utf-8")
 

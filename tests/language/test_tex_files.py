@@ -2,8 +2,8 @@ import pytest
 
 from workbench.checking.library import load
 from workbench.faults import InputError
-from workbench.language.documents import parse_document
-from workbench.language.reading import read_formula
+from workbench.language.documents.drafts import parse_document
+from workbench.language.elaboration.standalone import read_formula
 
 
 def environment(name="a", show="1 < 2"):

@@ -5,7 +5,7 @@ import pytest
 
 import workbench
 from workbench.checking.library import load
-from workbench.language.reading import read_formula
+from workbench.language.elaboration.standalone import read_formula
 from workbench.report.document.publishing import publish
 
 BASE_TWO = r"\let\old\log\renewcommand{\log}{\old_2}"

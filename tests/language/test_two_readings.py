@@ -6,9 +6,9 @@ from workbench.faults import InputError
 from workbench.kernel.evaluate import decide
 from workbench.kernel.statement import obligations
 from workbench.kernel.worlds import World
-from workbench.language.documents import parse_document
-from workbench.language.printing import to_text
-from workbench.language.reading import read_claim, read_formula
+from workbench.language.documents.drafts import parse_document
+from workbench.language.elaboration.standalone import read_claim, read_formula
+from workbench.language.printing.plain_text import to_text
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import workbench
 from workbench import InputError
 from workbench.exchange.arguments import Arguments
 from workbench.exchange.expressions import Translator
-from workbench.language.reading import read_number
+from workbench.language.elaboration.standalone import read_number
 
 x, y, a, b = sp.symbols("x y a b")
 p = sp.Symbol("p", positive=True)

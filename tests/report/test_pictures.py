@@ -8,12 +8,12 @@ from matplotlib.patches import PathPatch
 from typer.testing import CliRunner
 
 from workbench.cli import app
-from workbench.kernel.shattering.classes import class_data
-from workbench.language.reading import read_claim, read_class, read_points
+from workbench.kernel.oracles.classes import class_data
+from workbench.language.elaboration.standalone import read_claim, read_class, read_points
+from workbench.report.drawing.class_scenes import Scene, labelings_scene
 from workbench.report.drawing.classifiers import member_to_draw, score
 from workbench.report.drawing.labelings import labelings_figure
 from workbench.report.drawing.sample_sizes import requirement_of
-from workbench.report.drawing.scenes import Scene, labelings_scene
 from workbench.report.pictures import pictures_for
 
 SQUARE = "(0,0), (1,0), (0,1), (1,1)"

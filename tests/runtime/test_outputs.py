@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from workbench.faults import InputError
-from workbench.language.files import read_limited
 from workbench.runtime import replacing
+from workbench.runtime.files import read_limited
 from workbench.runtime.outputs import writing
 
 pytestmark = pytest.mark.usefixtures("write")

@@ -5,11 +5,11 @@ from __future__ import annotations
 from flint import fmpz
 
 from ..kernel.build import point, variables
-from ..kernel.shattering.classes import FormulaClass, Point, PointSet, TableClass
+from ..kernel.oracles.classes import FormulaClass, Point, PointSet, TableClass
 from ..kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term
-from ..language.classes import number_text
-from ..language.printing import to_text
-from ..language.tokens import RELATIONS
+from ..language.model.class_terms import number_text
+from ..language.printing.plain_text import to_text
+from ..language.syntax.tokens import RELATIONS
 
 PREFIX = "in the kernel's notation: "
 _INFIX = {name: sign for sign, name in RELATIONS.items()} | {"add": "+", "sub": "-", "mul": "*", "div": "/"}

@@ -10,17 +10,17 @@ from itertools import count
 from pathlib import Path
 
 from ..faults import InputError
-from ..kernel.shattering.classes import Family, class_data, class_term
+from ..kernel.oracles.classes import Family, class_data, class_term
 from ..kernel.sorts import Type
 from ..kernel.terms import Def, Lam, Lit, Term, Var, retype, subterms
-from ..language.builtin_classes import RECIPES
-from ..language.claims import HIDDEN_MARK, WRITTEN_MARK
-from ..language.classes import builtin_class
-from ..language.constants import constants, inside, transformer
-from ..language.definitions import TAKEN
-from ..language.names import RESERVED, canonical
-from ..language.setting import POINT, RISK, SETTING_VARIABLES, TRAINING_ERROR, on, point_of
-from ..language.standard_definitions import MEASURABLE_CLASS, STANDARD_DEFINITIONS
+from ..language.elaboration.definitions import TAKEN
+from ..language.model.builtin_classes import RECIPES
+from ..language.model.claims import HIDDEN_MARK, WRITTEN_MARK
+from ..language.model.class_terms import builtin_class
+from ..language.model.constants import constants, inside, transformer
+from ..language.model.setting import POINT, RISK, SETTING_VARIABLES, TRAINING_ERROR, on, point_of
+from ..language.model.standard_definitions import MEASURABLE_CLASS, STANDARD_DEFINITIONS
+from ..language.syntax.names import RESERVED, canonical
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*'*")
 _STANDARD = (RISK, TRAINING_ERROR, MEASURABLE_CLASS, *(d.constant for d in STANDARD_DEFINITIONS.values()))

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..budget import OutOfTime
-from ..checking.workers import WorkerFailed, run_limited, valid_limit
 from ..faults import InputError
 from ..kernel.sorts import KernelError
 from ..kernel.statement import Statement
 from ..kernel.theorem import Theorem
 from ..kernel.verdict import Proved
+from ..runtime.budget import OutOfTime
+from ..runtime.pool import WorkerFailed, run_limited, valid_limit
 from .naming import is_word
 from .reading import Heading, read_certificate, read_heading
 from .replay import Replay

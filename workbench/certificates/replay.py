@@ -10,11 +10,10 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from ..budget import check_time
 from ..faults import InputError
 from ..kernel.arithmetic import Undecided
 from ..kernel.build import point_type
-from ..kernel.shattering.classes import FormulaClass, PointSet, TableClass, class_term
+from ..kernel.oracles.classes import FormulaClass, PointSet, TableClass, class_term
 from ..kernel.smt import Theory, Workspace, attempt
 from ..kernel.sorts import KernelError, Type, set_type
 from ..kernel.statement import Statement, obligations_of
@@ -22,8 +21,9 @@ from ..kernel.terms import Lit, Op, Term, Var
 from ..kernel.theorem import Theorem, assume
 from ..kernel.verdict import Proved, Refuted, accept, failure_at, refute_at, refute_by, refute_via
 from ..kernel.worlds import World
-from ..language.constants import constants
-from .arguments import call
+from ..language.model.constants import constants
+from ..runtime.budget import check_time
+from .fitting import call
 from .reading import Certificate
 from .vocabulary import DATA, INFERENCES, KERNEL_RULES
 
@@ -166,7 +166,7 @@ def _classes_defined(statement: Statement, given: tuple[Theorem, ...]) -> Iterat
     }
     for duty in of_classes:
         if not any(map(duty.is_shown_by, given)):
-            from ..algebra.prover import prove
+            from ..search.arithmetic.prover import prove
 
             if (theorem := prove(duty.conclusion, [*map(assume, duty.assumptions)])) is not None:
                 yield theorem

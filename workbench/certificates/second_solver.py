@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..budget import check_time
-from ..checking.workers import report_progress
 from ..kernel.smt import Theory, question
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
+from ..runtime.budget import check_time
+from ..runtime.pool import report_progress
 
 _MILLISECONDS = 2000  # for one obligation
 

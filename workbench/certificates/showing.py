@@ -10,23 +10,23 @@ from itertools import islice, product
 
 from ..faults import InputError
 from ..kernel.build import TRUE, conj, rational, variables
-from ..kernel.shattering.classes import FormulaClass, class_data, class_term
+from ..kernel.oracles.classes import FormulaClass, class_data, class_term
 from ..kernel.sorts import REAL, KernelError
 from ..kernel.statement import Statement
 from ..kernel.terms import Def, Lam, Lit, Num, Term, Var, subterms
-from ..language.claim_reader import ClaimReader
-from ..language.claims import HIDDEN_MARK, WRITTEN_MARK, Definition
-from ..language.constants import constants, transformer
-from ..language.definitions import read_definition
-from ..language.elaborate import Elaborator
-from ..language.families import family
-from ..language.lines import Line, logical_lines, source_lines
-from ..language.parser import Parser
-from ..language.printing import Printer, setting_text, to_text
-from ..language.scope import Scope
-from ..language.setting import POINT, Setting
-from ..language.standard_definitions import STANDARD_DEFINITIONS
-from ..language.strictness import without_marks
+from ..language.elaboration.claim_reader import ClaimReader
+from ..language.elaboration.definitions import read_definition
+from ..language.elaboration.elaborate import Elaborator
+from ..language.elaboration.families import family
+from ..language.elaboration.scope import Scope
+from ..language.model.claims import HIDDEN_MARK, WRITTEN_MARK, Definition
+from ..language.model.constants import constants, transformer
+from ..language.model.setting import POINT, Setting
+from ..language.model.standard_definitions import STANDARD_DEFINITIONS
+from ..language.model.strictness import without_marks
+from ..language.printing.plain_text import Printer, setting_text, to_text
+from ..language.syntax.lines import Line, logical_lines, source_lines
+from ..language.syntax.parser import Parser
 from .kernel_notation import PREFIX, declarations, meaning_text, term_text
 from .naming import is_standard, points_in, renamed
 

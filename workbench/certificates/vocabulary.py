@@ -7,7 +7,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from ..kernel import theorem
-from ..kernel.rules import (
+from ..kernel.axioms import (
     binomials,
     calculus,
     counting,
@@ -23,7 +23,7 @@ from ..kernel.rules import (
     sums,
     uniform,
 )
-from ..kernel.shattering import (
+from ..kernel.oracles import (
     combinations,
     comparisons,
     growth,
@@ -32,10 +32,10 @@ from ..kernel.shattering import (
     orientations,
     symbolic,
     tables,
+    waves,
 )
-from ..kernel.shattering import counting as labelings
-from ..kernel.shattering import sine as waves
-from ..kernel.shattering.classes import FormulaClass, PointSet, TableClass
+from ..kernel.oracles import witnesses as labelings
+from ..kernel.oracles.classes import FormulaClass, PointSet, TableClass
 from ..kernel.sorts import Type
 from ..kernel.statement import Statement
 from ..kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Var

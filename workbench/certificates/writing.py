@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from ..checking.claim import Progress, check_claim
 from ..checking.outcome import Outcome
 from ..faults import InputError
-from ..language.claims import Claim
+from ..language.model.claims import Claim
 from ..results import ClaimResult
 from ..runtime.outputs import Outputs
 from .encoding import Encoder, content

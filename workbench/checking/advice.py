@@ -6,20 +6,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from ..budget import OutOfTime, seconds_left, time_limit
 from ..kernel.build import ge
 from ..kernel.terms import Term, op
-from ..language.claims import RULES
-from ..language.printing import to_text
-from ..language.setting import IS_BEST, LEARNER, TARGET, TARGET_LABELS, H
-from ..logic.allowance import within
-from ..logic.facts import Facts, with_facts
-from ..probability.events import chances
-from ..probability.tails import deviations
-from ..proving.lemmas import Lemma
-from ..proving.solver import solve
-from .search.finder import is_about_chances
-from .steps import Means
+from ..language.model.claims import RULES
+from ..language.model.setting import IS_BEST, LEARNER, TARGET, TARGET_LABELS, H
+from ..language.printing.plain_text import to_text
+from ..runtime.allowance import within
+from ..runtime.budget import OutOfTime, seconds_left, time_limit
+from ..search.facts import Facts, with_facts
+from ..search.frames import Premises
+from ..search.methods.lemmas import Lemma
+from ..search.outlines.finder import has_probability
+from ..search.probability.events import probabilities
+from ..search.probability.tails import deviations
+from ..search.steps import solve
 
 _ON_ERM = (
     "{rule} holds only for a hypothesis that is fixed before the sample is drawn. erm is picked by looking "
@@ -40,59 +40,63 @@ _SAYS = {
 }
 
 
-def obstacle(goal: Term, means: Means) -> tuple[str, str | None] | None:
+def obstacle(goal: Term, premises: Premises) -> tuple[str, str | None] | None:
     """A likely cause of the failure, with a remedy."""
-    facts = means.frame.facts
-    trained = any(LEARNER in chance.free for chance in chances(goal))
-    for rule in means.rules:
+    facts = premises.frame.facts
+    trained = any(LEARNER in chance.free for chance in probabilities(goal))
+    for rule in premises.rules:
         if trained and rule in _TITLES:
             return _ON_ERM.format(rule=_TITLES[rule]), _FOR_ALL
-    for lemma in means.lemmas:
-        if not lemma.fitted and lemma.owed is not None:
+    for lemma in premises.lemmas:
+        if not lemma.fitted and lemma.required is not None:
             return f"{lemma.name} needs {_needed(lemma)}, which is not known here", None
     stated = [
-        *(fact.formula for fact in means.facts),
-        *(lemma.proved.theorem.formula for lemma in means.lemmas),
+        *(fact.formula for fact in premises.facts),
+        *(lemma.proved.theorem.formula for lemma in premises.lemmas),
     ]
-    if trained and stated and not means.rules and not any(LEARNER in formula.free for formula in stated):
+    if trained and stated and not premises.rules and not any(LEARNER in formula.free for formula in stated):
         return _ON_ERM.format(rule="A bound that is proved for each h"), _FOR_ALL
-    for lemma in means.lemmas:
+    for lemma in premises.lemmas:
         return f"no instance of {lemma.name} gives it", f"Set its variables, as in `by {lemma.name}(x = …)`."
-    over_class = any(H in chance.free for chance in chances(goal))
-    if "union_bound" in means.rules and over_class and all(fact.formula != op("finite", H) for fact in facts):
+    over_class = any(H in chance.free for chance in probabilities(goal))
+    if (
+        "union_bound" in premises.rules
+        and over_class
+        and all(fact.formula != op("finite", H) for fact in facts)
+    ):
         return "the union bound over H needs a finite class", "Write `given finite H`."
-    if "hoeffding" in means.rules and (deviation := _doubtful_deviation(goal, facts)) is not None:
+    if "hoeffding" in premises.rules and (deviation := _doubtful_deviation(goal, facts)) is not None:
         needed = to_text(ge(deviation, 0))
         return f"Hoeffding's inequality needs {needed}, which is not known here", f"Assume {needed}."
-    return next(((says, None) for rule, says in _SAYS.items() if rule in means.rules), None)
+    return next(((says, None) for rule, says in _SAYS.items() if rule in premises.rules), None)
 
 
 def _doubtful_deviation(goal: Term, facts: Facts) -> Term | None:
     """A deviation of one of the goal's events, if none of them is known to be at least 0."""
-    found = [deviation for chance in chances(goal) for deviation in deviations(chance)]
+    found = [deviation for chance in probabilities(goal) for deviation in deviations(chance)]
     signs = (solve(ge(deviation, 0), facts, quick=True) for deviation in found)
     return found[0] if found and all(sign is None for sign in signs) else None
 
 
 def _needed(lemma: Lemma) -> str:
-    owed = lemma.owed
-    if owed is None or TARGET in owed.free or owed == TARGET_LABELS:
+    required = lemma.required
+    if required is None or TARGET in required.free or required == TARGET_LABELS:
         return "`given realizable`"
-    if owed in (IS_BEST, op("finite", H)):
+    if required in (IS_BEST, op("finite", H)):
         return "`given finite H`"
-    return "its `given` for these values" if LEARNER in owed.free else to_text(owed)
+    return "its `given` for these values" if LEARNER in required.free else to_text(required)
 
 
-def missing_name(goal: Term, means: Means, earlier: Iterable[Lemma] = ()) -> str | None:
+def missing_name(goal: Term, premises: Premises, earlier: Iterable[Lemma] = ()) -> str | None:
     """A hint that names what else the step needs: a `have`, a rule, an earlier claim, or several rules."""
-    facts = with_facts(means.frame.facts, means.facts)
+    facts = with_facts(premises.frame.facts, premises.facts)
 
     def follows(rules: Sequence[str] = (), haves: Facts = (), lemmas: Sequence[Lemma] = ()) -> bool:
         known = with_facts(facts, haves)
-        return solve(goal, known, (*means.rules, *rules), (*means.lemmas, *lemmas), True) is not None
+        return solve(goal, known, (*premises.rules, *rules), (*premises.lemmas, *lemmas), True) is not None
 
-    rules = [rule for rule in RULES if rule not in means.rules] if is_about_chances(goal) else []
-    further = ["linearity"] if rules and "linearity" not in means.rules else []
+    rules = [rule for rule in RULES if rule not in premises.rules] if has_probability(goal) else []
+    further = ["linearity"] if rules and "linearity" not in premises.rules else []
 
     def fewest(named: list[str]) -> Iterator[list[str]]:
         if named and follows(named):
@@ -101,9 +105,9 @@ def missing_name(goal: Term, means: Means, earlier: Iterable[Lemma] = ()) -> str
                     named = fewer
             yield named
 
-    haves = means.frame.haves.items()
+    haves = premises.frame.haves.items()
     kinds = (
-        ([name] for name, have in haves if have not in means.facts and follows(haves=(have,))),
+        ([name] for name, have in haves if have not in premises.facts and follows(haves=(have,))),
         ([rule] for rule in (*rules, *further) if follows([rule])),
         ([lemma.name] for lemma in earlier if follows(lemmas=[lemma])),
         fewest(rules),

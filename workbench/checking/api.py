@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from ..faults import InputError, Place
 from ..results import ClaimResult, Displayed
-from .processes import warm_up
-from .workers import default_jobs, valid_limit
+from ..runtime.pool import default_jobs, valid_limit
+from ..runtime.processes import warm_up
 
 if TYPE_CHECKING:
     from .runner import Run
@@ -59,8 +59,8 @@ def prove(formula: str, assume: str = "", given: str = "", *, timeout: float = 1
         if not isinstance(text, str):
             raise InputError(f"a formula, its assumptions and its setting are strings, not {text!r}")
     warm_up(1, _CHECKER)
-    from ..language.claims import Claim, Document, Unreadable
-    from ..language.reading import read_claim
+    from ..language.elaboration.standalone import read_claim
+    from ..language.model.claims import Claim, Document, Unreadable
     from .library import Source, as_input_error
     from .runner import Run
 

@@ -8,11 +8,11 @@ from functools import cache
 from ..faults import InputError
 from ..kernel.terms import Op, Term, op, rebuild
 from ..kernel.verdict import accept
-from ..language.claims import RULES, Claim
-from ..logic.facts import assuming
-from ..proving.solver import solve
-from .meaning import examine
-from .refuting import find_counterexample
+from ..language.model.claims import RULES, Claim
+from ..search.facts import assuming
+from ..search.refuting import find_counterexample
+from ..search.steps import solve
+from .definedness import examine
 
 _NOTE = "It is proved with every logarithm to base 2. Here log is natural: write log2 if base 2 is meant."
 

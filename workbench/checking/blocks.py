@@ -6,18 +6,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..faults import Place
+from ..kernel.axioms.logic import definition, instance, witness, witness_of
 from ..kernel.build import TRUE, disj, exists, implies, negate
-from ..kernel.rules.logic import definition, instance, witness, witness_of
 from ..kernel.smt import conclude
 from ..kernel.sorts import KernelError
 from ..kernel.terms import Term, Var
 from ..kernel.theorem import Theorem, detach, discharge, generalize, instantiate
-from ..language.claims import Cases, Chain, Cite, Fix, Formula, Have, Obtain, Step, Suppose, Take
-from ..language.printing import to_text
-from ..logic.facts import with_facts
-from ..proving.plain import plainly
+from ..language.model.claims import Cases, Chain, Cite, Fix, Formula, Have, Obtain, Step, Suppose, Take
+from ..language.printing.plain_text import to_text
+from ..search.facts import with_facts
+from ..search.frames import Frame
+from ..search.methods.plain import plainly
 from .outline import Move, can_occur, descend, leading, open_sample
-from .steps import BadStep, Frame, StepChecker
+from .step_checker import BadStep, StepChecker
 
 
 def check_proof(checker: StepChecker) -> Theorem:

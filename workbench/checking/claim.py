@@ -3,37 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any
 
-from ..algebra.prover import prove_by_induction
-from ..algebra.showing import describe
-from ..budget import OutOfTime, seconds_left, time_limit
 from ..faults import InputError, Place
 from ..kernel.smt import conclude
 from ..kernel.statement import Obligation
 from ..kernel.theorem import Theorem
 from ..kernel.verdict import Proved, Refuted, accept, failure_at, refute_by
-from ..language.claims import RULES, Claim
-from ..language.printing import statement_text, to_text
-from ..language.setting import POINT
-from ..logic.facts import assuming, introduce, with_facts
-from ..proving.classes import class_conventions, class_sentences
-from ..proving.lemmas import Lemma
-from ..proving.solver import solve
+from ..language.model.claims import RULES, Claim, Formula, Reference
+from ..language.model.setting import POINT
+from ..language.printing.plain_text import statement_text, to_text
 from ..results import ClaimResult, FailedStep
+from ..runtime.budget import OutOfTime, seconds_left, time_limit
+from ..search.arithmetic.prover import prove_by_induction
+from ..search.counterexamples.describing import describe
+from ..search.facts import assuming, introduce, with_facts
+from ..search.frames import Frame
+from ..search.methods.class_bridge import class_conventions, class_sentences
+from ..search.methods.lemmas import Lemma
+from ..search.outlines.finder import Finder, has_probability, means_of_erm
+from ..search.outlines.proof_text import proof_text
+from ..search.outlines.trials import Trials
+from ..search.refuting import Effort, find_refutation, point_text
+from ..search.steps import solve
 from .advice import missing_name, obstacle
 from .base_two import base_two_notes
 from .blocks import check_proof
 from .consistency import NO_EXAMPLE, require_no_contradiction
+from .definedness import Meaning, Undefined, examine
 from .infinite import infinite_dimensions
-from .meaning import Meaning, Undefined, examine
 from .outcome import Outcome
 from .outline import references
-from .refuting import Effort, find_refutation, point_text
-from .search.finder import Finder, is_about_chances, means_of_erm
-from .steps import BadStep, StepChecker
+from .step_checker import BadStep, StepChecker
 
 Progress = Callable[[Outcome], None]
 _MORE_TIME = "Give it more time with --timeout, or write smaller steps."
@@ -68,6 +72,19 @@ def _judged(claim: Claim, judge: _Judge, may_recall: bool) -> Outcome:
     except OutOfTime:
         judge.ran_out()
     return judge.outcome()
+
+
+@dataclass
+class _FoundProofChecker(StepChecker):
+    """The search has tried each step of the proof that it finds, and has kept the theorems."""
+
+    trials: Trials = field(kw_only=True)
+
+    def step(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
+        theorem = self.trials.attempt(formula.term, [reference.name for reference in by], frame)
+        if theorem is None:
+            raise BadStep(formula, "this step is not established")
+        return theorem
 
 
 class _Judge:
@@ -126,7 +143,7 @@ class _Judge:
             return
         if self._refuted("quick", recalled):
             return
-        is_random = is_about_chances(statement.conclusion) or means_of_erm(
+        is_random = has_probability(statement.conclusion) or means_of_erm(
             statement.conclusion, self._claim.setting
         )
         if is_random and not recalled:
@@ -139,15 +156,20 @@ class _Judge:
             self._give_up(class_sentences(statement.conclusion))
 
     def _search(self) -> None:
-        finder = Finder(self._claim, self._checker.earlier)
+        earlier = self._checker.earlier
+        finder = Finder(self._claim, {name: used.proved for name, used in earlier.items() if used.proved})
         try:
             with time_limit(seconds_left() * _PROOF_SHARE):
                 found = finder.find()
         except OutOfTime:
             found, finder.was_cut_short = None, True
         if found is not None:
-            self._accept(found.theorem, found.text)
-            return
+            checker = _FoundProofChecker(
+                replace(self._claim, proof=tuple(found)), earlier, trials=finder.trials
+            )
+            with suppress(BadStep):
+                self._accept(check_proof(checker), proof_text(found))
+                return
         self.record("unknown", self._result.message, notes=finder.tried())
         if not self._refuted("full") and not finder.was_cut_short:
             self._give_up(finder.tried())
@@ -203,13 +225,13 @@ class _Judge:
     def _reject(self, bad: BadStep) -> None:
         goal, place = bad.formula.term, bad.formula.place
         reason, hint = bad.reason, bad.hint
-        if bad.means is not None and (cause := obstacle(goal, bad.means)) is not None:
+        if bad.premises is not None and (cause := obstacle(goal, bad.premises)) is not None:
             reason, hint = f"{reason}: {cause[0]}", cause[1]
         failed = FailedStep(place.line, reason, to_text(bad.formula.term), bad.counterexample)
         self.record("rejected", f"line {place.line}: {reason}", failed_step=failed, place=place, hint=hint)
         self._refuted("full")
-        if bad.means is not None and bad.counterexample is None and self._result.verdict == "rejected":
-            missing = missing_name(goal, bad.means, self._lemmas())
+        if bad.premises is not None and bad.counterexample is None and self._result.verdict == "rejected":
+            missing = missing_name(goal, bad.premises, self._lemmas())
             hint = missing or hint or "Check that it is true, then split it into smaller steps."
             self.record("rejected", self._result.message, hint=hint)
 

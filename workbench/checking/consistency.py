@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from ..budget import OutOfTime, seconds_left, time_limit
 from ..faults import InputError
 from ..kernel.build import FALSE, TRUE, conj, negate
 from ..kernel.smt import conclude
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem, discharge
-from ..language.claims import Claim
-from ..logic.closing import close, is_numeric
-from ..logic.facts import assuming, with_facts
-from ..probability.background import background
-from ..probability.generality import is_general, is_given
-from ..proving.definitions import written_out
-from ..proving.solver import solve
-from .refuting import can_all_hold
+from ..language.model.claims import Claim
+from ..runtime.budget import OutOfTime, seconds_left, time_limit
+from ..search.facts import assuming, with_facts
+from ..search.methods.written_out import written_out
+from ..search.probability.background import background
+from ..search.probability.generality import is_general, is_given
+from ..search.quantifiers.closing import close, is_numeric
+from ..search.refuting import can_all_hold
+from ..search.steps import solve
 
 NO_EXAMPLE = "No values were found at which all the assumptions hold. Check that there are some."
 _CONTRADICTION = "the assumptions contradict each other, so anything would follow from them"

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, permutations, product
 
-from ..budget import check_time
 from ..kernel.build import negate
-from ..kernel.shattering.classes import FormulaClass
-from ..kernel.shattering.symbolic import embedding
+from ..kernel.oracles.classes import FormulaClass
+from ..kernel.oracles.symbolic import embedding
 from ..kernel.smt import conclude
 from ..kernel.sorts import KernelError
 from ..kernel.terms import Lit, Num, Op, Term, Var, op, subterms
 from ..kernel.theorem import Theorem, named
-from ..language.claims import RULES, Claim
-from ..shattering.periodic import may_oscillate
+from ..language.model.claims import RULES, Claim
+from ..runtime.budget import check_time
+from ..search.shattering.periodic import may_oscillate
 from .library import Entry, load
 from .outcome import Outcome
 from .outline import references

@@ -9,12 +9,12 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 from ..faults import InputError, Place
-from ..language.claims import RULES, Claim, Document, Unreadable, Use
-from ..language.documents import EXTRACTORS, Draft, file_of, open_draft
-from ..language.extracts import Extract
-from ..language.lines import line_name
-from ..language.typos import nearest
-from .serving import describe_fault
+from ..language.documents.drafts import EXTRACTORS, Draft, file_of, open_draft
+from ..language.documents.extracts import Extract
+from ..language.model.claims import RULES, Claim, Document, Unreadable, Use
+from ..language.syntax.lines import line_name
+from ..language.syntax.typos import nearest
+from ..runtime.serving import describe_fault
 
 SUFFIXES = (".wb", *EXTRACTORS)
 # `use` prefers these, since a notebook is often kept beside a text that says the same.

@@ -8,8 +8,20 @@ from typing import Literal, NamedTuple
 from ..kernel.build import conj, conjuncts, eq, forall, implies, unfolded
 from ..kernel.sorts import BOOL
 from ..kernel.terms import Op, Term, Var, op
-from ..language.claims import Cases, Chain, Cite, Fix, Formula, Have, Obtain, Reference, Step, Suppose, Take
-from ..language.setting import SAMPLING, S, on, point_of
+from ..language.model.claims import (
+    Cases,
+    Chain,
+    Cite,
+    Fix,
+    Formula,
+    Have,
+    Obtain,
+    Reference,
+    Step,
+    Suppose,
+    Take,
+)
+from ..language.model.setting import SAMPLING, S, on, point_of
 
 Context = tuple[Term, ...]
 

@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from graphlib import TopologicalSorter
 
-from ..budget import OutOfTime
 from ..faults import InputError
-from ..language.claims import Claim, Unreadable
-from ..language.printing import statement_text
+from ..language.model.claims import Claim, Unreadable
+from ..language.printing.plain_text import statement_text
 from ..results import ClaimResult
+from ..runtime.budget import OutOfTime
+from ..runtime.pool import Ending, Pool, report_progress
 from .claim import check_claim, named_in
 from .library import Entry
+from .offers import helpful_claims
 from .outcome import Outcome
-from .search.offers import helpful_claims
-from .workers import Ending, Pool, report_progress
 
 
 @dataclass(eq=False)

@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperCommand
 
 from .. import __version__
-from . import claims, classes, compare, derive, recheck, report, simulate, teaching
+from . import check, compare, derive, recheck, report, shatter, simulate, teaching
 
 
 class _Command(TyperCommand):
@@ -47,14 +47,14 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    claims.check,
-    claims.prove,
+    check.check,
+    check.prove,
     recheck.recheck,
     derive.derive,
     compare.compare,
-    classes.shatter,
-    classes.vcdim,
-    classes.growth,
+    shatter.shatter,
+    shatter.vcdim,
+    shatter.growth,
     simulate.simulate,
     report.report,
     teaching.exercise,
@@ -91,8 +91,8 @@ def main() -> None:
         # On Windows the parser would otherwise expand the `*` of a formula as a file pattern.
         app(prog_name="workbench", windows_expand_args=False)
     except Exception as fault:
-        from ..checking.serving import describe_fault
         from ..report.text import write
+        from ..runtime.serving import describe_fault
         from .common import console
 
         message = str(fault) if isinstance(fault, OSError) else describe_fault(fault)

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..budget import OutOfTime
-from ..checking.channel import WorkerFailed
 from ..faults import InputError
+from ..runtime.budget import OutOfTime
+from ..runtime.channel import WorkerFailed
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -23,7 +23,7 @@ def compare(
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
 ) -> None:
     """Set the sample sizes of the textbook bounds side by side."""
-    from ..derivation import comparing
+    from ..derivation import book_sizes as comparing
     from ..report import derivation as report
 
     with reporting_faults(as_json):

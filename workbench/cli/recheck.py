@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .claims import StrictOption
+from .check import StrictOption
 from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, print_json, reporting_faults
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from .claims import StrictOption
+from .check import StrictOption
 from .common import (
     DEFAULT_TIMEOUT,
     JsonOption,

@@ -42,7 +42,7 @@ def exercise(
     """Turn proved claims into a sheet, a solution and hints."""
     from ..report.text import write
     from ..teaching import api
-    from ..teaching.outputs import ExerciseFiles
+    from ..teaching.written_files import ExerciseFiles
 
     with reporting_faults(as_json), writing_files() as outputs:
         files = ExerciseFiles(output, outputs)
@@ -77,7 +77,7 @@ def grade(
     """Grade submissions against a sheet."""
     from ..report.text import write
     from ..teaching import api
-    from ..teaching.outputs import GradeFiles
+    from ..teaching.written_files import GradeFiles
 
     with reporting_faults(as_json), writing_files() as outputs:
         files = GradeFiles(folder, output, feedback, outputs)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..budget import OutOfTime
-from ..checking.workers import run_limited
 from ..faults import InputError
+from ..runtime.budget import OutOfTime
+from ..runtime.pool import run_limited
 from .result import Derivation
 
 

@@ -6,27 +6,27 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace as amended
 
-from ..algebra.counterexamples.estimates import Unsupported
-from ..algebra.prover import prove
-from ..checking.workers import report_progress
 from ..faults import InputError
 from ..kernel import build
 from ..kernel.evaluate import decide
 from ..kernel.terms import Num, Op, Term, Var, replace
 from ..kernel.theorem import assume
 from ..kernel.worlds import World
-from ..language.claims import Chain
-from ..language.latex_printing import to_latex
-from ..language.printing import to_text
-from ..language.reading import read_formula
-from .claims import Checked, Unchecked, check_outright, check_solution
-from .conditions import Conditions, Stuck, is_plain, opposite, seems_possible
+from ..language.elaboration.standalone import read_formula
+from ..language.model.claims import Chain
+from ..language.printing.latex_printing import to_latex
+from ..language.printing.plain_text import to_text
+from ..runtime.pool import report_progress
+from ..search.arithmetic.prover import prove
+from ..search.counterexamples.estimates import Unsupported
+from .claim_text import Checked, Unchecked, check_outright, check_solution
 from .evaluating import with_minimum, with_regions, with_value, without_value
+from .isolating import Line, Reason, solve
 from .log_linear import solve_log_linear
 from .minimising import minimise
 from .question import Question, domain, read_question, values_text
 from .result import Derivation, DerivationStep
-from .solver import Line, Reason, solve
+from .side_conditions import Conditions, Stuck, is_plain, opposite, seems_possible
 from .threshold import find_threshold
 
 _FAR = Num(10**30)

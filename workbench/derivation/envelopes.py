@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
 
-from ..algebra.counterexamples.numerals import magnitude
 from ..kernel import build
 from ..kernel.terms import Num, Op, Term, Var, replace, subterms
-from .claims import Have
+from ..search.counterexamples.round_numbers import magnitude
+from .claim_text import Have
 from .threshold import centre, numeral
 
 LOGS = ("log", "log2", "log10")

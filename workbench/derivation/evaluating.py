@@ -9,17 +9,17 @@ from fractions import Fraction
 
 from flint import fmpz
 
-from ..checking.workers import report_progress
 from ..kernel import build
 from ..kernel.evaluate import decide
 from ..kernel.terms import Term, replace
 from ..kernel.worlds import World
-from .claims import Unchecked
-from .conditions import SMALL_NAMES
+from ..runtime.pool import report_progress
+from .claim_text import Unchecked
 from .question import Question
 from .regions import Regions, Stretch
 from .result import Derivation
 from .sentences import Math, Part, joined, math, with_remarks
+from .side_conditions import SMALL_NAMES
 from .threshold import Threshold, decimal_text, established, grid_near, numeral
 
 

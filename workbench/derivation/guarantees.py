@@ -6,23 +6,23 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace as amended
 
-from ..checking.search.covers import Words
-from ..checking.search.pattern import Pattern
-from ..checking.search.trials import Trials
-from ..checking.search.writing import Writer, proof_text
-from ..checking.steps import Frame
 from ..faults import InputError
 from ..kernel import build
 from ..kernel.sorts import REAL
 from ..kernel.terms import Op, Term, Var, op, replace, subterms
-from ..language.claims import Chain, Claim, Step
-from ..language.printing import to_text
-from ..language.reading import read_claim, read_values
-from ..language.setting import RISK, H, M, is_use_of
-from ..logic.linear_forms import leanings
-from ..probability.events import chances
-from ..probability.pool import UPPER
-from .claims import Unchecked, check_text
+from ..language.elaboration.standalone import read_claim, read_values
+from ..language.model.claims import Chain, Claim, Step
+from ..language.model.setting import RISK, H, M, is_use_of
+from ..language.printing.plain_text import to_text
+from ..search.frames import Frame
+from ..search.outlines.covers import Words
+from ..search.outlines.pattern import Pattern
+from ..search.outlines.proof_text import Writer, proof_text
+from ..search.outlines.trials import Trials
+from ..search.probability.events import probabilities
+from ..search.probability.probability_pool import UPPER
+from ..search.sums.linear_forms import polarities
+from .claim_text import Unchecked, check_text
 from .deriving import derive_now, shown_step
 from .result import Derivation, DerivationStep
 
@@ -38,16 +38,16 @@ def derive_guarantee(text: str, unknown: str | None, assume: str, at: str, given
     at = re.sub(r"\|\s*H\s*\|(?=\s*=)", _SIZE.name, at)
     claim = read_claim(text, assume, given, numbers=read_values(at))
     goal, name = claim.show.term, unknown or M.name
-    wishes = [wish for wish in dict.fromkeys(leanings(goal)) if wish[0] in chances(goal)]
-    if claim.setting is None or len(wishes) != 1 or not isinstance(goal, Op) or goal.args[0].type != REAL:
+    bounded = [part for part in dict.fromkeys(polarities(goal)) if part[0] in probabilities(goal)]
+    if claim.setting is None or len(bounded) != 1 or not isinstance(goal, Op) or goal.args[0].type != REAL:
         raise InputError(
             "with --given, derive solves a bound on one probability, as in Pr[R(erm) > eps] <= delta"
         )
-    (chance, side), words = wishes[0], Words(claim.setting)
+    (chance, side), words = bounded[0], Words(claim.setting)
     assumed = [formula.term for formula in claim.assumptions if formula.term != build.TRUE]
     assumed += _ranges(goal, assumed, claim.setting.realizable)
     frame = Frame((*claim.setting.assumptions, *assumed))
-    found = Pattern(Trials(claim, {}), Writer(claim.show.place), words, frame).bounded(chance, side)
+    found = Pattern(Trials(), Writer(claim.show.place), words, frame).bounded(chance, side)
     if found is None:
         return Derivation(name, f"Nothing was derived: no tail bound was found for {to_text(chance)}.")
     bound, steps = found
@@ -82,7 +82,7 @@ def _ranges(goal: Term, assumed: Sequence[Term], realizable: bool) -> list[Term]
     """A number of which nothing is assumed is taken to be positive, and a level of risk to be at most 1."""
     numbers = [variable for variable in build.variables([goal]) if variable.type == REAL and variable != M]
     numbers = [number for number in numbers if all(number not in part.free for part in assumed)]
-    levels = [number for number in numbers if realizable and number in chances(goal)[0].free]
+    levels = [number for number in numbers if realizable and number in probabilities(goal)[0].free]
     return [*(build.gt(number, 0) for number in numbers), *(build.le(level, 1) for level in levels)]
 
 

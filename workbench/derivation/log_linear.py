@@ -7,11 +7,11 @@ from sympy.core.parameters import distribute
 
 from ..kernel import build
 from ..kernel.terms import Op, Term, Var, op, replace
-from ..language.printing import to_text
-from .conditions import Conditions, Stuck
+from ..language.printing.plain_text import to_text
 from .envelopes import LOGS, lopsided_sums
-from .solver import Line, Reason, rounded
-from .symbolic import Converter, Expr, call, called
+from .isolating import Line, Reason, rounded
+from .side_conditions import Conditions, Stuck
+from .sympy_terms import Converter, Expr, call, called
 from .textbook import simplified
 
 

@@ -9,10 +9,10 @@ import sympy
 
 from ..kernel import build
 from ..kernel.terms import Op, Term, Var, replace
-from .claims import Checked, Unchecked, check_minimum
-from .conditions import Conditions, Stuck, is_plain
+from .claim_text import Checked, Unchecked, check_minimum
 from .question import Question
-from .symbolic import Converter, Expr, call, called
+from .side_conditions import Conditions, Stuck, is_plain
+from .sympy_terms import Converter, Expr, call, called
 from .textbook import simplified
 
 _MEANINGS = {

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from ..algebra.refuter import refute
 from ..faults import InputError
 from ..kernel import build
 from ..kernel.evaluate import decide
@@ -15,9 +14,10 @@ from ..kernel.sorts import REAL
 from ..kernel.statement import Statement, obligations, obligations_of
 from ..kernel.terms import Op, Term, Var
 from ..kernel.worlds import World
-from ..language.names import canonical
-from ..language.printing import to_text
-from ..language.reading import read_assumptions, read_claim, read_number, read_values
+from ..language.elaboration.standalone import read_assumptions, read_claim, read_number, read_values
+from ..language.printing.plain_text import to_text
+from ..language.syntax.names import canonical
+from ..search.counterexamples.numbers import refute
 from .targets import TARGETS, Target
 
 _COUNTS = ("m", "n", "N")  # the unknown by default, and integers unless declared real

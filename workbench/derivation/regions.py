@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from ..kernel import build
 from ..kernel.terms import Op, Term, replace
-from .claims import Unchecked, check_outright
-from .conditions import opposite, seems_to_follow
+from .claim_text import Unchecked, check_outright
 from .envelopes import steps_from
 from .question import Question, domain, require_defined
 from .scanning import SMALLEST, Run, Scanner
+from .side_conditions import opposite, seems_to_follow
 from .threshold import fails_at, meets, numeral
 
 _MOST_RUNS = 7

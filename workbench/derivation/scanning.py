@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from flint import ctx
 
-from ..algebra.counterexamples.boundaries import boundaries
-from ..algebra.counterexamples.estimates import Estimator, ball
-from ..budget import check_time
 from ..kernel import build
 from ..kernel.terms import Term, Var
+from ..runtime.budget import check_time
+from ..search.counterexamples.boundaries import boundaries
+from ..search.counterexamples.estimates import Estimator, ball
 from .threshold import grid_near, unit
 
 _DECADES = 60

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace as amended
 
 from ..kernel.terms import Term
-from ..language.latex_printing import to_latex
-from ..language.printing import to_text
+from ..language.printing.latex_printing import to_latex
+from ..language.printing.plain_text import to_text
 from .result import Derivation
 
 _ESCAPES = {

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import sympy
 
-from .symbolic import Expr, call, called
+from .sympy_terms import Expr, call, called
 
 _LOGS = ("log", "log2", "log10")
 

@@ -9,18 +9,18 @@ from typing import Literal
 
 from flint import arb, ctx, fmpq, fmpz
 
-from ..algebra.counterexamples.boundaries import boundaries
-from ..algebra.counterexamples.numerals import magnitude
-from ..algebra.prover import prove
 from ..kernel import build, smt
 from ..kernel.arithmetic import Undecided
+from ..kernel.axioms.logic import calculation
 from ..kernel.evaluate import PRECISIONS, Evaluator, decide
-from ..kernel.rules.logic import calculation
 from ..kernel.terms import Num, Op, Term, Var, op, replace
 from ..kernel.theorem import Theorem, assume, cut, instantiate
 from ..kernel.verdict import Proved
 from ..kernel.worlds import World
-from .claims import Unchecked
+from ..search.arithmetic.prover import prove
+from ..search.counterexamples.boundaries import boundaries
+from ..search.counterexamples.round_numbers import magnitude
+from .claim_text import Unchecked
 from .question import Question, domain, undefined_part
 
 _DIGITS = 7

@@ -10,10 +10,10 @@ from math import isfinite
 from numbers import Rational, Real
 from typing import TYPE_CHECKING, Any
 
+from ..classes.arrays import is_array
 from ..faults import InputError
 from ..kernel.sorts import BOOL, REAL
 from ..kernel.terms import Term
-from ..shattering.arrays import is_array
 
 if TYPE_CHECKING:
     from .expressions import Translator
@@ -38,8 +38,8 @@ def _is_listing(value: object) -> bool:
 
 def _written(term: Term) -> str:
     """The term in the claim language, once it is known to read back as itself."""
-    from ..language.printing import to_text
-    from ..language.reading import read_formula, read_number
+    from ..language.elaboration.standalone import read_formula, read_number
+    from ..language.printing.plain_text import to_text
 
     text = to_text(term)
     if (read_formula if term.type == BOOL else read_number)(text) != term:

@@ -9,13 +9,13 @@ from typing import Any
 
 import sympy
 
-from ..derivation.symbolic import Converter, Expr
+from ..derivation.sympy_terms import Converter, Expr
 from ..faults import InputError
 from ..kernel import build
 from ..kernel.sorts import KernelError
 from ..kernel.terms import Num, Op, Term, Var, op
-from ..language.printing import to_text
-from ..language.reading import read_number
+from ..language.elaboration.standalone import read_number
+from ..language.printing.plain_text import to_text
 
 _FUNCTIONS: dict[str, Any] = {
     "exp": sympy.exp,

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from . import build
+from .axioms.extremes import has_lower_bound, is_attained
 from .build import conj, disj, eq, ge, gt, is_integer, is_natural, ne, negate, rational
-from .rules.extremes import has_lower_bound, is_attained
-from .shattering.classes import FormulaClass
+from .oracles.classes import FormulaClass
 from .sorts import BOOL, KernelError
 from .terms import Lam, Lit, Op, Term, op
 from .theorem import Theorem

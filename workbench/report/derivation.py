@@ -11,7 +11,7 @@ from ..derivation.result import Derivation
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ..derivation.comparing import SampleSize
+    from ..derivation.book_sizes import SampleSize
 
 _NOT_IN_JSON = ("latex_premises", "latex_remarks", "claims", "symbols")
 _ORDER = "Each inequality follows from the one below it."

@@ -14,19 +14,19 @@ from markupsafe import Markup, escape
 
 from ..checking.api import CheckResult
 from ..checking.library import load
+from ..classes.class_results import DimensionResult, GrowthResult, ShatterResult
 from ..derivation.result import Derivation
 from ..faults import InputError
 from ..kernel.build import TRUE
 from ..kernel.terms import Term
-from ..language.claims import Claim
-from ..language.latex_printing import to_latex
-from ..language.printing import Printer, statement_text, to_text
-from ..language.reading import read_claim, read_formula, read_number
-from ..language.setting import POINT
+from ..language.elaboration.standalone import read_claim, read_formula, read_number
+from ..language.model.claims import Claim
+from ..language.model.setting import POINT
+from ..language.printing.latex_printing import to_latex
+from ..language.printing.plain_text import Printer, statement_text, to_text
 from ..results import ClaimResult, Counterexample
-from ..shattering.results import DimensionResult, GrowthResult, ShatterResult
-from ..simulation.results import Simulation
-from .classes import growth_cells, shatter_headline
+from ..simulation.simulation_results import Simulation
+from .classes_text import growth_cells, shatter_headline
 from .document.mathml import to_mathml
 from .pictures import Picture, picture_of, pictures_for
 from .simulation import least_size_text, row_cells, simulation_figure

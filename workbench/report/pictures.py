@@ -13,16 +13,16 @@ from html import escape
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from ..budget import OutOfTime
-from ..checking.workers import WorkerFailed, run_limited
+from ..classes.class_results import DimensionResult, GrowthResult, ShatterResult
 from ..faults import InputError
 from ..kernel.build import rational
-from ..kernel.shattering.classes import FormulaClass, class_data, listed_points
+from ..kernel.oracles.classes import FormulaClass, class_data, listed_points
 from ..kernel.terms import Op, Term, op, subterms
-from ..language.claims import Claim
-from ..language.reading import read_class, read_points
-from ..shattering.results import DimensionResult, GrowthResult, ShatterResult
-from .drawing import scenes
+from ..language.elaboration.standalone import read_class, read_points
+from ..language.model.claims import Claim
+from ..runtime.budget import OutOfTime
+from ..runtime.pool import WorkerFailed, run_limited
+from .drawing import class_scenes as scenes
 from .drawing.style import clipped, letter
 from .figures import figure_bytes
 
@@ -126,7 +126,7 @@ def _labelings_picture(scene: scenes.Scene) -> Picture:
 
 
 def _growth_picture(result: GrowthResult) -> Picture:
-    from .drawing.curves import growth_figure
+    from .drawing.growth_curves import growth_figure
 
     if not result.rows:
         raise InputError("no bound on the growth function was proved")
@@ -136,7 +136,7 @@ def _growth_picture(result: GrowthResult) -> Picture:
 
 
 def _sauer_picture(claim: Claim, family: Term, _seconds: float) -> Picture:
-    from .drawing.curves import sauer_figure
+    from .drawing.growth_curves import sauer_figure
     from .drawing.sample_sizes import stated_value
 
     stated = stated_value(op("vc", family), claim.statement)
@@ -148,7 +148,7 @@ def _sauer_picture(claim: Claim, family: Term, _seconds: float) -> Picture:
 
 
 def _sample_size_picture(claim: Claim) -> Picture:
-    from .drawing.curves import MARGINS, sample_size_figure
+    from .drawing.growth_curves import MARGINS, sample_size_figure
     from .drawing.sample_sizes import requirement_of
 
     size = requirement_of(claim.statement)

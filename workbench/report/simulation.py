@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from ..simulation.results import Row, Simulation
+from ..simulation.simulation_results import Row, Simulation
 from .figures import new_figure
 from .text import harmless, write, write_table
 

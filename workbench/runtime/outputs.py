@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from ..faults import InputError
-from . import ledger
+from . import digests as ledger
 from .reads import watching_reads
 from .replacing import Change, apply, writing_to
 

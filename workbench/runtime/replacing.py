@@ -14,7 +14,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from ..faults import InputError
-from . import ledger
+from . import digests as ledger
 
 _BACKUP = re.compile(r"(.*)\.~([0-9]+)~", re.DOTALL)
 

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import count, takewhile
 
-from ..budget import time_limit
-from ..checking.workers import valid_limit
 from ..faults import InputError
-from . import reading
+from ..runtime.budget import time_limit
+from ..runtime.pool import valid_limit
+from . import options as reading
 from .binomial import evidence_of
 from .choosing import Question, choose_task
-from .reading import Number
-from .results import Row, Simulation
+from .options import Number
+from .simulation_results import Row, Simulation
 from .tasks import Task, count_failures
 
 _DEFAULT_TRIALS = 2000

@@ -6,7 +6,7 @@ from math import isqrt, lgamma, log, log1p
 
 import numpy as np
 
-from .results import Evidence
+from .simulation_results import Evidence
 
 _TAIL = 0.025
 

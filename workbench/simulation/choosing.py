@@ -8,13 +8,13 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..datafiles.file_read import FileRead
+from ..datafiles.table_files import source_of
 from ..faults import InputError
-from ..kernel.shattering.classes import Family, Point, TableClass, class_data
-from ..language.classes import point_text
-from ..language.file_read import FileRead
-from ..language.reading import read_class
-from ..language.tables import source_of
-from . import reading
+from ..kernel.oracles.classes import Family, Point, TableClass, class_data
+from ..language.elaboration.standalone import read_class
+from ..language.model.class_terms import point_text
+from . import options as reading
 from .finite import cube_task, table_task
 from .line import LineClass, line_task
 from .tasks import Task

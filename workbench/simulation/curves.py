@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from ..budget import check_time
+from ..runtime.budget import check_time
 
 _LONGEST_FRACTION = 4000  # bits
 _PRECISION = 4096  # room for the cancellation in an inclusion–exclusion sum

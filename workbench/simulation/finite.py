@@ -10,7 +10,7 @@ from operator import add
 
 import numpy as np
 
-from ..budget import check_time
+from ..runtime.budget import check_time
 from . import bounds
 from .curves import NEVER_FAILS, Curve, some_set_missed
 from .erm import some_minimiser_is_bad

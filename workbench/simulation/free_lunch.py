@@ -12,8 +12,8 @@ from numbers import Real
 import numpy as np
 
 from ..faults import InputError
-from .reading import whole
-from .results import HardTask
+from .options import whole
+from .simulation_results import HardTask
 
 Sample = tuple[tuple[int, int], ...]
 Learner = Callable[[list[tuple[int, int]]], Callable[[int], object]]

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..budget import OutOfTime, seconds_left
+from ..runtime.budget import OutOfTime, seconds_left
 from .bounds import Bound
 from .curves import Curve
 

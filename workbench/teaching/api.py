@@ -6,13 +6,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..checking.workers import default_jobs, valid_limit
 from ..faults import InputError
+from ..runtime.pool import default_jobs, valid_limit
 from .grading import grade_files, students_of, submissions_in
-from .outputs import GradeFiles
-from .results import Exercise, Grades
-from .setting import make_exercise
+from .marks import Exercise, Grades
+from .sheet_making import make_exercise
 from .sheets import open_source, read_sheet
+from .written_files import GradeFiles
 
 
 def exercise(

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from ..checking.outline import references
 from ..faults import InputError
-from ..language.claims import Claim
-from ..language.tokens import RELATIONS
+from ..language.model.claims import Claim
+from ..language.syntax.tokens import RELATIONS
 from .passages import GAP, Passage, Row, joined
 
 _REASON = re.compile(r"\s*(?<![\w'])by(?![\w']).*", re.DOTALL)

@@ -7,7 +7,7 @@ import io
 import re
 
 from ..report.text import harmless
-from .results import Grades
+from .marks import Grades
 
 Rows = list[list[str]]
 

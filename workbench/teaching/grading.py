@@ -8,13 +8,13 @@ from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from ..checking.workers import Pool
 from ..faults import InputError
-from ..language.files import decode
+from ..runtime.files import decode
+from ..runtime.pool import Pool
 from ..runtime.reads import note_read
 from ..runtime.replacing import original_name
 from .marking import mark_text
-from .results import Graded, Grades, Mark, Status
+from .marks import Graded, Grades, Mark, Status
 from .sheets import Sheet
 
 MAX_BYTES = 200_000

@@ -5,25 +5,26 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..budget import OutOfTime, time_limit
 from ..checking.advice import obstacle
 from ..checking.blocks import check_proof
-from ..checking.meaning import examine
+from ..checking.definedness import examine
 from ..checking.outcome import Outcome
-from ..checking.serving import describe_fault, report_progress
-from ..checking.steps import BadStep, Frame, Means, StepChecker
+from ..checking.step_checker import BadStep, StepChecker
 from ..faults import InputError, Place
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from ..kernel.verdict import accept
-from ..language.claims import FURTHER_RULES, RULES, Cite, Claim, Formula, Reference, Unreadable
-from ..language.documents import parse_document
-from ..language.printing import statement_text, to_text
-from ..proving.calculus_steps import MOVES
+from ..language.documents.drafts import parse_document
+from ..language.model.claims import FURTHER_RULES, RULES, Cite, Claim, Formula, Reference, Unreadable
+from ..language.printing.plain_text import statement_text, to_text
 from ..results import ClaimResult
+from ..runtime.budget import OutOfTime, time_limit
+from ..runtime.serving import describe_fault, report_progress
+from ..search.frames import Frame, Premises
+from ..search.methods.calculus_steps import MOVES
 from . import step_size
+from .marks import Mark, Status
 from .passages import GAP, file_names
-from .results import Mark, Status
 from .sheets import Sheet
 
 _MAX_REMEMBERED = 5000
@@ -162,26 +163,26 @@ class _Examiner(StepChecker):
             if reference.name not in (*RULES, *frame.haves):
                 self._admit(reference)
         moves = [ref for ref in by if ref.name in MOVES and ref.name not in (*frame.haves, *self.earlier)]
-        means = self._means(formula, [ref for ref in by if ref not in moves], frame)
+        premises = self._premises(formula, [ref for ref in by if ref not in moves], frame)
         wants_small = not self.submission.sheet.large_steps
-        if wants_small and (rules := step_size.many_rules(means)):
+        if wants_small and (rules := step_size.many_rules(premises)):
             raise _NoCredit(
                 "large", f"this step names {' and '.join(rules)}; give each a step", formula.place
             )
-        key = _key(formula.term, by, means)
+        key = _key(formula.term, by, premises)
         if key not in _remembered:
             if len(_remembered) >= _MAX_REMEMBERED:
                 _remembered.clear()
             try:
                 _remembered[key] = super().step(formula, by, frame)
             except BadStep as bad:
-                cause = None if bad.means is None else obstacle(formula.term, bad.means)
+                cause = None if bad.premises is None else obstacle(formula.term, bad.premises)
                 _remembered[key] = bad.reason if cause is None else f"{bad.reason}: {cause[0]}"
         if isinstance(theorem := _remembered[key], str):
             raise BadStep(formula, theorem)
         self.checked += 1
         if wants_small and not moves:
-            self._require_small(formula, theorem, means)
+            self._require_small(formula, theorem, premises)
         return theorem
 
     def finish(self) -> None:
@@ -209,14 +210,14 @@ class _Examiner(StepChecker):
             raise _NoCredit("forbidden", message, reference.place)
         self.earlier = {**self.earlier, name: found}
 
-    def _require_small(self, formula: Formula, theorem: Theorem, means: Means) -> None:
-        if step_size.uses_calculus(theorem, means):
+    def _require_small(self, formula: Formula, theorem: Theorem, premises: Premises) -> None:
+        if step_size.uses_calculus(theorem, premises):
             message = "the workbench needed calculus for this step; split it, or name the method"
             raise _NoCredit("large", message, formula.place)
         goals = step_size.goals(self.claim.show.term, self.claim.proof or ())
-        if any(step_size.restates(formula.term, goal, means.frame.context) for goal in goals):
-            searched = [lemma for lemma in means.lemmas if lemma.name in self.submission.searched]
-            if step_size.is_left_to_search(formula.term, means, searched):
+        if any(step_size.restates(formula.term, goal, premises.frame.context) for goal in goals):
+            searched = [lemma for lemma in premises.lemmas if lemma.name in self.submission.searched]
+            if step_size.is_left_to_search(formula.term, premises, searched):
                 self._left_to_search(formula.place)
 
     def _left_to_search(self, place: Place) -> None:
@@ -227,13 +228,13 @@ class _Examiner(StepChecker):
         self.submission.searched.add(self.claim.name)
 
 
-def _key(goal: Term, by: Sequence[Reference], means: Means) -> Hashable:
+def _key(goal: Term, by: Sequence[Reference], premises: Premises) -> Hashable:
     """All that the check of a step depends on."""
-    theorems = [*means.facts, *(lemma.proved.theorem for lemma in means.lemmas)]
+    theorems = [*premises.facts, *(lemma.proved.theorem for lemma in premises.lemmas)]
     return (
         goal,
-        means.frame.context,
-        means.rules,
+        premises.frame.context,
+        premises.rules,
         tuple((theorem.formula, theorem.hypotheses, theorem.rests_on) for theorem in theorems),
-        tuple((ref.name, ref.values) for ref in by if ref.name not in means.frame.haves or ref.values),
+        tuple((ref.name, ref.values) for ref in by if ref.name not in premises.frame.haves or ref.values),
     )

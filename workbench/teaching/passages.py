@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..language.documents import extract, top_level_blocks
-from ..language.lines import Line, SourceLine, logical_lines, row_of, source_lines
-from ..language.tokens import Token
+from ..language.documents.drafts import extract, top_level_blocks
+from ..language.syntax.lines import Line, SourceLine, logical_lines, row_of, source_lines
+from ..language.syntax.tokens import Token
 
 GAP = "???"
 _BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|\$[^$]*\$|[^#])*')

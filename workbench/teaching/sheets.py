@@ -9,13 +9,13 @@ from pathlib import Path
 
 from ..checking.claim import check_claim, named_in
 from ..checking.library import Entry, Source, load
+from ..checking.offers import helpful_claims
 from ..checking.outcome import Outcome
-from ..checking.search.offers import helpful_claims
-from ..checking.workers import report_progress, run_limited
 from ..faults import InputError
-from ..language.claims import Claim, Document, Unreadable
-from ..language.documents import parse_document
-from ..language.files import MAX_DOCUMENT_MB, decode, read_limited
+from ..language.documents.drafts import parse_document
+from ..language.model.claims import Claim, Document, Unreadable
+from ..runtime.files import MAX_DOCUMENT_MB, decode, read_limited
+from ..runtime.pool import report_progress, run_limited
 from .passages import file_names, joined, passages
 
 _VERSION = "1"

@@ -6,32 +6,32 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ..checking.outline import Context, descend
-from ..checking.steps import Means
 from ..kernel.sorts import KernelError
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
-from ..language.claims import Cases, Fix, Have, Step
-from ..logic.closing import close
-from ..logic.facts import Facts, assuming, with_facts
-from ..logic.matching import closed_terms
-from ..probability.events import chances
-from ..probability.setting_lemmas import size_facts
-from ..proving.lemmas import Lemma
-from ..proving.plain import plainly
-from ..proving.solver import solve
+from ..language.model.claims import Cases, Fix, Have, Step
+from ..search.facts import Facts, assuming, with_facts
+from ..search.frames import Premises
+from ..search.methods.lemmas import Lemma
+from ..search.methods.plain import plainly
+from ..search.probability.events import probabilities
+from ..search.probability.setting_lemmas import size_facts
+from ..search.quantifiers.closing import close
+from ..search.quantifiers.matching import closed_terms
+from ..search.steps import solve
 
 # These only bring an event into the form that another rule wants.
 _BOOKKEEPING = ("inclusion", "complement")
 _CALCULUS = frozenset(("derivative_sign", "subdivision"))
 
 
-def many_rules(means: Means) -> list[str]:
-    rules = [rule for rule in dict.fromkeys(means.rules) if rule not in _BOOKKEEPING]
+def many_rules(premises: Premises) -> list[str]:
+    rules = [rule for rule in dict.fromkeys(premises.rules) if rule not in _BOOKKEEPING]
     return rules if len(rules) > 1 else []
 
 
-def uses_calculus(theorem: Theorem, means: Means) -> bool:
-    named = [*means.facts, *(lemma.proved.theorem for lemma in means.lemmas)]
+def uses_calculus(theorem: Theorem, premises: Premises) -> bool:
+    named = [*premises.facts, *(lemma.proved.theorem for lemma in premises.lemmas)]
     return bool((theorem.rests_on & _CALCULUS).difference(*(fact.rests_on for fact in named)))
 
 
@@ -65,21 +65,21 @@ def is_plain(goal: Term, context: Context) -> bool:
     return plainly(goal, assuming((), *context)) is not None
 
 
-def is_left_to_search(step: Term, means: Means, searched: Sequence[Lemma]) -> bool:
+def is_left_to_search(step: Term, premises: Premises, searched: Sequence[Lemma]) -> bool:
     """Whether what the step names does no work. `searched` are its lemmas that were left to the search."""
-    facts = means.frame.facts
+    facts = premises.frame.facts
     if searched and _at_a_glance(step, with_facts(facts, _instances(step, facts, searched))):
         return True
-    named = with_facts(means.facts, _instances(step, with_facts(facts, means.facts), means.lemmas))
+    named = with_facts(premises.facts, _instances(step, with_facts(facts, premises.facts), premises.lemmas))
     if named and plainly(step, with_facts(facts, named)) is not None:
         return False
-    return _is_found_unaided(step, means.frame.context)
+    return _is_found_unaided(step, premises.frame.context)
 
 
 @lru_cache(maxsize=1024)
 def _is_found_unaided(step: Term, context: Context) -> bool:
     try:
-        return solve(step, assuming((), *context), quick=bool(chances(step))) is not None
+        return solve(step, assuming((), *context), quick=bool(probabilities(step))) is not None
     except KernelError:  # a search that the kernel refuses has found nothing, and must not cost a point
         return False
 

@@ -116,8 +116,8 @@ def judge_refuted(text, reported, table, explanation):
 def fits_the_setting(claim, values):
     world, m = values["#world"], values["m"]
     return (
-        sum(world.chances) == 1
-        and min(world.chances) >= 0
+        sum(world.probabilities) == 1
+        and min(world.probabilities) >= 0
         and m >= 1
         and m.denominator == 1
         and world.risks[values["best"]] == min(world.risks)

@@ -15,7 +15,7 @@ TIE_RULES = ("first", "worst", "kindest", "by the sample")
 
 @dataclass(frozen=True)
 class World:
-    chances: tuple  # of each example
+    probabilities: tuple  # of each example
     losses: tuple  # for each hypothesis, 0 or 1 on each example
     ties: str
 
@@ -26,13 +26,13 @@ class World:
 
 @cache
 def _risks(world):
-    return [sum(p * loss for p, loss in zip(world.chances, row, strict=True)) for row in world.losses]
+    return [sum(p * loss for p, loss in zip(world.probabilities, row, strict=True)) for row in world.losses]
 
 
 @cache
 def samples(world, m):
     """(Probability, training errors, erm) for each sample, up to the order of its examples."""
-    examples, found = range(len(world.chances)), []
+    examples, found = range(len(world.probabilities)), []
     if m > 200 or comb(m + len(examples) - 1, m) > MOST_SAMPLES:
         raise NoOpinion
     for drawn in combinations_with_replacement(examples, m):
@@ -45,7 +45,7 @@ def samples(world, m):
             "kindest": min(tied, key=world.risks.__getitem__),
             "by the sample": tied[sum(drawn) % len(tied)],
         }[world.ties]
-        found.append((orders * prod(world.chances[example] for example in drawn), errors, erm))
+        found.append((orders * prod(world.probabilities[example] for example in drawn), errors, erm))
     return found
 
 
@@ -54,8 +54,8 @@ def random_world(rng, realizable):
     losses = [tuple(rng.randrange(2) for _ in shares) for _ in range(rng.randint(1, 4))]
     if realizable:
         losses[rng.randrange(len(losses))] = (0,) * len(shares)
-    chances = tuple(Fraction(share, sum(shares)) for share in shares)
-    return World(chances, tuple(losses), rng.choice(TIE_RULES))
+    probabilities = tuple(Fraction(share, sum(shares)) for share in shares)
+    return World(probabilities, tuple(losses), rng.choice(TIE_RULES))
 
 
 def reported_world(table, explanation):

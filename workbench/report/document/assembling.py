@@ -10,9 +10,9 @@ from itertools import pairwise
 from textwrap import dedent
 
 from ...checking.library import Entry, Source
-from ...language.claims import VERDICTS, Claim, Definition
-from ...language.lines import SourceLine, logical_lines, row_of
-from ...language.names import FILE_WORDS, canonical
+from ...language.model.claims import VERDICTS, Claim, Definition
+from ...language.syntax.lines import SourceLine, logical_lines, row_of
+from ...language.syntax.names import FILE_WORDS, canonical
 from ...results import ClaimResult
 from ..pictures import pictures_for
 from . import notation

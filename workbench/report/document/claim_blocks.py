@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from textwrap import indent
 
 from ...checking.library import Entry
-from ...language.claims import RULES, Claim, Formula
-from ...language.documents import parse_document
+from ...language.documents.drafts import parse_document
+from ...language.model.claims import RULES, Claim, Formula
 from ...results import ClaimResult, Counterexample
 from ..pictures import Picture
 from . import notation

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...language.latex import TEXT_ESCAPES
+from ...language.syntax.latex_math import TEXT_ESCAPES
 from .symbols import OPERATORS, RELATIONS, SIGNS
 
 

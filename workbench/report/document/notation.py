@@ -9,21 +9,21 @@ from itertools import product
 
 from ...faults import InputError
 from ...kernel.build import TRUE
-from ...kernel.shattering.classes import FormulaClass, class_data
+from ...kernel.oracles.classes import FormulaClass, class_data
 from ...kernel.sorts import REAL
 from ...kernel.terms import App, Lam, Op, Term, Var
-from ...language import claims
-from ...language.claims import Claim, Definition, Formula, Reference, Step
-from ...language.dimensions import as_comparison
-from ...language.latex_printing import LatexPrinter
-from ...language.layout import Printed
-from ...language.printing import to_text
-from ...language.reading import read_claim, read_class
-from ...language.setting import POINT
-from ...language.setting_printing import awaits_arguments
-from ...language.strictness import without_marks
-from ...language.syntax import ATOM, NOT, POWER, PRODUCT, RANGE, SUM
-from ...language.tokens import RELATIONS
+from ...language.elaboration.standalone import read_claim, read_class
+from ...language.model import claims
+from ...language.model.claims import Claim, Definition, Formula, Reference, Step
+from ...language.model.dimensions import as_comparison
+from ...language.model.setting import POINT
+from ...language.model.strictness import without_marks
+from ...language.printing.latex_printing import LatexPrinter
+from ...language.printing.layout import Printed
+from ...language.printing.plain_text import to_text
+from ...language.printing.setting_printing import awaits_arguments
+from ...language.syntax.tokens import RELATIONS
+from ...language.syntax.tree import ATOM, NOT, POWER, PRODUCT, RANGE, SUM
 from . import formulas
 from .model import Line, Node, Row, code, joined, math, words
 

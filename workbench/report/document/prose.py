@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
-from ...language.extracts import Extract
-from ...language.lines import SourceLine
+from ...language.documents.extracts import Extract
+from ...language.syntax.lines import SourceLine
 from .model import Line, Node, Table, code, words
 
 # As in Pandoc, so that "$5 or $6" is no formula.

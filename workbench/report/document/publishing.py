@@ -10,10 +10,10 @@ from pathlib import Path
 
 from ...checking.library import load
 from ...checking.runner import Run
-from ...checking.workers import default_jobs, valid_limit
 from ...faults import InputError
 from ...results import ClaimResult
 from ...runtime.outputs import Outputs, earlier_text
+from ...runtime.pool import default_jobs, valid_limit
 from .assembling import assemble
 from .chapters import bundled_chapters, chapters_of, files_reached
 from .latex import LatexWriter, style_file

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from ...language.names import GREEK_LETTERS
+from ...language.syntax.names import GREEK_LETTERS
 from ..text import harmless
 
 

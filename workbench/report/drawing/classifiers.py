@@ -12,11 +12,11 @@ import numpy as np
 from ...faults import InputError
 from ...kernel.build import COMPARISONS, conj
 from ...kernel.evaluate import decide
-from ...kernel.shattering.classes import FormulaClass, Point, world_of
+from ...kernel.oracles.classes import FormulaClass, Point, world_of
 from ...kernel.sorts import REAL
 from ...kernel.terms import Op, Term, Var
-from ...language.reading import read_number
-from ...shattering.floats import float_value, has_float_value
+from ...language.elaboration.standalone import read_number
+from ...search.shattering.floats import float_value, has_float_value
 
 _TIE, _FAR = 1e-12, 1e9
 _ROUNDS, _TRIES = 24, 80

@@ -17,10 +17,10 @@ from matplotlib.path import Path
 
 from ...faults import InputError
 from ...kernel.build import COMPARISONS, conj
-from ...kernel.shattering.classes import FormulaClass
+from ...kernel.oracles.classes import FormulaClass
 from ...kernel.terms import Op, Var
+from .class_scenes import Scene
 from .classifiers import member_to_draw, score, witness_value
-from .scenes import Scene
 from .style import BLUE, GREY, ORANGE, PALE_BLUE, clipped, letter, title
 
 _WIDTH, _GAP, _HEADING, _LEGEND = 7.6, 0.12, 0.26, 0.45

@@ -11,9 +11,9 @@ from ...kernel.build import COMPARISONS, conj, conjuncts, is_integer, rational, 
 from ...kernel.sorts import REAL
 from ...kernel.statement import Statement
 from ...kernel.terms import Num, Op, Term, Var, replace, subterms
-from ...language.printing import to_text
-from ...language.setting import M
-from ...shattering.floats import float_value, has_float_value
+from ...language.model.setting import M
+from ...language.printing.plain_text import to_text
+from ...search.shattering.floats import float_value, has_float_value
 
 _USUAL = {"card": 1000, "vc": 10, "count": 10}
 

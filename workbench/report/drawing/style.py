@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from textwrap import fill
 
-from ...language.names import GREEK_LETTERS
+from ...language.syntax.names import GREEK_LETTERS
 from ..text import harmless
 
 BLUE, PALE_BLUE, ORANGE, GREY = "#005A9C", "#C9E0F2", "#B84A00", "#555555"

@@ -1,1 +1,0 @@
-"""Search for proofs and counterexamples of statements about real numbers."""

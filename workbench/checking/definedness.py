@@ -1,0 +1,115 @@
+"""Whether a claim means anything: its parts are defined, and its assumptions can hold together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import chain
+
+from ..faults import InputError, Place
+from ..kernel.evaluate import decide
+from ..kernel.smt import conclude
+from ..kernel.statement import Obligation, Statement, obligations_of
+from ..kernel.terms import Term
+from ..kernel.theorem import Theorem, cut
+from ..kernel.worlds import World
+from ..language.model.claims import Claim
+from ..language.model.strictness import without_marks
+from ..language.printing.plain_text import to_text
+from ..results import Counterexample
+from ..runtime.budget import OutOfTime, seconds_left, time_limit
+from ..search.facts import assuming
+from ..search.methods.class_bridge import check_classes, mentions_class
+from ..search.methods.written_out import written_out
+from ..search.probability.background import background
+from ..search.quantifiers.closing import close, is_numeric
+from ..search.refuting import find_counterexample, point_text
+from ..search.steps import solve
+from .consistency import has_example
+from .outline import stated
+
+# The part of the time left that one doubt may take, so that a counterexample can still be looked for.
+_SHARE = 0.35
+
+
+class Undefined(InputError):
+    def __init__(self, message: str, place: Place, counterexample: Counterexample) -> None:
+        super().__init__(message, place)
+        self.counterexample = counterexample
+
+
+@dataclass
+class Meaning:
+    definedness: list[Theorem] = field(default_factory=list)
+    doubt: tuple[Obligation, Place] | None = None  # the first part that may or may not be defined
+    statement_in_doubt: bool = False
+    has_example: bool = True  # whether the assumptions were found to hold somewhere
+
+
+def examine(claim: Claim, known: Sequence[Theorem] = ()) -> Meaning:
+    """Raises `InputError` for a claim that is surely meaningless. `known` speaks of its classes."""
+    meaning, done, shown = Meaning(), set[Statement](), list[Theorem]()
+    marked = () if claim.marked is None else _formulas(claim.marked)
+    for term, context, place, in_statement in chain(_formulas(claim), marked):
+        try:
+            check_classes(written_out(without_marks(term))[0])
+        except InputError as fault:
+            raise InputError(fault.message, fault.place or place) from None
+        for duty in obligations_of(term, context):
+            duty = duty if claim.marked is None else without_marks(duty)
+            if duty.statement in done:
+                continue
+            done.add(duty.statement)
+            theorem = next(filter(duty.statement.is_shown_by, shown), None)
+            if theorem is None:
+                if known and conclude(duty.statement.failure, known) is not None:
+                    raise InputError(_undefined(duty), place)
+                theorem = _defined(duty, place, thorough=meaning.doubt is None)
+                shown += [] if theorem is None else [theorem]
+            if theorem is None:
+                meaning.doubt = meaning.doubt or (duty, place)
+                meaning.statement_in_doubt |= in_statement
+            elif in_statement:
+                meaning.definedness.append(theorem)
+    meaning.has_example = has_example(claim)
+    return meaning
+
+
+def _formulas(claim: Claim) -> Iterator[tuple[Term, tuple[Term, ...], Place, bool]]:
+    """Each formula with what stands before it, its place, and whether it is part of the statement."""
+    parts = claim.statement.parts
+    places = [formula.place for formula in (*claim.assumptions, claim.show)]
+    places = [claim.place] * (len(parts) - len(places)) + places
+    for index, (part, place) in enumerate(zip(parts, places, strict=True)):
+        yield part, parts[:index], place, True
+    for formula, context in stated(claim.proof or (), claim.show.term, parts[:-1]):
+        yield formula.term, context, formula.place, False
+
+
+def _defined(duty: Obligation, place: Place, thorough: bool) -> Theorem | None:
+    facts, condition = assuming((), *duty.statement.assumptions), duty.statement.conclusion
+    own = tuple(fact for fact in facts if fact.formula.free <= condition.free)
+    if (theorem := _evident(condition, tuple(fact.formula for fact in own))) is not None:
+        return cut(theorem, *own)
+    with suppress(OutOfTime), time_limit(seconds_left() * (1 if mentions_class(condition) else _SHARE)):
+        for quick in (True, False) if thorough else (True,):
+            if (theorem := solve(condition, facts, quick=quick)) is not None:
+                return theorem
+            found = find_counterexample(duty.statement, "quick" if quick else "full")
+            if found is not None:
+                raise Undefined(_undefined(duty, point_text(found)), place, replace(found, explanation=""))
+        if thorough and not condition.free and decide(condition, World()) is False:
+            raise InputError(_undefined(duty), place)
+    return None
+
+
+def _undefined(duty: Obligation, where: str = "") -> str:
+    return f"{to_text(duty.term)} is undefined{where}: it needs {to_text(duty.statement.conclusion)}"
+
+
+@lru_cache(maxsize=1024)
+def _evident(condition: Term, context: tuple[Term, ...]) -> Theorem | None:
+    """Most conditions, such as `m != 0`, follow at once from what is said of their own variables."""
+    return close(condition, assuming((), *context), background, "glance") if is_numeric(condition) else None

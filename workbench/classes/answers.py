@@ -1,0 +1,198 @@
+"""The work behind `shatter`, `vcdim` and `growth`. It runs in a worker, and reports each result so far."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from ..datafiles.file_read import FileRead
+from ..datafiles.point_files import read_point_file
+from ..datafiles.table_files import source_of
+from ..faults import InputError
+from ..kernel.oracles.classes import Family, FormulaClass, Point, TableClass
+from ..kernel.oracles.growth import binomial_sum
+from ..kernel.terms import Term
+from ..language.elaboration.standalone import read_class, read_points
+from ..language.model.class_terms import check_points, number_text
+from ..runtime.budget import OutOfTime, check_time
+from ..runtime.pool import report_progress
+from ..search.shattering.dimension_methods import find_bounds
+from ..search.shattering.findings import Bounds, Finding, Sample, family_of, point_name
+from ..search.shattering.growth_bounds import improve
+from ..search.shattering.growth_rows import Rows
+from ..search.shattering.labeling_methods import find_labelings
+from ..search.shattering.periodic import may_oscillate
+from ..search.shattering.validity import is_defined
+from ..search.shattering.wording import UNDECIDED_DOMAIN, convention
+from .class_results import DimensionResult, GrowthResult, GrowthRow, ShatterResult
+
+_Result = TypeVar("_Result", ShatterResult, DimensionResult, GrowthResult)
+# Completes the result, if a theorem shows that the class has an infinite dimension.
+Infinite = Callable[[Term, DimensionResult], DimensionResult | None]
+
+_MAX_MISSING = 1024
+_MAX_OBSTACLES = 8
+_MAX_WITNESSES = 256
+# Witnesses are shown until checking them has meant evaluating this many nodes of the formula.
+_WITNESS_STEPS = 50_000
+_OUT_OF_TIME = "The time limit ended the work; --timeout sets it."
+
+
+def _last(results: Iterator[_Result]) -> _Result:
+    """The last result; or, if time runs out, the last so far with a note that says so."""
+    latest: _Result = next(results)
+    while True:
+        cut_short = replace(latest, notes=(*latest.notes, _OUT_OF_TIME))
+        report_progress(cut_short)
+        try:
+            latest = next(results)
+        except OutOfTime:
+            return cut_short
+        except StopIteration:
+            return latest
+
+
+def _notes(family: Term) -> tuple[str, ...]:
+    note = convention(family_of(family)) if is_defined(family) else UNDECIDED_DOMAIN
+    return (note,) if note else ()
+
+
+def _file_points(data: Family, path: Path) -> tuple[tuple[Point, ...], tuple[FileRead, ...]]:
+    coordinates = [x.name for x in data.coordinates] if isinstance(data, FormulaClass) else []
+    points, read = read_point_file(path, data.dimension, coordinates)
+    return points, (read,)
+
+
+def _read_points(data: Family, source: str | Path) -> tuple[tuple[Point, ...], tuple[FileRead, ...]]:
+    if isinstance(source, Path) or source.lower().endswith((".csv", ".tsv", ".txt")):
+        return _file_points(data, Path(source))
+    if isinstance(data, TableClass) and data.point_names:
+        names = [name.strip() for name in source.split(",")]
+        if all(data.point_names.count(name) == 1 for name in names):
+            return tuple(data.points[data.point_names.index(name)] for name in names), ()
+    try:
+        return read_points(source), ()
+    except InputError:
+        if not os.path.isfile(source):
+            raise
+        return _file_points(data, Path(source))
+
+
+def _repeat_warnings(data: Family, points: Sequence[Point]) -> tuple[str, ...]:
+    repeated = (point for point, times in Counter(points).items() if times > 1)
+    return tuple(f"The point {point_name(data, point)} is repeated; it counts once." for point in repeated)
+
+
+def _witness_limit(sample: Sample) -> int:
+    steps = sample.size * sample.data.body.size if isinstance(sample.data, FormulaClass) else 0
+    return min(_MAX_WITNESSES, _WITNESS_STEPS // (steps + 1) + 1)
+
+
+def _with_finding(result: ShatterResult, finding: Finding) -> ShatterResult:
+    missing = tuple(map(finding.sample.text, islice(finding.missing(), _MAX_MISSING)))
+    return replace(
+        result,
+        shattered=finding.shattered,
+        count=finding.at_least if finding.exact else None,
+        missing=missing,
+        obstacles={text: why for text, why in result.obstacles.items() if text in missing},
+        reason=finding.reason,
+        rests_on=tuple(sorted(finding.confirm().rests_on)),
+    )
+
+
+def _shatter_results(class_text: str, source: str | Path) -> Iterator[ShatterResult]:
+    family = read_class(class_text)
+    data = family_of(family)
+    points, read = _read_points(data, source)
+    notes = _notes(family)
+    check_points(family, points)
+    sample = Sample.of(family, points)
+    names = tuple(point_name(data, point) for point in sample.points)
+    warnings = _repeat_warnings(data, points)
+    result = ShatterResult(data.label, names, warnings=warnings, notes=notes, read=source_of(data) + read)
+    yield result
+    finding = None
+    for finding in find_labelings(sample) if is_defined(family) else ():
+        result = _with_finding(result, finding)
+        yield result
+        # Explain now: the count that comes next may use up the time.
+        first = islice(finding.missing(), _MAX_OBSTACLES)
+        yield (result := replace(result, obstacles={sample.text(k): finding.why_missing(k) for k in first}))
+    if finding is None:
+        return
+    witnesses = {}
+    for labeling in islice(finding.occurring(), _witness_limit(sample)):
+        check_time()
+        if finding.witness and (values := finding.witness(labeling)) is not None:
+            witnesses[sample.text(labeling)] = dict(values)
+    yield replace(result, witnesses=witnesses)
+
+
+def _dimension_results(class_text: str, infinite: Infinite | None) -> Iterator[DimensionResult]:
+    family = read_class(class_text)
+    data = family_of(family)
+    result, known = DimensionResult(data.label, notes=_notes(family), read=source_of(data)), Bounds()
+    yield result
+    if infinite and may_oscillate(family) and is_defined(family) and (settled := infinite(family, result)):
+        yield settled
+        return
+    for bound in find_bounds(family, known) if is_defined(family) else ():
+        if bound.points is None:
+            result = replace(result, upper=bound.value, upper_reason=bound.reason)
+        else:
+            result = replace(
+                result,
+                lower=bound.value,
+                lower_reason=bound.reason,
+                shattered_set=tuple(tuple(map(number_text, point)) for point in bound.points),
+                point_names=tuple(point_name(data, point) for point in bound.points),
+            )
+        rules = {name for best in (known.lower, known.upper) if best for name in best.theorem.rests_on}
+        yield replace(result, rests_on=tuple(sorted(rules)))
+
+
+def _growth_result(rows: Rows, notes: tuple[str, ...]) -> GrowthResult:
+    dimension = rows.dimension.upper
+    lines = tuple(
+        GrowthRow(
+            size,
+            rows.at_least(size),
+            upper.value,
+            binomial_sum(size, dimension.value) if dimension else None,
+            rows.lower[size].reason if size in rows.lower else None,
+            upper.reason,
+        )
+        for size, upper in rows.upper.items()
+    )
+    bounds = filter(None, (*rows.lower.values(), *rows.upper.values(), dimension))
+    rules = {name for bound in bounds for name in bound.theorem.rests_on}
+    return GrowthResult(rows.data.label, lines, tuple(sorted(rules)), notes, source_of(rows.data))
+
+
+def _growth_results(class_text: str, largest: int) -> Iterator[GrowthResult]:
+    family = read_class(class_text)
+    rows, notes = Rows(family, range(1, largest + 1)), _notes(family)
+    if not is_defined(family):
+        yield GrowthResult(rows.data.label, notes=notes)
+        return
+    yield _growth_result(rows, notes)
+    for _ in improve(rows):
+        yield _growth_result(rows, notes)
+
+
+def shatter(class_text: str, points: str | Path) -> ShatterResult:
+    return _last(_shatter_results(class_text, points))
+
+
+def vcdim(class_text: str, infinite: Infinite | None = None) -> DimensionResult:
+    return _last(_dimension_results(class_text, infinite))
+
+
+def growth(class_text: str, largest: int) -> GrowthResult:
+    return _last(_growth_results(class_text, largest))

@@ -1,0 +1,1 @@
+"""CSV and NumPy files of points, tables and distributions."""

@@ -1,0 +1,1 @@
+"""The claims in a file: plain, Markdown, a notebook or LaTeX."""

@@ -1,0 +1,115 @@
+"""The lines of one claim, sorted into its head and its proof."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ...faults import InputError, Place
+from ..model.claims import VERDICTS, Claim
+from ..syntax.lines import Line
+from ..syntax.parser import Parser
+from .elaborate import Elaborator
+from .heads import Text, read_assumed, read_given, statement_of
+from .proof_reader import ProofReader, read_let
+from .scope import Scope
+
+_HEAD_WORDS = ("given", "assume", "let", "show", "proof", "expect")
+
+
+def expected_verdict(body: Sequence[Line]) -> str | None:
+    """The verdict that the claim expects, whatever is wrong with its other lines."""
+    return next((line.rest for line in body if line.word == "expect" and line.rest in VERDICTS), None)
+
+
+class ClaimReader:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.elaborator = Elaborator(scope)
+
+    def read(self, name: str, place: Place, body: Sequence[Line]) -> Claim:
+        head, proof = _split(body)
+        self.scope.spelled = {token.text for line in body for token in line.tokens}
+        given, assumed, lets = ([line for line in head if line.word == w] for w in ("given", "assume", "let"))
+        abbreviated = {a.text for line in lets for a, b in pairwise(line.tokens) if b.means("=")}
+        assumptions, names_class = read_given(
+            [*map(_text, given)], [*map(_text, assumed)], self.elaborator, abbreviated
+        )
+        show = None
+        for line in head:
+            if line.word == "assume":
+                assumptions += read_assumed(_text(line)(self.scope), self.elaborator)
+            elif line.word == "let":
+                read_let(_text(line)(self.scope), self.elaborator)
+            elif line.word == "show":
+                parser = _text(line)(self.scope)
+                node = parser.expression()
+                parser.finish()
+                show = statement_of(node, self.elaborator)
+        if show is None:
+            raise InputError("this claim has no `show` line with its statement", place)
+        steps = None if proof is None else ProofReader(self.elaborator).read(proof)
+        self.scope.check_readings()
+        return Claim(
+            name,
+            place,
+            show,
+            self.scope.setting,
+            tuple(assumptions),
+            steps,
+            expected_verdict(body),
+            tuple(dict.fromkeys(self.scope.warnings)),
+            names_class=names_class,
+        ).unmarked()
+
+
+def _text(line: Line) -> Text:
+    """What follows the first word."""
+
+    def parser_in(scope: Scope) -> Parser:
+        parser = Parser(line.tokens, line.place, scope)
+        parser.take()
+        return parser
+
+    return parser_in
+
+
+def _split(body: Sequence[Line]) -> tuple[list[Line], list[Line] | None]:
+    """The head of a claim and the lines of its proof, once their order and nesting are checked."""
+    head: list[Line] = []
+    steps: list[Line] = []
+    seen: dict[str, Line] = {}
+    for line in body:
+        word, tokens, opening = line.word, line.tokens, seen.get("proof")
+        if opening and word != "expect" and (word == "let" or word not in _HEAD_WORDS):
+            if line.indent <= opening.indent:
+                raise InputError("indent the steps of a proof deeper than `proof`", line.place)
+            steps.append(line)
+            continue
+        if word not in _HEAD_WORDS:
+            raise InputError(
+                "a line of a claim starts with `given`, `assume`, `let`, `show`, `proof` or `expect`; "
+                "steps go under `proof`, and a line goes on after an open bracket or a trailing operator",
+                line.place,
+            )
+        if word in ("show", "proof", "expect") and word in seen:
+            advice = "; join the statements with `and`" if word == "show" else ""
+            raise InputError(
+                f"this claim already has a `{word}` on line {seen[word].place.line}{advice}", line.place
+            )
+        if word in ("given", "assume") and ("show" in seen or opening):
+            raise InputError(f"`{word}` must come before `show`", line.place)
+        if word == "show" and opening:
+            raise InputError("`show` must come before `proof`", line.place)
+        if word == "proof" and len(tokens) > 1:
+            raise InputError("`proof` stands alone on its line, with the steps below it", tokens[1].place)
+        if word == "expect" and line.rest not in VERDICTS:
+            raise InputError(f"`expect` takes one of {', '.join(VERDICTS)}", line.place)
+        seen[word] = line
+        head.append(line)
+    if "proof" in seen and all(line.word == "let" for line in steps):
+        raise InputError(
+            "this proof has no steps; add some, or remove `proof`",
+            seen["proof"].place,
+        )
+    return head, steps if "proof" in seen else None

@@ -1,0 +1,199 @@
+"""The head of a claim: its setting, the variables that it declares, its assumptions and its statement."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from ...faults import InputError, Place
+from ...kernel.build import TRUE, eq
+from ...kernel.sorts import BOOL, REAL, Type
+from ...kernel.terms import Term, Var
+from ..model.claims import Formula
+from ..model.kinds import is_class
+from ..model.setting import POINT, H, Setting, on
+from ..model.standard_definitions import MEASURABLE_CLASS
+from ..syntax.names import KIND_WORDS, NUMBER_SETS
+from ..syntax.parser import Parser
+from ..syntax.tree import Node, free_parts
+from .ambiguities import check_constants, check_random_variables, check_ranges
+from .elaborate import Elaborator
+from .families import family, named_class
+from .reader import kind_type
+from .scope import Scope
+from .sets import members_of
+
+Text = Callable[[Scope], Parser]  # a parser at the start of some text, for the names of a scope
+
+_IN_ASSUMPTION = "outside `Pr[…]` and `E[…]` an assumption may not: it is fixed before the sample is drawn"
+_IN_SHOW = "in a `show` it may stand only inside `Pr[…]` or `E[…]`"
+
+
+def read_points_kind(parser: Parser) -> Type:
+    """What follows `on` or `X =`."""
+    place, kind = parser.next.place, parser.kind()
+    if kind is None or any(p.text in KIND_WORDS and p.text != "sequences" for p in free_parts(kind)):
+        raise InputError("expected the kind of the points: `R`, `R^2` or `sequences`", place)
+    return kind_type(kind, POINT)
+
+
+def read_given(
+    given: Sequence[Text], assumed: Sequence[Text], elaborator: Elaborator, abbreviated: Collection[str] = ()
+) -> tuple[list[Formula], bool]:
+    """Enter the setting and make the declarations that hold in the whole claim.
+
+    Returns what `given` adds to the assumptions, and whether the first of that is `H = …`.
+    """
+    scope, chosen, measurable = elaborator.scope, None, None
+    if given:
+        # The class may mention declared variables, whose types may in turn depend on its points.
+        trial = Elaborator(scope.blank())
+        trial.scope.enter(Setting())
+        _declare_ahead(assumed, trial, abbreviated)
+        setting, chosen, measurable = _setting([text(trial.scope) for text in given])
+        if chosen is not None:
+            trial.scope.setting = setting
+            setting = replace(setting, point=family(trial, chosen).type.args[0].args[0])
+        scope.enter(setting)
+    _declare_ahead(assumed, elaborator, abbreviated)
+    whole = on(scope.point, H)
+    formulas = [] if measurable is None else [Formula(on(scope.point, MEASURABLE_CLASS)(whole), measurable)]
+    if chosen is None:
+        return formulas, False
+    with scope.context.refusing_sample(_IN_ASSUMPTION):
+        value = elaborator.typed(chosen, whole.type)
+    if whole in value.free:
+        raise InputError("the class that `H` is given as cannot mention `H`", chosen.place)
+    return [Formula(eq(whole, value), chosen.place), *formulas], True
+
+
+def _setting(parsers: Sequence[Parser]) -> tuple[Setting, Node | None, Place | None]:
+    """With the class that `H` is given as, and the place of the word `measurable`."""
+    measurable = None
+    setting, chosen, has_points = Setting(), None, False
+    words: set[str] = set()
+    for parser in parsers:
+        while True:
+            word = parser.accept("finite", "measurable", "realizable", "H", "X")
+            if word is None:
+                raise parser.missing("`H`, `finite H`, `realizable` or `X`")
+            while word.means("finite", "measurable"):
+                words.add(word.text)
+                measurable = word.place if word.means("measurable") else measurable
+                word = parser.accept("finite", "measurable") or parser.expect("H", f"after `{word.text}`")
+            words.add(word.text)
+            if "X" in words and len(words) > 1:
+                raise InputError(
+                    "`given X` is the setting without a class; with one, write `given H` or `given H on R`",
+                    word.place,
+                )
+            if sign := parser.accept(*{"X": ("=",), "realizable": ()}.get(word.text, ("=", "on"))):
+                if has_points:
+                    raise InputError("`given` has already said what the points are", sign.place)
+                has_points = True
+                if sign.means("=") and not word.means("X"):
+                    chosen = parser.expression()
+                else:
+                    setting = replace(setting, point=read_points_kind(parser))
+            if parser.next.kind == "end":
+                break
+            if not parser.accept(",", ";"):
+                raise parser.missing("a comma")
+    finite, realizable = "finite" in words, "realizable" in words
+    setting = replace(setting, finite=finite, realizable=realizable, has_class="X" not in words)
+    return setting, chosen, measurable
+
+
+def _declarations(nodes: Sequence[Node]) -> Iterator[Node]:
+    """The parts of these assumptions that have the form `NAME in …` or `NAME subset …`."""
+    for node in nodes:
+        if (node.kind, node.text) == ("operation", "and"):
+            yield from _declarations(node.children)
+        elif node.kind in ("in", "subset") and node.children[0].kind == "name":
+            yield node
+
+
+def _declare_ahead(assumed: Sequence[Text], elaborator: Elaborator, abbreviated: Collection[str]) -> None:
+    """Make the declarations whose sets need no other line. A fault is left for when its line is read."""
+    scope = elaborator.scope
+    for text in assumed:
+        parser, goes_on = text(scope), True
+        with suppress(InputError):
+            while goes_on:
+                for node in _declarations(parser.statement()):
+                    name, members = node.children
+                    is_known = members.kind == "name" and (
+                        scope.knows(members.text) or members.text in NUMBER_SETS
+                    )
+                    if (members.kind == "kind" or is_known) and members.text not in abbreviated:
+                        _declare(node, elaborator)
+                    elif (
+                        name.text == "e"
+                        and members.kind in ("name", "range", "tuple", "set")
+                        and node.kind == "in"
+                    ):
+                        scope.declare(name, REAL)
+                goes_on = parser.goes_on()
+
+
+def _declare(node: Node, elaborator: Elaborator) -> bool:
+    """Give a new name the type that this says. A number needs no declaring, unless it is called `e`."""
+    scope, (name, members) = elaborator.scope, node.children
+    if scope.is_defined(name.text):
+        raise InputError(
+            f"`{name.text}` is a definition, and this would declare a variable of that name; choose another",
+            name.place,
+        )
+    if name.text == "e" and "e" in scope.used:
+        raise InputError("`e` has been read as Euler's number; declare it before it is used", name.place)
+    if scope.knows(name.text) or (name.text == "f" and scope.setting and scope.setting.has_class):
+        return False
+    whole = members_of(elaborator, members).type
+    type_ = whole if node.kind == "subset" else whole.args[0]
+    if scope.knows(name.text) or (type_ == REAL and name.text != "e"):
+        return False
+    if is_class(type_) and named_class(elaborator, name) is not None:
+        return False
+    scope.declare(name, type_)
+    return True
+
+
+def _declared_by(node: Node, scope: Scope) -> Var | None:
+    name = node.children[0].text if node.kind in ("in", "subset") else ""
+    meaning = scope.meanings.get(name)
+    return meaning if isinstance(meaning, Var) and meaning.name == name and meaning.type != REAL else None
+
+
+def read_assumed(parser: Parser, elaborator: Elaborator) -> list[Formula]:
+    """The rest of the text: assumptions separated by `;`."""
+    scope = elaborator.scope
+    found: list[Formula] = []
+    with scope.context.refusing_sample(_IN_ASSUMPTION):
+        while not found or parser.goes_on():
+            start, nodes = parser.at, parser.statement()
+            if not parser.next.means(";"):
+                parser.finish()
+            if sum(_declare(node, elaborator) for node in _declarations(nodes)):
+                parser.at = start  # what has been declared may be applied in the same assumption
+                nodes = parser.statement()
+            for node in nodes:
+                term = _stated(node, elaborator, is_assumed=True)
+                found.append(Formula(term, node.place, _declared_by(node, scope) if term == TRUE else None))
+    parser.finish()
+    return found
+
+
+def statement_of(node: Node, elaborator: Elaborator) -> Formula:
+    with elaborator.scope.context.refusing_sample(_IN_SHOW):
+        return Formula(_stated(node, elaborator, is_assumed=False), node.place)
+
+
+def _stated(node: Node, elaborator: Elaborator, is_assumed: bool) -> Term:
+    scope = elaborator.scope
+    check_ranges(node, lambda n: scope.knows(n) or scope.is_defined(n) or n in scope.numbers, not is_assumed)
+    term = elaborator.typed(node, BOOL)
+    check_constants(term, node.place, is_assumed)
+    if scope.setting:
+        check_random_variables(term, node.place)
+    return term

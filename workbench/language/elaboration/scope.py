@@ -1,0 +1,325 @@
+"""What each name means at some point of a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import takewhile
+from pathlib import Path
+
+from ...faults import InputError
+from ...kernel.build import FALSE, TRUE
+from ...kernel.sorts import REAL, Type, set_type
+from ...kernel.terms import Term, Var, op
+from ..model.claims import Definition
+from ..model.class_terms import BUILT_IN
+from ..model.kinds import follows, is_kind
+from ..model.setting import BEST, LEARNER, POINT, H, M, Setting, on
+from ..syntax.names import FUNCTIONS, is_indexed_by, subscript
+from ..syntax.tree import Node, Role
+from .ambiguities import Doubts
+from .current import Context
+
+_CONSTANTS = {"pi": op("pi"), "true": TRUE, "false": FALSE}
+_FIXED = (*_CONSTANTS, "inf", "ℕ", "ℤ", "ℝ")
+_OVER_SAMPLE = ("`Pr[…]`", "`E[…]`")
+SETTING_NAMES = ("D", "H", "m", "S", "f", "erm", "best")
+
+
+@dataclass
+class Scope:
+    folder: Path = Path()  # where the files that classes name are
+    find_class: Callable[[str], Term | None] = lambda name: None
+    # An error stands for a definition that exists but cannot be used.
+    find_definition: Callable[[str], Definition | InputError | None] = lambda name: None
+    in_class: bool = False
+    in_definition: bool = False
+    setting: Setting | None = None
+    context: Context = field(default_factory=Context)
+    meanings: dict[str, Term] = field(default_factory=dict)  # of declared, abbreviated and bound names
+    used: dict[str, Node] = field(default_factory=dict)  # the first use of each free name
+    warnings: list[str] = field(default_factory=list)
+    numbers: set[str] = field(default_factory=set)  # the free names used other than before a bracket
+    spelled: set[str] = field(default_factory=set)  # every name in the claim's text
+    doubts: Doubts = field(default_factory=Doubts)
+    _parameters: set[str] = field(default_factory=set)  # of the classes written out in the claim
+    _implicit: dict[str, Node] = field(default_factory=dict)  # where a name such as D was the setting's
+    _local: dict[str, Node] = field(default_factory=dict)  # the names that steps and `let`s have introduced
+    _fixed: set[str] = field(default_factory=set)  # the names of the variables that steps have introduced
+    _bound: tuple[str, ...] = ()
+
+    @property
+    def point(self) -> Type:
+        return self.setting.point if self.setting else POINT
+
+    def enter(self, setting: Setting) -> None:
+        self.setting = setting
+        self.context = Context(setting, has_class=setting.has_class or self.in_definition)
+
+    def _is_given(self, name: str) -> bool:
+        if self.setting is None:
+            return False
+        if name in ("H", "f"):
+            return self.setting.has_class or self.in_definition
+        return name in ("m", "erm", "best")
+
+    def knows(self, name: str) -> bool:
+        is_given = self._is_given(name) and name != "f"
+        return name in self.meanings or name in self.used or name in _FIXED or is_given
+
+    def is_defined(self, name: str) -> bool:
+        """Whether the name stands for a definition here."""
+        return not self.knows(name) and self.find_definition(name) is not None
+
+    def is_function(self, name: str) -> bool:
+        return name in BUILT_IN or (self.setting is not None and name in ("R", "E"))
+
+    def role(self, name: str) -> Role:
+        if name in self.meanings:
+            return _role_of(self.meanings[name].type)
+        if name in self.used or (self.setting and name == "m"):
+            return Role.NUMBER
+        if self._is_given(name):
+            return Role.OBJECT
+        if self.setting and name in ("x", "y"):
+            return Role.SAMPLE_PART
+        found = self.find_definition(name)
+        if isinstance(found, Definition) and not found.parameters:
+            kind = found.constant.type
+            for _ in found.hidden:
+                kind = kind.args[1]
+            return _role_of(kind)
+        return Role.UNKNOWN if found is None else Role.OBJECT
+
+    def refuse_in_class(self, what: str, node: Node) -> None:
+        if self.in_class:
+            raise InputError(f"{what} cannot stand in the formula of a class", node.place)
+
+    def require_setting(self, what: str, node: Node, finite: bool = False) -> Setting:
+        self.refuse_in_class(what, node)
+        if self.setting is None:
+            needed = "given finite H" if finite else "given H"
+            note = "; it is over the sample, and nothing else is random" if what in _OVER_SAMPLE else ""
+            raise InputError(f"{what} needs the learning setting: add `{needed}`{note}", node.place)
+        if finite and not self.setting.finite:
+            raise InputError(f"{what} needs a finite class: write `given finite H`", node.place)
+        return self.setting
+
+    def require_finite(self, members: Term, what: str, node: Node) -> None:
+        """Of the setting's class. Whether another set is finite is for the checker to find."""
+        if self.setting and self.setting.has_class and members == on(self.point, H):
+            self.require_setting(what, node, finite=True)
+
+    def is_implicit(self, node: Node, name: str) -> bool:
+        """Whether this is D, S, x or y in its meaning from the setting. If so, it can be no number too."""
+        if (node.kind, node.text) != ("name", name) or name in self.meanings:
+            return False
+        self.note_implicit(name, node)
+        return True
+
+    def note_implicit(self, name: str, node: Node) -> None:
+        self._implicit.setdefault(name, node)
+
+    def resolve(self, node: Node) -> Term:
+        name = node.text
+        self._check_subscript(node)
+        if name in self.meanings:
+            return self.context.abbreviated(self.meanings[name], node)
+        if name in _CONSTANTS:
+            return _CONSTANTS[name]
+        if name == "inf":
+            raise InputError("`inf` is no number; it can only be compared with `VCdim(…)`", node.place)
+        if name in _FIXED:
+            raise InputError(f"`{name}` is a set of numbers and stands only after `in`", node.place)
+        if self._is_given(name) or (name in ("erm", "best") and not self.in_class):
+            return self._setting_name(node)
+        if name == "S" and self.context.names_sample:
+            return self.context.sample("`S`", node)
+        if node.doubt and name not in self.used:
+            raise InputError(node.doubt, node.place)
+        if name in self._parameters:
+            raise _shared_with_class(node)
+        if name in self._local:
+            line = self._local[name].place.line
+            raise InputError(f"`{name}` from line {line} belongs to a block that has ended", node.place)
+        if self.in_definition and name != "e":
+            raise InputError(f"`{name}` has no meaning in this definition; make it a parameter", node.place)
+        if node.bracket is None:
+            self.numbers.add(name)
+        else:
+            self.doubts.factors.append(node)
+        if subscript(name) and not self.in_class:
+            self.doubts.subscripted.setdefault(name, node)
+        self.used.setdefault(name, node)
+        return op("e") if name == "e" and not self.in_class else Var(name)
+
+    def _check_subscript(self, node: Node) -> None:
+        for index in takewhile(lambda bound: bound != node.text, reversed(self._bound)):
+            if is_indexed_by(node.text, index):
+                raise InputError(
+                    f"`{node.text}` is one number and does not vary with `{index}`; "
+                    f"for a sequence, declare `a in sequences` and write `a[{index}]`",
+                    node.place,
+                )
+
+    def check_readings(self) -> None:
+        """Once all is read, refuse the text that still has two readings."""
+        for name, node in self._implicit.items():
+            if name in self.used:
+                raise InputError(
+                    f"`{name}` belongs to the setting here, but is a number elsewhere; rename the number",
+                    node.place,
+                )
+        self.doubts.ranged.update("m" * bool(self.setting))
+        self.doubts.check(self.numbers, self.knows)
+
+    def reserve_parameter(self, name: Node) -> None:
+        """A class's parameter ranges over all numbers, so the claim may not seem to say which it is."""
+        if self.knows(name.text):
+            raise _shared_with_class(name)
+        self._parameters.add(name.text)
+
+    def _setting_name(self, node: Node) -> Term:
+        name, what = node.text, f"`{node.text}`"
+        if name in ("m", "H"):
+            return on(self.point, M if name == "m" else H)
+        if name == "f":
+            return self.context.hidden("f", what, node)
+        if self.in_definition:
+            raise InputError(f"{what} cannot stand in a definition; make it a parameter", node.place)
+        if not self.require_setting(what, node, finite=name == "best").has_class:
+            raise InputError(f"{what} needs a class: write `given H`", node.place)
+        self.context.require_unmoved(what, node)
+        if name == "best":
+            return on(self.point, BEST)
+        return on(self.point, LEARNER)(M, self.context.sample(what, node))
+
+    def declare(self, name: Node, type_: Type) -> None:
+        """Give a free variable its type in the whole claim."""
+        self._check_free_to_name(name, type_)
+        if name.text in ("erm", "best") or (name.text == "S" and is_kind("samples", type_)):
+            raise InputError(f"`{name.text}` belongs to the setting; choose another name", name.place)
+        if name.text in self._parameters:
+            raise _shared_with_class(name)
+        self.meanings[name.text] = variable = Var(name.text, type_)
+        self.context.adopt(name.text, variable)
+
+    def abbreviate(self, name: Node, value: Term) -> None:
+        self._check_free_to_name(name, value.type)
+        if self._is_given(name.text):
+            raise _belongs_to_setting(name)
+        if name.text in ("D", "S") and follows(name.text, value.type):
+            raise InputError(
+                f"a `let` cannot change what `{name.text}` is for `R` and `Pr`; choose another name",
+                name.place,
+            )
+        if name.text in self.used:
+            raise InputError(
+                f"`{name.text}` is used before its `let` on line {name.place.line} has defined it; "
+                "move the `let` up, or choose another name",
+                self.used[name.text].place,
+            )
+        self._check_new(name)
+        self._local[name.text] = name
+        self.meanings[name.text] = value
+
+    def bind(self, name: Node, type_: Type) -> Var:
+        """Bind a name, until its `block` ends, to a variable that no text can spell or capture."""
+        self._check_free_to_bind(name, type_)
+        self._bound += (name.text,)
+        variable = self.context.new_variable(name.text, type_)
+        self.rename(name.text, variable)
+        return variable
+
+    def fix(self, name: Node, type_: Type) -> Var:
+        """Bind a name, until its `block` ends, to a free variable that differs from all others."""
+        self._check_free_to_bind(name, type_)
+        if not self._may_rebind(name.text, type_):
+            self._check_new(name)
+        text = name.text
+        while text in (*self._fixed, *SETTING_NAMES) or (text != name.text and text in self.spelled):
+            text += "'"
+        self._fixed.add(text)
+        if not self._may_rebind(name.text, type_):
+            self._local[name.text] = name
+        variable = Var(text, type_)
+        self.rename(name.text, variable)
+        return variable
+
+    def take(self, name: Node, value: Term) -> None:
+        """As a `let`; but a value for D, H, m, S or f becomes the current one, as its `exists` made it."""
+        if self._may_rebind(name.text, value.type):
+            self._check_free_to_bind(name, value.type)
+            if self.context.depends_on_sample(value):
+                raise InputError(f"the value of `{name.text}` cannot depend on the sample", name.place)
+            self.rename(name.text, value)
+        else:
+            self.abbreviate(name, value)
+
+    def rename(self, name: str, value: Term) -> None:
+        """Give the name this meaning until its `block` ends."""
+        self.meanings[name] = value
+        if self.context.rebind(name, value) and name == "S":
+            del self.meanings[name]  # it is the current sample, which a `Pr` inside draws anew
+
+    def _may_rebind(self, name: str, type_: Type) -> bool:
+        if name in self.used or (name == "f" and name in self.meanings):
+            return False
+        is_number = name in self.meanings and self.meanings[name].type != type_
+        return follows(name, type_) and not is_number and bool(self.setting or name != "m")
+
+    def _check_new(self, name: Node) -> None:
+        if name.text in self._parameters:
+            raise _shared_with_class(name)
+        if name.text in self.meanings or name.text in self.used:
+            raise InputError(
+                f"`{name.text}` already has a meaning in this claim; choose another name", name.place
+            )
+
+    def _check_free_to_name(self, name: Node, type_: Type) -> None:
+        if name.text in _FIXED:
+            raise InputError(f"`{name.text}` has a fixed meaning; choose another name", name.place)
+        is_function = name.text in FUNCTIONS or (name.text == "R" and self.setting is not None)
+        if is_function and type_.name == "Fun" and _role_of(type_) == Role.OBJECT:
+            raise InputError(f"`{name.text}` is a function; choose another name", name.place)
+
+    def _check_free_to_bind(self, name: Node, type_: Type) -> None:
+        self._check_free_to_name(name, type_)
+        if self.setting is None or not self._is_given(name.text):
+            return
+        is_followed = follows(name.text, type_)
+        allowed = {
+            "m": is_followed and not self.setting.has_class,
+            "H": is_followed or self.in_definition,
+            "f": not self.setting.realizable or self.in_definition or self.context.has_moved,
+        }
+        if not allowed.get(name.text):
+            raise _belongs_to_setting(name)
+
+    @contextmanager
+    def block(self) -> Iterator[None]:
+        """Whatever is bound, fixed or abbreviated inside ends with it."""
+        outer = self.meanings, self._bound, self.context.current
+        self.meanings = dict(self.meanings)
+        try:
+            yield
+        finally:
+            self.meanings, self._bound, self.context.current = outer
+
+    def blank(self) -> Scope:
+        """A scope with the same classes and definitions, in which nothing has been read."""
+        return Scope(self.folder, self.find_class, self.find_definition, numbers=set(self.numbers))
+
+
+def _role_of(type_: Type) -> Role:
+    return {REAL: Role.NUMBER, set_type(REAL): Role.NUMBERS}.get(type_, Role.OBJECT)
+
+
+def _belongs_to_setting(name: Node) -> InputError:
+    role = "is the sample size" if name.text == "m" else "has a fixed meaning"
+    return InputError(f"`{name.text}` {role} under `given`; choose another name", name.place)
+
+
+def _shared_with_class(name: Node) -> InputError:
+    return InputError(f"`{name.text}` is both a parameter of a class and a name of the claim", name.place)

@@ -1,0 +1,133 @@
+"""What `given` means: the learning setting as variables, definitions and assumptions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ...kernel.build import (
+    conj,
+    eq,
+    exists,
+    forall,
+    ge,
+    implies,
+    indicator,
+    integer_range,
+    is_natural,
+    le,
+    ne,
+    spine,
+)
+from ...kernel.sorts import (
+    BOOL,
+    REAL,
+    Type,
+    distribution_type,
+    function_type,
+    match_type,
+    pair_type,
+    set_type,
+)
+from ...kernel.terms import Def, Term, Var, lam, op, retype
+
+POINT = Type("X")
+HYPOTHESIS = set_type(POINT)
+EXAMPLE = pair_type(POINT, BOOL)
+SAMPLE = function_type(REAL, EXAMPLE)
+
+# A variable is its name and its type, so a user's number called D or S is not one of these.
+D = Var("D", distribution_type(EXAMPLE))
+M = Var("m")
+H = Var("H", set_type(HYPOTHESIS))
+S = Var("S", SAMPLE)
+# The rule behind `erm` has a name that no claim can declare, so a user's learner is never taken for it.
+LEARNER = Var("erm", function_type(REAL, SAMPLE, HYPOTHESIS))
+TARGET = Var("f", HYPOTHESIS)
+BEST = Var("best", HYPOTHESIS)
+SETTING_VARIABLES = (D, M, H, LEARNER, TARGET, BEST)
+
+SAMPLING = op("iid", D, M)
+ERM = LEARNER(M, S)
+
+_h, _z, _i = Var("h", HYPOTHESIS), Var("z", EXAMPLE), Var("i")
+
+
+def errs(hypothesis: Term, example: Term) -> Term:
+    return ne(hypothesis(op("fst", example)), op("snd", example))
+
+
+_mistakes = op("sum", integer_range(1, M), lam(_i, indicator(errs(_h, S(_i)))))
+RISK = Def("R", lam(D, lam(_h, op("prob", D, lam(_z, errs(_h, _z))))))
+TRAINING_ERROR = Def("Rhat", lam(M, lam(S, lam(_h, _mistakes / M))))
+
+
+def risk(hypothesis: Term) -> Term:
+    return RISK(D, hypothesis)
+
+
+def training_error(hypothesis: Term) -> Term:
+    """It mentions the free variable S, which `probability` and `expectation` bind."""
+    return TRAINING_ERROR(M, S, hypothesis)
+
+
+def probability(event: Term) -> Term:
+    return op("prob", SAMPLING, lam(S, event))
+
+
+def expectation(quantity: Term) -> Term:
+    return op("mean", SAMPLING, lam(S, quantity))
+
+
+_fits_best = forall(_h, implies(H(_h), le(training_error(ERM), training_error(_h))))
+IS_ERM_RULE = forall(S, implies(op("carrier", SAMPLING, S), conj(H(ERM), _fits_best)))
+IS_BEST = conj(H(BEST), forall(_h, implies(H(_h), le(risk(BEST), risk(_h)))))
+TARGET_LABELS = forall(_z, implies(op("carrier", D, _z), eq(TARGET(op("fst", _z)), op("snd", _z))))
+
+
+def on(point: Type, term: Term) -> Term:
+    """A term of the setting, for points of this type."""
+    return term if point == POINT else _retyped(id(term), term, point)
+
+
+@lru_cache(maxsize=1024)
+def _retyped(_term_id: int, term: Term, point: Type) -> Term:
+    """The id keeps apart terms that are equal but name their bound variables differently."""
+    return retype(term, {POINT: point})
+
+
+def point_of(kind: Type) -> Type | None:
+    """The type of points, from that of a hypothesis, a class, a sample or a distribution of examples."""
+    for pattern in (H.type, SAMPLE, D.type, LEARNER.type, HYPOTHESIS):
+        found: dict[Type, Type] = {}
+        if match_type(pattern, kind, found):
+            return found[POINT]
+    return None
+
+
+def is_use_of(definition: Def, term: Term) -> bool:
+    """Whether the term is R or Rhat with all its arguments, for points of any type."""
+    head, arguments = spine(term)
+    if not isinstance(head, Def) or head.name != definition.name or term.type != REAL or not arguments:
+        return False
+    kind = arguments[-1].type
+    return kind.name == "Fun" and head == on(kind.args[0], definition)
+
+
+@dataclass(frozen=True)
+class Setting:
+    finite: bool = False
+    realizable: bool = False
+    point: Type = POINT
+    has_class: bool = True  # False for `given X`, which has a distribution and a sample but no H
+
+    @property
+    def assumptions(self) -> tuple[Term, ...]:
+        parts = (
+            is_natural(M),
+            ge(M, 1),
+            *((exists(_h, H(_h)), IS_ERM_RULE) if self.has_class else ()),
+            *((op("finite", H), IS_BEST) if self.finite else ()),
+            *((H(TARGET), TARGET_LABELS) if self.realizable else ()),
+        )
+        return tuple(on(self.point, part) for part in parts)

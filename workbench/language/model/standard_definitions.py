@@ -1,0 +1,35 @@
+"""Definitions that every file has, unless it makes its own of the same name."""
+
+from __future__ import annotations
+
+from ...kernel.build import anything, conj, eq, exists, forall, ge, implies, integer_range, is_natural
+from ...kernel.sorts import REAL, function_type
+from ...kernel.terms import Def, Var, lam, op
+from .claims import HIDDEN_MARK, WRITTEN_MARK, Definition
+from .kinds import SEQUENCE, function_of
+from .setting import EXAMPLE, HYPOTHESIS, POINT, H, M, S
+
+
+def _relabelled() -> Definition:
+    """The sample's points with the labels of h. Like any sample, it tells nothing outside 1..m."""
+    h, i = Var("h", HYPOTHESIS), Var("i")
+    point = op("fst", S(i))
+    body = lam(i, op("ite", integer_range(1, M)(i), op("pair", point, h(point)), anything(EXAMPLE)))
+    for variable, mark in ((h, WRITTEN_MARK), (S, WRITTEN_MARK), (M, HIDDEN_MARK)):
+        body = function_of(variable, body, variable.name + mark)
+    return Definition(Def("relabelled", body), ("m",), ("S", "h"))
+
+
+def _measurable_class() -> Def:
+    """Each member is measurable, and is a pointwise limit of members from one countable part of the class."""
+    h, u, k, start = Var("h", HYPOTHESIS), Var("u", POINT), Var("k"), Var("n")
+    part, pick = Var("g", function_type(REAL, HYPOTHESIS)), Var("j", SEQUENCE)
+    from_part = forall(k, implies(is_natural(k), conj(is_natural(pick(k)), H(part(pick(k))))))
+    agrees = forall(k, implies(is_natural(k), implies(ge(k, start), eq(part(pick(k))(u), h(u)))))
+    is_limit = exists(pick, conj(from_part, forall(u, exists(start, agrees))))
+    body = exists(part, forall(h, implies(H(h), conj(op("measurable", h), is_limit))))
+    return Def("measurable", function_of(H, body, "H" + WRITTEN_MARK))
+
+
+MEASURABLE_CLASS = _measurable_class()
+STANDARD_DEFINITIONS = {"relabelled": _relabelled()}

@@ -1,0 +1,262 @@
+"""The grammar of what binds names: ranges, kinds of things, and the forms that are built from them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ...faults import InputError, Place
+from .names import BINDING_FUNCTIONS, FUNCTIONS, KIND_WORDS, NUMBER_SETS, RESERVED
+from .tokens import RELATIONS, UNIT, Token
+from .tree import IFF, RANGE, Cursor, Node, Role, Vocabulary
+
+Ranges = list[tuple[Node, ...]]  # each name, with its range if it has one
+
+_MAX_KIND_DEPTH = 20
+_OF_FRESH_EXAMPLE = {"P": "prob", "Pr": "prob", "E": "mean", "𝔼": "mean"}
+
+
+class BinderGrammar(Cursor, ABC):
+    def __init__(self, tokens: Sequence[Token], whole: Place, vocabulary: Vocabulary) -> None:
+        super().__init__(tokens, whole)
+        self.vocabulary = vocabulary
+        self.roles: dict[str, Role] = {}  # of the bound names
+        self.stops: tuple[str, ...] = ()  # the words that end an expression here, and are names elsewhere
+        self.in_bars = False
+
+    @abstractmethod
+    def expression(self, level: int = IFF) -> Node: ...
+
+    def role(self, name: str) -> Role:
+        return self.roles.get(name) or self.vocabulary.role(name)
+
+    def _is_word(self, token: Token, word: str) -> bool:
+        return token.means(word) and self.role(word) == Role.UNKNOWN
+
+    @contextmanager
+    def binding(self, ranges: Ranges, role: Role | None = None) -> Iterator[None]:
+        outer = self.roles
+        self.roles = outer | {name.text: role or self._role_within(*limit) for name, *limit in ranges}
+        try:
+            yield
+        finally:
+            self.roles = outer
+
+    def _role_within(self, limit: Node | None = None) -> Role:
+        if limit is None or limit.kind == "chain":
+            return Role.NUMBER
+        if not self._holds_numbers(limit.children[1]):
+            return Role.OBJECT
+        return Role.NUMBER if limit.kind == "in" else Role.NUMBERS
+
+    def _holds_numbers(self, members: Node) -> bool:
+        """Whether that is plain to see. If not, `u(…)` is an application, and refused for a number."""
+        if members.kind == "name":
+            role = self.role(members.text)
+            return role == Role.NUMBERS or (members.text in NUMBER_SETS and role != Role.OBJECT)
+        if members.kind != "set" or not members.children:
+            return members.kind in ("range", "tuple", "set")
+        first = members.children[0]
+        if first.kind == "name":
+            return self.role(first.text) not in (Role.OBJECT, Role.NUMBERS)
+        if first.kind in ("call", "binder"):
+            return first.text in FUNCTIONS or first.text == "R"
+        return first.kind in ("number", "operation", "bars")
+
+    def name(self, purpose: str) -> Node:
+        if self.next.kind != "name" or self.next.text in RESERVED:
+            raise self.missing(purpose)
+        return self.node("name", self.take().text, self.at - 1)
+
+    def links(self) -> list[Node]:
+        """Relations, each followed by its right side."""
+        found = []
+        while relation := self.accept(*RELATIONS):
+            found += [Node("relation", RELATIONS[relation.text], relation.place), self.expression(RANGE)]
+        return found
+
+    def members(self) -> Node:
+        """What follows `in` or `subset`."""
+        start = self.at
+        if self.next.text in NUMBER_SETS and self.ahead(1).means("->") and not self.next.means("R", "ℝ"):
+            raise InputError("a function is defined on all numbers: write `R -> …`", self.next.place)
+        kind = self.kind()
+        if kind is not None and kind.text != "R":
+            return kind
+        self.at = start
+        return self.expression(RANGE)
+
+    def kind(self, depth: int = 0) -> Node | None:
+        """A kind of things, if one stands here. Otherwise the cursor may have moved."""
+        start, token = self.at, self.take()
+        is_free = token.kind == "name" and self.role(token.text) not in (Role.OBJECT, Role.NUMBERS)
+        if depth > _MAX_KIND_DEPTH:
+            return None
+        if token.means("("):
+            found = self.kind(depth + 1)
+            if found is None or not self.accept(")"):
+                return None
+        elif is_free and token.means("R", "ℝ") and self.accept("^"):
+            opening = self.accept(UNIT)
+            if self.next.kind != "number":
+                raise self.missing("a numeral, as in `R^2` (for any dimension, use `sequences`)")
+            exponent = self.node("number", self.take().text, self.at - 1)
+            if opening:
+                self.close(opening)
+            found = self.node("kind", "^", start, exponent)
+        elif is_free and token.means("R", "ℝ", *KIND_WORDS):
+            found = self.node("kind", NUMBER_SETS.get(token.text, token.text), start)
+        else:
+            return None
+        if not self.accept("->"):
+            return found
+        arrow, result = self.last, self.kind(depth + 1)
+        if result is None:
+            raise InputError("`->` stands between two kinds of things, as in `X -> R`", arrow.place)
+        return self.node("kind", "->", start, found, result)
+
+    def _names_before(self, *signs: str) -> list[Node]:
+        """Take `a, b, c` if one of the signs follows it. Otherwise take nothing."""
+        count = 0
+        while self.ahead(count).kind == "name" and self.ahead(count + 1).means(","):
+            count += 2
+        if self.ahead(count).kind != "name" or not self.ahead(count + 1).means(*signs):
+            return []
+        names = [self.name("a name")]
+        while self.accept(","):
+            names.append(self.name("a name"))
+        return names
+
+    def ranges(self) -> Ranges:
+        """Each name that a binder introduces, with its range if it has one."""
+        start, names = self.at, self._names_before(":", ";", "", "in", "subset", *RELATIONS)
+        found: Ranges
+        if names and self.next.means(":", ";", ""):
+            return [(name,) for name in names]
+        if names and (relation := self.accept("in", "subset")):
+            members = self.members()
+            found = [(name, self.node(relation.text, "", start, name, members)) for name in names]
+        elif self.next.kind == "end" or self.next.means(":"):
+            raise self.missing("a name to bind")
+        else:
+            firsts = names or [self.expression(RANGE)]
+            links = self.links()
+            if names and len(links) == 2:
+                found = [(name, self.node("chain", "", start, name, *links)) for name in names]
+            elif len(firsts) == 1 and len(links) == 4 and links[1].kind == "name":
+                if names and names[0].text != "pi":
+                    raise self._two_bound_names(start, names[0].text, links[1].text)
+                found = [(links[1], self.node("chain", "", start, *firsts, *links))]
+            else:
+                raise InputError("write the range as `x in S:`, `x > 0:` or `0 < x < 1:`", self.since(start))
+        return found
+
+    def _two_bound_names(self, start: int, first: str, middle: str) -> InputError:
+        word = "exists" if self.tokens[start - 1].means("exists", "obtain") else "forall"
+        rest = f"{self.spelled(start)} {'and' if word == 'exists' else 'implies'} …"
+        return InputError(
+            f"this range has two readings; write `{word} {first}, {middle}: {rest}` to bind both names, "
+            f"or `{word} {middle}: {rest}` to bind `{middle}` alone",
+            self.since(start),
+        )
+
+    def _bound(self, binder: str, start: int, ranges: Ranges, body: Node) -> Node:
+        for parts in reversed(ranges):
+            body = self.node("binder", binder, start, *parts, body)
+        return body
+
+    def _colon_ahead(self) -> bool:
+        """Whether the bracket ahead has a colon of its own."""
+        for index in self.enclosed_by(self.at):
+            if self.tokens[index].means(":", "forall", "exists"):
+                return self.tokens[index].means(":")
+        return False
+
+    @contextmanager
+    def _in_brackets(self) -> Iterator[None]:
+        opening = self.take()
+        outer, self.in_bars = self.in_bars, False
+        yield
+        self.close(opening)
+        self.in_bars = outer
+
+    def _binding_call(self, name: str, start: int) -> Node | None:
+        """The rest of `sum(i in T: …)`, `under(D: …)`, `P[u: …]` and their like, if this is one."""
+        if name == "sum" and not self.next.means("("):
+            raise self.missing("`(` after `sum`, as in `sum(i in 0..d: …)`")
+        if name == "sum" or (name in BINDING_FUNCTIONS and self.next.means("(") and self._colon_ahead()):
+            return self._bracketed_binder(name, start)
+        if name == "under" and self.next.means("(") and self._colon_ahead():
+            with self._in_brackets():
+                distribution = self.expression()
+                self.expect(":", "after the distribution")
+                body = self.expression()
+            return self.node("under", "", start, distribution, body)
+        if name in _OF_FRESH_EXAMPLE and self.next.means("[", "(", "{"):
+            if self._colon_ahead():
+                return self._fresh(name, start)
+            holds_event = any(self.tokens[i].means(*RELATIONS, "in") for i in self.enclosed_by(self.at))
+            if name == "P" and holds_event and self.role(name) not in (Role.OBJECT, Role.NUMBERS):
+                raise InputError(
+                    "write `Pr[…]` for a probability over the sample, or `P[u: …]` for a fresh point `u`",
+                    self.last.place,
+                )
+        return None
+
+    def _bracketed_binder(self, word: str, start: int) -> Node:
+        with self._in_brackets():
+            ranges = self.ranges()
+            if len(ranges) > 1 and word in ("set", "some"):
+                raise InputError("only one name can be bound here", ranges[1][0].place)
+            self.expect(":", "before the terms of the sum" if word == "sum" else "after the range")
+            with self.binding(ranges):
+                body = self.expression()
+        return self._bound(word, start, ranges, body)
+
+    def _fresh(self, word: str, start: int) -> Node:
+        with self._in_brackets():
+            names = [self.name("a name for the fresh point")]
+            if self.accept(","):
+                names.append(self.name("a name for its label"))
+            self.expect(":", f"as in `{word}[u: …]` or `{word}[u, v: …]`")
+            with self.binding([(name,) for name in names], Role.OBJECT):
+                body = self.expression()
+        return self.node("fresh", _OF_FRESH_EXAMPLE[word], start, *names, body)
+
+    def _built_set(self) -> Node | None:
+        """`{u in T: P}` or `{TERM for k in T}`, if the brace ahead opens one."""
+        start = self.at
+        word = next((i for i in self.enclosed_by(start) if self._is_word(self.tokens[i], "for")), None)
+        if word is None or word == start + 1 or self.tokens[word + 1].text in (*RESERVED, *"+*/^,}"):
+            return self._bracketed_binder("set", start) if self._colon_ahead() else None
+        with self._in_brackets():
+            # The range comes first, since it tells how to read the term.
+            self.at = word + 1
+            ranges = self.ranges()
+            if len(ranges) > 1:
+                raise InputError("only one name can be bound here", ranges[1][0].place)
+            end, self.at = self.at, start + 1
+            with self.binding(ranges):
+                member = self._before("for")
+            self.at = end
+        return self._bound("image", start, ranges, member)
+
+    def _before(self, word: str) -> Node:
+        """An expression, and the word that ends it."""
+        outer, self.stops = self.stops, (*self.stops, word)
+        if self.next.means(word):
+            raise self.missing("a term")
+        found = self.expression()
+        self.stops = outer
+        self.expect(word, "here")
+        return found
+
+    def _conditional_ahead(self) -> bool:
+        return self._is_word(self.next, "if") and any(token.means("then") for token in self.tokens[self.at :])
+
+    def _conditional(self) -> Node:
+        start = self.at
+        self.take()
+        parts = self._before("then"), self._before("else"), self.expression()
+        return self.node("conditional", "", start, *parts)

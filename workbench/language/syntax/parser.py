@@ -1,0 +1,353 @@
+"""The grammar of formulas: precedence climbing that refuses text with two readings."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...faults import InputError
+from .binder_grammar import BinderGrammar
+from .factors import bracket_after, instead_of
+from .names import FOREIGN_FUNCTIONS, FUNCTIONS, FURTHER_FUNCTIONS, GREEK, RESERVED, UNARY, stem
+from .other_notations import as_increment, before_factor, is_derivative, with_doubt
+from .risks import risk_named
+from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, RELATIONS, UNIT, Token, nesting
+from .tree import AND, ATOM, COMPARISON, IFF, IMPLIES, NOT, OR, POWER, PRODUCT, RANGE, SIGN, SUM, Node, Role
+
+MAX_NESTING = 100
+
+_LEVELS = {
+    "iff": IFF,
+    "implies": IMPLIES,
+    "or": OR,
+    "and": AND,
+    "..": RANGE,
+    "^": POWER,
+    **dict.fromkeys((*RELATIONS, "in"), COMPARISON),
+    **dict.fromkeys("+-", SUM),
+    **dict.fromkeys("*/", PRODUCT),
+}
+_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow"}
+_ENCLOSING = {"⌈": "ceil", "⌊": "floor"}
+
+
+class Parser(BinderGrammar):
+    nested = 0
+    factor_at = -1  # where the last factor without a `*` before it starts
+
+    def expression(self, level: int = IFF) -> Node:
+        """The longest expression whose operators bind at least as tightly as `level`."""
+        self.nested += 1
+        if self.nested > MAX_NESTING:
+            raise InputError(f"this is nested more than {MAX_NESTING} deep", self.next.place)
+        start = self.at
+        left = self._prefixed()
+        while (found := self._level_ahead()) >= level:
+            left = self._infix(left, start, found)
+        self.nested -= 1
+        return left
+
+    def statements(self) -> list[Node]:
+        """Formulas separated by `;`."""
+        found = self.statement()
+        while self.goes_on():
+            found += self.statement()
+        return found
+
+    def statement(self) -> list[Node]:
+        """One formula; but `a, b in S` stands for one for each name."""
+        start, names = self.at, self._names_before("in", "subset")
+        if len(names) > 1:
+            relation, members = self.take().text, self.members()
+            return [self.node(relation, "", start, name, members) for name in names]
+        self.at = start
+        return [self.expression()]
+
+    def goes_on(self) -> bool:
+        """Take a `;`, and say whether more follows it."""
+        return self.accept(";") is not None and self.next.kind != "end"
+
+    def _level_ahead(self) -> int:
+        if self._factor_ahead():
+            return PRODUCT
+        word = self.ahead(1) if self.next.means("not") else self.next
+        if word.means("in") or self._is_word(word, "subset"):
+            return COMPARISON
+        return _LEVELS.get(self.next.text, -1) if self.next.kind != "string" else -1
+
+    def _factor_ahead(self) -> bool:
+        token = self.next
+        if token.kind == "name":
+            is_word = token.text in self.stops or self._is_word(token, "subset") or self._conditional_ahead()
+            return token.text not in RESERVED and not is_word
+        is_opening = nesting(token) > 0 or token.means("∑") or (token.means("|") and not self.in_bars)
+        return token.kind == "number" or is_opening
+
+    def _infix(self, left: Node, start: int, level: int) -> Node:
+        if level == COMPARISON:
+            return self._comparison(left, start)
+        if level == PRODUCT:
+            return self._product(left, start)
+        if level == POWER:
+            return self._power(left, start)
+        sign = self.take().text
+        operands = [left, self.expression(level if level == IMPLIES else level + 1)]
+        while level in (AND, OR) and self.accept(sign):
+            operands.append(self.expression(level + 1))
+        if level == IFF and self.next.means("iff"):
+            raise InputError("a chain of `iff` has two readings; join the parts with `and`", self.next.place)
+        kind = "range" if level == RANGE else "operation"
+        return self.node(kind, _OPERATIONS.get(sign, sign), start, *operands)
+
+    def _comparison(self, left: Node, start: int) -> Node:
+        negated = self.accept("not")
+        if relation := self.accept("in", "subset"):
+            result = self.node(relation.text, "", start, left, self.members())
+        else:
+            result = self.node("chain", "", start, left, *self.links())
+        if self._level_ahead() == COMPARISON:
+            raise InputError("`in` and `subset` do not chain; join the parts with `and`", self.next.place)
+        return self.node("operation", "not", start, result) if negated else result
+
+    def _product(self, left: Node, start: int) -> Node:
+        sign = self.accept("*", "/")
+        middle = self.at
+        if sign is None:
+            self._check_plain_product(start)
+            self.factor_at = middle
+        right = self.expression(SIGN)
+        is_quotient = sign is not None and sign.text == "/"
+        if is_quotient and is_derivative(self._last_factor(start, middle - 1), self.tokens[middle : self.at]):
+            raise InputError(
+                "this has two readings, a derivative and a quotient. There are no derivatives; "
+                "for a quotient, write `*` after the `d` below the line, or choose other names",
+                self.since(start),
+            )
+        if is_quotient and self._factor_ahead():
+            a, b, c = self.spelled(start, middle - 1), self.spelled(middle), self._rest(SIGN)
+            raise self._two_readings(start, f"{a}/({b}*{c})", f"({a}/{b})*{c}")
+        if sign is None:
+            left = as_increment(before_factor(left), right)
+        elif sign.text == "*" and self.tokens[middle - 2].means(END_UNIT):
+            left = before_factor(left)
+        return self.node("operation", _OPERATIONS[sign.text if sign else "*"], start, left, right)
+
+    def _last_factor(self, start: int, end: int) -> list[Token]:
+        """The tokens after the last `*` or `/` that stands outside brackets."""
+        depth = 0
+        for index in range(end - 1, start, -1):
+            depth += nesting(self.tokens[index])
+            if depth == 0 and self.tokens[index].means("*", "/"):
+                return self.tokens[index + 1 : end]
+        return self.tokens[start + self.tokens[start].means("-") : end]
+
+    def _check_plain_product(self, start: int) -> None:
+        before, token = self.last, self.next
+        are_powers = self.ahead(1).means("^") and self.ahead(-2).means("^")
+        if token.kind == before.kind == "number" and not are_powers:
+            raise InputError(
+                "two numbers stand side by side; write `*` or a comma, or join them", token.place
+            )
+        shape = "".join("9" if t.kind == "number" else t.text for t in self.tokens[self.at - 1 : self.at + 9])
+        if shape == f"9{UNIT}{UNIT}9{END_UNIT}/{UNIT}9{END_UNIT}{END_UNIT}":
+            fraction = f"{self.ahead(2).text}/{self.ahead(6).text}"
+            self.at += 9
+            raise self._two_readings(
+                self.at - 10, f"{before.text} + {fraction}", f"{before.text}*({fraction})"
+            )
+        if token.means("|") and not before.means("|"):
+            bars = [i for i in range(start, self.at - 1) if self.tokens[i].means("|")]
+            if len(bars) > 1 and self.tokens[bars[-1] + 1].text not in _LEVELS:
+                between = self.tokens[bars[-1] : self.at]
+                if sum(map(nesting, between)) == 0:
+                    self._rest(SIGN)
+                    raise self._two_readings(start, "abs(…)*…*abs(…)", "abs(…*abs(…)*…)")
+
+    def _power(self, base: Node, start: int) -> Node:
+        self.take()
+        middle, first = self.at, self.next
+        if first.means(UNIT):
+            exponent = self._atom()
+            if self.next.means("^"):
+                raise InputError("two exponents in a row have two readings; add brackets", self.next.place)
+        else:
+            exponent = self.expression(SIGN)
+            is_open = nesting(self.last) == 0 and not self.last.means("|")
+            if is_open and self._factor_ahead() and (not self.next.spaced or first.means("-", "+")):
+                a, b, c = self.spelled(start, middle - 1), self.spelled(middle), self._rest(SIGN)
+                raise self._two_readings(start, f"{a}^({b}*{c})", f"({a}^{b})*{c}")
+        return with_doubt(self.node("operation", "pow", start, base, exponent), self.tokens[middle : self.at])
+
+    def _rest(self, level: int) -> str:
+        start = self.at
+        self.expression(level)
+        return self.spelled(start)
+
+    def _two_readings(self, start: int, first: str, second: str) -> InputError:
+        message = (
+            f"`{self.spelled(start)}` has two readings, `{first}` and `{second}`; write the one you mean"
+        )
+        return InputError(message, self.since(start))
+
+    def _prefixed(self) -> Node:
+        start = self.at
+        if self.accept("-"):
+            return self.node("operation", "neg", start, self.expression(SIGN))
+        if self.accept("+"):
+            return self.node("operation", "plus", start, self.expression(SIGN))
+        if self.accept("not"):
+            return self.node("operation", "not", start, self.expression(NOT))
+        if quantifier := self.accept("forall", "exists"):
+            ranges = self.ranges()
+            self.expect(":", f"before the body of `{quantifier.text}`")
+            with self.binding(ranges):
+                return self._bound(quantifier.text, start, ranges, self.expression())
+        if self.accept("∑"):
+            opening = self.take()
+            ranges = self.ranges()
+            self.close(opening)
+            with self.binding(ranges):
+                return self._bound("sum", start, ranges, self.expression(PRODUCT))
+        if self._conditional_ahead():
+            return self._conditional()
+        return self._class() or self._atom()
+
+    def _class(self) -> Node | None:
+        start = self.at
+        opening = self.accept("(")
+        may_start = self.next.text not in RESERVED and (opening or self.ahead(1).means("->"))
+        names = self._names_before(")" if opening else "->") if may_start else []
+        if not names or (opening and not self.accept(")")) or not self.accept("->"):
+            self.at = start
+            return None
+        coordinates = self.node("tuple", "()", start, *names)
+        with self.binding([(name,) for name in names]):
+            parts = [self.expression(), *(self.statements() if self.accept("where") else ())]
+        return self.node("class", self.spelled(start), start, coordinates, *parts)
+
+    def _atom(self) -> Node:
+        start, token = self.at, self.next
+        if token.kind in ("number", "string"):
+            is_padded = token.kind == "number" and token.text[0] == "0" and token.text[1:2].isdigit()
+            if is_padded and not token.spaced and self.last.means(",") and self.ahead(-2).kind == "number":
+                raise InputError(COMMA_IN_NUMBER, token.place)
+            return self.node(token.kind, self.take().text, start)
+        if token.kind == "name" and token.text not in RESERVED:
+            return self._named()
+        if nesting(token) <= 0 and not token.means("|"):
+            raise self.missing("a number, a name or a bracket")
+        if token.means("{") and (built := self._built_set()) is not None:
+            return built
+        parts = self._enclosed()
+        if token.means("{"):
+            return self._listed(start, parts)
+        if token.means("(", "[") and len(parts) > 1:
+            point = self.node("tuple", token.text + self.last.text, start, *parts)
+            return self._applied(point, start) if self.next.means("[") else point
+        if len(parts) != 1:
+            raise InputError("these brackets must hold exactly one expression", self.since(start))
+        if token.means("|", LEFT_BAR):
+            return self.node("bars", "", start, *parts)
+        if token.text in _ENCLOSING:
+            return self.node("call", _ENCLOSING[token.text], start, *parts)
+        return self._applied(parts[0], start) if parts[0].kind == "conditional" else parts[0]
+
+    def _listed(self, start: int, parts: list[Node]) -> Node:
+        """`{1..5}` is the range itself. A set of ranges is written `{(1..5)}`."""
+        if not any(self.tokens[index].means("..") for index in self.enclosed_by(start)):
+            return self.node("set", "", start, *parts)
+        if len(parts) == 1 and parts[0].kind == "range":
+            return parts[0]
+        raise InputError(
+            "this has two readings, a set of ranges and their union; write `{(a..b), (c..d)}`, "
+            "or `{i in Z: i in a..b or i in c..d}`",
+            self.since(start),
+        )
+
+    def _applied(self, function: Node, start: int) -> Node:
+        """With the arguments and indices that follow."""
+        while self.next.means("(", "["):
+            bracket, arguments = self.next.text, self._enclosed()
+            function = self.node("apply", bracket, start, function, *arguments)
+        return function
+
+    def _enclosed(self) -> list[Node]:
+        """The comma-separated expressions in the brackets ahead."""
+        is_interval = self.last.means("in", "subset") and self.next.means("(", "[")
+        opening = self.take()
+        outer, self.in_bars = self.in_bars, opening.means("|")
+        parts = [] if nesting(self.next) < 0 else [self.expression()]
+        while self.accept(","):
+            parts.append(self.expression())
+        self.in_bars = outer
+        self.close(opening, *(")]" if is_interval and len(parts) == 2 else ()))
+        return parts
+
+    def _is_logarithm(self, name: str) -> bool:
+        """`log_b(x)` and `log_3` are; `log_loss` on its own, or a class `log_rays`, is a name."""
+        role, base = self.role(name), name[4:]
+        if role == Role.UNKNOWN and (len(base) <= 2 or base[0].isdigit() or self.next.means("^")):
+            return True
+        return role != Role.OBJECT and self._factor_ahead()
+
+    def _named(self) -> Node:
+        start, token = self.at, self.take()
+        name = token.text
+        is_applied = self.next.means("(") and self.ahead(1).kind == "name" and self.ahead(2).means(")")
+        if is_applied and self.role(name) not in (Role.OBJECT, Role.NUMBERS) and (risk := risk_named(token)):
+            argument = self._enclosed()
+            return replace(self.node("call", risk, start, *argument), alias=name)
+        if name in FOREIGN_FUNCTIONS and (self._factor_ahead() or self.next.means("^")):
+            raise InputError(f"there is no function `{name}`; {instead_of(name)}", token.place)
+        if name.startswith("log_") and name not in UNARY and self._is_logarithm(name):
+            raise InputError(f"write this logarithm as `log(…)/log({name[4:]})`", token.place)
+        if name in UNARY:
+            return self._unary(name, start)
+        if (special := self._binding_call(name, start)) is not None:
+            return self._applied(special, start) if special.text in ("some", "function") else special
+        if name in FUNCTIONS and not self.next.means("(", "[", "{"):
+            raise InputError(f"`{name}` is a function and needs its arguments in brackets", token.place)
+        role = self.role(name)
+        if name == "E" and self.next.means("[") and role != Role.OBJECT:
+            return self.node("call", "𝔼", start, *self._enclosed())
+        is_further = name in FURTHER_FUNCTIONS and role == Role.UNKNOWN
+        is_given = self.vocabulary.is_function(name) and (role != Role.OBJECT or name == "R")
+        if name in FUNCTIONS or ((is_further or is_given) and self.next.means("(")):
+            call = self.node("call", name, start, *self._enclosed())
+            return self._applied(call, start) if name == "learner" else call
+        if role in (Role.OBJECT, Role.NUMBERS) or (role == Role.SAMPLE_PART and self.next.means("[")):
+            return self._applied(self.node("name", name, start), start)
+        doubt = self._doubt(name, start == self.factor_at and token.spaced)
+        is_exponent = start > 0 and self.tokens[start - 1].means("^")
+        bracket = None if is_exponent else bracket_after(name, self.tokens, self.at)
+        return replace(self.node("name", name, start), doubt=doubt, bracket=bracket)
+
+    def _doubt(self, name: str, follows_factor: bool) -> str:
+        """Why this name, unless the claim has used it as a number, is hardly a factor of a product."""
+        is_word = len(stem(name)) > 1 and stem(name) not in GREEK
+        if is_word and (follows_factor or (self._factor_ahead() and self.next.spaced)):
+            return f"`{name}` is no word of the language; if it is a number to multiply by, write `*`"
+        return ""
+
+    def _unary(self, name: str, start: int) -> Node:
+        """A function of one number: `log(x)`, `log x` or `log^2(x)`."""
+        exponent = None
+        if self.accept("^"):
+            exponent = self._atom()
+            if exponent.kind != "number" or not exponent.text.isdigit():
+                raise InputError(f"write this power as `{name}(…)^…`", self.since(start))
+        middle = self.at
+        if self.next.means("(", "[", "{"):
+            arguments = self._enclosed()
+        elif not self._factor_ahead() and not self.next.means("|"):
+            raise InputError(f"`{name}` is a function; write `{name}(…)`", self.tokens[start].place)
+        else:
+            arguments = [self.expression(ATOM if name == "√" else POWER)]
+            is_function = self.next.text in UNARY
+            goes_on = ("/", "^") if name == "√" else ("/", "*")
+            if (self._factor_ahead() and not is_function) or self.next.means(*goes_on):
+                function, a = self.spelled(start, middle), self.spelled(middle)
+                sign = self.take().text if self.next.means(*goes_on) else "*"
+                b = self._rest(SIGN)
+                raise self._two_readings(start, f"{function}({a}{sign}{b})", f"{function}({a}){sign}{b}")
+        call = self.node("call", name, start, *arguments)
+        return self.node("operation", "pow", start, call, exponent) if exponent else call

@@ -1,0 +1,166 @@
+"""Tokens, and the scanner for plain and Unicode text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from ...faults import InputError, Place
+from .names import GREEK_LETTERS, canonical
+from .sample_marks import check_over_sample
+
+Kind = Literal["number", "name", "symbol", "string", "end"]
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    place: Place
+    spaced: bool = False  # white space stands before it
+
+    def means(self, *texts: str) -> bool:
+        return self.kind != "string" and self.text in texts
+
+    @property
+    def written(self) -> str:
+        return self.place.text[self.place.column - 1 :][: self.place.width]
+
+
+# These two enclose what is one unit by its layout alone: an exponent, or a fraction and its parts.
+UNIT, END_UNIT = "⟦", "⟧"
+# Bars that are known to open or to close, as `\left|` and `\right|` are.
+LEFT_BAR, RIGHT_BAR = "|(", "|)"
+CLOSERS = {"(": ")", "[": "]", "{": "}", "⌈": "⌉", "⌊": "⌋", UNIT: END_UNIT, LEFT_BAR: RIGHT_BAR}
+RELATIONS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+COMMA_IN_NUMBER = (
+    "this comma has two readings, in one number and between two; write 1000 or 0.5, or a plain list `1, 5`"
+)
+
+_SPELLINGS = {
+    "-": "− – ‐ ‑ ‒ －",
+    "*": "· ⋅ × ∗ ∙",
+    "/": "÷ ∕ ⁄",
+    "^": "**",
+    "=": "==",
+    "<=": "≤ ⩽ ≦",
+    ">=": "≥ ⩾ ≧",
+    "!=": "≠",
+    "|": "∣",
+    "->": "→ ↦",
+    "in": "∈",
+    "subset": "⊆",
+    "and": "∧",
+    "or": "∨",
+    "not": "¬",
+    "implies": "=> ==> ⇒ ⟹",
+    "iff": "<=> ⇔ ⟺",
+    "forall": "∀",
+    "exists": "∃",
+    "sum": "∑",
+    "inf": "∞",
+    "Pr": "ℙ",
+    "H": "ℋ",
+    "Rhat": "R̂",
+}
+_MEANINGS = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_NAME_SIGNS = ("√", "ℕ", "ℤ", "ℝ", "𝔼")
+_SIGNS = [*_MEANINGS, *_NAME_SIGNS, *RELATIONS, "->", "..", *"+-*/^()[]{}⌈⌉⌊⌋|,;:"]
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵐᵈᵏⁱˣ", "₀₁₂₃₄₅₆₇₈₉"
+_ON_THE_LINE = str.maketrans(_RAISED + _LOWERED + "′’", "0123456789-+nmdkix" + "0123456789" + "''")
+_GREEK = "".join(GREEK_LETTERS)
+_TOKEN = re.compile(
+    r"(?P<space>[\s\ufeff]+)"
+    r"|(?P<number>(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.)])\.[0-9]+)(?:[eE][-+−–]?[0-9]+)?)"
+    r"|(?P<over>(?:Pr|ℙ|𝔼|E(?=_\{|_S\[))_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w+)(?=\s*[(\[{]))"
+    r"|(?P<hatted>R̂_[A-Za-z0-9]+)"
+    rf"|(?P<sign>{'|'.join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))})"
+    rf"|(?P<name>(?:[A-Za-z][A-Za-z0-9_]*|[{_GREEK}](?:[0-9]+|_[A-Za-z0-9_]+)?)[{_LOWERED}]*['′’]*)"
+    rf"|(?P<raised>[{_RAISED}]+)"
+    r'|(?P<string>"[^"]*"|“[^”]*”)'
+)
+_ADVICE = {
+    "\\": "LaTeX goes between $ and $",
+    '"': "this quotation mark is never closed",
+    "%": "write 0.05 for 5%; a comment starts with #",
+    "!": "there is no factorial; write `!=` for 'differs' and `not` for negation",
+    "&": "write `and`",
+    ".": "a decimal point needs a digit after it, and a formula ends without a full stop",
+}
+
+
+def scan(text: str, start: int, place: Callable[[int, int], Place], spaced: bool) -> tuple[list[Token], int]:
+    """The tokens from `start` up to a `$`, a `#` or the end, and where they stop."""
+    found: list[Token] = []
+    while start < len(text) and text[start] not in "$#":
+        match = _TOKEN.match(text, start)
+        if match is None:
+            raise unexpected(text[start], place(start, start + 1))
+        if match.lastgroup != "space":
+            found.extend(_tokens_of(match, place(*match.span()), spaced))
+        spaced, start = match.lastgroup == "space", match.end()
+    return found, start
+
+
+def _tokens_of(match: re.Match[str], place: Place, spaced: bool) -> Iterator[Token]:
+    text = match.group()
+    match match.lastgroup:
+        case "number":
+            yield Token("number", re.sub("[−–]", "-", text), place, spaced)
+        case "string":
+            yield Token("string", text[1:-1], place, spaced)
+        case "name":
+            name = re.sub(f"[{_LOWERED}]+", r"_\g<0>", text).translate(_ON_THE_LINE)
+            yield Token("name", canonical(GREEK_LETTERS.get(name[0], name[0]) + name[1:]), place, spaced)
+        case "over":
+            check_over_sample(text.partition("_")[2], place)
+            yield symbol("Pr" if text[0] in "Pℙ" else "𝔼", place, spaced)
+        case "hatted":
+            yield symbol(text.replace("R̂", "Rhat"), place, spaced)
+        case "raised":
+            exponent, _ = scan(
+                " ".join(re.findall(r"\d+|.", text.translate(_ON_THE_LINE))), 0, lambda *_: place, False
+            )
+            yield from (symbol("^", place), symbol(UNIT, place), *exponent, symbol(END_UNIT, place))
+        case _:
+            yield symbol(_MEANINGS.get(text, text), place, spaced)
+
+
+def symbol(text: str, place: Place, spaced: bool = False) -> Token:
+    """The token for a sign, or for the word that a sign stands for."""
+    is_name = text[0].isalpha() or text in _NAME_SIGNS
+    return Token("name" if is_name else "symbol", text, place, spaced)
+
+
+def unexpected(character: str, place: Place) -> InputError:
+    label = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
+    if character.isprintable():
+        label = f"`{character}`" if character.isascii() else f"`{character}` ({label})"
+    advice = f": {_ADVICE[character]}" if character in _ADVICE else ""
+    return InputError(f"the character {label} has no meaning here{advice}", place)
+
+
+def nesting(token: Token) -> int:
+    """1 for an opening bracket, -1 for a closing one, else 0."""
+    return (token.text in CLOSERS) - (token.text in CLOSERS.values()) if token.kind == "symbol" else 0
+
+
+def stretch(first: Place, last: Place) -> Place:
+    """From one place to another, or to the end of the line if the other is on a later one."""
+    end = last.column + last.width if last.line == first.line else len(first.text.rstrip()) + 1
+    return Place(first.file, first.line, first.column, max(end - first.column, first.width), first.text)
+
+
+_SPELLED = {UNIT: "(", END_UNIT: ")", LEFT_BAR: " abs(", RIGHT_BAR: ")"}
+
+
+def spell(tokens: Sequence[Token]) -> str:
+    """The tokens as plain text."""
+    text = ""
+    for token in tokens:
+        word = f'"{token.text}"' if token.kind == "string" else _SPELLED.get(token.text, token.text)
+        runs_together = token.kind == "name" and text[-1:].isalpha()
+        is_tight = text.endswith("(") or (token.kind == "name" and re.search(r"\S[-+*/^]$", text[-2:]))
+        text += " " * ((token.spaced or runs_together) and not is_tight) + word
+    return text.strip()

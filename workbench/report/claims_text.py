@@ -1,0 +1,178 @@
+"""Checked claims, for a person at a terminal."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from time import monotonic
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.text import Text
+
+from ..language.model.claims import VERDICTS
+from ..results import ClaimResult, Counterexample
+from .text import harmless, write, write_place, write_table
+
+_VERDICT_WIDTH = max(map(len, VERDICTS)) + 1
+_INDENT = 4
+_MIN_ROOM = 40
+_BREAKS = re.compile(r" (?:and|or|implies|by|[<>]=?|[=+-]) |[:,] "), re.compile(r"[*/(\[]")
+_LABEL_WIDTH = len("counterexample: ")
+
+
+def write_run(
+    console: Console, results: Iterable[ClaimResult], total: int, strict: bool, verbose: bool
+) -> list[ClaimResult]:
+    """Show each result as it arrives, then a summary."""
+    began = monotonic()
+    shown: list[ClaimResult] = []
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    bar = Progress(*columns, console=console, transient=True)
+    task = bar.add_task("", total=total)
+    with bar if console.is_interactive and console.file.isatty() else nullcontext():
+        for result in results:
+            if not shown or shown[-1].file != result.file:
+                console.print(Text(harmless(result.file), "bold"), soft_wrap=True)
+            write_claim(console, result, strict, verbose)
+            shown.append(result)
+            bar.advance(task)
+    if shown[-1].as_expected(strict):  # a failure ends in a blank line of its own
+        console.print()
+    good = all(result.as_expected(strict) for result in shown)
+    summary = f"{_summary(shown, strict)} ({monotonic() - began:.1f} s)"
+    write(console, summary, style="bold green" if good else "bold red")
+    return shown
+
+
+def _summary(results: Sequence[ClaimResult], strict: bool) -> str:
+    counts = Counter((result.verdict, _is_erratum(result)) for result in results)
+    parts = [
+        f"{counts[verdict, erratum]} {verdict}{' as expected' if erratum else ''}"
+        for verdict in VERDICTS
+        for erratum in (False, True)
+        if counts[verdict, erratum]
+    ]
+    failures = sum(not result.as_expected(strict) for result in results)
+    ending = f"{failures} failed." if failures else "All as expected."
+    return f"{len(results)} claim{'' if len(results) == 1 else 's'}: {', '.join(parts)}. {ending}"
+
+
+def _is_erratum(result: ClaimResult) -> bool:
+    return result.verdict == result.expect and result.verdict not in ("proved", "conditional")
+
+
+def write_claim(
+    console: Console, result: ClaimResult, strict: bool, verbose: bool, in_file: bool = True
+) -> None:
+    good, erratum = result.as_expected(strict), _is_erratum(result)
+    colour = "red" if not good else "green" if result.verdict == "proved" else "yellow"
+    label = result.verdict.ljust(_VERDICT_WIDTH)
+    name = f"{result.name}{' (as expected)' if erratum else ''}: " if in_file else ""
+    for line in _clauses(name + (result.statement or "not read"), console.width - _VERDICT_WIDTH):
+        write(console, line, label, label_style=f"bold {colour}")
+        label = " " * _VERDICT_WIDTH
+    if not good or (erratum and verbose):
+        _write_failure(console, result, in_file)
+    elif erratum and result.counterexample and result.counterexample.values:
+        _detail(console, "counterexample", "; ".join(_equations(result.counterexample)))
+    elif erratum and result.counterexample and result.counterexample.explanation:
+        _detail(console, "why", result.counterexample.explanation)
+    elif erratum:
+        _detail(console, "why", result.message)
+    for cited in result.cites:
+        _detail(console, "cites", cited)
+    for note in result.notes:
+        _detail(console, "note", note)
+    for line in (result.found_proof or "").splitlines():
+        for row in _proof_rows(f"  {harmless(line)}", console.width):
+            console.print(Text(row), soft_wrap=True)
+    if verbose:
+        _write_evidence(console, result)
+    if not good and in_file:
+        console.print()
+
+
+def _clauses(statement: str, width: int) -> list[str]:
+    """A long statement reads best when its lines break after semicolons."""
+    lines: list[str] = []
+    for clause in re.split(r"(?<=;) ", statement):
+        if lines and len(lines[-1]) + 1 + len(clause) <= width:
+            lines[-1] += f" {clause}"
+        else:
+            lines.append(clause)
+    return lines
+
+
+def _proof_rows(line: str, width: int) -> list[str]:
+    """A long line is broken only where the reader goes on to the next, so that it can still be pasted."""
+    margin = " " * (len(line) - len(line.lstrip()) + _INDENT)
+    width = max(width, len(margin) + _MIN_ROOM)
+    rows = []
+    while len(line) > width:
+        ends = ([found.end() for found in at.finditer(line, len(margin) + 1, width)] for at in _BREAKS)
+        end = next((found[-1] for found in ends if found), width)
+        rows.append(line[:end].rstrip())
+        line = margin + line[end:].lstrip()
+    return [*rows, line]
+
+
+def _write_failure(console: Console, result: ClaimResult, in_file: bool) -> None:
+    place, step = result.place, result.failed_step
+    if in_file:
+        where = f"{place.file}:{place.line}:{place.column}" if place else f"{result.file}:{result.line}"
+        console.print(Text(" " * _INDENT + harmless(where), "cyan"), soft_wrap=True)
+    if place and place.text and (in_file or result.verdict == "error"):
+        write_place(console, place, _INDENT)
+    if result.expect not in (None, result.verdict):
+        _detail(console, "expected", f"{result.expect}, but the verdict is {result.verdict}")
+    elif result.verdict == "conditional":
+        _detail(console, "expected", "a proof that cites nothing, because of --strict")
+    _detail(console, "why", result.message)
+    _write_counterexample(console, "counterexample", result.counterexample)
+    if step:
+        _detail(console, "failed step", f"line {step.line}: {step.formula}")
+        if step.reason not in result.message:
+            _detail(console, "", step.reason)
+        if step.counterexample != result.counterexample:
+            _write_counterexample(console, "step fails at", step.counterexample)
+    if result.hint:
+        _detail(console, "try", result.hint)
+
+
+def _write_counterexample(console: Console, label: str, example: Counterexample | None) -> None:
+    if example is None:
+        return
+    for line in filter(None, (*_equations(example), example.explanation)):
+        _detail(console, label, line)
+        label = ""
+    if example.table:
+        write_table(console, example.table, _INDENT)
+
+
+def _equations(example: Counterexample) -> list[str]:
+    """The values on one line, then each side whose value is not already plain to see."""
+    values = ", ".join(_equation(name, value) for name, value in example.values)
+    sides = [side for side in example.sides if side[0] != side[1] and side not in example.values]
+    return [values, *(_equation(formula, value) for formula, value in sides)]
+
+
+def _equation(name: str, value: str) -> str:
+    return f"{name} {value}" if value.startswith("≈") else f"{name} = {value}"
+
+
+def _write_evidence(console: Console, result: ClaimResult) -> None:
+    for step in result.steps:
+        reasons = f"  by {', '.join(step.by)}" if step.by else ""
+        _detail(console, f"line {step.line}", step.formula + reasons)
+    for index, sentence in enumerate(result.argument):
+        _detail(console, "" if index else "argument", sentence)
+    if result.rests_on:
+        _detail(console, "rests on", ", ".join(result.rests_on))
+    _detail(console, "time", f"{result.seconds:.2f} s")
+
+
+def _detail(console: Console, label: str, text: str) -> None:
+    write(console, text, (label and f"{label}:").ljust(_LABEL_WIDTH), _INDENT)

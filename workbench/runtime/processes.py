@@ -1,0 +1,115 @@
+"""Starting, keeping and killing worker processes."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from time import monotonic
+from typing import IO, NamedTuple, cast
+
+from .channel import GREETING, Kind, WorkerFailed, receive, send
+
+# The worker loads this very copy of the package. With -P, and the parent's folders last on its path,
+# no file of the user's can stand in for a module.
+_START = """\
+import importlib.util, sys
+_, package, preload, *folders = sys.argv
+sys.path += [folder for folder in folders if folder not in sys.path]
+spec = importlib.util.spec_from_file_location("workbench", package)
+sys.modules["workbench"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["workbench"])
+importlib.import_module("workbench.runtime.serving").serve(preload)
+"""
+_PACKAGE = Path(__file__).resolve().parents[1] / "__init__.py"
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+
+class Message(NamedTuple):
+    worker: Worker
+    kind: Kind
+    data: bytes
+    time: float
+
+
+class Worker:
+    """A process that runs jobs. What it says arrives in the inbox that came with its job."""
+
+    def __init__(self, preload: str) -> None:
+        folders = [folder for folder in sys.path if isinstance(folder, str) and os.path.isabs(folder)]
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, str(_PACKAGE), preload, *folders],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | _ENVIRONMENT,
+            )
+        except OSError as fault:
+            raise WorkerFailed(f"a worker process could not be started ({fault.strerror})") from None
+        self._jobs = cast(IO[bytes], self._process.stdin)
+        self._inbox: SimpleQueue[Message] = SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def start(self, job: bytes, inbox: SimpleQueue[Message]) -> None:
+        self._inbox = inbox
+        with suppress(OSError):
+            send(self._jobs, Kind.JOB, job)
+        if not self.alive:
+            inbox.put(Message(self, Kind.CLOSED, b"", monotonic()))
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            self._jobs.close()
+
+    def _listen(self) -> None:
+        with cast(IO[bytes], self._process.stdout) as pipe:
+            while (line := pipe.readline()) and not line.endswith(GREETING):
+                pass
+            kind = None
+            while kind is not Kind.CLOSED:
+                kind, data = receive(pipe)
+                self._inbox.put(Message(self, kind, data, monotonic()))
+
+
+# Idle workers outlive a call, so that the next call from a notebook starts at once.
+_idle: list[Worker] = []
+
+
+def warm_up(count: int, preload: str) -> None:
+    """Have this many workers ready. New ones import the module `preload` while the caller goes on."""
+    while len(_idle) < count:
+        _idle.insert(0, Worker(preload))
+
+
+def take(preload: str) -> Worker:
+    with suppress(IndexError):
+        while not (worker := _idle.pop()).alive:
+            worker.kill()
+        return worker
+    return Worker(preload)
+
+
+def put_back(worker: Worker) -> None:
+    _idle.append(worker)
+
+
+@atexit.register
+def _kill_idle() -> None:
+    while _idle:
+        _idle.pop().kill()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)

@@ -1,0 +1,104 @@
+"""Proofs of quantifier-free formulas about real numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Literal
+
+from ...kernel.sorts import REAL
+from ...kernel.terms import Op, Term, Var
+from ...kernel.theorem import Theorem
+from ...runtime import budget
+from .effort import Effort
+from .problem import Problem, Tactic, settle
+from .ranges import is_curved
+from .relevance import leaves, literals, parts, relevant
+from .sample_points import is_falsified
+from .tactics import CALCULUS, OPENING, TACTICS
+from .tactics.telescoping import by_telescoping, series_in
+
+# Units of work, the limit of one solver call, and rounds of refinement.
+_EFFORTS = {"quick": (120, 20_000, 4), "full": (2500, 150_000, 24)}
+_BEFORE_CALCULUS, _CALCULUS, _GUIDED = (300, 50_000, 24), (1500, 50_000, 24), (2500, 150_000, 24)
+
+
+def prove(goal: Term, facts: Sequence[Theorem], effort: Literal["quick", "full"] = "full") -> Theorem | None:
+    """The goal as a theorem whose hypotheses are among those of the facts, or None.
+
+    What is not arithmetic counts as an unknown. Only facts tied to the goal by shared unknowns are used;
+    `FALSE` uses them all. Raises `OutOfTime` when the time limit passes.
+    """
+    return prove_counting(goal, facts, effort)[0]
+
+
+def prove_counting(
+    goal: Term, facts: Sequence[Theorem], effort: Literal["quick", "full"]
+) -> tuple[Theorem | None, int]:
+    """As `prove`, with the units of work that the search takes."""
+    budget.check_time()
+    theorem, units = _search(goal, relevant(goal, _literals_of(facts)), effort)
+    return None if theorem is None else settle(theorem, facts), units
+
+
+def seems_false(goal: Term, facts: Sequence[Theorem]) -> bool:
+    """Whether plain arithmetic fails somewhere under the facts that are plain arithmetic. A mere guess."""
+
+    def is_plain(formula: Term) -> bool:
+        return all(isinstance(leaf, Var) and leaf.type == REAL for leaf in leaves(formula))
+
+    if not is_plain(goal):
+        return False
+    return is_falsified(goal, relevant(goal, list(filter(is_plain, _literals_of(facts)))))
+
+
+def prove_by(goal: Term, facts: Sequence[Theorem], moves: Sequence[Tactic]) -> Theorem | None:
+    """As `prove`, but starting with these moves. Each works on the goals that the one before it leaves."""
+    tactics: Sequence[Tactic] = CALCULUS
+    for move in reversed(moves):
+        tactics = (*OPENING, partial(_make_move, move, tactics), *(CALCULUS if move is not moves[0] else ()))
+    return _guided(goal, facts, tactics)
+
+
+def prove_by_induction(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    """For a comparison with one sum up to a variable. None at once for any other goal."""
+    return (
+        None
+        if series_in(goal) is None
+        else _guided(goal, facts, [partial(_make_move, by_telescoping, CALCULUS)])
+    )
+
+
+def _literals_of(facts: Sequence[Theorem]) -> list[Term]:
+    return list(dict.fromkeys(literal for fact in facts for literal in literals(fact.formula)))
+
+
+def _guided(goal: Term, facts: Sequence[Theorem], tactics: Sequence[Tactic]) -> Theorem | None:
+    given = relevant(goal, _literals_of(facts))
+    with Effort(*_GUIDED) as effort:
+        theorem = Problem(goal, given, effort, tactics, side_tactics=TACTICS).solve()
+    return None if theorem is None else settle(theorem, facts)
+
+
+def _make_move(move: Tactic, then: Sequence[Tactic], problem: Problem) -> Theorem | None:
+    return move(replace(problem, tactics=then))
+
+
+@lru_cache(maxsize=2048)
+def _search(goal: Term, facts: tuple[Term, ...], effort: str) -> tuple[Theorem | None, int]:
+    stages: list[tuple[tuple[int, int, int], Sequence[Tactic]]] = [(_EFFORTS[effort], TACTICS)]
+    if effort == "full" and any(map(_invites_calculus, parts(goal))):
+        stages = [(_BEFORE_CALCULUS, TACTICS), (_CALCULUS, CALCULUS), *stages]
+    units = 0
+    for allowance, tactics in stages:
+        with Effort(*allowance) as left:
+            theorem = Problem(goal, facts, left, tactics, side_tactics=TACTICS).solve()
+        units += allowance[0] - left.units
+        if theorem is not None:
+            return theorem, units
+    return None, units
+
+
+def _invites_calculus(part: Term) -> bool:
+    return bool(part.free) and (is_curved(part) or (isinstance(part, Op) and part.name in ("sum", "binom")))

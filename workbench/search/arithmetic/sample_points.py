@@ -1,0 +1,229 @@
+"""Points that satisfy the facts. They steer the search and end a hopeless one; they prove nothing."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from random import Random
+from typing import Any, NamedTuple
+
+from flint import arb, ctx, fmpq
+
+from ...kernel.arithmetic import Undecided
+from ...kernel.build import is_integer
+from ...kernel.evaluate import PRECISIONS, Evaluator, Stack
+from ...kernel.sorts import BOOL
+from ...kernel.terms import Num, Op, Term
+from ...kernel.worlds import World
+from .relevance import comparison, is_leaf, leaves, leaves_of
+
+Point = dict[Term, Any]
+_POINTS, _STARTS, _REPAIRS, _MOVES = 15, 20, 24, 8
+_SPREADS = (4, 4, 12, 4, 200)  # how far, in powers of e, the values of a point range
+_NO_VALUE = (ArithmeticError, ValueError, KeyError)
+_ROUND_VALUES = (0.0, 1.0, 1.0, 2.0, 3.0, -1.0, 0.5)
+
+
+def _exp(x: float) -> float:
+    return math.inf if x > 700 else math.exp(x)
+
+
+def _power(base: float, exponent: float) -> float:
+    return math.inf if base > 0 and exponent * math.log(base) > 700 else math.pow(base, exponent)
+
+
+_FLOATING: dict[str, Callable[..., Any]] = {
+    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
+    **{name: getattr(operator, name) for name in ("lt", "le", "gt", "ge", "eq", "ne")},
+    **{name: getattr(math, name) for name in ("sqrt", "log", "log2", "log10", "ceil", "floor")},
+    "div": operator.truediv,
+    "pow": _power,
+    "exp": _exp,
+    "min": min,
+    "max": max,
+    "not": operator.not_,
+    "int": lambda x: x % 1 == 0,
+    "e": lambda: math.e,
+    "pi": lambda: math.pi,
+}
+
+
+@lru_cache(maxsize=1 << 14)
+def _compiled(term: Term) -> Callable[[Point], Any]:
+    if isinstance(term, Num):
+        number = float(arb(fmpq(term.value.numerator, term.value.denominator)))
+        return lambda _: number
+    if is_leaf(term) or not isinstance(term, Op):
+        return operator.itemgetter(term)
+    args = [_compiled(arg) for arg in term.args]
+    match term.name:
+        case "and":
+            return lambda point: all(arg(point) for arg in args)
+        case "or":
+            return lambda point: any(arg(point) for arg in args)
+        case "implies":
+            return lambda point: not args[0](point) or args[1](point)
+        case "ite":
+            return lambda point: args[1 if args[0](point) else 2](point)
+    function = _FLOATING[term.name]
+    if len(args) == 2:
+        first, second = args
+        return lambda point: function(first(point), second(point))
+    return (lambda point: function(args[0](point))) if args else lambda _: function()
+
+
+def estimate(term: Term, point: Point) -> Any:
+    """The value in floating point, or None where there is none."""
+    try:
+        value = _compiled(term)(point)
+    except _NO_VALUE:
+        return None
+    return value if value == value else None
+
+
+class Valuation(Evaluator):
+    """Rigorous evaluation in which any term, not only a variable, may be given a value."""
+
+    def __init__(self, values: Mapping[Term, Any]) -> None:
+        super().__init__(World())
+        self._given = values
+
+    def value(self, term: Term, stack: Stack = ()) -> Any:
+        return self._given[term] if term in self._given else super().value(term, stack)
+
+    def number(self, term: Term) -> Any:
+        try:
+            with ctx.workprec(PRECISIONS[0]):
+                return self.value(term)
+        except Undecided:
+            return None
+
+    def breaks(self, goal: Term, facts: tuple[Term, ...]) -> bool:
+        with ctx.workprec(PRECISIONS[0]):
+            return self.truth(goal) is False and all(self.truth(fact) for fact in facts)
+
+
+@lru_cache(maxsize=1 << 12)
+def constant_value(term: Term) -> Any:
+    """The exact or enclosed value of a term without variables, or None."""
+    return None if term.free else Valuation({}).number(term)
+
+
+def is_falsified(goal: Term, facts: tuple[Term, ...]) -> bool:
+    """Whether the goal surely fails at a point where the facts hold, so that no proof exists."""
+    for point in sample_points(facts, leaves_of((*facts, goal))):
+        if estimate(goal, point) is False:
+            exact = {
+                leaf: x if isinstance(x, bool) else fmpq(*x.as_integer_ratio())
+                for leaf, x in point.items()
+                if constant_value(leaf) is None
+            }
+            if Valuation(exact).breaks(goal, facts):
+                return True
+    return False
+
+
+@lru_cache(maxsize=256)
+def sample_points(facts: tuple[Term, ...], unknowns: tuple[Term, ...]) -> tuple[Point, ...]:
+    sampler = _Sampler(facts, unknowns)
+    found: list[Point] = []
+    for start in range(_STARTS):
+        if len(found) == _POINTS or (start == _STARTS // 2 and not found):
+            break
+        if (point := sampler.find(_SPREADS[start % len(_SPREADS)])) is not None:
+            found.append(point)
+    return tuple(found)
+
+
+class _Fact(NamedTuple):
+    """A fact with what the sampler asks of it again and again."""
+
+    holds: Callable[[Point], bool]
+    movable: list[Term]
+    alone: list[Term]  # the movable unknowns that are one whole side
+    sides: tuple[str, Term, Term] | None
+
+
+def _test(fact: Term) -> Callable[[Point], bool]:
+    compiled = _compiled(fact)
+
+    def holds(point: Point) -> bool:
+        try:
+            return bool(compiled(point))
+        except _NO_VALUE:
+            return False
+
+    return holds
+
+
+class _Sampler:
+    """Draws each unknown within its plain bounds, then repairs one failing fact after another."""
+
+    def __init__(self, facts: tuple[Term, ...], unknowns: tuple[Term, ...]) -> None:
+        self._random, self._spread = Random(0), _SPREADS[0]
+        constants = {x: value for x in unknowns if (value := constant_value(x)) is not None}
+        self._fixed = {x: c if isinstance(c, bool) else float(arb(c)) for x, c in constants.items()}
+        self._free = [x for x in unknowns if x not in constants]
+        self._whole = {x for x in self._free if x.type != BOOL and is_integer(x) in facts}
+        self._own: dict[Term, list[Callable[[Point], bool]]] = {x: [] for x in self._free}
+        self._facts = [self._note(fact) for fact in facts]
+
+    def _note(self, fact: Term) -> _Fact:
+        holds, sides, movable = _test(fact), comparison(fact), [x for x in leaves(fact) if x in self._own]
+        if movable and len(leaves(fact)) == 1:
+            self._own[movable[0]].append(holds)
+        return _Fact(holds, movable, [x for x in sides[1:] if x in movable] if sides else [], sides)
+
+    def find(self, spread: int) -> Point | None:
+        self._spread = spread
+        point = self._fixed | {unknown: self._draw(unknown) for unknown in self._free}
+        for _ in range(_REPAIRS):
+            failing = next((fact for fact in self._facts if not fact.holds(point)), None)
+            if failing is None:
+                return point
+            if not failing.movable:
+                break
+            self._repair(failing, point)
+        return None
+
+    def _repair(self, fact: _Fact, point: Point) -> None:
+        for attempt in range(1, _MOVES + 1):
+            unknown = self._random.choice(fact.movable)
+            if attempt == 1 and fact.sides:
+                unknown = self._random.choice(fact.alone or fact.movable)
+            moved = self._solve(fact.sides, unknown, point) if fact.sides and unknown in fact.alone else None
+            before, point[unknown] = point[unknown], self._draw(unknown) if moved is None else moved
+            if attempt == _MOVES or (fact.holds(point) and all(own(point) for own in self._own[unknown])):
+                break
+            point[unknown] = before
+
+    def _solve(self, sides: tuple[str, Term, Term], unknown: Term, point: Point) -> float | None:
+        """A value at or beyond the bound, where the unknown is one of the sides."""
+        name, left, right = sides
+        bound = estimate(right if left == unknown else left, point)
+        if bound is None or not abs(bound) < 1e300:
+            return None
+        direction = 0 if name == "eq" else 1 if (name in ("gt", "ge")) == (left == unknown) else -1
+        step = self._random.choice((0, 2**-10, 0.1, 0.7)) * (abs(bound) or 1)
+        value = float(bound + direction * step)
+        if unknown in self._whole:
+            return float(math.ceil(value) if direction > 0 else math.floor(value))
+        return value
+
+    def _draw(self, unknown: Term) -> Any:
+        random = self._random
+        if unknown.type == BOOL:
+            return random.random() < 0.5
+        is_whole, own = unknown in self._whole, self._own[unknown]
+        for _ in range(6):
+            kind = random.random()
+            value = (
+                random.random() if kind < 0.4 else math.exp(random.uniform(-self._spread, self._spread + 1))
+            )
+            value = random.choice(_ROUND_VALUES) if kind > 0.8 else value * random.choice((1, 1, -1))
+            value = float(round(value)) if is_whole else value
+            if not own or all(holds({unknown: value}) for holds in own):
+                break
+        return value

@@ -1,0 +1,38 @@
+"""Among many facts, trying first the few that are nearest to the goal."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from ....kernel.terms import Term
+from ....kernel.theorem import Theorem
+from ..problem import Problem
+from ..relevance import leaves
+
+_MANY = 10
+
+
+def by_nearest_facts(problem: Problem) -> Theorem | None:
+    facts = problem.facts
+    if len(facts) < _MANY or not leaves(problem.goal):
+        return None
+    for reached in dict.fromkeys((frozenset(leaves(problem.goal)), _through_rare_leaves(problem))):
+        near = [fact for fact in facts if reached.issuperset(leaves(fact))]
+        if len(near) < len(facts):
+            theorem = problem.aside().prove(problem.goal, facts=near, share=0.4)
+            if theorem is not None:
+                return theorem
+    return None
+
+
+def _through_rare_leaves(problem: Problem) -> frozenset[Term]:
+    """The leaves reached when each fact counts as being about its rarest leaves."""
+    links = [leaves(fact) for fact in problem.facts if len(leaves(fact)) > 1]
+    uses = Counter(leaf for link in links for leaf in link)
+    reached = set(leaves(problem.goal))
+    for _ in range(3):
+        for link in links:
+            fewest = min(uses[leaf] for leaf in link)
+            if any(leaf in reached and uses[leaf] <= 2 * fewest for leaf in link):
+                reached.update(link)
+    return frozenset(reached)

@@ -1,0 +1,103 @@
+"""A new variable for a root, a reciprocal, an exponential or a logarithm."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from flint import fmpq
+
+from ....kernel.axioms.logic import rewrite
+from ....kernel.build import eq, fresh, ge, gt, le, lt
+from ....kernel.sorts import REAL
+from ....kernel.terms import Num, Op, Term, Var, replace
+from ....kernel.theorem import Theorem, instantiate
+from ..problem import Problem
+from ..quotients import fraction
+from ..ranges import curved_parts, ends_of, points_of, solved_for, unknowns_of
+from ..relevance import comparison, leaves, parts
+from ..sample_points import constant_value, estimate
+
+_MAX_ATTEMPTS = 2
+_HIGH_POWER = 3
+
+
+def by_new_variable(problem: Problem) -> Theorem | None:
+    if problem.derivatives or problem.variable is not None or not comparison(problem.goal):
+        return None
+    if len(unknowns_of(problem.goal)) > 1 and not any(map(_is_root, parts(problem.goal))):
+        return None
+    u = fresh("u", REAL, problem.goal, *problem.facts)
+    for x, new in islice(dict.fromkeys(_candidates(problem)), _MAX_ATTEMPTS):
+        old = solved_for(x, new, u)
+        if old is not None and (theorem := by_change(problem.with_share(0.6), x, old, u, new)) is not None:
+            return theorem
+    return None
+
+
+def by_naming_a_base(problem: Problem) -> Theorem | None:
+    """Multiplied out, a high power of a sum is too much for the solver."""
+    for part in (part for formula in (problem.goal, *problem.facts) for part in parts(formula)):
+        match part:
+            case Op("pow", (Op("add" | "sub") as base, Num(power))) if power >= _HIGH_POWER:
+                u, inside = fresh("u", REAL, problem.goal, *problem.facts), set(leaves(base))
+                goal, *facts = (replace(formula, {base: u}) for formula in (problem.goal, *problem.facts))
+                if len(inside) < 2 or not inside.isdisjoint(leaves(goal)):
+                    return None
+                facts = [fact for fact in facts if inside.isdisjoint(leaves(fact))]
+                if (general := problem.prove_from(goal, facts, share=0.4)) is None:
+                    return None
+                return problem.combine(instantiate(general, {u: base}))
+    return None
+
+
+def _is_root(part: Term) -> bool:
+    return isinstance(part, Op) and part.name == "sqrt"
+
+
+def _candidates(problem: Problem) -> Iterator[tuple[Term, Term]]:
+    goal = problem.goal
+    for kind in ("sqrt", "div", "exp", "log"):
+        for x in (x for x in unknowns_of(goal) if curved_parts(goal, x)):
+            for part in parts(goal):
+                if isinstance(part, Op) and part.name == kind and x in leaves(part.args[-1]):
+                    if kind == "div" and all(point[x] > 0 for point in points_of(problem)):
+                        yield x, 1 / x
+                    elif kind != "div" and solved_for(x, part, Num(1)) is not None:
+                        yield x, part
+
+
+def by_change(problem: Problem, x: Term, old: Term, u: Var, new: Term) -> Theorem | None:
+    """`u` stands for `new`, a term in `x`; and `x` is then `old`, a term in `u`."""
+    back = replace(old, {u: new})
+    if (same := problem.aside().prove(eq(x, back), share=0.3)) is None:
+        return None
+    ranges = dict(_range_of(problem, x, u, new))
+    kept = [fact for fact in problem.facts if leaves(fact) != (x,) or not ranges or _excludes(fact)]
+    goal, *facts = (replace(formula, {x: old}) for formula in (problem.goal, *kept))
+    if (general := problem.about(u).prove_from(goal, [*ranges, *facts])) is None:
+        return None
+    rewritten = (rewrite(formula, (x,), (back,)) for formula in (problem.goal, *kept))
+    return problem.combine(instantiate(general, {u: new}), same, *ranges.values(), *rewritten)
+
+
+def _excludes(fact: Term) -> bool:
+    return isinstance(fact, Op) and fact.name in ("ne", "or")
+
+
+def _range_of(problem: Problem, x: Term, u: Var, new: Term) -> Iterator[tuple[Term, Theorem]]:
+    """Bounds on `u`, each with the proof that `new` keeps to it."""
+    points = points_of(problem)
+    images = (replace(new, {x: end.value}) for end in ends_of(problem, x))
+    for bound in dict.fromkeys([Num(0), *map(_in_figures, images)]):
+        for relation in (gt, ge, lt, le):
+            seen = [estimate(relation(new, bound), point) for point in points]
+            if True not in seen or False in seen:
+                continue
+            if (proof := problem.aside().prove(relation(new, bound), share=0.1)) is not None:
+                yield relation(u, bound), proof
+                break
+
+
+def _in_figures(term: Term) -> Term:
+    return Num(fraction(value)) if isinstance(value := constant_value(term), fmpq) else term

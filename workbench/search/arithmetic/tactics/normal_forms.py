@@ -1,0 +1,90 @@
+"""The main tactic: normal forms, logarithms of both sides, and rule instances picked by solver models."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ....kernel.build import TRUE
+from ....kernel.terms import Num, Term
+from ....kernel.theorem import Theorem
+from .. import log_sides as logarithms
+from ..context import Context
+from ..log_sides import atoms_of, compared_polynomials, has_exponential
+from ..powers import bound_powers
+from ..problem import Problem
+from ..ranges import is_curved
+from ..refinement import entails
+from ..relevance import comparison, is_polynomial, is_rational, leaves, parts
+
+_ROUNDS_BEFORE_CASES, _BRIEF_UNITS = 4, 50
+
+
+def by_signs(problem: Problem) -> Theorem | None:
+    """The usual side condition: a sign that follows from the signs of factors and from plain bounds."""
+    sides = comparison(problem.goal)
+    return None if sides is None or sides[2] != Num(0) else _without_solver(problem, problem.facts)
+
+
+def by_identity(problem: Problem) -> Theorem | None:
+    """An equation of rational functions is mostly a rewriting, for which few of the facts need be read."""
+    sides = comparison(problem.goal)
+    if sides is None or sides[0] != "eq" or not is_rational(problem.goal):
+        return None
+    own = set(leaves(problem.goal))
+    return _without_solver(problem, [fact for fact in problem.facts if own.issuperset(leaves(fact))])
+
+
+def _without_solver(problem: Problem, given: Sequence[Term]) -> Theorem | None:
+    facts = tuple(filter(is_polynomial, given))
+    context = Context(problem.goal, facts, problem.effort)
+    return context.ledger.conclude(problem.goal, facts) if context.formula(problem.goal) == TRUE else None
+
+
+def by_normal_forms(problem: Problem) -> Theorem | None:
+    """Gives way early when a case split suggests itself."""
+    return _attempt(problem, patient=False)
+
+
+def by_brief_refinement(problem: Problem) -> Theorem | None:
+    """Leaves most of the effort to calculus, where calculus has something to work on."""
+    if any(is_curved(part) and part.free for part in parts(problem.goal)):
+        problem = problem.with_share(min(1, _BRIEF_UNITS / 0.6 / max(problem.effort.units, 1)))
+    return _attempt(problem, patient=False)
+
+
+def by_longer_refinement(problem: Problem) -> Theorem | None:
+    """Goes on where `by_normal_forms` gave way."""
+    return _attempt(problem, patient=True) if problem.doubts and not problem.depth else None
+
+
+def _attempt(problem: Problem, patient: bool) -> Theorem | None:
+    context = Context(problem.goal, problem.facts, problem.effort.share(0.6), entails)
+    doubts_in_facts = list(context.doubts)
+    try:
+        if _shows(context, context.formula(problem.goal), patient):
+            return context.ledger.conclude(problem.goal, problem.facts)
+    finally:
+        problem.doubts[:] = sorted(context.doubts, key=lambda doubt: doubt in doubts_in_facts)
+    return None
+
+
+def _shows(context: Context, goal: Term, patient: bool) -> bool:
+    if goal == TRUE:
+        return True
+    polynomials = [p for formula in (goal, *context.given) for p in compared_polynomials(formula)]
+    for polynomial in polynomials:
+        if has_exponential(context, polynomial):
+            logarithms.take_logs(context, polynomial)
+    bound_powers(context)
+    if entails(context, goal, 1):
+        return True
+    if context.logarithms:
+        polynomials += [inner for p in polynomials for inner in logarithms.inner_differences(context, p)]
+        for polynomial in polynomials:
+            logarithms.undo_logs(context, polynomial)
+            is_binomial = len(context.value(polynomial).top) == 2
+            if is_binomial and all(atom in context.logarithms for atom in atoms_of(context, polynomial)):
+                logarithms.take_logs(context, polynomial)
+        logarithms.relate_exponentials(context)
+    hurried = context.doubts and not patient
+    return entails(context, goal, _ROUNDS_BEFORE_CASES if hurried else context.effort.rounds)

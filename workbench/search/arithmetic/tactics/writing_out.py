@@ -1,0 +1,67 @@
+"""Writing out sums and binomial coefficients, and the plain facts about those that stay."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from ....kernel import smt
+from ....kernel.axioms import binomials
+from ....kernel.axioms.logic import rewrite
+from ....kernel.build import conj, is_integer
+from ....kernel.sorts import KernelError
+from ....kernel.terms import Op, Term, replace
+from ....kernel.theorem import Theorem
+from ..problem import Problem
+from ..relevance import leaves, leaves_of, literals
+
+
+def by_expansion(problem: Problem) -> Theorem | None:
+    found = [
+        x
+        for x in leaves_of((problem.goal, *problem.facts))
+        if isinstance(x, Op) and x.name in ("sum", "binom")
+    ]
+    equations = [law for leaf in found if (law := _written_out(problem, leaf)) is not None]
+    if equations:
+        olds, news = zip(*(law.formula.children for law in equations), strict=True)
+        formulas = (problem.goal, *problem.facts)
+        goal, *facts = (replace(formula, dict(zip(olds, news, strict=True))) for formula in formulas)
+        lemma = _from(problem, goal, facts)
+        return problem.combine(lemma, *equations, *(rewrite(formula, olds, news) for formula in formulas))
+    staying = [x for x in found if x.name == "binom" and x in leaves(problem.goal)]
+    if all(is_integer(x) in problem.facts for x in staying):
+        return None
+    ranges = [
+        law for x in staying if (law := _applied(problem, binomials.binomial_range(*x.args))) is not None
+    ]
+    laws = [law(*x.args) for x in staying for law in (binomials.pascal, binomials.binomial_symmetry)]
+    laws += [binomials.binomial_range(x.args[0], x.args[0] - x.args[1]) for x in staying]
+    theorem = problem.combine(*ranges, *laws)
+    if theorem is not None or len(ranges) < len(staying):
+        return theorem
+    return problem.combine(
+        _from(problem, problem.goal, [*problem.facts, *(r.formula for r in ranges)]), *ranges
+    )
+
+
+def _from(problem: Problem, goal: Term, formulas: list[Term]) -> Theorem | None:
+    return problem.prove_from(goal, list(literals(conj(*formulas))))
+
+
+def _written_out(problem: Problem, leaf: Op) -> Theorem | None:
+    with suppress(KernelError):
+        if leaf.name == "sum":
+            return binomials.written_sum(leaf)
+        return _applied(problem, binomials.binomial_product(*leaf.args))
+    return None
+
+
+def _applied(problem: Problem, law: Theorem) -> Theorem | None:
+    condition, consequence = law.formula.children
+    facts = [fact for fact in problem.facts if not any(map(_is_binomial, leaves(fact)))]
+    proof = problem.aside().prove(condition, facts=facts, share=0.4)
+    return None if proof is None else smt.conclude(consequence, [law, proof])
+
+
+def _is_binomial(term: Term) -> bool:
+    return isinstance(term, Op) and term.name == "binom"

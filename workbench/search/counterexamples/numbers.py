@@ -1,0 +1,68 @@
+"""Counterexamples to statements over real variables. The search proposes points; the kernel judges them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from ...kernel import build
+from ...kernel.sorts import REAL
+from ...kernel.statement import Statement
+from ...kernel.terms import Num, Term, Var
+from ...kernel.verdict import Refuted
+from .confirming import Confirmer
+from .estimates import TIE, Unsupported
+from .opening import open_failure
+from .proposals import trials
+from .round_numbers import awkwardness
+from .shrinking import shrink
+from .space import Space
+
+_SUBMISSIONS = {"quick": 3, "full": 30}
+_PROOFS = {"quick": 0, "full": 8}
+# Sides that seem equal at a more awkward point than this are far likelier to be merely close.
+_AWKWARDNESS_OF_A_TIE = 8
+
+
+def refute(
+    statement: Statement, effort: Literal["quick", "full"] = "full", to_show: bool = True
+) -> Refuted | None:
+    """A counterexample that the kernel has confirmed, or None. One `to_show` is made small and round."""
+    names = build.variables(statement.parts)
+    if any(variable.type != REAL for variable in names):
+        return None
+    opened = open_failure(statement)
+    try:
+        space = Space(opened.parts)
+    except Unsupported:
+        return None
+    confirmer = Confirmer(statement, opened, _PROOFS[effort])
+    unused = {variable: Num(0) for _, variable in opened.witnesses if variable not in space.variables}
+
+    def confirm(terms: dict[Var, Term]) -> Refuted | None:
+        return confirmer({**terms, **unused})
+
+    submitted: list[dict[Var, Term]] = []
+    for trial in trials(space, thorough=effort == "full"):
+        if not trial.succeeds:
+            continue
+        if trial.margin <= TIE and any(
+            awkwardness(Num(choice.offset)) > _AWKWARDNESS_OF_A_TIE for choice in trial.recipe
+        ):
+            continue
+        terms = space.terms(trial.recipe)
+        space.estimator.work += 300
+        if terms in submitted:
+            continue
+        if (refuted := confirm(terms)) is not None:
+            return shrink(space, trial, refuted, confirm) if to_show else refuted
+        submitted.append(terms)
+        if len(submitted) == _SUBMISSIONS[effort]:
+            break
+    return None
+
+
+def find_example(formulas: Sequence[Term]) -> dict[Var, Term] | None:
+    """A point at which all the formulas hold."""
+    refuted = refute(Statement(tuple(formulas), build.FALSE))
+    return None if refuted is None else {v: refuted.terms[v] for v in build.variables(formulas)}

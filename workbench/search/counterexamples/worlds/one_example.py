@@ -1,0 +1,60 @@
+"""Counterexamples under `given` that need no chance: one example has all the mass, and nothing errs on it."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from flint import fmpq
+
+from ....kernel.build import conj, is_natural, le, rational, spine, variables
+from ....kernel.sorts import REAL
+from ....kernel.statement import Statement
+from ....kernel.terms import Num, Var, lam, op, replace, subterms
+from ....kernel.verdict import Refuted, refute_at
+from ....kernel.worlds import Distribution, FiniteSet, Table, World
+from ....language.model.setting import (
+    BEST,
+    EXAMPLE,
+    HYPOTHESIS,
+    LEARNER,
+    RISK,
+    SAMPLE,
+    TRAINING_ERROR,
+    D,
+    H,
+    M,
+    S,
+)
+from ..numbers import refute
+
+_SIZE, _EXAMPLE = Var("|H|"), Var("z", EXAMPLE)
+_LIMITS = conj(is_natural(_SIZE), le(1, _SIZE), le(_SIZE, 256), le(M, 100_000))
+
+
+def refute_quietly(statement: Statement, effort: Literal["quick", "full"]) -> Refuted | None:
+    errors = [
+        part
+        for part in subterms(*statement.parts, under_binders=False)
+        if part.type == REAL and spine(part)[0] in (RISK, TRAINING_ERROR)
+    ]
+    numbers = {op("card", H): _SIZE, **dict.fromkeys(errors, Num(0))}
+    *assumptions, conclusion = (replace(part, numbers) for part in statement.parts)
+    numeric = [part for part in assumptions if all(variable.type == REAL for variable in part.free)]
+    found = refute(Statement((_LIMITS, *numeric), conclusion), effort)
+    if found is None or (size := rational(found.terms[_SIZE])) is None:
+        return None
+    points = 1 + (int(size) - 1).bit_length()
+    rows = [Table((False, *(bool(row >> bit & 1) for bit in range(points - 1)))) for row in range(int(size))]
+    values: dict[Var, Any] = {
+        D: Distribution((((0, False), fmpq(1)),)),
+        H: FiniteSet(tuple(rows)),
+        BEST: rows[0],
+        _EXAMPLE: (0, False),
+    }
+    terms = {**found.terms, LEARNER: lam(M, lam(S, BEST))}
+    for variable in variables(statement.parts):
+        if variable.type == HYPOTHESIS:
+            values[variable] = rows[0]
+        elif variable.type == SAMPLE:
+            terms[variable] = lam(Var("i"), _EXAMPLE)
+    return refute_at(statement, terms, World(values, points))

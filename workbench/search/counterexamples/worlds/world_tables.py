@@ -1,0 +1,103 @@
+"""A finite world as a table and a few sentences, from which a reader can recompute the failure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import groupby
+
+from ....kernel.build import variables
+from ....kernel.statement import Statement
+from ....kernel.terms import Def, Var, op, subterms
+from ....kernel.verdict import Refuted
+from ....language.model.setting import BEST, IS_BEST, IS_ERM_RULE, LEARNER, TARGET, H
+from ....results import Counterexample
+from ..describing import describe, value_text
+from .staging import Staged
+
+# A larger class has its predictions in one column, as a string of digits.
+_MOST_COLUMNS = 8
+
+
+def describe_quiet_world(refuted: Refuted) -> Counterexample:
+    shown = _numbers(refuted)
+    if not any(isinstance(part, Def) for part in subterms(refuted.statement.conclusion)):
+        return shown
+    world = "The distribution has one example, which every hypothesis labels rightly."
+    return replace(shown, explanation=f"{world} {shown.explanation}".strip())
+
+
+def describe_world(staged: Staged) -> Counterexample:
+    shown, size = _numbers(staged.refuted), staged.proposal.scene.size
+    taken = {variable.name for variable in variables(staged.refuted.statement.parts)}
+    stems = (
+        stem for stem in ("h", "g", "c", "rule") if all(f"{stem}{n + 1}" not in taken for n in range(size))
+    )
+    stem = next(stems, "#")
+    names = [f"{stem}{index + 1}" for index in range(size)]
+    explanation = " ".join([*_sentences(staged, names), shown.explanation]).strip()
+    return replace(shown, table=_table(staged, names), explanation=explanation)
+
+
+def _numbers(refuted: Refuted) -> Counterexample:
+    shown, size = describe(refuted), op("card", H)
+    if size in subterms(*refuted.statement.parts) and (text := value_text(size, refuted.world)):
+        return replace(shown, values=(("|H|", text), *shown.values))
+    return shown
+
+
+def _chance(share: int, total: int) -> str:
+    return str(Fraction(share, total))
+
+
+def _table(staged: Staged, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
+    scene, samples = staged.proposal.scene, staged.proposal.samples
+    total, wide = sum(scene.shares), scene.size > _MOST_COLUMNS
+
+    def predictions(point: int) -> list[str]:
+        digits = [str(int(row[point])) for row in staged.predictions]
+        return ["".join(digits)] if wide else digits
+
+    heads = [f"{names[0]} … {names[-1]}"] if wide else names
+    rows = [("x", "y", "probability", *heads, *(f"times in {sample.name}" for sample in samples))]
+    for index, (point, label) in enumerate(staged.examples):
+        chance, times = _chance(scene.shares[index], total), (str(c[index]) for c in samples.values())
+        rows.append((str(point + 1), str(int(label)), chance, *predictions(point), *times))
+    blanks = [""] * len(samples)
+    for point in range(1 + max(point for point, _ in staged.examples), len(staged.predictions[0])):
+        rows.append((str(point + 1), "any", "0", *predictions(point), *blanks))
+    if not wide:
+        rows.append(("R", "", "", *(_chance(share, total) for share in scene.wrong_shares), *blanks))
+    return tuple(rows)
+
+
+def _sentences(staged: Staged, names: Sequence[str]) -> Iterator[str]:
+    proposal, statement = staged.proposal, staged.refuted.statement
+    scene, free = proposal.scene, variables(statement.parts)
+    if H in free:
+        yield f"H is {{{', '.join(names if scene.size <= 3 else [names[0], '…', names[-1]])}}}."
+    if scene.size > _MOST_COLUMNS:
+        runs = [
+            (share, list(run))
+            for share, run in groupby(names, dict(zip(names, scene.wrong_shares, strict=True)).__getitem__)
+        ]
+        risks = (
+            f"{_chance(share, sum(scene.shares))} for {run[0]}" + f" … {run[-1]}" * (len(run) > 1)
+            for share, run in runs
+        )
+        yield f"The risk is {', '.join(risks)}."
+    roles = {
+        v: scene.best for v in (TARGET, BEST) if v in free and (v == TARGET or v in _spoken_of(statement))
+    }
+    if named := [f"{v.name} is {names[index]}" for v, index in (roles | proposal.hypotheses).items()]:
+        yield f"Here {', '.join(named)}."
+    if scene.size > 1 and LEARNER in _spoken_of(statement):
+        yield "Of the hypotheses with the least training error, erm is the first."
+    if proposal.samples:
+        yield "The failing sample has each example as often as the table says."
+
+
+def _spoken_of(statement: Statement) -> set[Var]:
+    """The variables of the claim's own formulas."""
+    return {v for part in statement.parts if part not in (IS_ERM_RULE, IS_BEST) for v in part.free}

@@ -1,0 +1,97 @@
+"""The steps `by derivative`, `by convexity`, `by substitution` and `by cases`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from ...faults import InputError
+from ...kernel.build import eq, gt, lt, variables
+from ...kernel.sorts import REAL
+from ...kernel.terms import Term, Var
+from ...language.model.claims import Reference
+from ..arithmetic.problem import Tactic
+from ..arithmetic.prover import prove_by
+from ..arithmetic.ranges import solved_for
+from ..arithmetic.tactics import derivative, new_variable, pieces
+from ..facts import Facts, introduce, scope, with_facts
+
+Known = Mapping[str, Var]
+
+
+class _Misused(Exception):
+    """The step is not written in the form that it takes."""
+
+
+def with_moves(goal: Term, facts: Facts, moves: Sequence[Reference]) -> Facts:
+    """The facts, and the goal too if these moves prove it. Raises `InputError` for a move written wrongly."""
+    if not moves:
+        return facts
+    known = {x.name: x for x in variables([goal, *scope(facts)]) if x.type == REAL}
+    tactics = [_tactic(move, known) for move in moves]
+    theorem = introduce(goal, facts, lambda part, given: prove_by(part, given, tactics))
+    return facts if theorem is None else with_facts(facts, [theorem])
+
+
+def _tactic(move: Reference, known: dict[str, Var]) -> Tactic:
+    build, usage = MOVES[move.name]
+    try:
+        if not move.values or any(value.type != REAL for _, value in move.values):
+            raise _Misused
+        tactic = build(move.values, known)
+    except _Misused:
+        raise InputError(f"write {usage}", move.place) from None
+    # A later move may speak of the variable that this one brings in.
+    known.update({x.name: x for name, value in move.values for x in (Var(name), *variables([value]))})
+    return tactic
+
+
+def _point(values: Sequence[tuple[str, Term]], known: Known) -> tuple[Var, Term]:
+    name, value = values[0]
+    if len(values) > 1 or name not in known or known[name] in value.free:
+        raise _Misused
+    return known[name], value
+
+
+def _derivative(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:
+    x, anchor = _point(values, known)
+    return partial(derivative.by_derivative, x=x, anchor=anchor)
+
+
+def _convexity(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:
+    x, low = _point(values[:1], known)
+    if [name for name, _ in values[1:]] != ["to"] or x in values[1][1].free:
+        raise _Misused
+    return partial(derivative.by_convexity, x=x, ends=(low, values[1][1]))
+
+
+def _cases(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:
+    x, cut = _point(values, known)
+    return partial(pieces.in_cases, cases=(lt(x, cut), eq(x, cut), gt(x, cut)))
+
+
+def _substitution(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:
+    name, value = values[0]
+    named = Var(name)
+    others = [x for x in variables([value]) if (x.name in known) != (name in known) and x.type == REAL]
+    for other in others if len(values) == 1 and named not in value.free else ():
+        if (inverse := solved_for(other, value, named)) is not None:
+            x, old, u, new = (
+                (named, value, other, inverse) if name in known else (other, inverse, named, value)
+            )
+            return partial(new_variable.by_change, x=x, old=old, u=u, new=new)
+    raise _Misused
+
+
+MOVES: dict[str, tuple[Callable[[Sequence[tuple[str, Term]], Known], Tactic], str]] = {
+    "derivative": (_derivative, "`derivative(x = 0)`: a variable of the step, and the point to start from"),
+    "convexity": (
+        _convexity,
+        "`convexity(x = 0, to = 1)`: a variable of the step, and the ends of its range",
+    ),
+    "substitution": (
+        _substitution,
+        "`substitution(m = u^2)` or `substitution(u = sqrt(m))`: `u` is new, and can be solved for",
+    ),
+    "cases": (_cases, "`cases(x = 1)`: a variable of the step, and the point at which to split"),
+}

@@ -1,0 +1,154 @@
+"""Goals that are settled by the form of a term: bounded, finite, measurable, attained, a sum rewritten."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import permutations
+
+from ...kernel.axioms.counting import subset_size
+from ...kernel.axioms.expectation import bounded_between, bounded_operation, mean_of_sum
+from ...kernel.axioms.extremes import attained, is_attained
+from ...kernel.axioms.logic import instance
+from ...kernel.axioms.quantiles import measurable_parts
+from ...kernel.axioms.real import integer_gap
+from ...kernel.axioms.sums import integer_sum
+from ...kernel.build import COMPARISONS, conjuncts, is_integer, is_subset, open_function, variables
+from ...kernel.smt import conclude
+from ...kernel.sorts import REAL, KernelError
+from ...kernel.terms import Lam, Num, Op, Term, Var, lam, op, subterms
+from ...kernel.theorem import Theorem
+from ..facts import Facts, Prove, apply, as_stated, introduce, split, with_facts
+from ..probability.background import background
+from ..probability.generality import without_idle_erm
+from ..probability.unfolding import meanings
+from ..quantifiers.closing import close
+from ..sums.recurrences import recurrences
+from ..sums.set_shapes import guard_and_rest, is_range, set_of, size_rules
+from ..sums.sum_facts import only_terms
+from .rearranging import by_rearranging
+
+
+def by_form(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
+    if _is_finiteness(goal):
+        prove = by_logic
+    elif (theorem := by_rearranging(goal, facts, prove)) is not None:
+        return theorem
+    for law in _instances(goal, facts):
+        is_conditional = isinstance(law.formula, Op) and law.formula.name == "implies"
+        theorem = apply(law, facts, prove) if is_conditional else law
+        if theorem is not None and theorem.formula != goal:
+            stated = as_stated(goal, tuple(split(theorem)))
+            theorem = conclude(goal, [theorem, *facts]) if stated is None else stated
+        if theorem is not None:
+            return theorem
+    laws = [*recurrences(goal), *_gaps(goal, facts)]
+    return close(goal, with_facts(facts, laws), background, "glance") if laws else None
+
+
+def _gaps(goal: Term, facts: Facts) -> Iterator[Theorem]:
+    """Cases on integers, such as `i <= d or i = d + 1`, cover more than the solver sees by itself."""
+    if isinstance(goal, Op) and goal.name == "or":
+        known = {fact.formula for fact in facts}
+        integers = [x for x in variables([goal]) if x.type == REAL and is_integer(x) in known]
+        yield from (integer_gap(*pair) for pair in permutations(integers, 2))
+
+
+def by_logic(goal: Term, facts: Facts) -> Theorem | None:
+    """For conditions on sets, which are asked for on the off chance: most fail, and must fail quickly."""
+    return introduce(goal, facts, _by_logic)
+
+
+def _by_logic(goal: Term, facts: Facts) -> Theorem | None:
+    if not _is_finiteness(goal):
+        return close(goal, without_idle_erm(goal, facts), background, "linear", meanings)
+    if (theorem := by_form(goal, facts, by_logic)) is not None:
+        return theorem
+    members = goal.children[0]
+    about = tuple(fact for fact in facts if members in subterms(fact.formula))
+    if not isinstance(members, Lam) or about or is_range(members):
+        return close(goal, without_idle_erm(goal, facts), background, "glance", meanings)
+    return None
+
+
+def _is_finiteness(goal: Term) -> bool:
+    return isinstance(goal, Op) and goal.name == "finite"
+
+
+def _instances(goal: Term, facts: Facts) -> Iterator[Theorem]:
+    match goal:
+        case Op("bounded", (distribution, quantity)):
+            with suppress(KernelError):
+                yield bounded_operation(distribution, quantity)
+            z, body = open_function(quantity, goal)
+            if isinstance(body, Op) and body.name == "sum" and z not in body.args[0].free:
+                x, entry = open_function(body.args[1], goal, z)
+                yield mean_of_sum(distribution, body.args[0], lam(x, lam(z, entry)))
+            yield bounded_between(distribution, quantity, Num(0), Num(1))
+        case Op("finite", (members,)):
+            for form in _forms(members, facts):
+                yield from size_rules(form)
+            yield from (subset_size(members, whole) for whole in _supersets(members, facts))
+        case Op("measurable", (function,)):
+            for form in _forms(function, facts):
+                with suppress(KernelError):
+                    yield measurable_parts(form)
+        case Op("int", (Op("sum", (members, summand)),)):
+            yield integer_sum(members, summand)
+        case Op("eq", _):
+            yield from only_terms(goal)
+        case Op("exists", (predicate,)):
+            x, body = open_function(predicate)
+            guard, rest = guard_and_rest(body)
+            if (value := _bounded_value(rest)) is not None and is_attained(
+                set_of(x, guard), lam(x, value)
+            ) == goal:
+                yield attained(set_of(x, guard), lam(x, value))
+            yield from (instance(goal, value) for value in _evident_values(x, conjuncts(body)))
+
+
+def _evident_values(x: Var, conditions: Sequence[Term]) -> Iterator[Term]:
+    """What x is said to equal, or a natural number above all that it is to exceed."""
+    relations = [part for part in conditions if isinstance(part, Op) and part.name in COMPARISONS]
+    floors = []
+    for relation in relations:
+        if x in relation.args and x not in (other := relation.args[relation.args[0] == x]).free:
+            if relation.name == "eq":
+                yield other
+            elif relation.name in (("ge", "gt") if relation.args[0] == x else ("le", "lt")):
+                floors.append(other)
+    is_whole = x.type == REAL and is_integer(x) in conditions
+    if floors and is_whole and sum(x in part.free for part in conditions) == len(floors) + 1:
+        highest: Term = Num(0)
+        for floor in floors:
+            highest = op("max", highest, floor)
+        yield op("floor", highest) + 1
+
+
+def _forms(term: Term, facts: Facts) -> Iterator[Term]:
+    """The term if it is written out, or what the facts say that it equals."""
+    if isinstance(term, Lam):
+        yield term
+        return
+    for formula in (fact.formula for fact in facts):
+        if isinstance(formula, Op) and formula.name == "eq" and term in formula.args:
+            yield from (side for side in formula.args if isinstance(side, Lam))
+
+
+def _supersets(members: Term, facts: Facts) -> Iterator[Term]:
+    """The sets of which a fact says that they hold all the members."""
+    for formula in (fact.formula for fact in facts):
+        if isinstance(formula, Op) and formula.name == "forall" and formula.args[0].type == members.type:
+            x, body = open_function(formula.args[0], members)
+            if isinstance(body, Op) and body.name == "implies":
+                whole = set_of(x, body.args[1])
+                if formula == is_subset(members, whole) and whole != members:
+                    yield whole
+
+
+def _bounded_value(formula: Term) -> Term | None:
+    """v, if the formula has the form `forall y in T: v <= …`."""
+    match formula:
+        case Op("forall", (Lam(_, Op("implies", (_, Op("le", (value, _))))),)) if not value.loose:
+            return value
+    return None

@@ -1,0 +1,79 @@
+"""Rewriting events. Nothing here is trusted: each new form is proved to be the same event."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from ...kernel.build import FALSE, TRUE, conj, disj, implies, negate, open_function
+from ...kernel.sorts import BOOL
+from ...kernel.terms import Op, Term, lam, op, subterms
+from ..quantifiers.matching import CONNECTIVES
+
+_OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
+
+
+def probabilities(*formulas: Term) -> list[Op]:
+    parts = subterms(*formulas, under_binders=False)
+    return [part for part in parts if isinstance(part, Op) and part.name == "prob"]
+
+
+def negation(formula: Term) -> Term:
+    """The negation as a person would write it, with `not` moved inwards."""
+    match formula:
+        case Op("not", (inner,)):
+            return inner
+        case Op("and" | "or" as name, parts):
+            return (disj if name == "and" else conj)(*map(negation, parts))
+        case Op("implies", (condition, consequence)):
+            return conj(condition, negation(consequence))
+        case Op("forall", (predicate,)):
+            x, body = open_function(predicate)
+            return op("exists", lam(x, negation(body)))
+        case Op("exists", (predicate,)):
+            x, body = open_function(predicate)
+            if isinstance(body, Op) and body.name == "and" and body.args:
+                return op("forall", lam(x, implies(body.args[0], negation(conj(*body.args[1:])))))
+            return op("forall", lam(x, negation(body)))
+        case Op(name, sides) if name in _OPPOSITE:
+            return op(_OPPOSITE[name], *sides)
+    return negate(formula)
+
+
+def alternatives(formula: Term) -> list[Term]:
+    """The events of which the formula is the union."""
+    match formula:
+        case Op("or", parts):
+            return [option for part in parts for option in alternatives(part)]
+        case Op("not", (Op("and" | "forall" | "not", _) as inner,)):
+            return alternatives(negation(inner))
+        case Op("implies", (condition, consequence)):
+            return alternatives(disj(negation(condition), consequence))
+    return [formula]
+
+
+def fixed_conditions(event: Term) -> Iterator[Term]:
+    """The parts of an event that do not depend on the outcome."""
+    stack = [event.children[0]]
+    while stack:
+        part = stack.pop()
+        if isinstance(part, Op) and part.name in CONNECTIVES:
+            stack.extend(reversed(part.args))
+        elif not part.loose and part.type == BOOL:
+            yield part
+
+
+def reduced(formula: Term, known: Collection[Term]) -> Term:
+    """The formula without those of its parts that are known to hold or to fail."""
+    if formula in known or negate(formula) in known:
+        return TRUE if formula in known else FALSE
+    if not isinstance(formula, Op) or formula.name not in CONNECTIVES:
+        return formula
+    parts = [reduced(part, known) for part in formula.args]
+    if parts == list(formula.args):
+        return formula
+    if formula.name == "not":
+        return negation(parts[0])
+    if formula.name == "implies":
+        parts[0] = negation(parts[0])
+    neutral, decisive, join = (TRUE, FALSE, conj) if formula.name == "and" else (FALSE, TRUE, disj)
+    return decisive if decisive in parts else join(*(part for part in parts if part != neutral))

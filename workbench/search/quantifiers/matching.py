@@ -1,0 +1,235 @@
+"""Guessing values for the variables of a general fact, by holding it against the terms in hand."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from ...kernel.build import COMPARISONS, rational
+from ...kernel.sorts import BINDERS, BOOL, REAL
+from ...kernel.terms import App, Lam, Num, Op, Term, Var, op, subterms
+
+Assignment = dict[Var, Term]
+
+CONNECTIVES = ("and", "or", "not", "implies")
+_ARITHMETIC = ("add", "sub", "mul", "div", "neg")
+_COMMUTATIVE = ("add", "mul", "eq", "ne", "min", "max", "and", "or")
+_MIRRORED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
+_MAX_CANDIDATES = 8
+
+
+def match(pattern: Term, term: Term, unknowns: Collection[Var], found: Assignment) -> Iterator[Assignment]:
+    """Ways to extend `found` so that the pattern equals the term, up to order and simple arithmetic."""
+    if pattern.type != term.type:
+        return
+    if pattern.free.isdisjoint(unknowns) and pattern == term:
+        yield found
+    elif isinstance(pattern, Var) and pattern in unknowns:
+        if not term.loose and found.get(pattern, term) == term:
+            yield {**found, pattern: term}
+    elif (value := rational(pattern)) is not None:
+        if value == rational(term):
+            yield found
+    else:
+        matched = False
+        for children in _arrangements(pattern, term):
+            for extended in _match_all(pattern.children, children, unknowns, found):
+                matched = True
+                yield extended
+        if not matched and (solved := _solve(pattern, term, unknowns)) is not None:
+            yield from match(*solved, unknowns, found)
+
+
+def _arrangements(pattern: Term, term: Term) -> Iterator[tuple[Term, ...]]:
+    if type(pattern) is not type(term) or not term.children or len(pattern.children) != len(term.children):
+        return
+    if not isinstance(pattern, Op) or not isinstance(term, Op):
+        yield term.children
+        return
+    if pattern.name == term.name:
+        yield term.children
+    if _MIRRORED.get(pattern.name, pattern.name if pattern.name in _COMMUTATIVE else "") == term.name:
+        yield term.children[::-1]
+
+
+def _match_all(
+    patterns: Sequence[Term], terms: Sequence[Term], unknowns: Collection[Var], found: Assignment
+) -> Iterator[Assignment]:
+    if not patterns:
+        yield found
+        return
+    for extended in match(patterns[0], terms[0], unknowns, found):
+        yield from _match_all(patterns[1:], terms[1:], unknowns, extended)
+
+
+def _solve(pattern: Term, term: Term, unknowns: Collection[Var]) -> tuple[Term, Term] | None:
+    """Undo the pattern's last operation, so that `eps/2` against `t` becomes `eps` against `t*2`."""
+    if not isinstance(pattern, Op) or pattern.name not in _ARITHMETIC or pattern.loose or term.loose:
+        return None
+    open_sides = [index for index, arg in enumerate(pattern.args) if not arg.free.isdisjoint(unknowns)]
+    if len(open_sides) != 1:
+        return None
+    if pattern.name == "neg":
+        return pattern.args[0], -term
+    inner, other = pattern.args[open_sides[0]], pattern.args[1 - open_sides[0]]
+    if open_sides[0] == 1 and pattern.name in ("sub", "div"):
+        return inner, op(pattern.name, other, term)
+    inverse = {"add": "sub", "sub": "add", "mul": "div", "div": "mul"}[pattern.name]
+    return inner, op(inverse, term, other)
+
+
+class Terms(tuple[Term, ...]):
+    """The terms in hand, against which patterns are held."""
+
+    @cached_property
+    def by_head(self) -> dict[Hashable, list[Term]]:
+        groups: dict[Hashable, list[Term]] = {}
+        for term in self:
+            groups.setdefault(_head(term), []).append(term)
+        return groups
+
+
+def closed_terms(*formulas: Term) -> Terms:
+    return Terms([term for term in subterms(*formulas) if not term.loose])
+
+
+def new_parts(formula: Term, seen: set[Term], under_binders: bool = True) -> list[Term]:
+    """As `subterms`, but for those that earlier calls have put into `seen`."""
+    found, stack = [], [formula]
+    while stack:
+        if (term := stack.pop()) not in seen:
+            seen.add(term)
+            found.append(term)
+            if under_binders or not isinstance(term, Lam):
+                stack += term.children[::-1]
+    return found
+
+
+def candidates(
+    variable: Var,
+    others: Collection[Var],
+    formula: Term,
+    terms: Terms,
+    usual: Sequence[Term] = (),
+    guessing: bool = True,
+) -> list[Term]:
+    """Values at which `formula` is likely to be wanted, best first. `others` are not yet known either."""
+    if variable.type == BOOL:
+        return [op("and"), op("or")]
+    unknowns, patterns, telling = _patterns(variable, frozenset(others), formula)
+    found = _matches(variable, unknowns, telling, terms)
+    events = [pattern for pattern in telling if isinstance(pattern, Op) and pattern.name == "prob"]
+    if variable.type == REAL and events and not _matches(variable, unknowns, events, terms):
+        found = _constants_in_events(terms) + found
+    guesses: list[Term] = []
+    if guessing and variable.type != REAL:
+        guesses = [term for term in _values(terms) if term.type == variable.type]
+    elif guessing and not found:
+        comparisons = [part for part in patterns if isinstance(part, Op) and part.name in COMPARISONS]
+        matches = _matches(variable, unknowns, comparisons, terms)
+        guesses = matches[:3] + _names(terms) + [Num(0)] + matches
+    return list(dict.fromkeys((*found, *usual, *guesses)))[:_MAX_CANDIDATES]
+
+
+def values_for(quantified: Op, terms: Terms, guessing: bool = True) -> list[Term]:
+    variable, body = _at_unknown(quantified)
+    return candidates(variable, (), body, terms, guessing=guessing)
+
+
+@lru_cache(maxsize=4096)
+def _at_unknown(quantified: Op) -> tuple[Var, Term]:
+    variable = Var("?", quantified.args[0].type.args[0])
+    return variable, quantified.args[0](variable)
+
+
+@lru_cache(maxsize=4096)
+def _patterns(
+    variable: Var, others: frozenset[Var], formula: Term
+) -> tuple[frozenset[Var], tuple[Term, ...], tuple[Term, ...]]:
+    """All the unknowns, the parts that have the variable, largest first, and the telling ones among these."""
+    unknowns = {variable, *others}
+    patterns = [
+        pattern
+        for part in _opened(formula, unknowns)
+        for pattern in subterms(part)
+        if variable in pattern.free and not pattern.loose
+    ]
+    patterns = list(dict.fromkeys(sorted(patterns, key=lambda pattern: -pattern.size)))
+    return frozenset(unknowns), tuple(patterns), tuple(filter(_is_telling, patterns))
+
+
+def _opened(formula: Term, unknowns: set[Var]) -> Iterator[Term]:
+    """The formula's atoms. The variables of inner quantifiers join the unknowns."""
+    if isinstance(formula, Op) and formula.name in CONNECTIVES:
+        for part in formula.args:
+            yield from _opened(part, unknowns)
+        return
+    yield formula
+    if isinstance(formula, Op) and formula.name in ("forall", "exists"):
+        inner = Var(f"?{len(unknowns)}", formula.args[0].type.args[0])
+        unknowns.add(inner)
+        yield from _opened(formula.args[0](inner), unknowns)
+
+
+def _is_telling(pattern: Term) -> bool:
+    """Whether the pattern has a function in it, so that it does not match just anything."""
+    if isinstance(pattern, App):
+        return True
+    if not isinstance(pattern, Op) or pattern.name in (*CONNECTIVES, "int"):
+        return False
+    if pattern.name == "pow" and rational(pattern.args[1]) is not None:
+        return False
+    if pattern.name in (*_ARITHMETIC, *COMPARISONS):
+        return pattern.name in COMPARISONS and any(map(_is_telling, subterms(*pattern.args)))
+    return True
+
+
+def _matches(variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term], terms: Terms) -> list[Term]:
+    return [
+        assignment[variable]
+        for pattern in patterns
+        for term in terms.by_head.get(_head(pattern), ())
+        for assignment in _assignments(pattern, term, unknowns)
+        if variable in assignment
+    ]
+
+
+def _head(term: Term) -> Hashable:
+    """What two terms must share if one is to match the other. No telling pattern is solved for."""
+    if isinstance(term, Op):
+        return min(term.name, _MIRRORED.get(term.name, term.name))
+    return type(term).__name__, term.type
+
+
+@lru_cache(maxsize=1 << 15)
+def _assignments(pattern: Term, term: Term, unknowns: frozenset[Var]) -> tuple[Assignment, ...]:
+    return tuple(match(pattern, term, unknowns, {}))
+
+
+def _values(terms: Sequence[Term]) -> Iterator[Term]:
+    """The terms, without those λs that only serve a binder."""
+    for term in terms:
+        if not isinstance(term, Lam):
+            yield term
+        if isinstance(term, App) or (isinstance(term, Op) and term.name not in BINDERS):
+            yield from (child for child in term.children if isinstance(child, Lam))
+
+
+def _names(terms: Sequence[Term]) -> list[Term]:
+    witnesses = [term for term in terms if isinstance(term, Op) and term.name == "choose"]
+    return [term for term in (*witnesses, *terms) if term.type == REAL and _is_name(term)]
+
+
+def _is_name(term: Term) -> bool:
+    return isinstance(term, Var) or (isinstance(term, Op) and term.name == "choose")
+
+
+def _constants_in_events(terms: Sequence[Term]) -> list[Term]:
+    binders = [term for term in terms if isinstance(term, Op) and term.name == "prob"]
+    return [
+        child
+        for part in subterms(*binders)
+        if part.loose and isinstance(part, Op)
+        for child in part.children
+        if not child.loose and isinstance(child, Op | Num | Var) and child.type == REAL
+    ]

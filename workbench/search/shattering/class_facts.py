@@ -1,0 +1,162 @@
+"""Theorems about the classes in a formula, for the claim checker."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
+
+from ...kernel.build import rational
+from ...kernel.oracles.classes import class_data, listed_points
+from ...kernel.oracles.growth import growth_range
+from ...kernel.terms import Num, Op, Term, op, subterms
+from ...kernel.theorem import Theorem
+from ...language.model.class_terms import check_points
+from .dimension_methods import find_bounds
+from .findings import Bounds, Finding, Sample, family_of, point_name
+from .growth_bounds import improve
+from .growth_rows import Rows
+from .labeling_methods import find_labelings
+from .validity import is_defined
+from .wording import UNDECIDED_DOMAIN, convention
+
+_MISSING_SHOWN = 8
+_MAX_SET_TEXT = 200
+_MAX_GROWTH_SIZE = 10_000
+_SMALLER_SIZES = (3, 6, 12, 24, 48, 96)
+_MAX_WRITTEN_BITS = 128
+
+
+@dataclass
+class _Record:
+    """What the last search about one question found, for `explain`."""
+
+    finding: Finding | None = None
+    bounds: Bounds = field(default_factory=Bounds)
+    rows: Rows | None = None
+
+
+@lru_cache(maxsize=64)
+def _record(_question: Op) -> _Record:
+    return _Record()
+
+
+def _questions(formula: Term) -> list[Term]:
+    """A `vc`, `labelings` or `growth` term for each question that the formula asks about a class."""
+    found: dict[Term, None] = {}
+    for term in subterms(formula):
+        match term:
+            case Op("vc" | "vc_finite", (family,)) if class_data(family):
+                found[op("vc", family)] = None
+            case Op("shatters" | "labelings", (family, members)) if class_data(family):
+                if not members.loose and listed_points(members) is not None:
+                    found[op("labelings", family, members)] = None
+            case Op("growth", (family, size)) if class_data(family) and (n := rational(size)) is not None:
+                if n.denominator == 1 and 0 <= n <= _MAX_GROWTH_SIZE:
+                    found[op("growth", family, n)] = None
+    return list(found)
+
+
+def validate_classes(formula: Term) -> None:
+    """Raise InputError for an empty or undefined class, and for a point outside its class's domain."""
+    for term in subterms(formula):
+        if class_data(term):
+            is_defined(term)
+    for question in _questions(formula):
+        match question:
+            case Op("labelings", (family, members)):
+                check_points(family, listed_points(members) or ())
+
+
+def _growth_facts(rows: Rows) -> Iterator[Theorem]:
+    size, given = rows.sizes[-1], set[Term]()
+    yield growth_range(rows.family, size)
+    for _ in improve(rows):
+        for bound in filter(None, (rows.upper[size], rows.lower.get(size))):
+            if bound.theorem.formula not in given:
+                given.add(bound.theorem.formula)
+                yield bound.theorem
+        if rows.is_exact(size):
+            return
+
+
+def _facts(question: Term) -> Iterator[Theorem]:
+    record = _record(question)
+    record.finding, record.bounds, record.rows = None, Bounds(), None
+    match question:
+        case Op("vc", (family,)) if is_defined(family):
+            yield from (bound.theorem for bound in find_bounds(family, record.bounds))
+        case Op("labelings", (family, members)) if is_defined(family):
+            sample = Sample(family, members)
+            yield sample.definitions
+            for finding in find_labelings(sample):
+                record.finding = finding
+                yield finding.confirm()
+        case Op("growth", (family, Num(size))) if is_defined(family):
+            # Smaller sizes are cheap. They show which points to try, and may already give enough labelings.
+            record.rows = Rows(family, (*(n for n in _SMALLER_SIZES if 2 * n <= size), int(size)))
+            yield from _growth_facts(record.rows)
+
+
+def class_facts(formula: Term) -> Iterator[Theorem]:
+    """Theorems without hypotheses, the cheapest first. The formula's questions take turns."""
+    validate_classes(formula)
+    searches = deque(map(_facts, _questions(formula)))
+    while searches:
+        search = searches.popleft()
+        if (theorem := next(search, None)) is not None:
+            searches.append(search)
+            yield theorem
+
+
+def _about_points(finding: Finding) -> Iterator[str]:
+    sample = finding.sample
+    missing = list(islice(finding.missing(), _MISSING_SHOWN))
+    if finding.exact or not missing:
+        count = finding.at_least if finding.exact else f"at least {finding.at_least}"
+        yield f"{sample.data.label} gives these points {count} of the {sample.possible} labelings."
+    if missing:
+        complete = finding.exact and len(missing) == sample.possible - finding.at_most
+        yield f"Missing{'' if complete else ', for example'}: {', '.join(map(sample.text, missing))}."
+        yield f"Why {sample.text(missing[0])} is missing: {finding.why_missing(missing[0])}"
+    yield finding.reason
+
+
+def _about_dimension(family: Term, bounds: Bounds) -> Iterator[str]:
+    data = family_of(family)
+    if bounds.lower:
+        yield f"VCdim({data.label}) >= {bounds.lower.value}. {bounds.lower.reason}"
+        points = ", ".join(point_name(data, point) for point in bounds.lower.points or ())
+        if 0 < len(points) <= _MAX_SET_TEXT:
+            yield f"The shattered set is {{{points}}}."
+    if bounds.upper:
+        yield f"VCdim({data.label}) <= {bounds.upper.value}. {bounds.upper.reason}"
+    else:
+        yield f"No upper bound on VCdim({data.label}) was proved."
+
+
+def _about_growth(rows: Rows) -> Iterator[str]:
+    size = rows.sizes[-1]
+    for sign, bound in ((">=", rows.lower.get(size)), ("<=", rows.upper[size])):
+        if bound and bound.value.bit_length() <= _MAX_WRITTEN_BITS:
+            yield f"growth({rows.data.label}, {size}) {sign} {bound.value}. {bound.reason}"
+
+
+def explain(formula: Term) -> tuple[str, ...]:
+    """Sentences about what `class_facts` has found. This starts no search."""
+    sentences: list[str | None] = []
+    for question in _questions(formula):
+        (family, *sets), record = question.children, _record(question)
+        data = family_of(family)
+        if not is_defined(family):
+            sentences.append(UNDECIDED_DOMAIN)
+        elif not sets:
+            sentences += _about_dimension(family, record.bounds)
+        elif record.rows:
+            sentences += (*_about_growth(record.rows), convention(data))
+        else:
+            sentences += _about_points(record.finding) if record.finding else ()
+            sentences.append(convention(data))
+    return tuple(dict.fromkeys(filter(None, sentences)))

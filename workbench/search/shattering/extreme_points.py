@@ -1,0 +1,74 @@
+"""The argument that bounds rectangles: each condition of an intersection can cut off only a few points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace as changed
+from itertools import islice
+
+from ...kernel.build import conj
+from ...kernel.oracles.classes import FormulaClass, class_term
+from ...kernel.oracles.symbolic import all_given, conditions_of, singled_out, singling_out
+from ...kernel.sorts import KernelError
+from ...kernel.terms import Term
+from . import boolean_combinations as combinations
+from .candidates import candidate_sets
+from .findings import Bound, Bounds, Sample, counted, family_of, lower_bound
+from .models import solve, theory_for
+from .ranks import improves
+from .rewriting import polynomial_form
+from .views import restated
+
+_MOST_FOR_EACH = 2
+_MAX_POINTS = 20  # the kernel lists all their labelings
+_SHAPES_TRIED = 2
+
+
+def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
+    data = family_of(family)
+    # On a line, an alternating labeling is the plainer reason.
+    if not isinstance(data, FormulaClass) or data.dimension == 1:
+        return
+    view = restated(data, polynomial_form(data, data.body, keep_linear=True))
+    image = view.image
+    parts, label = conditions_of(image.body)
+    if len(parts) < 2 or theory_for(conj(image.body, *image.conditions, *image.domain)) != "linear":
+        return
+    counts = []
+    for part in parts:
+        if (count := _most_singled_out(changed(image, body=part), label)) is None:
+            return
+        counts.append(count)
+    if improves(known, total := sum(counts)):
+        try:
+            theorem = singled_out(class_term(image), tuple(counts), "linear")
+        except KernelError:
+            return
+        yield from view.upper_bound(total, theorem, _reason(counts, label))
+    if known.next_size <= (size := min(total, _MAX_POINTS)):
+        yield from _shattered(family, data, size)
+
+
+def _most_singled_out(part: FormulaClass, label: bool) -> int | None:
+    for count in range(1, _MOST_FOR_EACH + 1):
+        if solve(all_given(part, count + 1, singling_out(count + 1, label)), ()) == "impossible":
+            return count
+    return None
+
+
+def _shattered(family: Term, data: FormulaClass, size: int) -> Iterator[Bound]:
+    for points in islice(candidate_sets(data, size), _SHAPES_TRIED):
+        for finding in combinations.labelings(Sample.of(family, points)):
+            if finding.shattered:
+                yield lower_bound(finding)
+                return
+
+
+def _reason(counts: list[int], label: bool) -> str:
+    joint, deed = ("or", "take in") if label else ("and", "cut off")
+    each = counted(counts[0], "point") if len(set(counts)) == 1 else f"{', '.join(map(str, counts))} points"
+    return (
+        f"The formula joins {len(counts)} conditions by `{joint}`. To give label {int(label)} to one point "
+        f"alone, a condition must {deed} just that point. Z3 shows that in any set each condition can do so "
+        f"for at most {each}. So of any {sum(counts) + 1} points, one is never alone in getting that label."
+    )

@@ -1,0 +1,1 @@
+"""Finite sums: comparing them term by term, and rearranging them."""

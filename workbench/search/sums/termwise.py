@@ -1,0 +1,109 @@
+"""Comparing sums term by term, and expectations outcome by outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ...kernel.axioms.expectation import linearity
+from ...kernel.axioms.sums import termwise
+from ...kernel.build import open_function, rational
+from ...kernel.smt import conclude
+from ...kernel.terms import Num, Op, Term, lam, op, subterms
+from ...kernel.theorem import Theorem
+from ..facts import Facts, Prove, apply, introduce
+from .linear_forms import ONE, ZERO, LinearForm, linear_form, simplified, varying_parts
+
+
+def aggregates(*formulas: Term) -> list[Op]:
+    parts = subterms(*formulas, under_binders=False)
+    return [part for part in parts if isinstance(part, Op) and part.name in ("sum", "mean")]
+
+
+def expanded(aggregate: Op, facts: Facts, prove: Prove) -> Iterator[Theorem]:
+    """The sum or expectation with constants and factors drawn out, as two inequalities."""
+    x, body = open_function(aggregate.args[1], aggregate)
+    form = linear_form(body, set(varying_parts(body, x)))
+    if form is None or body in form.weights:
+        return
+    parts = {op(aggregate.name, aggregate.args[0], lam(x, part)): w for part, w in form.weights.items()}
+    margin = LinearForm(parts, form.rest).joined("sub", LinearForm({aggregate: ONE}, ZERO))
+    for side in (margin, margin.scaled("mul", Num(-1))):
+        if (theorem := apply(_summed(aggregate, side.rest, side.weights, False), facts, prove)) is not None:
+            yield theorem
+
+
+def compared(goal: Term, facts: Facts, prove: Prove) -> Iterator[list[Theorem]]:
+    """Facts about the goal's sums from which plain algebra should give it; one list for each way."""
+    match goal:
+        case Op("le" | "lt", (small, large)) | Op("ge" | "gt", (large, small)):
+            margins, strict = [large - small], goal.name in ("lt", "gt")
+        case Op("eq", (left, right)) if left.type == ZERO.type:
+            margins, strict = [left - right, right - left], False
+        case _:
+            return
+    groups: dict[tuple[str, Term], list[Op]] = {}
+    for aggregate in aggregates(goal):
+        groups.setdefault((aggregate.name, aggregate.args[0]), []).append(aggregate)
+    for group in groups.values():
+        # Either the rest of the goal is shared out among the terms, or the sums are compared without it.
+        for share in (True, False):
+            proofs = []
+            for instance in (_instance(margin, group, share, strict) for margin in margins):
+                if instance is None or (proof := apply(instance, facts, _balancing(prove))) is None:
+                    break
+                proofs.append(proof)
+            if len(proofs) == len(margins):
+                yield proofs
+
+
+def _balancing(prove: Prove) -> Prove:
+    """Poses the rules' `a + (-1)*b >= 0` as `b <= a`, the form in which the searches know it."""
+
+    def balanced(goal: Term, facts: Facts) -> Theorem | None:
+        if not isinstance(goal, Op) or goal.name not in ("ge", "gt"):
+            return prove(goal, facts)
+        small: Term = ZERO
+        large: Term = ZERO
+        rest = goal.args[0]
+        while isinstance(rest, Op) and rest.name == "add" and (weight := _weight(rest.args[1])) is not None:
+            part = simplified("mul", Num(abs(weight)), rest.args[1].children[1])
+            if weight < 0:
+                small = simplified("add", part, small)
+            else:
+                large = simplified("add", part, large)
+            rest = rest.args[0]
+        comparison = op("le" if goal.name == "ge" else "lt", small, simplified("add", rest, large))
+        theorem = prove(comparison, facts) if rational(goal.args[1]) == 0 else None
+        return None if theorem is None else conclude(goal, [theorem])
+
+    return lambda goal, facts: introduce(goal, facts, balanced)
+
+
+def _weight(term: Term) -> Fraction | None:
+    return rational(term.args[0]) if isinstance(term, Op) and term.name == "mul" else None
+
+
+def _instance(margin: Term, group: list[Op], share: bool, strict: bool) -> Theorem | None:
+    form = linear_form(margin, group)
+    if form is None or (not share and rational(form.rest) == 0):
+        return None
+    constant = form.rest if share else ZERO
+    if group[0].name == "sum":
+        size = op("card", group[0].args[0])
+        multiple = linear_form(constant, [size])
+        if multiple is not None and rational(multiple.rest) == 0:
+            constant = multiple.weights.get(size, ZERO)
+        else:
+            constant = constant / size
+    return _summed(group[0], constant, form.weights, strict and share)
+
+
+def _summed(example: Op, constant: Term, weights: dict[Term, Term], strict: bool) -> Theorem:
+    arguments = (
+        example.args[0],
+        constant,
+        tuple(weights.values()),
+        tuple(part.children[1] for part in weights),
+    )
+    return termwise(*arguments, strict) if example.name == "sum" else linearity(*arguments)
