@@ -21,14 +21,14 @@ def _bits(x: fmpq) -> int:
     return int(x.p.bit_length() + x.q.bit_length())
 
 
-def _ball(x: Number) -> arb:
+def ball(x: Number) -> arb:
     return x if isinstance(x, arb) else arb(x)
 
 
 def _alike(a: Number, b: Number) -> tuple[Any, Any]:
     if isinstance(a, fmpq) and isinstance(b, fmpq):
         return a, b
-    return _ball(a), _ball(b)
+    return ball(a), ball(b)
 
 
 def less(a: Number, b: Number) -> bool:
@@ -57,7 +57,7 @@ def whole(x: Number) -> int:
     return int(x.p)
 
 
-def _is_integer(x: Number) -> bool:
+def is_integer(x: Number) -> bool:
     if isinstance(x, fmpq):
         return bool(x.q == 1)
     if x.contains_integer() and not x.is_exact():
@@ -83,7 +83,10 @@ def _divide(a: Any, b: Any) -> Any:
     return a / b
 
 
-def _power(base: Number, exponent: Number) -> Number:
+add, subtract, multiply, divide = map(_field, (operator.add, operator.sub, operator.mul, _divide))
+
+
+def power(base: Number, exponent: Number) -> Number:
     if isinstance(exponent, fmpq) and exponent.q == 1:
         n = int(exponent.p)
         _require(n >= 0 or not equal(base, fmpq(0)))
@@ -94,7 +97,7 @@ def _power(base: Number, exponent: Number) -> Number:
         if isinstance(base, fmpq) and _bits(base) * abs(n) <= EXACT_BITS:
             return base**n
         if n.bit_length() <= 256:
-            return _ball(base) ** fmpz(n)
+            return ball(base) ** fmpz(n)
     if isinstance(base, fmpq) and base == 0:
         _require(less(base, exponent))
         return base
@@ -103,20 +106,20 @@ def _power(base: Number, exponent: Number) -> Number:
         degree = int(exponent.q)
         root = fmpq(base.p.root(degree), base.q.root(degree))
         if root**degree == base:
-            return _power(root, fmpq(exponent.p))
-    return (_ball(exponent) * _ball(base).log()).exp()
+            return power(root, fmpq(exponent.p))
+    return (ball(exponent) * ball(base).log()).exp()
 
 
-def _log(x: Number, base: int | None = None) -> Number:
+def log(x: Number, base: int | None = None) -> Number:
     _require(less(fmpq(0), x))
     if base is None:
-        return _ball(x).log()
-    result = _ball(x).log() / arb(base).log()
+        return ball(x).log()
+    result = ball(x).log() / arb(base).log()
     guess = result.unique_fmpz() if isinstance(x, fmpq) else None
     return fmpq(guess) if guess is not None and fmpq(base) ** int(guess) == x else result
 
 
-def _floor(x: Number) -> Number:
+def floor(x: Number) -> Number:
     if isinstance(x, fmpq):
         return fmpq(x.floor())
     result = x.floor()
@@ -124,14 +127,14 @@ def _floor(x: Number) -> Number:
     return result if integer is None else fmpq(integer)
 
 
-def _minimum(a: Number, b: Number) -> Number:
+def minimum(a: Number, b: Number) -> Number:
     try:
         return a if less(a, b) else b
     except Undecided:
-        return _ball(a).union(_ball(b))
+        return ball(a).union(ball(b))
 
 
-def _binomial(top: Number, bottom: Number) -> Number:
+def binomial(top: Number, bottom: Number) -> Number:
     n, k = whole(top), whole(bottom)
     _require(n >= 0 and k >= 0)
     if k > n:
@@ -140,46 +143,3 @@ def _binomial(top: Number, bottom: Number) -> Number:
     if k * n.bit_length() > EXACT_BITS:
         return (arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()).exp()
     return fmpq(fmpz(n - k + 1).rising(k), fmpz(1).rising(k))
-
-
-_OPERATIONS: dict[str, Callable[..., Number | bool]] = {
-    "pi": arb.pi,
-    "e": arb.const_e,
-    "add": _field(operator.add),
-    "sub": _field(operator.sub),
-    "mul": _field(operator.mul),
-    "div": _field(_divide),
-    "neg": operator.neg,
-    "abs": abs,
-    "pow": _power,
-    "sqrt": lambda x: _power(x, fmpq(1, 2)),
-    "exp": lambda x: _ball(x).exp(),
-    "sin": lambda x: _ball(x).sin(),
-    "log": _log,
-    "log2": lambda x: _log(x, 2),
-    "log10": lambda x: _log(x, 10),
-    "floor": _floor,
-    "ceil": lambda x: -_floor(-x),
-    "min": _minimum,
-    "max": lambda a, b: -_minimum(-a, -b),
-    "binom": _binomial,
-    "int": _is_integer,
-    "lt": less,
-    "gt": lambda a, b: less(b, a),
-    "le": lambda a, b: not less(b, a),
-    "ge": lambda a, b: not less(a, b),
-}
-NUMERIC = frozenset(_OPERATIONS)
-
-
-def calculate(name: str, *arguments: Any) -> Any:
-    """Apply an operation on numbers. Outside its domain this raises `Undecided`."""
-    for argument in arguments:
-        if type(argument) not in (fmpq, arb):
-            raise Undecided
-    result = _OPERATIONS[name](*arguments)
-    if isinstance(result, arb):
-        _require(result.is_finite())
-        if result.is_zero() or result == 1:
-            return fmpq(0 if result.is_zero() else 1)
-    return result

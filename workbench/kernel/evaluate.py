@@ -10,8 +10,9 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from .arithmetic import NUMERIC, Undecided, calculate, equal, whole
+from .arithmetic import Undecided, equal, whole
 from .build import conjuncts, range_ends
+from .functions import FUNCTIONS, calculate
 from .sorts import Type
 from .terms import App, Bound, Def, Lam, Num, Op, Term
 from .worlds import (
@@ -66,7 +67,7 @@ class Evaluator:
 
     def _compute(self, term: Term, stack: Stack) -> Any:
         match term:
-            case Op(name, args) if name in NUMERIC:
+            case Op(name, args) if name in FUNCTIONS:
                 return calculate(name, *[self.value(arg, stack) for arg in args])
             case Op(name, args):
                 return self._operate(name, args, stack)

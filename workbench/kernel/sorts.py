@@ -73,6 +73,7 @@ _A, _B = Type("A"), Type("B")
 _CLASS = set_type(set_type(_A))
 
 # Argument types, then the result. Functions are total: outside its domain a value is unspecified.
+# The operations on numbers are added from their rows in `functions`.
 SIGNATURES: dict[str, tuple[Type, ...]] = {
     "not": (BOOL, BOOL),
     "implies": (BOOL, BOOL, BOOL),
@@ -80,12 +81,6 @@ SIGNATURES: dict[str, tuple[Type, ...]] = {
     "ite": (BOOL, _A, _A, _A),
     **dict.fromkeys(("forall", "exists"), (set_type(_A), BOOL)),
     "choose": (set_type(_A), _A),
-    **dict.fromkeys(("pi", "e"), (REAL,)),
-    **dict.fromkeys(("neg", "abs", "ceil", "floor", "sqrt", "exp", "sin"), (REAL, REAL)),
-    **dict.fromkeys(("log", "log2", "log10"), (REAL, REAL)),
-    **dict.fromkeys(("add", "sub", "mul", "div", "pow", "min", "max", "binom"), (REAL, REAL, REAL)),
-    **dict.fromkeys(("lt", "le", "gt", "ge"), (REAL, REAL, BOOL)),
-    "int": (REAL, BOOL),
     "pair": (_A, _B, pair_type(_A, _B)),
     "fst": (pair_type(_A, _B), _A),
     "snd": (pair_type(_A, _B), _B),

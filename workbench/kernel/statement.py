@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from . import build
 from .axioms.extremes import has_lower_bound, is_attained
-from .build import conj, disj, eq, ge, gt, is_integer, is_natural, ne, negate, rational
+from .build import conj, is_natural, negate
+from .functions import FUNCTIONS
 from .oracles.classes import FormulaClass
 from .sorts import BOOL, KernelError
 from .terms import Lam, Lit, Op, Term, op
@@ -92,22 +93,8 @@ def _guarded_parts(term: Term, context: tuple[Term, ...]) -> list[tuple[Term, tu
 
 def _domain(term: Op) -> Term | None:
     match term.name, term.args:
-        case "div", (_, divisor) if not rational(divisor):
-            return ne(divisor, 0)
-        case "log" | "log2" | "log10", (x,) if (rational(x) or 0) <= 0:
-            return gt(x, 0)
-        case "sqrt", (x,):
-            return ge(x, 0)
-        case "pow", (base, exponent) if (rational(base) or 0) <= 0:
-            power = rational(exponent)
-            if power is None:
-                at_zero = conj(eq(base, 0), ge(exponent, 0))
-                return disj(gt(base, 0), at_zero, conj(build.lt(base, 0), is_integer(exponent)))
-            if power.denominator == 1:
-                return None if power >= 0 else ne(base, 0)
-            return ge(base, 0) if power > 0 else gt(base, 0)
-        case "binom", (n, k):
-            return conj(is_natural(n), is_natural(k))
+        case name, args if name in FUNCTIONS:
+            return FUNCTIONS[name].domain(*args)
         case "sum" | "card", (members, *_) if build.as_range(members) is None:
             return op("finite", members)
         case "labelings", (_, members) if not isinstance(members, Lit) and not build.as_listed_set(members):

@@ -19,12 +19,11 @@ from ..build import (
     ne,
     open_function,
 )
+from ..functions import REGULAR
 from ..sorts import REAL, KernelError
 from ..terms import Op, Term, lam, op
 from ..theorem import rule
 from .probability import on_outcomes, surely
-
-_KEEP_BOUNDS = ("neg", "abs", "add", "sub", "mul", "min", "max", "exp", "ceil", "floor", "ite")
 
 
 @rule
@@ -43,7 +42,7 @@ def bounded_operation(distribution: Term, quantity: Term) -> Term:
     match body:
         case _ if z not in body.free:
             return implies(TRUE, op("bounded", distribution, quantity))
-        case Op(name, _) if name in _KEEP_BOUNDS:
+        case Op(name, _) if name in REGULAR or name == "ite":
             guard = TRUE
         case Op("div", (_, divisor)) if z not in divisor.free:
             guard = ne(divisor, 0)

@@ -5,30 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..build import conj, exists, fresh, gt, implies, le, lt, open_function
+from ..functions import REGULAR
 from ..sorts import BOOL, REAL, KernelError
 from ..terms import App, Op, Term, Var, lam, op
 from ..theorem import rule
 
-# Each is a Borel function of all its arguments. Division and the like are not known to be: outside their
-# domains they may be anything.
-_BOREL = {
-    "add",
-    "sub",
-    "mul",
-    "neg",
-    "abs",
-    "min",
-    "max",
-    "exp",
-    "sin",
-    "floor",
-    "ceil",
-    "lt",
-    "le",
-    "gt",
-    "ge",
-}
-_BOREL |= {"and", "or", "not", "implies", "ite", "pair", "fst", "snd"}
+_BOREL = REGULAR | {"and", "or", "not", "implies", "ite", "pair", "fst", "snd"}
 
 
 def _outer_functions(term: Term, outcome: Var) -> Iterator[Term]:
