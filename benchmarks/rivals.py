@@ -10,6 +10,7 @@ from itertools import permutations
 import sympy
 import z3
 
+from workbench.derivation.sympy_terms import TWINS
 from workbench.kernel.build import as_range, rational, variables
 from workbench.kernel.terms import Num, Op, Term, Var, op, rebuild
 from workbench.language.model.claims import Claim
@@ -150,17 +151,7 @@ def by_z3(claim: Claim) -> bool | None:
     return True if result == z3.unsat else False if result == z3.sat and not points else None
 
 
-_SYMPY = {
-    **{name: getattr(operator, name) for name in ("add", "sub", "neg", "mul", "pow", "abs")},
-    **{name: getattr(sympy, name.title()) for name in ("eq", "ne", "lt", "le", "gt", "ge", "min", "max")},
-    **{name: getattr(sympy, name) for name in ("exp", "log", "sqrt", "floor")},
-    "div": operator.truediv,
-    "ceil": sympy.ceiling,
-    "and": sympy.And,
-    "or": sympy.Or,
-    "not": sympy.Not,
-    "int": lambda x: sympy.Eq(sympy.floor(x), x),
-}
+_SYMPY = TWINS | {"int": lambda x: sympy.Eq(sympy.floor(x), x)}  # which `solveset` and `ask` can use
 
 
 def _symbolic(term: Term, symbols: dict[Var, sympy.Symbol]) -> sympy.Basic:

@@ -34,7 +34,7 @@ LAYERS = {
         elaboration printing
         documents""",
     "search": """
-        facts
+        facts approximation
         arithmetic
         counterexamples quantifiers
         sums shattering

@@ -8,12 +8,10 @@ from ..kernel.build import point, variables
 from ..kernel.oracles.classes import FormulaClass, Point, PointSet, TableClass
 from ..kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term
 from ..language.model.class_terms import number_text
+from ..language.operators import INFIX
 from ..language.printing.plain_text import to_text
-from ..language.syntax.tokens import RELATIONS
 
 PREFIX = "in the kernel's notation: "
-_INFIX = {name: sign for sign, name in RELATIONS.items()} | {"add": "+", "sub": "-", "mul": "*", "div": "/"}
-_INFIX |= {"pow": "^", "and": "and", "or": "or", "implies": "implies"}
 
 
 def term_text(term: Term, depth: int = 0) -> str:
@@ -28,8 +26,8 @@ def term_text(term: Term, depth: int = 0) -> str:
             return f"(λ _{depth + 1}: {kind}. {parts[0]})"
         case App():
             return f"{parts[0]}[{parts[1]}]"
-        case Op(name) if name in _INFIX and len(parts) > 1:
-            return f"({f' {_INFIX[name]} '.join(parts)})"
+        case Op(name) if name in INFIX and len(parts) > 1:
+            return f"({f' {INFIX[name].text} '.join(parts)})"
         case Op(name):
             return f"{name}({', '.join(parts)})"
         case Lit(PointSet(points)):

@@ -16,6 +16,7 @@ from ..kernel.theorem import Theorem, cite, conjoin, detach, discharge, named
 from ..language.model.claims import FURTHER_RULES, RULES, Chain, Cite, Claim, Formula, Reference
 from ..language.model.dimensions import as_comparison, compare
 from ..language.model.setting import POINT
+from ..language.operators import RELATION_WITH, SIGNS_OF
 from ..language.printing.plain_text import to_text
 from ..results import CheckedStep, Counterexample
 from ..runtime.allowance import Memory
@@ -31,7 +32,6 @@ from .outcome import Outcome
 from .outline import for_every_sample, open_sample
 
 _ON_CLASSES = ("vc", "vc_finite", "shatters", "labelings", "growth")
-_DIRECTIONS = {"lt": 1, "le": 1, "eq": 0, "ge": -1, "gt": -1}
 
 
 @dataclass
@@ -74,7 +74,7 @@ class StepChecker:
         proofs, direction = [], 0
         for link in chain.links:
             relation = _relation(link.formula.term)
-            turn = _DIRECTIONS.get(relation.name, 0) if relation is not None else 0
+            turn = sum(SIGNS_OF.get(relation.name, ())) if relation is not None else 0
             if turn * direction < 0:
                 hint = "Use only <=, < and =, or only >=, > and =, in one chain."
                 raise BadStep(link.formula, "this line turns the chain's direction round", hint=hint)
@@ -201,5 +201,5 @@ def _summary(chain: Chain, direction: int) -> Term:
     if relations[0].args[0] == relations[-1].args[1]:  # what lies between is squeezed
         return conj(*formulas)
     strict = any(relation.name in ("lt", "gt") for relation in relations)
-    name = {1: ("le", "lt"), 0: ("eq", "eq"), -1: ("ge", "gt")}[direction][strict]
+    name = RELATION_WITH[frozenset([direction] if strict else [direction, 0])]
     return compare(name, relations[0].args[0], relations[-1].args[1])

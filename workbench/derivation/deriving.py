@@ -14,6 +14,7 @@ from ..kernel.theorem import assume
 from ..kernel.worlds import World
 from ..language.elaboration.standalone import read_formula
 from ..language.model.claims import Chain
+from ..language.operators import OPERATORS
 from ..language.printing.latex_printing import to_latex
 from ..language.printing.plain_text import to_text
 from ..runtime.pool import report_progress
@@ -30,8 +31,6 @@ from .side_conditions import Conditions, Stuck, is_plain, opposite, seems_possib
 from .threshold import find_threshold
 
 _FAR = Num(10**30)
-_TEXT = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=", "and": "and", "or": "or"}
-_LATEX = {**_TEXT, "le": r"\le", "ge": r"\ge", "and": r"\quad\text{and}\quad", "or": r"\quad\text{or}\quad"}
 
 
 class _BrokenCondition(Exception):
@@ -269,9 +268,10 @@ def _described(
 def shown_step(formula: Term, reason: Reason, continues: bool = False) -> DerivationStep:
     left, right = formula.children
     name = formula.name if isinstance(formula, Op) else ""
+    sign = OPERATORS[name].latex if OPERATORS[name].signs else rf"\quad\text{{{name}}}\quad"
     text, latex = (
-        (to_text(left), _TEXT[name], to_text(right)),
-        (to_latex(left), _LATEX[name], to_latex(right)),
+        (to_text(left), OPERATORS[name].text, to_text(right)),
+        (to_latex(left), sign, to_latex(right)),
     )
     if isinstance(reason, str):
         return DerivationStep(reason, reason, text, latex, continues)

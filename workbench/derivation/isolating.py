@@ -10,13 +10,13 @@ from sympy.core.parameters import distribute
 
 from ..kernel import build
 from ..kernel.terms import Num, Op, Term, Var, op, subterms
+from ..language.operators import CONVERSE, LOG_BASES
 from ..search.counterexamples.round_numbers import exact_value
-from .side_conditions import SMALL_NAMES, Conditions, Stuck, turned
+from .side_conditions import SMALL_NAMES, Conditions, Stuck
 from .sympy_terms import Converter, Expr, call, called
 from .textbook import logarithm, simplified, with_logs_split
 
 _MOST_STEPS = 40
-_LOG_BASES = {"log2": 2, "log10": 10}
 
 Reason = str | tuple[str, Term]  # words, perhaps followed by a term
 
@@ -104,7 +104,7 @@ class _Solver:
         left, right = map(self._converter.to_sympy, first.args)
         state = _State(left, first.name, right)
         if not left.has(self._x):
-            state = _State(right, turned(first.name), left)
+            state = _State(right, CONVERSE[first.name], left)
         for _ in range(_MOST_STEPS):
             if not (state.left - state.right).has(self._x):
                 raise Stuck(f"{self._name} cancels out")
@@ -167,7 +167,7 @@ class _Solver:
         subject = self._term(operand)
         if not factor.is_number:
             subject = op("gt" if sign > 0 else "lt", subject, 0)
-        relation = state.relation if sign > 0 else turned(state.relation)
+        relation = state.relation if sign > 0 else CONVERSE[state.relation]
         words = f"{action} by" if sign > 0 else f"turn round: {action} by"
         return _State(left, relation, state.right / factor), (words, subject)
 
@@ -182,13 +182,13 @@ class _Solver:
         factor, rest = self._dependent(left, as_sum=False)
         if rest.is_Pow and rest.exp < 0 and right != 0:
             (_, relation, product), reason = self._divide(state, rest, factor)
-            return _State(product, turned(relation), factor), reason
+            return _State(product, CONVERSE[relation], factor), reason
         if factor != 1:
             return self._divide(state, factor, rest)
         if self._is_exponential(left):
             self._need("gt", right)
             exponent, name = logarithm(left)
-            base = f" to base {_LOG_BASES[name]}" if name in _LOG_BASES else ""
+            base = f" to base {LOG_BASES[name]}" if name in LOG_BASES else ""
             return _State(exponent, relation, call(name, right)), f"take logs{base}"
         if left.is_Pow or called(left) == "pow":
             return self._unpower(state)
@@ -202,7 +202,7 @@ class _Solver:
     def _fork(self, state: _State, reason: Reason) -> _Fork:
         inner, relation, size = self._term(state.left), state.relation, state.right
         below, above = (
-            Op(turned(relation), (inner, self._term(-size))),
+            Op(CONVERSE[relation], (inner, self._term(-size))),
             Op(relation, (inner, self._term(size))),
         )
         return _Fork("and" if relation in ("le", "lt") else "or", (below, above), reason)
@@ -220,7 +220,7 @@ class _Solver:
             return _State(base, relation, call("sqrt", right)), "take square roots"
         root = right ** (1 / power) if (1 / power).is_Integer else call("pow", right, 1 / power)
         reason = "raise to the power", self._term(1 / power)
-        return _State(base, relation if sign > 0 else turned(relation), root), reason
+        return _State(base, relation if sign > 0 else CONVERSE[relation], root), reason
 
     def _invert(self, state: _State) -> _Move:
         left, relation, right = state
@@ -229,7 +229,7 @@ class _Solver:
             case "log":
                 return _State(inner, relation, call("exp", right)), "apply exp"
             case "log2" | "log10":
-                base = _LOG_BASES[name]
+                base = LOG_BASES[name]
                 return _State(inner, relation, call("pow", base, right)), f"raise {base} to each side"
             case "sqrt":
                 self._need("gt", right)
@@ -250,7 +250,7 @@ class _Solver:
             case "min" | "max":
                 other = next(arg for arg in left.args if not arg.has(self._x))
                 idle = {"min": ("ge", "gt"), "max": ("lt", "le")}[name][relation in ("le", "gt")]
-                self._conditions.need_one_of(op(turned(idle), self._term(right), self._term(other)))
+                self._conditions.need_one_of(op(CONVERSE[idle], self._term(right), self._term(other)))
                 return _State(inner, relation, right), (f"the {name} is not decided by", self._term(other))
         raise Stuck(f"{self._name} stands inside {name}")
 
@@ -267,7 +267,7 @@ class _Solver:
         if len(groups) == 1:
             ((part, coefficient),) = groups.items()
             if coefficient.could_extract_minus_sign():
-                gathered = _State(-coefficient * part, turned(relation), constant)
+                gathered = _State(-coefficient * part, CONVERSE[relation], constant)
             else:
                 gathered = _State(coefficient * part, relation, -constant)
             if not self._is_scattered(_State(part, relation, constant)):
@@ -284,7 +284,7 @@ class _Solver:
             ), reason
         if groups.keys() == {x, x**2}:
             shift = sympy.factor(groups[x] / (2 * groups[x**2]))
-            relation = relation if self._sign(groups[x**2]) > 0 else turned(relation)
+            relation = relation if self._sign(groups[x**2]) > 0 else CONVERSE[relation]
             return _State(
                 (x + shift) ** 2, relation, shift**2 - constant / groups[x**2]
             ), "complete the square"

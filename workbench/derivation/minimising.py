@@ -8,21 +8,14 @@ from dataclasses import dataclass
 import sympy
 
 from ..kernel import build
+from ..kernel.functions import FUNCTIONS
 from ..kernel.terms import Op, Term, Var, replace
+from ..language.operators import TRANSCENDENTAL
 from .claim_text import Checked, Unchecked, check_minimum
 from .question import Question
 from .side_conditions import Conditions, Stuck, is_plain
-from .sympy_terms import Converter, Expr, call, called
+from .sympy_terms import NAMES, TWINS, Converter, Expr, call, called
 from .textbook import simplified
-
-_MEANINGS = {
-    "exp": sympy.exp,
-    "log": sympy.log,
-    "log2": lambda x: sympy.log(x, 2),
-    "log10": lambda x: sympy.log(x, 10),
-    "sqrt": sympy.sqrt,
-    "pow": sympy.Pow,
-}
 
 
 @dataclass(frozen=True)
@@ -95,9 +88,9 @@ def _meant(expression: Expr) -> Expr:
     if not expression.args:
         return expression
     name, args = called(expression), map(_meant, expression.args)
-    if name is not None and name not in _MEANINGS:
+    if name is not None and (name not in FUNCTIONS or FUNCTIONS[name].derivative is None):
         raise Stuck(f"{name} has no derivative here")
-    return (expression.func if name is None else _MEANINGS[name])(*args)
+    return (expression.func if name is None else TWINS[name])(*args)
 
 
 def _opaque(expression: Expr) -> Expr:
@@ -105,8 +98,8 @@ def _opaque(expression: Expr) -> Expr:
         return expression
     if expression == sympy.E:
         return call("exp", 1)
-    if expression.func in (sympy.exp, sympy.log):
-        return call(expression.func.__name__, _opaque(expression.args[0]))
+    if NAMES.get(expression.func) in TRANSCENDENTAL:
+        return call(NAMES[expression.func], _opaque(expression.args[0]))
     if expression.is_Pow and not expression.exp.is_Integer:
         base, power = map(_opaque, expression.args)
         return call("sqrt", base) ** (2 * power) if (2 * power).is_Integer else call("pow", base, power)

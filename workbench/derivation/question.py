@@ -15,6 +15,7 @@ from ..kernel.statement import Statement, obligations, obligations_of
 from ..kernel.terms import Op, Term, Var
 from ..kernel.worlds import World
 from ..language.elaboration.standalone import read_assumptions, read_claim, read_number, read_values
+from ..language.operators import ORDERS
 from ..language.printing.plain_text import to_text
 from ..language.syntax.names import canonical
 from ..search.counterexamples.numbers import refute
@@ -50,7 +51,7 @@ def read_question(text: str, unknown_text: str | None, assume: str, at: str) -> 
     minimise = _is_term(text)
     claim = read_claim(f"{text} >= 0" if minimise else text, assume, numbers=numbers)
     inequality = claim.show.term
-    if not isinstance(inequality, Op) or inequality.name not in ("lt", "le", "gt", "ge"):
+    if not isinstance(inequality, Op) or inequality.name not in ORDERS:
         raise InputError(f"derive solves one inequality (<, <=, > or >=), which {to_text(inequality)} is not")
     unknown = _unknown(inequality, unknown_text, _PARAMETERS if minimise else _COUNTS)
     assumptions = [*read_assumptions(target.assume)] if target else []

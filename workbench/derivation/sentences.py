@@ -6,7 +6,7 @@ import re
 from dataclasses import replace as amended
 
 from ..kernel.terms import Term
-from ..language.printing.latex_printing import to_latex
+from ..language.printing.latex_printing import LATEX, to_latex
 from ..language.printing.plain_text import to_text
 from .result import Derivation
 
@@ -17,7 +17,6 @@ _ESCAPES = {
     "~": r"\textasciitilde{}",
     **{character: f"${character}$" for character in "<>|"},
 }
-_SIGNS = {"<=": r"\le", ">=": r"\ge"}
 
 
 class Math(tuple[str, str]):
@@ -35,7 +34,7 @@ def math(*pieces: Term | str) -> Math:
 
 
 def _latex_piece(piece: str) -> str:
-    return _SIGNS.get(piece) or re.sub(r"e(-?\d+)$", r" \\cdot 10^{\1}", piece)
+    return LATEX.signs.get(piece) or re.sub(r"e(-?\d+)$", r" \\cdot 10^{\1}", piece)
 
 
 def joined(separator: str, parts: list[Math]) -> list[Part]:

@@ -9,6 +9,7 @@ from ..kernel.evaluate import decide
 from ..kernel.statement import obligations_of
 from ..kernel.terms import Num, Op, Term, Var, op, replace, subterms
 from ..kernel.worlds import World
+from ..language.operators import CONVERSE, OPPOSITE
 from ..runtime.budget import check_time
 from ..search.counterexamples.drawing_points import Sampler
 from ..search.counterexamples.space import Space
@@ -17,20 +18,14 @@ from ..search.counterexamples.space import Space
 SMALL_NAMES = ("eps", "delta")
 _DRAWS = 60
 _SCALES = (0, 2, 6, 300)
-_OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
-_TURNED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
 class Stuck(Exception):
     """The solver has no next step. The message says why."""
 
 
-def turned(relation: str) -> str:
-    return _TURNED[relation]
-
-
 def opposite(inequality: Op) -> Op:
-    return Op(_OPPOSITE[inequality.name], inequality.args)
+    return Op(OPPOSITE[inequality.name], inequality.args)
 
 
 def is_plain(condition: Term) -> bool:
@@ -150,7 +145,7 @@ class Conditions:
             case Op("gt" | "ge" as relation, (Op("mul" | "div", (a, b)), Num(zero))) if not zero and a.free:
                 self.need(relation, a if self.sign(b) > 0 else -a)
             case Op("gt" | "ge" as relation, (Op("sub", (a, b)), Num(zero))) if not zero:
-                self._add(op(relation, a, b) if a.free else op(turned(relation), b, a))
+                self._add(op(relation, a, b) if a.free else op(CONVERSE[relation], b, a))
             case _:
                 self._add(goal)
 

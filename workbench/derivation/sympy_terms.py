@@ -15,9 +15,20 @@ import sympy
 from ..kernel.build import rational
 from ..kernel.sorts import REAL
 from ..kernel.terms import Num, Op, Term, op, subterms
+from ..language.operators import LOG_BASES, OPERATORS
 
 Expr = Any
 _LARGEST_DEGREE = 12
+_FIELD = ("neg", "add", "sub", "mul", "div")
+# What each operation is to SymPy, where it may see the meaning.
+TWINS: dict[str, Any] = {
+    **{name: getattr(sympy, row.sympy) if row.sympy else row.approximate for name, row in OPERATORS.items()},
+    **{name: lambda x, base=base: sympy.log(x, base) for name, base in LOG_BASES.items()},
+    "pi": lambda: sympy.pi,
+    "e": lambda: sympy.E,
+    "int": lambda x: sympy.Contains(x, sympy.Integers),
+}
+NAMES = {twin: name for name, twin in TWINS.items()}
 
 
 def call(name: str, *arguments: Expr) -> Expr:
@@ -54,18 +65,7 @@ class Converter:
                 self._terms[self._symbols[term]] = term
             return self._symbols[term]
         args = [self.to_sympy(arg) for arg in term.args]
-        match term.name:
-            case "neg":
-                return -args[0]
-            case "add":
-                return args[0] + args[1]
-            case "sub":
-                return args[0] - args[1]
-            case "mul":
-                return args[0] * args[1]
-            case "div":
-                return args[0] / args[1]
-        return call(term.name, *args)
+        return TWINS[term.name](*args) if term.name in _FIELD else call(term.name, *args)
 
     def to_term(self, expression: Expr) -> Term:
         if expression.is_Symbol:

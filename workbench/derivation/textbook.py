@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import sympy
 
+from ..language.operators import LOG_BASES
 from .sympy_terms import Expr, call, called
 
 _LOGS = ("log", "log2", "log10")
@@ -19,7 +20,7 @@ def logarithm(product: Expr) -> tuple[Expr, str]:
         if base is not None and base.is_Rational and 0 < base < 1:
             base, exponent = 1 / base, -exponent
         powers.append((base, exponent * times))
-    for name, number in (("log2", 2), ("log10", 10)):
+    for name, number in LOG_BASES.items():
         if all(base == number for base, _ in powers):
             return sum(exponent for _, exponent in powers), name
     return sum(power if base is None else power * call("log", base) for base, power in powers), "log"

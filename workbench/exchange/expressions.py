@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
-from typing import Any
 
 import sympy
 
-from ..derivation.sympy_terms import Converter, Expr
+from ..derivation.sympy_terms import NAMES, TWINS, Converter, Expr
 from ..faults import InputError
 from ..kernel import build
 from ..kernel.sorts import KernelError
@@ -17,29 +16,6 @@ from ..kernel.terms import Num, Op, Term, Var, op
 from ..language.elaboration.standalone import read_number
 from ..language.printing.plain_text import to_text
 
-_FUNCTIONS: dict[str, Any] = {
-    "exp": sympy.exp,
-    "log": sympy.log,
-    "sin": sympy.sin,
-    "abs": sympy.Abs,
-    "floor": sympy.floor,
-    "ceil": sympy.ceiling,
-    "binom": sympy.binomial,
-    "min": sympy.Min,
-    "max": sympy.Max,
-    "eq": sympy.Eq,
-    "ne": sympy.Ne,
-    "lt": sympy.Lt,
-    "le": sympy.Le,
-    "gt": sympy.Gt,
-    "ge": sympy.Ge,
-    "and": sympy.And,
-    "or": sympy.Or,
-    "not": sympy.Not,
-    "implies": sympy.Implies,
-}
-_OPERATIONS = {function: name for name, function in _FUNCTIONS.items()}
-_CONSTANTS = {"pi": sympy.pi, "e": sympy.E}
 _SIGNS = {
     "zero": build.eq,
     "positive": build.gt,
@@ -110,13 +86,13 @@ class Translator(Converter):
             return _as_printed(expression)
         if expression.is_Add or expression.is_Mul or _is_reciprocal(expression):
             return self.to_term(self._shape(expression))
-        for word, constant in _CONSTANTS.items():
-            if expression is constant:
+        for word in ("pi", "e"):
+            if expression is TWINS[word]():
                 return op(word)
         if expression.is_Pow:
             base, exponent = map(self._read, expression.args)
             return op("sqrt", base) if expression.exp is sympy.S.Half else base**exponent
-        name = _OPERATIONS.get(expression.func)
+        name = NAMES.get(expression.func)
         if name is None:
             raise InputError(f"SymPy's {type(expression).__name__} has no counterpart in the claim language")
         parts = [self._read(part) for part in expression.args]
@@ -153,23 +129,12 @@ class Translator(Converter):
                 return sympy.Rational(value.numerator, value.denominator)
             case Var(name) if term == Var(name):
                 return self.symbols.get(term, sympy.Symbol(name))
-            case Op("neg" | "add" | "sub" | "mul" | "div"):
-                return super().to_sympy(term)
-            case Op(name, args):
-                parts = [self.to_sympy(part) for part in args]
-                if name in _CONSTANTS:
-                    return _CONSTANTS[name]
-                if name == "pow":
-                    # A tower of numerals may be too large to work out.
-                    return sympy.Pow(*parts, evaluate=bool(term.free) or build.rational(term) is not None)
-                if name in ("log2", "log10"):
-                    return sympy.log(parts[0], int(name[3:]))
-                if name == "sqrt":
-                    return sympy.sqrt(parts[0])
-                if name == "int":
-                    return sympy.Contains(parts[0], sympy.Integers)
-                if name in _FUNCTIONS:
-                    return _FUNCTIONS[name](*parts)
+            case Op("pow", args):
+                # A tower of numerals may be too large to work out.
+                is_safe = bool(term.free) or build.rational(term) is not None
+                return sympy.Pow(*map(self.to_sympy, args), evaluate=is_safe)
+            case Op(name, args) if name in TWINS:
+                return TWINS[name](*map(self.to_sympy, args))
         raise InputError(f"SymPy has no counterpart of {to_text(term)}")
 
 

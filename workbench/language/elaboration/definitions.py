@@ -17,11 +17,11 @@ from ..syntax.binder_grammar import Ranges
 from ..syntax.lines import Line
 from ..syntax.names import (
     BINDING_FUNCTIONS,
-    FOREIGN_FUNCTIONS,
     FUNCTIONS,
     FURTHER_FUNCTIONS,
     KIND_WORDS,
     NUMBER_SETS,
+    UNRESERVED_FUNCTIONS,
     canonical,
 )
 from ..syntax.parser import Parser
@@ -34,7 +34,13 @@ from .scope import SETTING_NAMES, Scope
 MAX_PARAMETERS = 30
 
 TAKEN = FUNCTIONS.union(
-    FOREIGN_FUNCTIONS, BINDING_FUNCTIONS, FURTHER_FUNCTIONS, BUILT_IN, KIND_WORDS, NUMBER_SETS, SETTING_NAMES
+    UNRESERVED_FUNCTIONS,
+    BINDING_FUNCTIONS,
+    FURTHER_FUNCTIONS,
+    BUILT_IN,
+    KIND_WORDS,
+    NUMBER_SETS,
+    SETTING_NAMES,
 ).union(("e", "E", "P", "x", "y", "under", "if", "then", "else", "for", "subset", "pi", "true", "false"))
 
 

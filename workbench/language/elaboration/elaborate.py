@@ -10,6 +10,7 @@ from ...kernel.terms import Def, Num, Term, Var, op
 from ..model.dimensions import compare, finiteness
 from ..model.kinds import describe, element_type, is_kind, kind_named
 from ..model.setting import D, on
+from ..operators import CONNECTIVES
 from ..syntax.factors import meant_function
 from ..syntax.numerals import read_numeral
 from ..syntax.tree import MAX_DEPTH, TOO_DEEP, Node, Vocabulary, free_parts
@@ -24,8 +25,6 @@ from .scope import Scope
 from .sets import inclusion, listed_set, membership
 
 MAX_SIZE = 100_000
-
-_CONNECTIVES = ("and", "or", "not", "implies", "iff")
 
 
 def functions_in(scope: Scope) -> Vocabulary:
@@ -158,7 +157,7 @@ class Elaborator:
     def _operation(self, node: Node) -> Term:
         if node.text == "mul":
             self._refuse_unknown_function(*node.children)
-        wanted = BOOL if node.text in _CONNECTIVES else REAL
+        wanted = BOOL if node.text in (*CONNECTIVES, "iff") else REAL
         operands = [self.typed(child, wanted) for child in node.children]
         if node.doubt:
             numbers = frozenset(written_name(v) for v in operands[0].free if v.type == REAL)

@@ -4,16 +4,7 @@ from __future__ import annotations
 
 from ...kernel.build import COMPARISONS, FALSE, TRUE, eq, ne, negate, rational
 from ...kernel.terms import Op, Term, Var, op
-
-# What `left relation right` says when the left is smaller, equal and larger.
-_TRUTH = {
-    "eq": (FALSE, TRUE, FALSE),
-    "ne": (TRUE, FALSE, TRUE),
-    "lt": (TRUE, FALSE, FALSE),
-    "le": (TRUE, TRUE, FALSE),
-    "gt": (FALSE, FALSE, TRUE),
-    "ge": (FALSE, TRUE, TRUE),
-}
+from ..operators import SIGNS_OF
 
 
 def finiteness(side: Term | None) -> Term | None:
@@ -27,7 +18,9 @@ def compare(relation: str, left: Term | None, right: Term | None) -> Term:
     def with_right(finite_left: Term | None) -> Term:
         def value(finite_right: Term | None) -> Term:
             if finite_left is None or finite_right is None:
-                truth = _TRUTH[relation][1 + (finite_left is None) - (finite_right is None)]
+                truth = (
+                    TRUE if (finite_left is None) - (finite_right is None) in SIGNS_OF[relation] else FALSE
+                )
                 return _mentioning(finite_right if finite_left is None else finite_left, truth)
             return op(relation, finite_left, finite_right)
 

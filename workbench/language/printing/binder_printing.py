@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from ...kernel import build
-from ...kernel.build import TRUE
+from ...kernel.build import TRUE, rational
 from ...kernel.sorts import BOOL, REAL, Type
 from ...kernel.terms import App, Def, Lam, Lit, Op, Term, Var, subterms
+from ..model.claims import HIDDEN_MARK, WRITTEN_MARK
 from ..model.dimensions import as_comparison
-from ..model.kinds import SEQUENCE, dimension_of, element_type, function_of, is_class, is_kind, kind_named
-from ..model.setting import HYPOTHESIS, POINT
-from ..syntax.names import FOREIGN_FUNCTIONS, FUNCTIONS, KIND_WORDS, RESERVED, is_indexed_by
-from ..syntax.tree import COMPARISON, IFF, RANGE
-from .layout import QUANTIFIER, Layout, Printed
+from ..model.kinds import function_of, is_class, is_kind
+from ..model.setting import HYPOTHESIS
+from ..operators import COMPARISON, IFF, RANGE
+from ..syntax.names import FUNCTIONS, RESERVED, UNRESERVED_FUNCTIONS, is_indexed_by
+from .layout import QUANTIFIER, Printed, Writer
 
-_NEVER_BOUND = RESERVED.union(FUNCTIONS, FOREIGN_FUNCTIONS, ("pi", "inf", "true", "false", "erm", "best"))
+_NEVER_BOUND = RESERVED.union(FUNCTIONS, UNRESERVED_FUNCTIONS, ("pi", "inf", "true", "false", "erm", "best"))
+_UNWRITTEN = {"R": ("D",), "Rhat": ("m", "S")}
+
+
+def signature(head: Def) -> tuple[tuple[str, ...], int]:
+    """The names of a definition's hidden arguments, and the number of all its arguments."""
+    if head.name in _UNWRITTEN:
+        return _UNWRITTEN[head.name], len(_UNWRITTEN[head.name]) + 1
+    hints, body = [], head.body
+    while isinstance(body, Lam) and body.hint.endswith((HIDDEN_MARK, WRITTEN_MARK)):
+        hints.append(body.hint)
+        body = body.body
+    return tuple(hint.removesuffix(HIDDEN_MARK) for hint in hints if hint.endswith(HIDDEN_MARK)), len(hints)
+
+
+def awaits_arguments(term: Term) -> bool:
+    head, arguments = build.spine(term)
+    return isinstance(head, Def) and len(arguments) < signature(head)[1]
 
 
 def _is_of_setting(variable: Var) -> bool:
@@ -42,171 +56,159 @@ def _inclusion(term: Term) -> tuple[Term, Term] | None:
     return None
 
 
-class BinderPrinter(Layout):
-    def __init__(self, point: Type | None = None) -> None:
-        self.point = point  # that of the setting, if it is known
+def membership(out: Writer, term: Term) -> tuple[Term, str] | None:
+    """The member and the printed set, if the formula is what `in` stands for."""
+    match term:
+        case App(members, member) if term.type == BOOL and not awaits_arguments(members):
+            return member, out.at(members, RANGE)
+        case Op("int", (member,)):
+            return member, out.name("ℤ")
+        case Op("and", (Op("int", (member,)), *_)):
+            if term == build.is_natural(member):
+                return member, out.name("ℕ")
+            if (ends := build.range_ends(member, term)) is not None:
+                return member, out.range(*ends).text
+        case Op("or", (Op("eq", (member, _)), _, *_) as options) if member.type != BOOL:
+            listed = [
+                o.args[1] for o in options if isinstance(o, Op) and (o.name, o.args[:1]) == ("eq", (member,))
+            ]
+            values = {
+                tuple(x if rational(x) is None else rational(x) for x in build.coordinates_of(p))
+                for p in listed
+            }
+            if len(values) == len(options):
+                return member, out.listed(listed)
+    return None
 
-    @abstractmethod
-    def _membership(self, term: Term) -> tuple[Term, str] | None: ...
 
-    @contextmanager
-    def _within(self, variable: Var) -> Iterator[None]:
-        """Around the printing of a binder's body."""
-        yield
+def name_for(out: Writer, hint: str, kind: Type, *terms: Term) -> str:
+    """A name for a bound variable that means nothing else in these terms."""
+    name = hint.partition("#")[0]
+    if not (name[:1].isalpha() and name.isascii()):
+        name = "h" if kind == HYPOTHESIS else "x"
+    variables = {v.name for term in terms for v in term.free if kind != REAL or not _is_of_setting(v)}
+    taken = variables | _NEVER_BOUND | (set() if is_class(kind) else {"H"})
+    for part in subterms(*terms):
+        match part:
+            case Lit(data):
+                taken.add(str(getattr(data, "label", "")))
+            case Def(other) if other not in ("R", "Rhat"):
+                taken.add(other)
+            case Op("e"):
+                taken.add("e")
+            case Op("fst" | "snd" as side, (App(sample, _),)) if is_kind("samples", sample.type):
+                taken.add("x" if side == "fst" else "y")
+    while name in taken or any(is_indexed_by(other, name) for other in variables):
+        name += "'"
+    return name
 
-    def kind(self, type_: Type) -> str:
-        """What follows `in` for all things of this type."""
-        if type_ in (REAL, SEQUENCE):
-            return self.name("ℝ" if type_ == REAL else "sequences")
-        if type_.name == "Pair" and type_ == build.point_type(dimension_of(type_)):
-            return self.space(dimension_of(type_))
-        for word in ("classes", *KIND_WORDS):  # a class is also a hypothesis, on other points
-            is_general = self.point is None and word != "X" and is_kind(word, type_)
-            if is_general or type_ == kind_named(word, self.point or POINT):
-                return self.name(word)
-        if type_.name != "Fun":
-            return self.verbatim(str(type_))
-        source, target = map(self.kind, type_.args)
-        if self.sign("->") in source:
-            source = self.enclose("(", source, ")")
-        return self._infix("->", IFF, source, target).text
 
-    def declaration(self, variable: Var) -> str:
-        name, element = self.name(variable.name), element_type(variable.type)
-        hypothesis = kind_named("hypotheses", self.point or POINT)
-        is_word = (variable.type == hypothesis and variable.name[0].islower()) or element == hypothesis
-        if element is None or is_word or (self.point is None and is_class(variable.type)):
-            return self._infix("in", COMPARISON, name, self.kind(variable.type)).text
-        return self._infix("subset", COMPARISON, name, self.kind(element)).text
+def opened(out: Writer, function: Term, *beside: Term) -> tuple[Var, Term]:
+    kind, hint = function.type.args[0], function.hint if isinstance(function, Lam) else ""
+    variable = Var(name_for(out, hint, kind, function, *beside), kind)
+    return variable, function(variable)
 
-    def _name_for(self, hint: str, kind: Type, *terms: Term) -> str:
-        """A name for a bound variable that means nothing else in these terms."""
-        name = hint.partition("#")[0]
-        if not (name[:1].isalpha() and name.isascii()):
-            name = "h" if kind == HYPOTHESIS else "x"
-        variables = {v.name for term in terms for v in term.free if kind != REAL or not _is_of_setting(v)}
-        taken = variables | _NEVER_BOUND | (set() if is_class(kind) else {"H"})
-        for part in subterms(*terms):
-            match part:
-                case Lit(data):
-                    taken.add(str(getattr(data, "label", "")))
-                case Def(other) if other not in ("R", "Rhat"):
-                    taken.add(other)
-                case Op("e"):
-                    taken.add("e")
-                case Op("fst" | "snd" as side, (App(sample, _),)) if is_kind("samples", sample.type):
-                    taken.add("x" if side == "fst" else "y")
-        while name in taken or any(is_indexed_by(other, name) for other in variables):
-            name += "'"
-        return name
 
-    def _open(self, function: Term, *beside: Term) -> tuple[Var, Term]:
-        kind, hint = function.type.args[0], function.hint if isinstance(function, Lam) else ""
-        variable = Var(self._name_for(hint, kind, function, *beside), kind)
-        return variable, function(variable)
+def _head(out: Writer, variable: Var, guard: Term) -> str | None:
+    """The range that has this guard, if one has."""
+    name = out.name(variable.name)
+    if (sets := _inclusion(guard)) is not None and sets[0] == variable and variable not in sets[1].free:
+        return out.infix("subset", COMPARISON, name, out.at(sets[1], RANGE)).text
+    if (found := membership(out, guard)) is not None:
+        if isinstance(guard, App):
+            is_range = variable not in guard.function.free
+        else:
+            is_range = all(sum(variable in side.free for side in p.children) <= 1 for p in guard.children)
+        is_range = is_range and found[0] == variable
+        return out.infix("in", COMPARISON, name, found[1]).text if is_range else None
+    return out.show(guard).text if _bounds(variable, guard) else None
 
-    def _head(self, variable: Var, guard: Term) -> str | None:
-        """The range that has this guard, if one has."""
-        name = self.name(variable.name)
-        if (sets := _inclusion(guard)) is not None and sets[0] == variable and variable not in sets[1].free:
-            return self._infix("subset", COMPARISON, name, self.at(sets[1], RANGE)).text
-        if (membership := self._membership(guard)) is not None:
-            if isinstance(guard, App):
-                is_range = variable not in guard.function.free
-            else:
-                is_range = all(sum(variable in side.free for side in p.children) <= 1 for p in guard.children)
-            is_range = is_range and membership[0] == variable
-            return self._infix("in", COMPARISON, name, membership[1]).text if is_range else None
-        return self.show(guard).text if _bounds(variable, guard) else None
 
-    def _split(self, variable: Var, body: Term, joint: str) -> tuple[str, Term]:
-        """The range of a variable, and what is left of the body."""
-        match body:
-            case Op(name, (guard, rest)) if name == joint and (head := self._head(variable, guard)):
-                return head, rest
-        return self.declaration(variable), body
+def _split(out: Writer, variable: Var, body: Term, joint: str) -> tuple[str, Term]:
+    """The range of a variable, and what is left of the body."""
+    match body:
+        case Op(name, (guard, rest)) if name == joint and (head := _head(out, variable, guard)):
+            return head, rest
+    return out.declaration(variable), body
 
-    def _binder(self, term: Op) -> Printed | None:
-        match term.name, term.args:
-            case "forall" | "exists", (function,):
-                return self._quantified(term, function)
-            case "choose", (function,):
-                variable, body = self._open(function)
-                head, body = self._split(variable, body, "and")
-                with self._within(variable):
-                    return Printed(self.call("some", self._headed(head, body)))
-            case "sum" | "least" | "inf", (members, function):
-                return self._over(term.name.replace("least", "min"), members, function)
-            case "neg", (Op("least" | "inf" as name, (members, Lam(kind, Op("neg", (body,))) as function)),):
-                return self._over(
-                    "max" if name == "least" else "sup", members, Lam(kind, body, function.hint)
-                )
-        return None
 
-    def _quantified(self, term: Op, function: Term) -> Printed:
-        sets = _inclusion(term)
-        if sets and isinstance(function, Lam) and function.hint == "x" and not isinstance(sets[1], Lam):
-            return self._infix("subset", COMPARISON, *[self.at(part, RANGE) for part in sets])
-        variable, body = self._open(function)
-        joint = "implies" if term.name == "forall" else "and"
-        head, rest = self._split(variable, body, joint)
-        if rest is body and variable.type == REAL:
-            is_plain = isinstance(body, Op) and (body.name, body.args[:-1]) == (joint, (TRUE,))
-            head, rest = (head, body.children[1]) if is_plain else (self.name(variable.name), body)
-        with self._within(variable):
-            return Printed(f"{self.sign(term.name)} {self._headed(head, rest)}", QUANTIFIER)
+def binder(out: Writer, term: Op) -> Printed | None:
+    match term.name, term.args:
+        case "forall" | "exists", (function,):
+            return _quantified(out, term, function)
+        case "choose", (function,):
+            variable, body = opened(out, function)
+            head, body = _split(out, variable, body, "and")
+            return out.call("some", out.headed(head, body, variable))
+        case "sum" | "least" | "inf", (members, function):
+            return _over(out, term.name.replace("least", "min"), members, function)
+        case "neg", (Op("least" | "inf" as name, (members, Lam(kind, Op("neg", (body,))) as function)),):
+            return _over(out, "max" if name == "least" else "sup", members, Lam(kind, body, function.hint))
+    return None
 
-    def _over(self, word: str, members: Term, function: Term) -> Printed:
-        variable, body = self._open(function, members)
-        name, guard, head = self.name(variable.name), members(variable), None
-        if isinstance(members, Lam) and not isinstance(guard, App):
-            if word != "sum":
-                head = self.declaration(variable) if guard == TRUE else self._head(variable, guard)
-            elif _inclusion(guard):
-                head = self._head(variable, guard)
-        head = head or self._infix("in", COMPARISON, name, self.at(members, RANGE)).text
-        with self._within(variable):
-            if word == "sum":
-                return self.summation(name, members, head, body)
-            return Printed(self.call(word, self._headed(head, body)))
 
-    def _function(self, term: Lam) -> Printed:
-        if term.loose:
-            return Printed(self.call("function", self.show(term.body).text))
-        if term.body.type == BOOL and (ends := build.as_range(term)) is not None:
-            return self._range(*ends)
-        members = build.as_listed_set(term) if term.body.type == BOOL else None
-        if members is not None and (members or term.parameter == REAL):
-            return Printed(self._listed(members))
-        variable, body = self._open(term)
-        if body.type != BOOL:
-            with self._within(variable):
-                return Printed(self.call("function", self._headed(self.declaration(variable), body)))
-        if (image := self._image(term)) is not None:
-            return image
-        head, body = self._split(variable, body, "and")
-        with self._within(variable):
-            return Printed(self.enclose("{", self._headed(head, body), "}"))
+def _quantified(out: Writer, term: Op, function: Term) -> Printed:
+    sets = _inclusion(term)
+    if sets and isinstance(function, Lam) and function.hint == "x" and not isinstance(sets[1], Lam):
+        return out.infix("subset", COMPARISON, *[out.at(part, RANGE) for part in sets])
+    variable, body = opened(out, function)
+    joint = "implies" if term.name == "forall" else "and"
+    head, rest = _split(out, variable, body, joint)
+    if rest is body and variable.type == REAL:
+        is_plain = isinstance(body, Op) and (body.name, body.args[:-1]) == (joint, (TRUE,))
+        head, rest = (head, body.children[1]) if is_plain else (out.name(variable.name), body)
+    return Printed(f"{out.sign(term.name)} {out.headed(head, rest, variable)}", QUANTIFIER)
 
-    def _image(self, term: Lam) -> Printed | None:
-        value = Var("#member", term.parameter)
-        match term(value):
-            case Op("exists", (function,)):
-                variable, body = self._open(function)
-            case _:
-                return None
-        if isinstance(body, Op) and body.name == "and" and any(value in part.free for part in body.args[:-1]):
+
+def _over(out: Writer, word: str, members: Term, function: Term) -> Printed:
+    variable, body = opened(out, function, members)
+    name, guard, head = out.name(variable.name), members(variable), None
+    if isinstance(members, Lam) and not isinstance(guard, App):
+        if word != "sum":
+            head = out.declaration(variable) if guard == TRUE else _head(out, variable, guard)
+        elif _inclusion(guard):
+            head = _head(out, variable, guard)
+    head = head or out.infix("in", COMPARISON, name, out.at(members, RANGE)).text
+    if word != "sum":
+        return out.call(word, out.headed(head, body, variable))
+    with out.within(variable):
+        return out.style.layouts["sum"](out, name, members, head, body)
+
+
+def abstraction(out: Writer, term: Lam) -> Printed:
+    if term.loose:
+        return out.call("function", out.show(term.body).text)
+    if term.body.type == BOOL and (ends := build.as_range(term)) is not None:
+        return out.range(*ends)
+    members = build.as_listed_set(term) if term.body.type == BOOL else None
+    if members is not None and (members or term.parameter == REAL):
+        return Printed(out.listed(members))
+    variable, body = opened(out, term)
+    if body.type != BOOL:
+        return out.call("function", out.headed(out.declaration(variable), body, variable))
+    if (image := _image(out, term)) is not None:
+        return image
+    head, body = _split(out, variable, body, "and")
+    return Printed(out.enclose("{", out.headed(head, body, variable), "}"))
+
+
+def _image(out: Writer, term: Lam) -> Printed | None:
+    value = Var("#member", term.parameter)
+    match term(value):
+        case Op("exists", (function,)):
+            variable, body = opened(out, function)
+        case _:
             return None
-        is_equation = isinstance(body, Op) and body.name == "eq"
-        head, equation = (
-            (self.declaration(variable), body) if is_equation else self._split(variable, body, "and")
-        )
-        match equation:
-            case Op("eq", (left, member)) if left == value and value not in member.free:
-                with self._within(variable):
-                    inside = self._infix("for", IFF, self.at(member, IFF), head).text
-                return Printed(self.enclose("{", inside, "}"))
+    if isinstance(body, Op) and body.name == "and" and any(value in part.free for part in body.args[:-1]):
         return None
+    is_equation = isinstance(body, Op) and body.name == "eq"
+    head, equation = (out.declaration(variable), body) if is_equation else _split(out, variable, body, "and")
+    match equation:
+        case Op("eq", (left, member)) if left == value and value not in member.free:
+            with out.within(variable):
+                inside = out.infix("for", IFF, out.at(member, IFF), head).text
+            return Printed(out.enclose("{", inside, "}"))
+    return None
 
 
 def _bounds(variable: Var, guard: Term) -> bool:

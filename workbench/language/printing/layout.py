@@ -1,13 +1,19 @@
-"""How the parts of a formula are set as text. LaTeX replaces the methods from `sign` on."""
+"""What the walk over a term writes with: the table for one output, and the names in force."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
-from ...kernel.terms import Term
-from ..syntax.tree import ATOM, IFF, POWER, PRODUCT, RANGE, SIGN
+from ...kernel import build
+from ...kernel.sorts import REAL, Type
+from ...kernel.terms import Term, Var
+from ..model.kinds import SEQUENCE, dimension_of, element_type, follows, is_class, is_kind, kind_named
+from ..model.setting import POINT
+from ..operators import ATOM, COMPARISON, IFF, NOT, POWER, PRODUCT, RANGE, SIGN
+from ..syntax.names import KIND_WORDS
 
 QUANTIFIER = IFF - 1
 
@@ -17,8 +23,39 @@ class Printed(NamedTuple):
     level: int = ATOM  # how tightly its outermost operator binds
 
 
-class Layout(ABC):
-    scientific: ClassVar[bool] = True
+class Style(NamedTuple):
+    """The table for one output. The defaults give plain text."""
+
+    # By operation: a function of the printer and the operands.
+    layouts: Mapping[str, Callable[..., Printed]]
+    signs: Mapping[str, str] = {}
+    name: Callable[[str], str] = lambda name: {"ℕ": "N", "ℤ": "Z", "ℝ": "R", "𝔼": "E"}.get(name, name)
+    function: Callable[[str], str] = str
+    verbatim: Callable[[str], str] = str
+    enclose: Callable[[str, str, str], str] = "{}{}{}".format
+    scientific: bool = True  # whether a numeral may have an exponent
+
+
+PLAIN = Style(
+    {
+        "mul": lambda out, a, b: Printed(f"{out.at(a, PRODUCT)}*{out.unsigned(b, SIGN)}", PRODUCT),
+        "div": lambda out, a, b: Printed(f"{out.at(a, PRODUCT)}/{out.unsigned(b, SIGN)}", PRODUCT),
+        "pow": lambda out, a, b: Printed(f"{out.at(a, ATOM)}^{out.at(b, POWER)}", POWER),
+        "neg": lambda out, a: Printed(f"-{out.unsigned(a, SIGN)}", SIGN),
+        "not": lambda out, a: Printed(f"{out.sign('not')} {out.at(a, NOT)}", NOT),
+        "sum": lambda out, variable, members, head, body: out.call("sum", out.headed(head, body)),
+        "space": lambda out, dimension: Printed(f"R^{dimension}"),
+    }
+)
+
+
+class Writer(ABC):
+    def __init__(self, point: Type | None = None, style: Style = PLAIN) -> None:
+        self.point = point  # that of the setting, if it is known
+        self.style, self.name, self.enclose = style, style.name, style.enclose
+        self.under: Term | None = None  # the distribution of an `under` that is in force
+        self.current: dict[str, str] = {}  # the names of H, m, S and f, where a step has fixed new ones
+        self.distributions: dict[Term, frozenset[Term]] = {}  # those that each term leaves unwritten
 
     @abstractmethod
     def show(self, term: Term) -> Printed: ...
@@ -28,56 +65,66 @@ class Layout(ABC):
         printed = self.show(term)
         return printed.text if printed.level >= level else self.enclose("(", printed.text, ")")
 
-    def _list(self, terms: Sequence[Term]) -> str:
-        return ", ".join([self.show(term).text for term in terms])
-
-    def _listed(self, members: Sequence[Term]) -> str:
-        """A range needs brackets here, since `{1..5}` is the range itself."""
-        return self.enclose("{", ", ".join([self.at(member, RANGE + 1) for member in members]), "}")
-
-    def _infix(self, sign: str, level: int, *parts: str) -> Printed:
-        return Printed(f" {self.sign(sign)} ".join(parts), level)
-
-    def _range(self, low: Term, high: Term) -> Printed:
-        return Printed(f"{self.at(low, PRODUCT)}{self.sign('..')}{self.at(high, PRODUCT)}", RANGE)
-
-    def _headed(self, head: str, body: Term) -> str:
-        return f"{head}{self.sign(':')} {self.show(body).text}"
-
     def unsigned(self, term: Term, level: int) -> str:
         """As `at`, and in brackets too if it starts with a minus sign."""
         text = self.at(term, level)
         return self.enclose("(", text, ")") if text.startswith("-") else text
 
     def sign(self, text: str) -> str:
-        return text
+        return self.style.signs.get(text, text)
 
-    def name(self, name: str) -> str:
-        return {"ℕ": "N", "ℤ": "Z", "ℝ": "R", "𝔼": "E"}.get(name, name)
+    def call(self, name: str, arguments: str) -> Printed:
+        return Printed(self.style.function(name) + self.enclose("(", arguments, ")"))
 
-    def verbatim(self, text: str) -> str:
-        return text
+    def commas(self, terms: Sequence[Term]) -> str:
+        return ", ".join([self.show(term).text for term in terms])
 
-    def enclose(self, opening: str, inside: str, closing: str) -> str:
-        return opening + inside + closing
+    def listed(self, members: Sequence[Term]) -> str:
+        """A range needs brackets here, since `{1..5}` is the range itself."""
+        return self.enclose("{", ", ".join([self.at(member, RANGE + 1) for member in members]), "}")
 
-    def call(self, name: str, arguments: str) -> str:
-        return self.name(name) + self.enclose("(", arguments, ")")
+    def infix(self, sign: str, level: int, *parts: str) -> Printed:
+        return Printed(f" {self.sign(sign)} ".join(parts), level)
 
-    def operation(self, name: str, arguments: Sequence[Term]) -> Printed:
-        return Printed(self.call(name, self._list(arguments)))
+    def range(self, low: Term, high: Term) -> Printed:
+        return Printed(f"{self.at(low, PRODUCT)}{self.sign('..')}{self.at(high, PRODUCT)}", RANGE)
 
-    def product(self, left: str, right: str) -> Printed:
-        return Printed(f"{left}*{right}", PRODUCT)
+    def headed(self, head: str, body: Term, *bound: Var) -> str:
+        with self.within(*bound):
+            return f"{head}{self.sign(':')} {self.show(body).text}"
 
-    def quotient(self, above: Term, below: Term) -> Printed:
-        return Printed(f"{self.at(above, PRODUCT)}/{self.unsigned(below, SIGN)}", PRODUCT)
+    @contextmanager
+    def within(self, *bound: Var) -> Iterator[None]:
+        """Around the printing of a binder's body, where a bound D, H, m, S or f is the current one."""
+        outer = self.under, self.current
+        for variable in bound:
+            if follows(variable.name, variable.type):
+                self.under = None if variable.name == "D" else self.under
+                self.current = self.current | {variable.name: variable.name}
+        yield
+        self.under, self.current = outer
 
-    def power(self, base: Term, exponent: Term) -> Printed:
-        return Printed(f"{self.at(base, ATOM)}^{self.at(exponent, POWER)}", POWER)
+    def kind(self, type_: Type) -> str:
+        """What follows `in` for all things of this type."""
+        if type_ in (REAL, SEQUENCE):
+            return self.name("ℝ" if type_ == REAL else "sequences")
+        if type_.name == "Pair" and type_ == build.point_type(dimension_of(type_)):
+            return self.style.layouts["space"](self, dimension_of(type_)).text
+        for word in ("classes", *KIND_WORDS):  # a class is also a hypothesis, on other points
+            is_general = self.point is None and word != "X" and is_kind(word, type_)
+            if is_general or type_ == kind_named(word, self.point or POINT):
+                return self.name(word)
+        if type_.name != "Fun":
+            return self.style.verbatim(str(type_))
+        source, target = map(self.kind, type_.args)
+        if self.sign("->") in source:
+            source = self.enclose("(", source, ")")
+        return self.infix("->", IFF, source, target).text
 
-    def space(self, dimension: int) -> str:
-        return f"R^{dimension}"
-
-    def summation(self, variable: str, members: Term, head: str, body: Term) -> Printed:
-        return Printed(f"sum({head}: {self.show(body).text})")
+    def declaration(self, variable: Var) -> str:
+        name, element = self.name(variable.name), element_type(variable.type)
+        hypothesis = kind_named("hypotheses", self.point or POINT)
+        is_word = (variable.type == hypothesis and variable.name[0].islower()) or element == hypothesis
+        if element is None or is_word or (self.point is None and is_class(variable.type)):
+            return self.infix("in", COMPARISON, name, self.kind(variable.type)).text
+        return self.infix("subset", COMPARISON, name, self.kind(element)).text

@@ -7,21 +7,19 @@ from fractions import Fraction
 from itertools import pairwise
 
 from ...kernel import build
-from ...kernel.build import FALSE, TRUE, rational
-from ...kernel.sorts import BOOL
+from ...kernel.build import FALSE, TRUE
+from ...kernel.sorts import BINDERS, BOOL
 from ...kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term, Var
-from ..model.claims import Claim, Formula
+from ..model.claims import Claim
 from ..model.dimensions import as_comparison
-from ..model.kinds import SEQUENCE, is_class, is_kind
+from ..model.kinds import SEQUENCE, follows, is_class, is_kind
 from ..model.setting import POINT, Setting
 from ..model.strictness import needing, with_marks_stated
+from ..operators import ATOM, COMPARISON, IFF, IMPLIES, OPERATORS, OR, PRODUCT, RANGE, SIGN, SUM
 from ..syntax.numerals import decimal_text
-from ..syntax.tokens import RELATIONS
-from ..syntax.tree import AND, ATOM, COMPARISON, IFF, IMPLIES, NOT, OR, PRODUCT, RANGE, SIGN, SUM
-from .layout import QUANTIFIER, Printed
-from .setting_printing import SettingPrinter, awaits_arguments
-
-_SIGNS = {name: sign for sign, name in RELATIONS.items()}
+from .binder_printing import abstraction, binder, membership
+from .layout import QUANTIFIER, Printed, Writer
+from .setting_printing import learner, of_setting, under
 
 
 def to_text(term: Term) -> str:
@@ -31,18 +29,7 @@ def to_text(term: Term) -> str:
 def statement_text(claim: Claim) -> str:
     """The claim on one line, as it was read."""
     printer = Printer(claim.setting.point if claim.setting else POINT)
-
-    def assumed(formula: Formula) -> str:
-        return (
-            printer.text(formula.term) if formula.declares is None else printer.declaration(formula.declares)
-        )
-
-    listed = claim.assumptions[claim.names_class :]
-    assumptions = [
-        assumed(formula) for formula in listed if formula.term != TRUE or formula.declares is not None
-    ]
-    if any(Var("e") in formula.term.free for formula in (*claim.assumptions, claim.show)):
-        assumptions.insert(0, "e in R")
+    assumptions = printer.assumptions(claim)
     chosen = printer.text(claim.assumptions[0].term.children[1]) if claim.names_class else ""
     parts = [f"given {setting_text(claim.setting, chosen)}"] if claim.setting else []
     if assumptions:
@@ -71,19 +58,36 @@ def _is_label(term: Term) -> bool:
     return isinstance(term, App | Var) or (isinstance(term, Op) and term.name == "snd")
 
 
-class Printer(SettingPrinter):
-    """`show` recognises the notation in a term, and the methods of `Layout` set it."""
+class Printer(Writer):
+    """`show` recognises the notation in a term, and the style sets it."""
 
     def text(self, term: Term) -> str:
         try:
             self.start(term)
             return self.show(term).text
         except RecursionError:
-            return self.verbatim("(a formula too deep to print)")
+            return self.style.verbatim("(a formula too deep to print)")
+
+    def assumptions(self, claim: Claim) -> list[str]:
+        """What follows `assume`. A variable `e` is declared, or it would be read as Euler's number."""
+        has_e = any(Var("e") in formula.term.free for formula in (*claim.assumptions, claim.show))
+        return [self.declaration(Var("e"))] * has_e + [
+            self.text(formula.term) if formula.declares is None else self.declaration(formula.declares)
+            for formula in claim.assumptions[claim.names_class :]
+            if formula.term != TRUE or formula.declares is not None
+        ]
+
+    def start(self, term: Term) -> None:
+        """A term of a proof may speak of a fixed `m'` alone. That is then the size that its author meant."""
+        self.current = {}
+        for name in "HmSf" if self.point is None else "":
+            found = {v.name for v in term.free if v.name.rstrip("'") == name and follows(name, v.type)}
+            if len(found) == 1:
+                self.current[name] = found.pop()
 
     def show(self, term: Term) -> Printed:
-        if (moved := self._under(term)) is not None:
-            return moved
+        if (printed := under(self, term)) is not None:
+            return printed
         match term:
             case Num(value):
                 return self._numeral(value)
@@ -92,29 +96,28 @@ class Printer(SettingPrinter):
             case Bound(index):
                 return Printed(self.name(f"bound_{index}"))
             case Lit(data):
-                return Printed(self.verbatim(str(getattr(data, "label", type(data).__name__))))
+                return Printed(self.style.verbatim(str(getattr(data, "label", type(data).__name__))))
             case Lam():
-                return self._learner(term) or self._function(term)
+                return learner(self, term) or abstraction(self, term)
             case Op():
-                return self._general(term) or (
-                    self._formula(term) if term.type == BOOL else self._quantity(term)
-                )
+                printed = self._general(term) or (self._formula(term) if term.type == BOOL else None)
+                return printed or self._operation(term)
         return self._application(term)
 
     def _numeral(self, value: Fraction) -> Printed:
         if value < 0:
             text, level = self._numeral(-value)
             return Printed(f"-{text}", min(level, SIGN))
-        digits = decimal_text(value, self.scientific)
+        digits = decimal_text(value, self.style.scientific)
         if digits is None:
-            return self.quotient(Num(value.numerator), Num(value.denominator))
+            return self.style.layouts["div"](self, Num(value.numerator), Num(value.denominator))
         return Printed(digits)
 
     def _application(self, term: Term) -> Printed:
-        if (given := self._of_setting(term)) is not None:
+        if (given := of_setting(self, term)) is not None:
             return given
-        if (membership := self._membership(term)) is not None and self._reads_as_member(term):
-            return self._infix("in", COMPARISON, self.at(membership[0], RANGE), membership[1])
+        if (found := membership(self, term)) is not None and self._reads_as_member(term):
+            return self.infix("in", COMPARISON, self.at(found[0], RANGE), found[1])
         if isinstance(term, Def):
             return Printed(self.name(term.name))
         function, argument = term.children
@@ -140,45 +143,19 @@ class Printer(SettingPrinter):
 
     def _general(self, term: Op) -> Printed | None:
         """The notations whose value may have any type."""
-        if (given := self._of_setting(term)) is not None:
+        if (given := of_setting(self, term)) is not None:
             return given
         match term.name, term.args:
             case "fst" | "snd", _:
                 return self._coordinate(term)
             case "ite", (condition, Num(value=1), Num(value=0)):
-                return Printed(self.call("indicator", self.show(condition).text))
+                return self.call("indicator", self.show(condition).text)
             case "ite", parts if as_comparison(term) is None:
                 words = zip(("if", "then", "else"), parts, strict=True)
                 return Printed(
                     " ".join(f"{self.sign(w)} {self.at(part, IFF)}" for w, part in words), QUANTIFIER
                 )
-        return None if term.loose else self._binder(term)
-
-    def _membership(self, term: Term) -> tuple[Term, str] | None:
-        """The member and the printed set, if the formula is what `in` stands for."""
-        match term:
-            case App(members, member) if term.type == BOOL and not awaits_arguments(members):
-                return member, self.at(members, RANGE)
-            case Op("int", (member,)):
-                return member, self.name("ℤ")
-            case Op("and", (Op("int", (member,)), *_)):
-                if term == build.is_natural(member):
-                    return member, self.name("ℕ")
-                if (ends := build.range_ends(member, term)) is not None:
-                    return member, self._range(*ends).text
-            case Op("or", (Op("eq", (member, _)), _, *_) as options) if member.type != BOOL:
-                listed = [
-                    o.args[1]
-                    for o in options
-                    if isinstance(o, Op) and (o.name, o.args[:1]) == ("eq", (member,))
-                ]
-                values = {
-                    tuple(x if rational(x) is None else rational(x) for x in build.coordinates_of(p))
-                    for p in listed
-                }
-                if len(values) == len(options):
-                    return member, self._listed(listed)
-        return None
+        return None if term.loose else binder(self, term)
 
     def _chain(self, parts: Sequence[Term]) -> Printed | None:
         """The comparisons as one chain, if each starts where the one before it ends."""
@@ -186,63 +163,58 @@ class Printer(SettingPrinter):
         if len(links) < len(parts) or any(a[2] != b[1] for a, b in pairwise(links)):
             return None
         rest = "".join(
-            [f" {self.sign(_SIGNS[relation])} {self.at(right, RANGE)}" for relation, _, right in links]
+            [
+                f" {self.sign(OPERATORS[relation].text)} {self.at(right, RANGE)}"
+                for relation, _, right in links
+            ]
         )
         return Printed(self.at(links[0][1], RANGE) + rest, COMPARISON)
 
-    def _formula(self, term: Op) -> Printed:
+    def _formula(self, term: Op) -> Printed | None:
         if term in (TRUE, FALSE):
             return Printed(self.name("true" if term == TRUE else "false"))
         for core in (term, *term.args[-1:]) if term.name == "and" else (term,):
-            membership = self._membership(core)
-            if membership and (core is term or _with_parts_defined(core, membership[0]) == term):
-                return self._infix("in", COMPARISON, self.at(membership[0], RANGE), membership[1])
+            found = membership(self, core)
+            if found and (core is term or _with_parts_defined(core, found[0]) == term):
+                return self.infix("in", COMPARISON, self.at(found[0], RANGE), found[1])
         if chain := self._chain(term.args if term.name == "and" else (term,)):
             return chain
         match term.name, term.args:
-            case "vc_finite", (family,):
-                return self._infix(
-                    "<", COMPARISON, self.call("VCdim", self._list([family])), self.name("inf")
+            case ("vc_finite", families) | ("not", (Op("vc_finite", families),)):
+                sign, dimension = (
+                    "=" if term.name == "not" else "<",
+                    self.call("VCdim", self.commas(families)),
                 )
-            case "not", (Op("vc_finite", families),):
-                return self._infix(
-                    "=", COMPARISON, self.call("VCdim", self._list(families)), self.name("inf")
-                )
-            case "not", (inside,):
-                return Printed(f"{self.sign('not')} {self.at(inside, NOT)}", NOT)
+                return self.infix(sign, COMPARISON, dimension.text, self.name("inf"))
             case "and" | "or", parts:
-                level = AND if term.name == "and" else OR
-                return self._infix(term.name, level, *[self.at(part, level + 1) for part in parts])
+                level = OPERATORS[term.name].level
+                return self.infix(term.name, level, *[self.at(part, level + 1) for part in parts])
             case "implies", (condition, consequence):
-                return self._infix("implies", IMPLIES, self.at(condition, OR), self.at(consequence, IMPLIES))
+                return self.infix("implies", IMPLIES, self.at(condition, OR), self.at(consequence, IMPLIES))
             case "eq" | "ne", (left, right) if term.name == "ne" or (_is_label(left) and _is_label(right)):
-                return self._infix(_SIGNS[term.name], COMPARISON, self.at(left, RANGE), self.at(right, RANGE))
+                return self.infix(
+                    OPERATORS[term.name].text, COMPARISON, self.at(left, RANGE), self.at(right, RANGE)
+                )
             case "eq", parts:
-                return self._infix("iff", IFF, *[self.at(part, IMPLIES) for part in parts])
-        return Printed(self.call(term.name, self._list(term.args)))
+                return self.infix("iff", IFF, *[self.at(part, IMPLIES) for part in parts])
+        return None
 
-    def _quantity(self, term: Op) -> Printed:
+    def _operation(self, term: Op) -> Printed:
         match term.name, term.args:
             case "e" | "pi", _:
                 return Printed(self.name(term.name))
             case "add" | "sub", (left, right):
-                sign = "+" if term.name == "add" else "-"
-                return self._infix(sign, SUM, self.at(left, SUM), self.unsigned(right, PRODUCT))
-            case "neg", (inside,):
-                return Printed(f"-{self.unsigned(inside, SIGN)}", SIGN)
-            case "mul", (left, right):
-                return self.product(self.at(left, PRODUCT), self.unsigned(right, SIGN))
-            case "div", (above, below):
-                return self.quotient(above, below)
-            case "pow", (base, exponent):
-                return self.power(base, exponent)
+                sign = OPERATORS[term.name].text
+                return self.infix(sign, SUM, self.at(left, SUM), self.unsigned(right, PRODUCT))
             case "pair", _:
-                return Printed(self.enclose("(", self._list(build.coordinates_of(term)), ")"))
+                return Printed(self.enclose("(", self.commas(build.coordinates_of(term)), ")"))
             case "card", (members,):
                 return Printed(self.enclose("|", self.show(members).text, "|"))
             case "min" | "max", (first, *rest):
                 while isinstance(first, Op) and first.name == term.name:
                     rest.insert(0, first.args[1])
                     first = first.args[0]
-                return Printed(self.call(term.name, self._list([first, *rest])))
-        return self.operation("VCdim" if term.name == "vc" else term.name, term.args)
+                return self.call(term.name, self.commas([first, *rest]))
+        if term.name in self.style.layouts and term.name not in BINDERS:
+            return self.style.layouts[term.name](self, *term.args)
+        return self.call("VCdim" if term.name == "vc" else term.name, self.commas(term.args))

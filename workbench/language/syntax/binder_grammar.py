@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ...faults import InputError, Place
-from .names import BINDING_FUNCTIONS, FUNCTIONS, KIND_WORDS, NUMBER_SETS, RESERVED
+from ..operators import IFF, RANGE
+from .names import BINDING_FUNCTIONS, FUNCTIONS, KIND_WORDS, NUMBER_SETS, RESERVED, UNARY
 from .tokens import RELATIONS, UNIT, Token
-from .tree import IFF, RANGE, Cursor, Node, Role, Vocabulary
+from .tree import Cursor, Node, Role, Vocabulary
 
 Ranges = list[tuple[Node, ...]]  # each name, with its range if it has one
 
@@ -61,7 +62,7 @@ class BinderGrammar(Cursor, ABC):
         if first.kind == "name":
             return self.role(first.text) not in (Role.OBJECT, Role.NUMBERS)
         if first.kind in ("call", "binder"):
-            return first.text in FUNCTIONS or first.text == "R"
+            return first.text in FUNCTIONS.union(UNARY, "R")
         return first.kind in ("number", "operation", "bars")
 
     def name(self, purpose: str) -> Node:

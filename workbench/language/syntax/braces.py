@@ -65,7 +65,7 @@ def _ungrouped(inside: list[Token], before: Token | None, after: Token | None, p
         )
     if depth or len(outer) <= 1 or outer[-1].text in _LOOSENESS or outer[0].means(*RELATIONS):
         return inside
-    is_call = (outer[0].text in FUNCTIONS or names_risk(outer[0].text)) and len(outer) == 2
+    is_call = (outer[0].text in FUNCTIONS.union(UNARY) or names_risk(outer[0].text)) and len(outer) == 2
     is_power = len(outer) == 3 and outer[1].means("^")
     inner = max(1 if is_power else 2, *(_LOOSENESS.get(token.text, 0) for token in outer[1:]))
     if is_call:

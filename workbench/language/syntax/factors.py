@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ..operators import NAMED
 from .names import FUNCTIONS, is_letter, subscript
 from .tokens import UNIT, Token, nesting, spell
 from .tree import Bracket
 
-_FUNCTIONS_KNOWN = "the functions are exp, log, log2, log10, sqrt, sin, abs, ceil, floor, min, max and binom"
+_FUNCTIONS_KNOWN = "the functions are " + " and ".join(", ".join(NAMED).rsplit(", ", 1))
 _FUNCTION_LETTERS = ("g", "h", "F", "G", "E", "O", "o", "Gamma", "Theta", "Omega", "Phi", "phi", "psi", "ell")
 _SPELLINGS = {
-    **{name.lower(): name for name in FUNCTIONS if name.isascii()},
+    **{name.lower(): name for name in (*FUNCTIONS, *NAMED) if name.isascii()},
     **dict.fromkeys(("vc", "vcd", "vcdimension"), "VCdim"),
 }
 

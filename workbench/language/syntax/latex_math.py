@@ -6,9 +6,18 @@ import re
 from collections.abc import Callable, Sequence
 
 from ...faults import InputError, Place
+from ..operators import NAMED, SPELLINGS
 from .braces import END_HIDDEN, HIDDEN, unit
 from .macros import Macros, expand
-from .names import FOREIGN_FUNCTIONS, FUNCTIONS, GREEK, GREEK_LETTERS, GREEK_SPELLINGS, canonical, is_letter
+from .names import (
+    FUNCTIONS,
+    GREEK,
+    GREEK_LETTERS,
+    GREEK_SPELLINGS,
+    UNRESERVED_FUNCTIONS,
+    canonical,
+    is_letter,
+)
 from .sample_marks import check_over_sample
 from .tokens import (
     COMMA_IN_NUMBER,
@@ -27,17 +36,6 @@ from .tokens import (
 MAX_GROUPS = 100
 
 _SPELLINGS = {
-    "<=": "le leq leqslant leqq",
-    ">=": "ge geq geqslant geqq",
-    "!=": "ne neq",
-    "<": "lt",
-    ">": "gt",
-    "*": "cdot times ast",
-    "/": "div",
-    "and": "land wedge",
-    "or": "lor vee",
-    "not": "lnot neg",
-    "implies": "implies Rightarrow Longrightarrow",
     "iff": "iff Leftrightarrow Longleftrightarrow",
     "->": "to mapsto rightarrow",
     "inf": "infty",
@@ -61,6 +59,7 @@ _SPELLINGS = {
     RIGHT_BAR: "rvert",
 }
 _SIGNS = {f"\\{macro}": sign for sign, macros in _SPELLINGS.items() for macro in macros.split()}
+_SIGNS |= {spelling: sign for spelling, sign in SPELLINGS.items() if spelling[0] == "\\"}
 _ALPHABETS = {
     r"\mathbb": {"N": "ℕ", "Z": "ℤ", "R": "ℝ", "P": "Pr", "E": "𝔼"},
     r"\mathcal": {"H": "H", "R": "R"},
@@ -69,19 +68,8 @@ _ALPHABETS = {
 _TEXT = (r"\text", r"\textrm", r"\texttt", r"\mathrm", r"\mathit", r"\mathsf", r"\operatorname")
 # Those of the macros read here that LaTeX itself defines.
 STANDARD_MACROS = frozenset((*_SIGNS, *_ALPHABETS, *_TEXT)).union(
-    f"\\{name}"
-    for name in (
-        *(GREEK - {"eps"}),
-        *GREEK_SPELLINGS,
-        "log",
-        "ln",
-        "exp",
-        "min",
-        "max",
-        "Pr",
-        "sqrt",
-        "binom",
-    )
+    (f"\\{name}" for name in (*(GREEK - {"eps"}), *GREEK_SPELLINGS, "ln", "Pr")),
+    (f"\\{name}" for name, row in NAMED.items() if row.latex.partition("{")[0] == f"\\{name}"),
 )
 TEXT_ESCAPES = {
     **{sign: f"\\{sign}" for sign in "_{}#%&$"},
@@ -100,7 +88,7 @@ _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?|(?<![\w.)])\.[0-9]+")
 _PAIR = re.compile(r"<=|>=|!=|\.\.")
 _DIGIT_COMMA = re.compile(r"\{\s*,\s*\}|(?<=[0-9]),\\!(?=\s*[0-9])")
 _SPELLED_OUT = sorted(
-    (name for name in FUNCTIONS | FOREIGN_FUNCTIONS if name.isalpha()), key=len, reverse=True
+    (name for name in FUNCTIONS | UNRESERVED_FUNCTIONS if name.isalpha()), key=len, reverse=True
 )
 _WORD = re.compile(rf"(?<![A-Za-z])(?:erm|best|log2|log10)(?![A-Za-z0-9])|{'|'.join(_SPELLED_OUT)}")
 
@@ -305,7 +293,7 @@ class _Math:
             return []
         if _SIZE.fullmatch(macro):
             return self.sized_bracket(macro, place)
-        if word in GREEK or word in FUNCTIONS or word in FOREIGN_FUNCTIONS:
+        if word in GREEK or word in FUNCTIONS or word in UNRESERVED_FUNCTIONS:
             return [symbol(word, place, True)]
         shown = macro if macro.isprintable() else "\\"
         raise InputError(f"the macro `{shown}` is not known; write this part in plain text", place)

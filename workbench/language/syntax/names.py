@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ..operators import NAMED, UNARY_OPERATORS
+
 _SMALL = (
     "alpha beta gamma delta eps zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi "
     "psi omega"
@@ -28,21 +30,14 @@ GREEK_SPELLINGS = {
 }
 
 # Functions of one number, with the operation that each stands for. They may go without brackets: `ln x`.
-UNARY = {
-    **{name: name for name in ("exp", "log", "log2", "log10", "sqrt", "abs", "ceil", "floor", "sin")},
-    "ln": "log",
-    "log_e": "log",
-    "log_2": "log2",
-    "log_10": "log10",
-    "√": "sqrt",
-}
+UNARY = {spelling: name for name, row in UNARY_OPERATORS.items() for spelling in row.spellings.split()}
 # Unlike `R`, this name of the true risk can never be taken for a number.
 RISK = "ℛ"
-FUNCTIONS = frozenset(UNARY).union(
-    ("min", "max", "binom", "sum", "Pr", "𝔼", RISK, "Rhat", "VCdim", "growth", "shatters", "labelings")
+FUNCTIONS = frozenset(word for row in NAMED.values() if row.reserved for word in row.spellings.split()).union(
+    ("sum", "Pr", "𝔼", RISK, "Rhat", "VCdim", "growth", "shatters", "labelings")
 )
-# Without this list `cosh x` would be a product of two numbers.
-FOREIGN_FUNCTIONS = frozenset(
+# Before an argument these are functions, whether the language has them or not: `erf x` is no product.
+UNRESERVED_FUNCTIONS = frozenset(UNARY.keys() - FUNCTIONS).union(
     ("cos", "tan", "cot", "sinh", "cosh", "tanh", "arcsin", "arccos", "arctan", "lg", "sgn", "sign", "erf")
 )
 

@@ -5,28 +5,19 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...faults import InputError
+from ..operators import AND, ATOM, COMPARISON, IFF, IMPLIES, INFIX, NOT, OR, POWER, PRODUCT, RANGE, SIGN
 from .binder_grammar import BinderGrammar
 from .factors import bracket_after, instead_of
-from .names import FOREIGN_FUNCTIONS, FUNCTIONS, FURTHER_FUNCTIONS, GREEK, RESERVED, UNARY, stem
+from .names import FUNCTIONS, FURTHER_FUNCTIONS, GREEK, RESERVED, UNARY, UNRESERVED_FUNCTIONS, stem
 from .other_notations import as_increment, before_factor, is_derivative, with_doubt
 from .risks import risk_named
-from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, RELATIONS, UNIT, Token, nesting
-from .tree import AND, ATOM, COMPARISON, IFF, IMPLIES, NOT, OR, POWER, PRODUCT, RANGE, SIGN, SUM, Node, Role
+from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, UNIT, Token, nesting
+from .tree import Node, Role
 
 MAX_NESTING = 100
 
-_LEVELS = {
-    "iff": IFF,
-    "implies": IMPLIES,
-    "or": OR,
-    "and": AND,
-    "..": RANGE,
-    "^": POWER,
-    **dict.fromkeys((*RELATIONS, "in"), COMPARISON),
-    **dict.fromkeys("+-", SUM),
-    **dict.fromkeys("*/", PRODUCT),
-}
-_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow"}
+_LEVELS = {row.text: row.level for row in INFIX.values()} | {"iff": IFF, "in": COMPARISON, "..": RANGE}
+_OPERATIONS = {row.text: name for name, row in INFIX.items()}
 _ENCLOSING = {"⌈": "ceil", "⌊": "floor"}
 
 
@@ -296,11 +287,18 @@ class Parser(BinderGrammar):
         if is_applied and self.role(name) not in (Role.OBJECT, Role.NUMBERS) and (risk := risk_named(token)):
             argument = self._enclosed()
             return replace(self.node("call", risk, start, *argument), alias=name)
-        if name in FOREIGN_FUNCTIONS and (self._factor_ahead() or self.next.means("^")):
-            raise InputError(f"there is no function `{name}`; {instead_of(name)}", token.place)
+        if name in UNRESERVED_FUNCTIONS and (self._factor_ahead() or self.next.means("^")):
+            if name not in UNARY:
+                raise InputError(f"there is no function `{name}`; {instead_of(name)}", token.place)
+            if self.role(name) != Role.UNKNOWN:
+                message = (
+                    f"`{name}` has two readings here, the function and your own name; choose another name"
+                )
+                raise InputError(message, token.place)
+            return self._unary(name, start)
         if name.startswith("log_") and name not in UNARY and self._is_logarithm(name):
             raise InputError(f"write this logarithm as `log(…)/log({name[4:]})`", token.place)
-        if name in UNARY:
+        if name in UNARY and name in FUNCTIONS:
             return self._unary(name, start)
         if (special := self._binding_call(name, start)) is not None:
             return self._applied(special, start) if special.text in ("some", "function") else special

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ...faults import InputError, Place
+from ..operators import OPERATORS, SPELLINGS
 from .names import GREEK_LETTERS, canonical
 from .sample_marks import check_over_sample
 
@@ -33,28 +34,16 @@ UNIT, END_UNIT = "⟦", "⟧"
 # Bars that are known to open or to close, as `\left|` and `\right|` are.
 LEFT_BAR, RIGHT_BAR = "|(", "|)"
 CLOSERS = {"(": ")", "[": "]", "{": "}", "⌈": "⌉", "⌊": "⌋", UNIT: END_UNIT, LEFT_BAR: RIGHT_BAR}
-RELATIONS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+RELATIONS = {row.text: name for name, row in OPERATORS.items() if row.signs}
 COMMA_IN_NUMBER = (
     "this comma has two readings, in one number and between two; write 1000 or 0.5, or a plain list `1, 5`"
 )
 
 _SPELLINGS = {
-    "-": "− – ‐ ‑ ‒ －",
-    "*": "· ⋅ × ∗ ∙",
-    "/": "÷ ∕ ⁄",
-    "^": "**",
-    "=": "==",
-    "<=": "≤ ⩽ ≦",
-    ">=": "≥ ⩾ ≧",
-    "!=": "≠",
     "|": "∣",
     "->": "→ ↦",
     "in": "∈",
     "subset": "⊆",
-    "and": "∧",
-    "or": "∨",
-    "not": "¬",
-    "implies": "=> ==> ⇒ ⟹",
     "iff": "<=> ⇔ ⟺",
     "forall": "∀",
     "exists": "∃",
@@ -65,6 +54,7 @@ _SPELLINGS = {
     "Rhat": "R̂",
 }
 _MEANINGS = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_MEANINGS |= {spelling: sign for spelling, sign in SPELLINGS.items() if spelling[0] != "\\"}
 _NAME_SIGNS = ("√", "ℕ", "ℤ", "ℝ", "𝔼")
 _SIGNS = [*_MEANINGS, *_NAME_SIGNS, *RELATIONS, "->", "..", *"+-*/^()[]{}⌈⌉⌊⌋|,;:"]
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵐᵈᵏⁱˣ", "₀₁₂₃₄₅₆₇₈₉"

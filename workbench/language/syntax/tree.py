@@ -10,7 +10,6 @@ from typing import NamedTuple, Protocol
 from ...faults import InputError, Place
 from .tokens import CLOSERS, END_UNIT, UNIT, Token, nesting, spell, stretch
 
-IFF, IMPLIES, OR, AND, NOT, COMPARISON, RANGE, SUM, PRODUCT, SIGN, POWER, ATOM = range(12)
 MAX_DEPTH = 150
 TOO_DEEP = (
     f"this formula is more than {MAX_DEPTH} operations deep, where each term of a long sum or product "

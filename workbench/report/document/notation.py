@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import product
 
 from ...faults import InputError
@@ -18,63 +19,63 @@ from ...language.model.claims import Claim, Definition, Formula, Reference, Step
 from ...language.model.dimensions import as_comparison
 from ...language.model.setting import POINT
 from ...language.model.strictness import without_marks
-from ...language.printing.latex_printing import LatexPrinter
-from ...language.printing.layout import Printed
-from ...language.printing.plain_text import to_text
-from ...language.printing.setting_printing import awaits_arguments
-from ...language.syntax.tokens import RELATIONS
-from ...language.syntax.tree import ATOM, NOT, POWER, PRODUCT, RANGE, SUM
+from ...language.operators import ATOM, NOT, OPERATORS, POWER, PRODUCT, RANGE, SIGN, SUM
+from ...language.printing import latex_printing
+from ...language.printing.binder_printing import awaits_arguments
+from ...language.printing.latex_printing import LATEX
+from ...language.printing.layout import Printed, Writer
+from ...language.printing.plain_text import Printer, to_text
 from . import formulas
 from .model import Line, Node, Row, code, joined, math, words
 
-_RELATIONS = {name: sign for sign, name in RELATIONS.items()}
 _TALL = re.compile(r"\\(?:frac|sum|binom|Big)")
 _LONG, _LONG_FRACTION = 22, 60  # glyphs
 
 
-class Printer(LatexPrinter):
-    def enclose(self, opening: str, inside: str, closing: str) -> str:
-        r"""No line can end between `\left` and `\right`, so those are kept for what is tall and short."""
-        if opening == "{":
-            opening, closing = r"\{", r"\}"
-        if not _TALL.search(inside):
-            return rf"\lvert {inside}\rvert " if opening == "|" else f"{opening}{inside}{closing} "
-        if formulas.width_of(inside) > _LONG:
-            return rf"\Bigl{opening}{inside}\Bigr{closing} "
-        return rf"\left{opening}{inside}\right{closing} "
+def _enclose(opening: str, inside: str, closing: str) -> str:
+    r"""No line can end between `\left` and `\right`, so those are kept for what is tall and short."""
+    if opening == "{":
+        opening, closing = r"\{", r"\}"
+    if not _TALL.search(inside):
+        return rf"\lvert {inside}\rvert " if opening == "|" else f"{opening}{inside}{closing} "
+    if formulas.width_of(inside) > _LONG:
+        return rf"\Bigl{opening}{inside}\Bigr{closing} "
+    return rf"\left{opening}{inside}\right{closing} "
 
-    def sign(self, text: str) -> str:
-        return r"\to" if text == "->" else super().sign(text)
 
-    def show(self, term: Term) -> Printed:
-        printed = super().show(term)
-        if printed.level == NOT and isinstance(term, Op) and term.name == "not":
-            return Printed(rf"\lnot {self.at(term.args[0], RANGE)}", NOT)
-        return printed
+def _power(out: Writer, base: Term, exponent: Term) -> Printed:
+    is_root = isinstance(base, Op) and base.name == "sqrt"
+    return Printed(f"{out.at(base, ATOM + is_root)}^{{{out.show(exponent).text}}}", POWER)
 
-    def power(self, base: Term, exponent: Term) -> Printed:
-        if isinstance(base, Op) and base.name == "sqrt":
-            return Printed(f"{self.at(base, ATOM + 1)}^{{{self.show(exponent).text}}}", POWER)
-        return super().power(base, exponent)
 
-    def quotient(self, above: Term, below: Term) -> Printed:
-        """Nor can a line end in a fraction."""
-        top, bottom = self.show(above), self.show(below)
-        if max(map(formulas.width_of, (top.text, bottom.text))) <= _LONG_FRACTION:
-            return Printed(rf"\frac{{{top.text}}}{{{bottom.text}}}", POWER)
-        top_text, bottom_text = (
-            part.text if part.level >= ATOM else self.enclose("(", part.text, ")") for part in (top, bottom)
-        )
-        return Printed(f"{top_text} / {bottom_text}", SUM)
+def _quotient(out: Writer, above: Term, below: Term) -> Printed:
+    """Nor can a line end in a fraction."""
+    top, bottom = parts = out.show(above), out.show(below)
+    if max(map(formulas.width_of, (top.text, bottom.text))) <= _LONG_FRACTION:
+        return Printed(rf"\frac{{{top.text}}}{{{bottom.text}}}", POWER)
+    return out.infix(
+        "/", SUM, *[text if level >= ATOM else _enclose("(", text, ")") for text, level in parts]
+    )
 
-    def product(self, left: str, right: str) -> Printed:
-        if left in ("1", "-1"):  # 1(…) would look like an indicator
-            return Printed(rf"{left} \cdot {right}", PRODUCT)
-        return super().product(left.rstrip(), right)
+
+def _product(out: Writer, first: Term, second: Term) -> Printed:
+    left, right = out.at(first, PRODUCT), out.unsigned(second, SIGN)
+    if left in ("1", "-1"):  # 1(…) would look like an indicator
+        return Printed(rf"{left} \cdot {right}", PRODUCT)
+    return latex_printing.product(left.rstrip(), right)
+
+
+_BLACKBOARD = LATEX._replace(
+    layouts={**LATEX.layouts, "pow": _power, "div": _quotient, "mul": _product}
+    | {"not": lambda out, a: Printed(rf"\lnot {out.at(a, RANGE)}", NOT)},
+    signs={**LATEX.signs, "->": r"\to"},
+    enclose=_enclose,
+)
+_printer = partial(Printer, style=_BLACKBOARD)
 
 
 def typeset(term: Term) -> Node:
-    return math(Printer().text(term))
+    return math(_printer().text(term))
 
 
 def reread(text: str) -> Node:
@@ -88,12 +89,12 @@ def reread(text: str) -> Node:
             if ending and (sides := as_comparison(term)):
                 term = sides[1]
             if to_text(term) == rest.strip():
-                return math(sign + Printer().text(term))
+                return math(sign + _printer().text(term))
     return code(text)
 
 
 def statement(claim: Claim) -> Iterator[tuple[str, Line]]:
-    printer = Printer(claim.setting.point if claim.setting else POINT)
+    printer = _printer(claim.setting.point if claim.setting else POINT)
     if claim.setting:
         setting, parts = claim.setting, []
         if setting.has_class:
@@ -105,20 +106,13 @@ def statement(claim: Claim) -> Iterator[tuple[str, Line]]:
         if setting.point != POINT and not claim.names_class:
             parts += [words(", with points in "), math(printer.kind(setting.point))]
         yield "Given", tuple(parts)
-    assumed = [
-        printer.text(formula.term) if formula.declares is None else printer.declaration(formula.declares)
-        for formula in claim.assumptions[claim.names_class :]
-        if formula.term != TRUE or formula.declares is not None
-    ]
-    if any(Var("e") in formula.term.free for formula in (*claim.assumptions, claim.show)):
-        assumed.insert(0, printer.declaration(Var("e")))
-    if assumed:
+    if assumed := printer.assumptions(claim):
         yield "Assume", joined([(math(text),) for text in assumed], "; ")
     yield "Claim", (math(printer.text(claim.show.term)),)
 
 
 def definition(defined: Definition) -> Line:
-    body, variables, printer = without_marks(defined.constant.body), [], Printer()
+    body, variables, printer = without_marks(defined.constant.body), [], _printer()
     for name in (*defined.hidden, *defined.parameters):
         if isinstance(body, Lam):
             variables.append(Var(name, body.parameter))
@@ -135,7 +129,7 @@ def class_definition(name: str, text: str) -> Line:
         if ("->" in text or "↦" in text or "→" in text) and isinstance(
             data := class_data(read_class(text)), FormulaClass
         ):
-            printer = Printer()
+            printer = _printer()
             point = ", ".join(printer.text(x) for x in data.coordinates)
             conditions: list[Line] = [(typeset(part),) for part in (*data.conditions, *data.domain)]
             return (
@@ -180,7 +174,7 @@ class ProofSetter:
                             by=link.by,
                         )
                         continue
-                    printer = Printer()
+                    printer = _printer()
                     printer.start(link.formula.term)
                     left, right = (math(printer.at(side, RANGE)) for side in sides[1:])
                     yield Row(
@@ -188,7 +182,7 @@ class ProofSetter:
                         (right,),
                         "" if index else name or "",
                         () if index else (left,),
-                        printer.sign(_RELATIONS[sides[0]]),
+                        printer.sign(OPERATORS[sides[0]].text),
                         self._reasons(link.by, own),
                         self.is_bad(link.formula),
                     )
@@ -198,7 +192,7 @@ class ProofSetter:
                 yield row(condition, words("Suppose "), typeset(condition.term))
             case claims.Take(value, place):
                 name = place.text[place.column - 1 :].partition("=")[0].strip(" $\\")
-                taken = math(f"{Printer().name(name)} = {Printer().text(value)}")
+                taken = math(f"{_printer().name(name)} = {_printer().text(value)}")
                 yield row(Formula(value, place), words("Take "), taken)
             case claims.Obtain(variables, condition, by):
                 yield row(condition, words("Obtain "), *_introduced(variables, condition.term, False), by=by)
@@ -212,7 +206,7 @@ class ProofSetter:
         for reference in references:
             name = words(f"({reference.name})") if reference.name in own else self.mention(reference.name)
             values: list[Line] = [
-                (math(f"{Printer().name(variable)} = {Printer().text(value)}"),)
+                (math(f"{_printer().name(variable)} = {_printer().text(value)}"),)
                 for variable, value in reference.values
                 if not (isinstance(value, Var) and value.name == variable)
             ]
@@ -221,7 +215,7 @@ class ProofSetter:
 
 
 def _introduced(variables: Sequence[Var], condition: Term, is_range: bool = True) -> Line:
-    printer = Printer()
+    printer = _printer()
     names = [printer.name(v.name) if v in condition.free else printer.declaration(v) for v in variables]
     if condition == TRUE:
         return (math(", ".join(names)),)

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from ...faults import InputError
-from ...kernel.build import COMPARISONS, conj
+from ...kernel.build import conj
 from ...kernel.evaluate import decide
 from ...kernel.oracles.classes import FormulaClass, Point, world_of
 from ...kernel.sorts import REAL
 from ...kernel.terms import Op, Term, Var
 from ...language.elaboration.standalone import read_number
-from ...search.shattering.floats import float_value, has_float_value
+from ...language.operators import ORDERS
+from ...search.approximation import float_value, has_float_value
 
 _TIE, _FAR = 1e-12, 1e9
 _ROUNDS, _TRIES = 24, 80
@@ -32,7 +33,7 @@ def score(formula: Term, values: Mapping[Var, Any]) -> Any:
             return reduce(np.maximum, (score(part, values) for part in parts), -_FAR)
         case Op("not", (part,)):
             return -score(part, values)
-        case Op(name, (left, right)) if name in COMPARISONS[2:] and left.type == REAL:
+        case Op(name, (left, right)) if name in ORDERS and left.type == REAL:
             gap = float_value(left - right if name in ("gt", "ge") else right - left, values)
             if np.ndim(gap):
                 return np.nan_to_num(gap + (_TIE if name in ("le", "ge") else -_TIE), nan=-_FAR)

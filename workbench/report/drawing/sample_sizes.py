@@ -13,7 +13,7 @@ from ...kernel.statement import Statement
 from ...kernel.terms import Num, Op, Term, Var, replace, subterms
 from ...language.model.setting import M
 from ...language.printing.plain_text import to_text
-from ...search.shattering.floats import float_value, has_float_value
+from ...search.approximation import float_value, has_float_value
 
 _USUAL = {"card": 1000, "vc": 10, "count": 10}
 

@@ -18,6 +18,7 @@ from ...kernel.build import FALSE, TRUE, conj, conjuncts, disj, eq, is_integer, 
 from ...kernel.sorts import BOOL, KernelError
 from ...kernel.terms import Num, Op, Term, op, replace
 from ...kernel.theorem import Theorem
+from ...language.operators import SIGNS_OF
 from . import functions
 from .effort import Effort, Exhausted
 from .pending_rules import Ledger
@@ -31,7 +32,6 @@ from .signs import (
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
-    SIGNS_OF,
     Bound,
     Signs,
     has_sign,

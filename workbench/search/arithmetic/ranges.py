@@ -7,17 +7,16 @@ from fractions import Fraction
 from math import isfinite
 from typing import NamedTuple
 
-from flint import fmpq
-
 from ...kernel.build import lt, rational
 from ...kernel.sorts import REAL
 from ...kernel.terms import Num, Op, Term, op
+from ...language.operators import LOG_BASES
 from .problem import Problem
 from .relevance import comparison, leaves, leaves_of, parts
-from .sample_points import Point, Valuation, constant_value, estimate, sample_points
+from .sample_points import Point, estimate, exactly_at, sample_points
 
 NOISE = 1e-11
-_UNDONE_BY = {"exp": "log", "log": "exp", "neg": "neg"}
+_INVERSES = {"exp": "log", "log": "exp", "neg": "neg", "ceil": "floor", "floor": "ceil"}
 
 
 class End(NamedTuple):
@@ -49,31 +48,35 @@ def solved_for(x: Term, side: Term, value: Term) -> Term | None:
         return None if x in leaves(value) else value if (number := rational(value)) is None else Num(number)
     if not isinstance(side, Op) or sum(x in leaves(arg) for arg in side.args) != 1:
         return None
-    a, b = side.args[0], side.args[-1]
-    first = x in leaves(a)
-    inner, other = (a, b) if first else (b, a)
-    match side.name:
+    first = x in leaves(side.args[0])
+    found = preimages(side, first, value) if side.name not in ("abs", "ceil", "floor") else ()
+    return solved_for(x, side.args[0 if first else -1], found[0]) if found else None
+
+
+def preimages(term: Op, first: bool, value: Term) -> tuple[Term, ...]:
+    """Guesses at the first argument, or else the last, at which the term has this value."""
+    a, b = term.args[0], term.args[-1]
+    match term.name:
         case "add":
-            value = value - other
+            return (value - (b if first else a),)
         case "sub":
-            value = value + b if first else a - value
+            return (value + b if first else a - value,)
         case "mul":
-            value = value / other
+            return (value / (b if first else a),)
         case "div":
-            value = value * b if first else a / value
-        case "sqrt":
-            value = value**2
+            return (value * b if first else a / value,)
         case "pow" if first:
-            value = op("sqrt", value) if b == Num(2) else value ** (1 / b)
+            root = op("sqrt", value) if rational(b) == 2 else value ** (1 / b)
+            return (root, -root) if (rational(b) or 1) % 2 == 0 else (root,)
         case "pow":
-            value = op("log", value) / op("log", a)
-        case "log2":
-            value = Num(2) ** value
-        case name if name in _UNDONE_BY:
-            value = op(_UNDONE_BY[name], value)
-        case _:
-            return None
-    return solved_for(x, inner, value)
+            return (op("log", value) / op("log", a),)
+        case "sqrt":
+            return (value**2,)
+        case "abs":
+            return value, -value
+        case name if name in LOG_BASES:
+            return (Num(LOG_BASES[name]) ** value,)
+    return (op(_INVERSES[term.name], value),) if term.name in _INVERSES else ()
 
 
 def points_of(problem: Problem) -> tuple[Point, ...]:
@@ -110,12 +113,7 @@ def is_negative(term: Term, point: Point, below: float = -NOISE) -> bool:
     value = estimate(term, point)
     if value is None or value > below or not all(map(isfinite, point.values())):
         return False
-    exact = {
-        leaf: x if isinstance(x, bool) else fmpq(*x.as_integer_ratio())
-        for leaf, x in point.items()
-        if constant_value(leaf) is None
-    }
-    return Valuation(exact).number(lt(term, 0)) is True
+    return exactly_at(point).number(lt(term, 0)) is True
 
 
 def on_the_way(points: Sequence[Point], x: Term, end: Term) -> Iterator[tuple[Point, int]]:

@@ -9,9 +9,8 @@ from functools import lru_cache
 from ...kernel.build import COMPARISONS, as_range, negate, rational
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Num, Op, Term, op
+from ...language.operators import CONNECTIVES, OPPOSITE
 
-CONNECTIVES = ("and", "or", "not", "implies")
-OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 _BOUNDS_BOTH = (("lt", "max"), ("le", "max"), ("gt", "min"), ("ge", "min"))
 _RING = ("add", "sub", "mul", "neg")
 _UNDERSTOOD = {*CONNECTIVES, *COMPARISONS, *_RING, "div", "pow", "sqrt", "exp", "log", "log2", "log10"}

@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 from flint import arb, ctx, fmpq
 
 from ...kernel.arithmetic import Undecided
-from ...kernel.build import is_integer
+from ...kernel.build import TRUE, is_integer
 from ...kernel.evaluate import PRECISIONS, Evaluator, Stack
 from ...kernel.sorts import BOOL
 from ...kernel.terms import Num, Op, Term
 from ...kernel.worlds import World
+from ..approximation import Compiled, Functions, compiler, functions_of
 from .relevance import comparison, is_leaf, leaves, leaves_of
 
 Point = dict[Term, Any]
@@ -34,44 +35,25 @@ def _power(base: float, exponent: float) -> float:
     return math.inf if base > 0 and exponent * math.log(base) > 700 else math.pow(base, exponent)
 
 
-_FLOATING: dict[str, Callable[..., Any]] = {
-    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
-    **{name: getattr(operator, name) for name in ("lt", "le", "gt", "ge", "eq", "ne")},
-    **{name: getattr(math, name) for name in ("sqrt", "log", "log2", "log10", "ceil", "floor")},
-    "div": operator.truediv,
-    "pow": _power,
-    "exp": _exp,
-    "min": min,
-    "max": max,
-    "not": operator.not_,
-    "int": lambda x: x % 1 == 0,
-    "e": lambda: math.e,
-    "pi": lambda: math.pi,
-}
+def _special(term: Term) -> Compiled | None:
+    """Leaves, and the connectives, which skip a part that may be undefined."""
+    match term:
+        case Num(value):
+            number = float(arb(fmpq(value.numerator, value.denominator)))
+            return lambda _: number
+        case _ if is_leaf(term):
+            return operator.itemgetter(term)
+        case Op("and" | "or" as name, args):
+            parts, join = [_compiled(arg) for arg in args], all if name == "and" else any
+            return lambda point: join(part(point) for part in parts)
+        case Op("implies" | "ite", args):
+            test, then, otherwise = map(_compiled, (*args, TRUE)[:3])
+            return lambda point: then(point) if test(point) else otherwise(point)
+    return None
 
 
-@lru_cache(maxsize=1 << 14)
-def _compiled(term: Term) -> Callable[[Point], Any]:
-    if isinstance(term, Num):
-        number = float(arb(fmpq(term.value.numerator, term.value.denominator)))
-        return lambda _: number
-    if is_leaf(term) or not isinstance(term, Op):
-        return operator.itemgetter(term)
-    args = [_compiled(arg) for arg in term.args]
-    match term.name:
-        case "and":
-            return lambda point: all(arg(point) for arg in args)
-        case "or":
-            return lambda point: any(arg(point) for arg in args)
-        case "implies":
-            return lambda point: not args[0](point) or args[1](point)
-        case "ite":
-            return lambda point: args[1 if args[0](point) else 2](point)
-    function = _FLOATING[term.name]
-    if len(args) == 2:
-        first, second = args
-        return lambda point: function(first(point), second(point))
-    return (lambda point: function(args[0](point))) if args else lambda _: function()
+_OWN: Functions = {"pow": _power, "exp": _exp, "min": min, "max": max, "not": operator.not_}
+_compiled = compiler(functions_of(math, _OWN | {"int": lambda x: x % 1 == 0}), _special)
 
 
 def estimate(term: Term, point: Point) -> Any:
@@ -111,18 +93,17 @@ def constant_value(term: Term) -> Any:
     return None if term.free else Valuation({}).number(term)
 
 
+def exactly_at(point: Point) -> Valuation:
+    unknown = {leaf: x for leaf, x in point.items() if constant_value(leaf) is None}
+    return Valuation(
+        {leaf: x if isinstance(x, bool) else fmpq(*x.as_integer_ratio()) for leaf, x in unknown.items()}
+    )
+
+
 def is_falsified(goal: Term, facts: tuple[Term, ...]) -> bool:
     """Whether the goal surely fails at a point where the facts hold, so that no proof exists."""
-    for point in sample_points(facts, leaves_of((*facts, goal))):
-        if estimate(goal, point) is False:
-            exact = {
-                leaf: x if isinstance(x, bool) else fmpq(*x.as_integer_ratio())
-                for leaf, x in point.items()
-                if constant_value(leaf) is None
-            }
-            if Valuation(exact).breaks(goal, facts):
-                return True
-    return False
+    points = sample_points(facts, leaves_of((*facts, goal)))
+    return any(estimate(goal, point) is False and exactly_at(point).breaks(goal, facts) for point in points)
 
 
 @lru_cache(maxsize=256)

@@ -11,13 +11,12 @@ from ...kernel.build import FALSE, TRUE, conj, eq, ge, gt, implies, lt
 from ...kernel.sorts import KernelError
 from ...kernel.terms import Term, Var, op
 from ...kernel.theorem import Theorem, instantiate
+from ...language.operators import RELATION_WITH
 from .quotients import Powers, product
 
 Signs = frozenset[int]
 ANY, ZERO, NONZERO = Signs({-1, 0, 1}), Signs({0}), Signs({-1, 1})
 POSITIVE, NEGATIVE, NONNEGATIVE, NONPOSITIVE = Signs({1}), Signs({-1}), Signs({0, 1}), Signs({-1, 0})
-SIGNS_OF = {"gt": POSITIVE, "lt": NEGATIVE, "ge": NONNEGATIVE, "le": NONPOSITIVE, "eq": ZERO, "ne": NONZERO}
-_RELATION = {signs: name for name, signs in SIGNS_OF.items()}
 
 
 def sign_of(number: Fraction | float) -> int:
@@ -30,7 +29,7 @@ def scaled(signs: Signs, factor: Fraction | int) -> Signs:
 
 
 def has_sign(term: Term, signs: Signs) -> Term:
-    return op(_RELATION[signs], term, 0) if signs in _RELATION else TRUE if signs else FALSE
+    return op(RELATION_WITH[signs], term, 0) if signs in RELATION_WITH else TRUE if signs else FALSE
 
 
 def product_signs(factors: tuple[tuple[Signs, int], ...]) -> Signs:

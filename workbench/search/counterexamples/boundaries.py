@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from ...kernel.build import COMPARISONS, rational
 from ...kernel.sorts import REAL
-from ...kernel.terms import Num, Op, Term, Var, op, subterms
+from ...kernel.terms import Num, Op, Term, Var, subterms
+from ..arithmetic.ranges import preimages
 
 
 def boundaries(variable: Var, formulas: Sequence[Term]) -> list[Term]:
@@ -42,30 +43,4 @@ def _undo(x: Var, term: Op, value: Term) -> list[tuple[Term, Term]]:
         return [(a, value)]
     if len(term.args) == 2 and x in a.free and x in b.free:
         return []
-    first = x in a.free
-    match term.name:
-        case "add":
-            return [(a, value - b) if first else (b, value - a)]
-        case "sub":
-            return [(a, value + b) if first else (b, a - value)]
-        case "mul":
-            return [(a, value / b) if first else (b, value / a)]
-        case "div":
-            return [(a, value * b) if first else (b, a / value)]
-        case "pow" if first:
-            root = op("sqrt", value) if rational(b) == 2 else value ** (1 / b)
-            return [(a, root), (a, -root)] if (rational(b) or 1) % 2 == 0 else [(a, root)]
-        case "pow":
-            return [(b, op("log", value) / op("log", a))]
-    inverses = {
-        "neg": [-value],
-        "abs": [value, -value],
-        "sqrt": [value**2],
-        "exp": [op("log", value)],
-        "log": [op("exp", value)],
-        "log2": [Num(2) ** value],
-        "log10": [Num(10) ** value],
-        "ceil": [op("floor", value)],
-        "floor": [op("ceil", value)],
-    }
-    return [(a, inverse) for inverse in inverses.get(term.name, [])]
+    return [(a if x in a.free else b, solution) for solution in preimages(term, x in a.free, value)]

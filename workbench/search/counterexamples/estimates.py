@@ -5,14 +5,16 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from math import inf
-from typing import Any
 
 from flint import arb, fmpq
 
 from ...kernel import build
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Lam, Num, Op, Term, Var
+from ...language.operators import OPPOSITE
+from ..approximation import Compiled, Functions, compiler, functions_of
 from .opening import finite_cases
 
 Estimate = Callable[[], arb]
@@ -27,7 +29,6 @@ _EXACT_BINOMIAL = 300
 _LARGEST_ARGUMENT = arb(2) ** 4000
 # An unbounded `forall` is only tried at these values: it takes a proof to confirm it.
 _PROBES = [arb(fmpq(sign * p, q)) for p in (0, 1, 2, 3, 1000) for q in (1, 2, 1000) for sign in (1, -1)]
-_OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 
 
 class Unsupported(Exception):
@@ -65,28 +66,11 @@ def _binomial(n: arb, k: arb) -> arb:
     return ((n + 1).lgamma() - (k + 1).lgamma() - (n - k + 1).lgamma()).exp()
 
 
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "pi": arb.pi,
-    "e": arb.const_e,
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "div": operator.truediv,
-    "neg": operator.neg,
-    "abs": abs,
-    "pow": _power,
-    "sqrt": lambda x: arb(0) if x.contains(0) and x.rad() < _CLOSE else x.sqrt(),
-    "exp": arb.exp,
-    "sin": arb.sin,
-    "log": arb.log,
-    "log2": lambda x: x.log() / arb.const_log2(),
-    "log10": lambda x: x.log() / arb.const_log10(),
-    "floor": floor,
-    "ceil": lambda x: -floor(-x),
-    "min": arb.min,
-    "max": arb.max,
-    "binom": _binomial,
-}
+_OWN: Functions = {"pi": arb.pi, "e": arb.const_e, "pow": _power, "binom": _binomial}
+_OWN |= {"min": arb.min, "max": arb.max, "floor": floor, "ceil": lambda x: -floor(-x)}
+_OWN |= {"log2": lambda x: x.log() / arb.const_log2(), "log10": lambda x: x.log() / arb.const_log10()}
+_OWN["sqrt"] = lambda x: arb(0) if x.contains(0) and x.rad() < _CLOSE else x.sqrt()
+_FUNCTIONS = functions_of(arb, _OWN)
 
 
 class Estimator:
@@ -98,6 +82,7 @@ class Estimator:
         self.work = 0  # roughly the operations done, which is what a search is budgeted in
         self.relative = True  # whether a margin is measured against the size of the two sides
         self._slots: dict[Var, int] = {}
+        self._compiled = compiler(_FUNCTIONS, self._special)
 
     def slot(self, variable: Var) -> int:
         if variable.type != REAL:
@@ -108,31 +93,27 @@ class Estimator:
         return self._slots[variable]
 
     def number(self, term: Term) -> Estimate:
+        return partial(self._compiled(term), self.values)
+
+    def _special(self, term: Term) -> Compiled | None:
         match term:
             case Var():
-                values, slot = self.values, self.slot(term)
-                return lambda: values[slot]
-            case Num(value) if value.denominator == 1 and abs(value) < 2**53:
-                whole = ball(value)
-                return lambda: whole
+                return operator.itemgetter(self.slot(term))
             case Num(value):
-                exact = fmpq(value.numerator, value.denominator)
-                return lambda: arb(exact)
-            case Op(name, args) if name in _FUNCTIONS:
-                function, parts = _FUNCTIONS[name], [self.number(arg) for arg in args]
-                if not parts:
-                    return function
-                first, last = parts[0], parts[-1]
-                return (lambda: function(first())) if len(parts) == 1 else lambda: function(first(), last())
+                exact, fixed = fmpq(value.numerator, value.denominator), ball(value)
+                # A fraction is rounded at each use, since the precision changes.
+                return (lambda _: fixed) if exact.q == 1 and abs(value) < 2**53 else lambda _: arb(exact)
+            case Op(name) if name in _FUNCTIONS and term.type == REAL:
+                return None
             case Op("ite", (condition, then, otherwise)):
                 test, first, last = self.margin(condition), self.number(then), self.number(otherwise)
-                return lambda: first() if test() > 0 else last()
+                return lambda _: first() if test() > 0 else last()
             case Op("sum", (Lam() as members, summand)):
                 variable = self._new_variable(members)
                 cases = self._cases(variable, members(variable), summand.size)
                 if cases is not None:
                     body = self.number(summand(variable))
-                    return lambda: sum((body() if known else _UNDEFINED for known in cases()), arb(0))
+                    return lambda _: sum((body() if known else _UNDEFINED for known in cases()), arb(0))
         raise Unsupported
 
     def margin(self, formula: Term, wanted: bool = True) -> Margin:
@@ -154,8 +135,8 @@ class Estimator:
             case Op("eq" | "ne" as name, (left, right)) if left.type == BOOL:
                 same = build.conj(build.implies(left, right), build.implies(right, left))
                 return self.margin(same, wanted == (name == "eq"))
-            case Op(name, (left, right)) if name in _OPPOSITE:
-                return self._comparison(name if wanted else _OPPOSITE[name], left, right)
+            case Op(name, (left, right)) if name in OPPOSITE:
+                return self._comparison(name if wanted else OPPOSITE[name], left, right)
             case Op("forall" | "exists" as name, (predicate,)):
                 return self._quantifier(name == "forall", predicate, wanted)
         raise Unsupported

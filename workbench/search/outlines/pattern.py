@@ -11,6 +11,7 @@ from ...kernel.build import conj, eq, ge, le, rational
 from ...kernel.terms import Op, Term, Var, op, replace, subterms
 from ...language.model.claims import Chain, Link, Step
 from ...language.model.setting import SAMPLING, H
+from ...language.operators import CONVERSE, ORDERS
 from ..frames import Frame
 from ..probability.events import negation, probabilities
 from ..probability.probability_pool import UPPER
@@ -21,7 +22,6 @@ from .routes import Route, Router
 from .trials import Trials, fails_in_numbers
 
 _MAX_CANDIDATES = 12
-_TURNED = {"lt": "gt", "le": "ge", "ge": "le", "gt": "lt"}
 
 
 class _Gap(Exception):
@@ -113,10 +113,10 @@ class Pattern:
         steps: list[Step] = []
         first = estimates[0]
         is_chain = len(estimates) == 1 and not capped and first.chance in goal.children
-        if is_chain and isinstance(goal, Op) and goal.name in _TURNED:
+        if is_chain and isinstance(goal, Op) and goal.name in ORDERS:
             links = self._estimated(first, steps)
             is_left = goal.args[0] == first.chance
-            last = arithmetic if is_left else op(_TURNED[goal.name], *arithmetic.children[::-1])
+            last = arithmetic if is_left else op(CONVERSE[goal.name], *arithmetic.children[::-1])
             if last.children[0] != last.children[1]:
                 links.append(self.writer.link(last))
             return [*steps, Chain(tuple(links))]

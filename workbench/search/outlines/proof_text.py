@@ -9,9 +9,8 @@ from ...faults import Place
 from ...kernel.build import TRUE, forall, implies
 from ...kernel.terms import Op, Term, Var
 from ...language.model.claims import Chain, Fix, Formula, Have, Link, Reference, Step, Suppose
+from ...language.operators import OPERATORS, ORDERS
 from ...language.printing.plain_text import to_text
-
-_SIGNS = {"lt": "<", "le": "<=", "eq": "=", "ge": ">=", "gt": ">"}
 
 
 @dataclass
@@ -36,7 +35,7 @@ class Writer:
 
     def step(self, term: Term, names: Iterable[str]) -> Have:
         """A formula that begins with a quantifier reads best with a name."""
-        is_comparison = isinstance(term, Op) and term.name in _SIGNS
+        is_comparison = isinstance(term, Op) and term.name in (*ORDERS, "eq")
         return Have(None if is_comparison else self.name("goal"), self.formula(term), self.by(names))
 
 
@@ -63,7 +62,7 @@ def _lines(step: Step) -> Iterator[str]:
             yield _label(name) + to_text(links[0].formula.term.children[0])
             for link in links:
                 if isinstance(relation := link.formula.term, Op):
-                    yield f"  {_SIGNS[relation.name]} {to_text(relation.args[1])}{_reasons(link.by)}"
+                    yield f"  {OPERATORS[relation.name].text} {to_text(relation.args[1])}{_reasons(link.by)}"
 
 
 def _declaration(variable: Var, condition: Term) -> str:

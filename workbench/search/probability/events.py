@@ -7,9 +7,7 @@ from collections.abc import Collection, Iterator
 from ...kernel.build import FALSE, TRUE, conj, disj, implies, negate, open_function
 from ...kernel.sorts import BOOL
 from ...kernel.terms import Op, Term, lam, op, subterms
-from ..quantifiers.matching import CONNECTIVES
-
-_OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
+from ...language.operators import CONNECTIVES, OPPOSITE
 
 
 def probabilities(*formulas: Term) -> list[Op]:
@@ -34,8 +32,8 @@ def negation(formula: Term) -> Term:
             if isinstance(body, Op) and body.name == "and" and body.args:
                 return op("forall", lam(x, implies(body.args[0], negation(conj(*body.args[1:])))))
             return op("forall", lam(x, negation(body)))
-        case Op(name, sides) if name in _OPPOSITE:
-            return op(_OPPOSITE[name], *sides)
+        case Op(name, sides) if name in OPPOSITE:
+            return op(OPPOSITE[name], *sides)
     return negate(formula)
 
 

@@ -11,6 +11,7 @@ from ...kernel.build import COMPARISONS, disj, eq, rational, spine
 from ...kernel.sorts import REAL
 from ...kernel.terms import App, Lam, Lit, Op, Term, subterms
 from ...kernel.theorem import Theorem
+from ...language.operators import TRANSCENDENTAL
 from ...runtime.allowance import remembered, spend
 from ..arithmetic.precheck import conclude_after_precheck
 from ..arithmetic.prover import prove_counting
@@ -26,7 +27,7 @@ _MAX_PAIRS = 12
 _MAX_CHARGE = 400  # so that one hard piece of algebra does not end the whole search
 _INDEXED = ("sum", "card", "growth", "sin")
 _MEASURES = ("sum", "mean", "prob", "growth", "labelings", "inf", "least")
-_CURVED = ("exp", "log", "log2", "log10", "sqrt", "pow", "ceil", "floor", "binom", "sin", "pi", "e")
+_CURVED = TRANSCENDENTAL | {"sqrt", "pow", "ceil", "floor", "binom", "pi", "e"}
 
 
 def close(

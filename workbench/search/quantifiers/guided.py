@@ -16,12 +16,13 @@ from ...kernel.smt import Translation, Workspace, conclude
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Op, Term, Var, op, subterms
 from ...kernel.theorem import Theorem, assume, discharge
+from ...language.operators import CONNECTIVES
 from ...runtime.allowance import spend, workspace
 from ...runtime.budget import check_time
 from ..arithmetic.precheck import truths
 from ..facts import Facts, Prove
 from .instances import Background, instance_at, integer_facts, witnessed
-from .matching import CONNECTIVES, Terms, closed_terms, new_parts, values_for
+from .matching import Terms, closed_terms, new_parts, values_for
 
 
 class Meaning(NamedTuple):

@@ -8,13 +8,12 @@ from functools import cached_property, lru_cache
 from ...kernel.build import COMPARISONS, rational
 from ...kernel.sorts import BINDERS, BOOL, REAL
 from ...kernel.terms import App, Lam, Num, Op, Term, Var, op, subterms
+from ...language.operators import CONNECTIVES, CONVERSE
 
 Assignment = dict[Var, Term]
 
-CONNECTIVES = ("and", "or", "not", "implies")
 _ARITHMETIC = ("add", "sub", "mul", "div", "neg")
 _COMMUTATIVE = ("add", "mul", "eq", "ne", "min", "max", "and", "or")
-_MIRRORED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 _MAX_CANDIDATES = 8
 
 
@@ -48,7 +47,7 @@ def _arrangements(pattern: Term, term: Term) -> Iterator[tuple[Term, ...]]:
         return
     if pattern.name == term.name:
         yield term.children
-    if _MIRRORED.get(pattern.name, pattern.name if pattern.name in _COMMUTATIVE else "") == term.name:
+    if CONVERSE.get(pattern.name, pattern.name if pattern.name in _COMMUTATIVE else "") == term.name:
         yield term.children[::-1]
 
 
@@ -197,7 +196,7 @@ def _matches(variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term], 
 def _head(term: Term) -> Hashable:
     """What two terms must share if one is to match the other. No telling pattern is solved for."""
     if isinstance(term, Op):
-        return min(term.name, _MIRRORED.get(term.name, term.name))
+        return min(term.name, CONVERSE.get(term.name, term.name))
     return type(term).__name__, term.type
 
 

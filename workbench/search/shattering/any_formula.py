@@ -23,11 +23,12 @@ from ...kernel.oracles.witnesses import (
 )
 from ...kernel.sorts import KernelError
 from ...kernel.terms import Num, Op, Term, replace, subterms
+from ...language.operators import TRANSCENDENTAL
 from ...runtime.budget import check_time
 from .findings import Finding, Sample, counted
 from .models import Answer, member_text, rational_member, solve, theory_for
 
-_BEYOND_Z3 = ("exp", "log", "log2", "log10", "sin", "floor", "ceil", "binom", "pi", "e", "sum")
+_BEYOND_Z3 = (*TRANSCENDENTAL, "floor", "ceil", "binom", "pi", "e", "sum")
 _GUESSES_PER_LABELING = 60
 _MAX_GUESSES = 2000
 # On fewer points than this, Z3 alone is quicker than any preparation.

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ...kernel.oracles.classes import FormulaClass
 from ...kernel.terms import Lit, Op, Term, subterms
-
-_OSCILLATING = ("sin", "floor", "ceil")
+from ...language.operators import OPERATORS
 
 
 def may_oscillate(family: Term) -> bool:
     """A formula of arithmetic, `exp` and `log` alone gives a finite dimension. This only steers searches."""
     match family:
         case Lit(FormulaClass() as data):
-            return any(isinstance(part, Op) and part.name in _OSCILLATING for part in subterms(data.body))
+            used = {part.name for part in subterms(data.body) if isinstance(part, Op)}
+            return any(row.oscillates and name in used for name, row in OPERATORS.items())
     return False

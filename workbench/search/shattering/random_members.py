@@ -12,6 +12,7 @@ from ...kernel.oracles.witnesses import witnessed_labelings
 from ...kernel.sorts import KernelError
 from ...kernel.terms import Term, Var
 from ...runtime.budget import check_time
+from ..approximation import float_value, has_float_value
 from .candidates import scales_of
 from .choices import choices_of
 from .findings import Bound, Bounds, Finding, Sample, family_of, lower_bound
@@ -28,8 +29,6 @@ _SWEEPS = 3
 def _draw(data: FormulaClass, names: Sequence[Var], parts: Sequence[Term], count: int, scale: float) -> Any:
     """Up to `count` distinct rows of values that meet the conditions. Each is a short binary fraction."""
     import numpy as np
-
-    from .floats import float_value
 
     random, rows = np.random.default_rng(count), count * (8 if parts else 1)
     is_point = names == data.coordinates
@@ -84,15 +83,11 @@ def _codes(labels: Any, chosen: Sequence[int]) -> Any:
 
 
 def _is_numeric(formula: Term) -> bool:
-    from .floats import has_float_value
-
     return formula.size <= _MAX_NODES and has_float_value(formula)
 
 
 def _at_scale(family: Term, data: FormulaClass, scale: float, known: Bounds) -> Iterator[Bound]:
     import numpy as np
-
-    from .floats import float_value
 
     points = _draw(data, data.coordinates, data.domain, _POINTS, scale)
     points = [

@@ -12,7 +12,7 @@ from ...kernel.build import conj
 from ...kernel.oracles.classes import FormulaClass, Point
 from ...kernel.terms import Term
 from ...runtime.budget import check_time
-from .floats import float_value, has_float_value
+from ..approximation import float_value, has_float_value
 
 _BATCH = 4096
 _MAX_ROUNDS = 120

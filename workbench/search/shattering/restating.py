@@ -11,6 +11,7 @@ from ...kernel.oracles.symbolic import restatement
 from ...kernel.oracles.witnesses import at_most
 from ...kernel.terms import Op, Term, Var, op, replace, subterms
 from ...kernel.theorem import Theorem, detach
+from ...language.operators import CONVERSE, ORDERS
 from ...language.printing.plain_text import to_text
 from ..arithmetic.prover import prove
 from ..arithmetic.ranges import solved_for
@@ -23,7 +24,6 @@ from .rewriting import is_comparison, is_mixed, polynomial_form
 from .views import restated
 
 _MONOTONE = ("exp", "log", "log2", "log10")
-_TURNED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _MAX_SHOWN_SIZE = 60
 
 
@@ -51,7 +51,7 @@ def _upper_bounds(family: Term, known: Bounds, further: tuple[Method, ...] = ())
 def _unwrapped(data: FormulaClass) -> tuple[FormulaClass, Theorem] | None:
     """The class with its one comparison solved for what stands inside `exp` or a logarithm."""
     atom = data.body
-    if not isinstance(atom, Op) or not is_comparison(atom) or atom.name not in _TURNED:
+    if not isinstance(atom, Op) or not is_comparison(atom) or atom.name not in ORDERS:
         return None
     calls = [part for part in subterms(atom) if isinstance(part, Op) and part.name in _MONOTONE]
     cores = [call.args[0] for call in calls if is_mixed(data, call)]
@@ -62,7 +62,7 @@ def _unwrapped(data: FormulaClass) -> tuple[FormulaClass, Theorem] | None:
     level = solved_for(unknown, *((left, right) if unknown in left.free else (right, left)))
     if level is None or is_mixed(data, level):
         return None
-    for relation in (atom.name, _TURNED[atom.name]):
+    for relation in (atom.name, CONVERSE[atom.name]):
         image = changed(data, body=op(relation, cores[0], level))
         law = restatement(class_term(data), image.body)
         if (same := introduce(law.formula.children[0], (), prove)) is not None:

@@ -15,6 +15,7 @@ from ...kernel.oracles.comparisons import coefficient_of, term_of
 from ...kernel.oracles.expansion import ONE, Polynomial, expand, separate
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Num, Op, Term, Var, op, replace, subterms
+from ...language.operators import OPPOSITE
 from ...runtime.budget import check_time
 from .choices import choices_of
 from .models import theory_for
@@ -153,7 +154,7 @@ def _by_signs(name: str, factors: list[Term]) -> Term:
             disj(conj(positive, below), conj(negative, above)),
         )
     strict = {"gt": positive, "lt": negative, "ne": disj(positive, negative)}
-    return strict[name] if name in strict else negate(strict[{"le": "gt", "ge": "lt", "eq": "ne"}[name]])
+    return strict[name] if name in strict else negate(strict[OPPOSITE[name]])
 
 
 def _varying(data: FormulaClass, atom: Op) -> list[Polynomial]:

@@ -6,9 +6,10 @@ from ....kernel.build import disj, implies, negate
 from ....kernel.sorts import BOOL
 from ....kernel.terms import Op, op
 from ....kernel.theorem import Theorem
+from ....language.operators import OPPOSITE
 from ..problem import Problem
 from ..refinement import Hopeless
-from ..relevance import OPPOSITE, comparison, literals
+from ..relevance import comparison, literals
 
 
 def by_connective(problem: Problem) -> Theorem | None:

@@ -5,9 +5,9 @@ Every variable, free or bound, has an array axis of its own. Hypotheses and samp
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import combinations
 from math import lgamma
 from typing import Any
@@ -18,6 +18,8 @@ from ....kernel.build import COMPARISONS, as_range, spine
 from ....kernel.sorts import BOOL, REAL
 from ....kernel.terms import App, Bound, Lam, Num, Op, Term, Var
 from ....language.model.setting import HYPOTHESIS, LEARNER, RISK, SAMPLE, SAMPLING, TRAINING_ERROR, D, H, M
+from ....language.operators import OPPOSITE
+from ...approximation import Functions, array_functions
 from .scenes import Scene
 
 Array = Any
@@ -74,35 +76,14 @@ def _binomial(n: Array, k: Array) -> Array:
     return np.rint(np.exp(log_factorial(n) - log_factorial(k) - log_factorial(n - k)))
 
 
-_FUNCTIONS: dict[str, Callable[..., Array]] = {
-    "pi": lambda: np.pi,
-    "e": lambda: np.e,
-    "add": np.add,
-    "sub": np.subtract,
-    "mul": np.multiply,
+_FUNCTIONS: Functions = {
+    **{name: function for name, function in array_functions().items() if name not in COMPARISONS},
     "div": lambda a, b: a / np.where(b == 0, np.nan, b),
-    "neg": np.negative,
-    "abs": np.abs,
-    "pow": np.power,
-    "sqrt": np.sqrt,
-    "exp": np.exp,
-    "sin": np.sin,
-    "log": np.log,
-    "log2": np.log2,
-    "log10": np.log10,
     "floor": lambda x: np.floor(x + _TIE),
     "ceil": lambda x: np.ceil(x - _TIE),
-    "min": np.minimum,
-    "max": np.maximum,
     "binom": _binomial,
     "int": lambda x: np.abs(x - np.rint(x)) <= _TIE,
-    "not": np.logical_not,
-    "and": lambda *parts: reduce(np.logical_and, parts, np.True_),
-    "or": lambda *parts: reduce(np.logical_or, parts, np.False_),
-    "implies": lambda a, b: np.logical_or(np.logical_not(a), b),
-    "ite": np.where,
 }
-_OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 
 
 def _compare(name: str, a: Array, b: Array, ties: bool = True, floor: float = 1) -> Array:
@@ -136,7 +117,7 @@ class Estimator:
                 # Where nothing cancels, even tiny probabilities are told apart.
                 heads = {side.name for side in (a, b) if isinstance(side, Op)}
                 floor = 1e-280 if "prob" in heads and heads.isdisjoint(("add", "sub", "mean")) else 1
-                relation = name if wanted else _OPPOSITES[name]
+                relation = name if wanted else OPPOSITE[name]
                 return _compare(relation, self._value(a), self._value(b), ties, floor)
         return np.equal(self._value(formula), wanted)
 
