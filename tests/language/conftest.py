@@ -4,6 +4,7 @@ from workbench.language.elaboration import heads
 
 
 @pytest.fixture
-def constants_may_look_random(monkeypatch):
-    """Random terms put constants alone inside `Pr` and `E`, which a statement may not."""
+def any_free_names(monkeypatch):
+    """Random terms put free names where a statement may not: alone inside `Pr`, or at the end of a range."""
     monkeypatch.setattr(heads, "check_random_variables", lambda *_: None)
+    monkeypatch.setattr(heads, "check_ranges", lambda *_: None)

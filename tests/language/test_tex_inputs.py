@@ -7,6 +7,7 @@ import workbench
 from workbench.checking.library import load
 from workbench.language.elaboration.standalone import read_formula
 from workbench.report.document.publishing import publish
+from workbench.runtime.outputs import writing
 
 BASE_TWO = r"\let\old\log\renewcommand{\log}{\old_2}"
 
@@ -149,7 +150,8 @@ def test_check_report_and_exercise_see_the_same_blocks(write, file):
         ("cube", "proved"),
     ]
     assert "\n".join(texts) in workbench.exercise(file).solution
-    publish([file], Path("out.html"), 60)
+    with writing(print) as outputs:
+        publish([file], Path("out.html"), outputs, 60)
     page = Path("out.html").read_text(encoding="utf-8")
     marks = ["Before 0", 'id="claim-square"', "Before 1", 'id="claim-cube"']
     places = [page.index(mark) for mark in (marks[1::2] if file == "main.tex" else marks)]

@@ -16,12 +16,13 @@ from ..kernel.build import point_type
 from ..kernel.oracles.classes import FormulaClass, PointSet, TableClass, class_term
 from ..kernel.smt import Theory, Workspace, attempt
 from ..kernel.sorts import KernelError, Type, set_type
-from ..kernel.statement import Statement, obligations_of
+from ..kernel.statement import Statement, obligations, obligations_of
 from ..kernel.terms import Lit, Op, Term, Var
 from ..kernel.theorem import Theorem, assume
 from ..kernel.verdict import Proved, Refuted, accept, failure_at, refute_at, refute_by, refute_via
 from ..kernel.worlds import World
 from ..language.model.constants import constants
+from ..language.model.kinds import dimension_of
 from ..runtime.budget import check_time
 from .fitting import call
 from .reading import Certificate
@@ -132,7 +133,9 @@ def _well_formed(value: Any) -> Any:
             raise InputError("a type has the wrong number of arguments")
         case Lit(FormulaClass() | TableClass() as data) if value == class_term(data):
             pass
-        case Lit(PointSet(points)) if all(value.type == set_type(point_type(len(p))) for p in points):
+        case Lit(PointSet(points), Type("Fun", (kind, _))) if all(
+            value.type == set_type(point_type(size)) for size in (dimension_of(kind), *map(len, points))
+        ):
             pass
         case Lit():
             raise InputError("a constant is a class or a set of points, with the type that belongs to it")
@@ -176,6 +179,9 @@ def _refute(
     statement: Statement, terms: Mapping[Var, Term], world: World, theorem: Theorem | None
 ) -> Refuted:
     if theorem is not None and theorem.formula == failure_at(statement, terms):
+        # A proof, unlike an evaluation, goes through where a part has no value.
+        if any(refute_at(duty.statement, terms) for duty in obligations(statement)):
+            raise KernelError("a part of the statement is undefined at the counterexample")
         return refute_by(statement, terms, theorem)
     # Any other theorem leads from the conclusion to an instance of it, which is what fails in the world.
     instance = statement

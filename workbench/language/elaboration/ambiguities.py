@@ -18,8 +18,8 @@ from ..syntax.tree import Node
 
 _E, _PI = op("e"), op("pi")
 _INDICES = frozenset("ijklmnt")
-_RANDOM_LETTERS = frozenset("UVWXYZ")
-_EXPONENT_FORM = re.compile(r"([2-9]|[1-9][0-9]+)([eE])([-+])([1-9][0-9]*)")
+_RANDOM_LETTERS = frozenset((*"UVWXYZ", "sigma", "xi"))
+_EXPONENT_FORM = re.compile(r"([2-9]|[1-9][0-9]+)([eE])([-+])([1-9])")
 
 
 @dataclass
@@ -152,12 +152,12 @@ def check_constants(formula: Term, place: Place, is_assumed: bool) -> None:
 
 def check_parameter_e(formula: Term, names: Collection[str], place: Place) -> None:
     """In a class, `e` is plainly a parameter only as the coefficient that follows `c` or `d`."""
-    e = Var("e")
-    is_base = any(
-        isinstance(part, Op) and part.name in ("pow", "log", "log2", "log10") and part.args[0] == e
-        for part in subterms(formula)
+    parents = [part for part in subterms(formula) if Var("e") in part.children]
+    is_coefficient = all(
+        isinstance(part, Op) and part.name in ("add", "sub", "mul", "neg") for part in parents
     )
-    if is_base or not {"c", "d", "f"}.intersection(names):
+    is_curved = any(isinstance(part, Op) and part.name in ("exp", "log") for part in subterms(formula))
+    if is_curved or not is_coefficient or not {"c", "d", "f"}.intersection(names):
         raise InputError(
             "`e` has two readings here, Euler's number and a parameter of the class; "
             "write `exp(…)`, or add `where e in R`",
@@ -198,6 +198,6 @@ def check_random_variables(formula: Term, place: Place) -> None:
             raise InputError(
                 f"`{name}` has two readings inside `E[…]` or `Pr[…]`, a random variable and a constant. "
                 "Only the sample is random: write a random quantity in terms of it, as in `Rhat(h)`, "
-                "and put a constant outside",
+                "and put a constant outside or call it `c`",
                 place,
             )

@@ -23,6 +23,8 @@ from .sets import set_term
 
 def call(reader: Reader, node: Node) -> Term:
     name = node.text
+    if node.over in ("D", "P", "p"):
+        reader.scope.context.require_distribution(reader.scope.meanings.get(node.over), node)
     if node.alias:
         reader.scope.note_implicit(node.alias, node)
     if name in FURTHER_FUNCTIONS:

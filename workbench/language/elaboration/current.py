@@ -30,6 +30,7 @@ class Current:
     refusal: str = ""  # why the sample may not be mentioned here, if it may not
     is_open: bool = False  # whether a `Pr` here draws this very sample, so that a `let` may speak of it
     names_sample: bool = False  # whether `S` is bound to it
+    is_under: bool = False  # whether the distribution is that of an `under`
     moved: str = ""  # what has taken this place out of the setting, if anything has
 
 
@@ -81,7 +82,7 @@ class Context:
 
     def move_under(self, distribution: Term) -> None:
         self.adopt("D", distribution)
-        self.current = replace(self.current, is_open=False, moved="`under` is in force")
+        self.current = replace(self.current, is_open=False, is_under=True, moved="`under` is in force")
 
     def _new_sample(self, refusal: str) -> None:
         sample = self.new_variable("S", kind_named("samples", self.point))
@@ -144,6 +145,16 @@ class Context:
         if self.current.moved:
             raise InputError(
                 f"{what} belongs to the outer setting, and cannot stand where {self.current.moved}",
+                node.place,
+            )
+
+    def require_distribution(self, named: Term | None, node: Node) -> None:
+        """A subscript is dropped, so it must name the current distribution, or nothing that the claim has."""
+        is_other = named is not None and named.type.name == "Dist" and named != self.current.values.get("D")
+        if is_other or self.current.is_under:
+            raise InputError(
+                f"the subscript `{node.over}` has two readings, that distribution and the current one; "
+                f"drop it, and write `under({node.over}: …)` for another distribution",
                 node.place,
             )
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from .names import FUNCTIONS, is_letter, subscript
+from .names import FUNCTIONS, is_letter, stem, subscript
 from .tokens import UNIT, Token, nesting, spell
 from .tree import Bracket
 
 _FUNCTIONS_KNOWN = "the functions are exp, log, log2, log10, sqrt, sin, abs, ceil, floor, min, max and binom"
-_FUNCTION_LETTERS = ("g", "h", "F", "G", "E", "O", "o", "Gamma", "Theta", "Omega", "Phi", "phi", "psi", "ell")
+_FUNCTION_LETTERS = frozenset("ghFGEOo").union(
+    ("Gamma", "Theta", "Omega", "Phi", "Pi", "phi", "psi", "sigma", "ell")
+)
 _SPELLINGS = {
     **{name.lower(): name for name in FUNCTIONS if name.isascii()},
     **dict.fromkeys(("vc", "vcd", "vcdimension"), "VCdim"),
@@ -69,7 +71,7 @@ def _refusal(name: str, inside: Sequence[Token]) -> str:
         return "write `Pr[…]` for a probability over the sample, `P[u: …]` for a fresh point, or `P*(…)`"
     if not is_letter(name) or subscript(name)[:1].isalpha():
         return f"there is no function `{name}`; for a product, write `{name}*(…)`; {instead_of(name)}"
-    is_product = _is_sum(inside) and name not in _FUNCTION_LETTERS
+    is_product = _is_sum(inside) and stem(name) not in _FUNCTION_LETTERS
     return "" if is_product else function_or_factor(name, spell(inside) if len(inside) == 1 else "…")
 
 

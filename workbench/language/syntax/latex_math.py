@@ -260,8 +260,8 @@ class _Math:
         if depth or (name.means("P", "E") and r"\sim" not in subscript):
             self.at = start
             return name
-        check_over_sample(subscript, self.place(start, self.at))
-        return name._replace(text="Pr" if name.means("Pr", "P") else "𝔼")
+        over = check_over_sample(subscript, self.place(start, self.at))
+        return name._replace(text="Pr" if name.means("Pr", "P") else "𝔼", over=over)
 
     def decorated(self, name: Token) -> Token:
         """A name with its subscript and primes."""

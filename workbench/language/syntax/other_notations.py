@@ -18,7 +18,11 @@ def _is_differential(tokens: Sequence[Token]) -> bool:
     """`dx`, as one name or as two letters side by side."""
     first, *rest = tokens
     if first.means("d"):
-        return bool(rest) and rest[0].kind == "name" and is_letter(rest[0].text)
+        return (
+            bool(rest)
+            and rest[0].kind == "name"
+            and (is_letter(rest[0].text) or rest[0].text in ("log", "ln"))
+        )
     is_name = first.kind == "name" and first.text[0] == "d" and stem(first.text) not in GREEK
     return is_name and is_letter(first.text[1:])
 
@@ -36,10 +40,13 @@ def _is_transposed(node: Node) -> bool:
     return is_power and (node.children[1].kind, node.children[1].text) == ("name", "T")
 
 
+def is_sum(nodes: Sequence[Node]) -> bool:
+    return any(node.kind == "operation" and node.text in ("add", "sub") for node in nodes)
+
+
 def _may_be_matrix(base: Node) -> bool:
     """A sum with a numeral, such as `1 - eps`, is a number."""
-    is_sum = base.kind == "operation" and base.text in ("add", "sub")
-    if is_sum and any(child.kind == "number" for child in base.children):
+    if is_sum([base]) and any(child.kind == "number" for child in base.children):
         return False
     return any(part.kind == "name" and part.text not in ("e", "pi") for part in free_parts(base))
 
@@ -81,8 +88,7 @@ def with_doubt(power: Node, exponent: Sequence[Token]) -> Node:
         f"`{base.text}^({text})` has two readings, a power and a numbered `{base.text}`; write "
         f"`{base.text}^{plain}`, or assume `{base.text} in sequences` and write `{base.text}[{text}]`"
     )
-    # In print, nobody brackets the single sign of an exponent.
-    return replace(power, doubt=doubt, is_refused=is_latex and len(inside) == 1)
+    return replace(power, doubt=doubt, is_refused=is_latex)  # in print, an exponent needs no brackets
 
 
 def as_increment(left: Node, right: Node) -> Node:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from ...faults import InputError
 from .binder_grammar import BinderGrammar
 from .factors import bracket_after, instead_of
-from .names import FOREIGN_FUNCTIONS, FUNCTIONS, FURTHER_FUNCTIONS, GREEK, RESERVED, UNARY, stem
-from .other_notations import as_increment, before_factor, is_derivative, with_doubt
+from .names import FOREIGN_FUNCTIONS, FUNCTIONS, FURTHER_FUNCTIONS, GREEK, RESERVED, UNARY, stem, subscript
+from .other_notations import as_increment, before_factor, is_derivative, is_sum, with_doubt
 from .risks import risk_named
 from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, RELATIONS, UNIT, Token, nesting
 from .tree import AND, ATOM, COMPARISON, IFF, IMPLIES, NOT, OR, POWER, PRODUCT, RANGE, SIGN, SUM, Node, Role
@@ -89,8 +89,11 @@ class Parser(BinderGrammar):
             return self._product(left, start)
         if level == POWER:
             return self._power(left, start)
-        sign = self.take().text
-        operands = [left, self.expression(level if level == IMPLIES else level + 1)]
+        operator = self.take()
+        sign, is_arrow = operator.text, level == IMPLIES and operator.written != "implies"
+        operands = [left, self.expression(level if level == IMPLIES and not is_arrow else level + 1)]
+        if is_arrow and self.next.means("implies"):
+            raise self._two_readings(start, "(A implies B) and (B implies C)", "A implies (B implies C)")
         while level in (AND, OR) and self.accept(sign):
             operands.append(self.expression(level + 1))
         if level == IFF and self.next.means("iff"):
@@ -246,6 +249,8 @@ class Parser(BinderGrammar):
         if len(parts) != 1:
             raise InputError("these brackets must hold exactly one expression", self.since(start))
         if token.means("|", LEFT_BAR):
+            if parts[0].kind == "bars" and self.tokens[start + 1].means(token.text):
+                raise self._two_readings(start, "abs(abs(…))", "a norm, which there is not")
             return self.node("bars", "", start, *parts)
         if token.text in _ENCLOSING:
             return self.node("call", _ENCLOSING[token.text], start, *parts)
@@ -295,7 +300,7 @@ class Parser(BinderGrammar):
         is_applied = self.next.means("(") and self.ahead(1).kind == "name" and self.ahead(2).means(")")
         if is_applied and self.role(name) not in (Role.OBJECT, Role.NUMBERS) and (risk := risk_named(token)):
             argument = self._enclosed()
-            return replace(self.node("call", risk, start, *argument), alias=name)
+            return replace(self.node("call", risk, start, *argument), alias=name, over=subscript(name))
         if name in FOREIGN_FUNCTIONS and (self._factor_ahead() or self.next.means("^")):
             raise InputError(f"there is no function `{name}`; {instead_of(name)}", token.place)
         if name.startswith("log_") and name not in UNARY and self._is_logarithm(name):
@@ -308,11 +313,17 @@ class Parser(BinderGrammar):
             raise InputError(f"`{name}` is a function and needs its arguments in brackets", token.place)
         role = self.role(name)
         if name == "E" and self.next.means("[") and role != Role.OBJECT:
-            return self.node("call", "𝔼", start, *self._enclosed())
+            name = "𝔼"
         is_further = name in FURTHER_FUNCTIONS and role == Role.UNKNOWN
         is_given = self.vocabulary.is_function(name) and (role != Role.OBJECT or name == "R")
         if name in FUNCTIONS or ((is_further or is_given) and self.next.means("(")):
-            call = self.node("call", name, start, *self._enclosed())
+            call = replace(self.node("call", name, start, *self._enclosed()), over=token.over)
+            if (
+                name == "𝔼"
+                and self.next.means("^")
+                and (not self.last.means("]") or is_sum(call.children[-1:]))
+            ):
+                raise self._two_readings(start, "E[(…)^…]", "(E[…])^…")
             return self._applied(call, start) if name == "learner" else call
         if role in (Role.OBJECT, Role.NUMBERS) or (role == Role.SAMPLE_PART and self.next.means("[")):
             return self._applied(self.node("name", name, start), start)
@@ -333,6 +344,8 @@ class Parser(BinderGrammar):
         exponent = None
         if self.accept("^"):
             exponent = self._atom()
+            if any(token.means("(") for token in self.tokens[start : self.at]):
+                raise self._two_readings(start, f"{name}({name}(…))", f"({name}(…))^…")
             if exponent.kind != "number" or not exponent.text.isdigit():
                 raise InputError(f"write this power as `{name}(…)^…`", self.since(start))
         middle = self.at
@@ -349,5 +362,9 @@ class Parser(BinderGrammar):
                 sign = self.take().text if self.next.means(*goes_on) else "*"
                 b = self._rest(SIGN)
                 raise self._two_readings(start, f"{function}({a}{sign}{b})", f"{function}({a}){sign}{b}")
+        if UNARY[name].startswith("log") and self.next.means("^") and self.ahead(1).means(UNIT):
+            is_numeral = self.ahead(2).kind == "number" and self.ahead(3).means(END_UNIT)
+            if not is_numeral or any(argument.text == "div" for argument in arguments):
+                raise self._two_readings(start, f"{name}((…)^…)", f"({name}(…))^…")
         call = self.node("call", name, start, *arguments)
         return self.node("operation", "pow", start, call, exponent) if exponent else call

@@ -7,11 +7,11 @@ import re
 from ...faults import InputError, Place
 
 _TYPOGRAPHY = re.compile(r"\\(?:math(?:cal|bb|bf|scr|rm)|cal|otimes)(?![A-Za-z])|\\[,;:! ]|[\s{}⊗]")
-_OVER_SAMPLE = re.compile(r"S|(?:S(?:\\sim|[~∼]))?[DPp𝒟]\^(?P<size>.+)")
+_OVER_SAMPLE = re.compile(r"S|(?:S(?:\\sim|[~∼]))?(?P<distribution>[DPp𝒟])\^(?P<size>.+)")
 
 
-def check_over_sample(subscript: str, place: Place) -> None:
-    """Refuse any subscript but the sample of `m` examples: to drop it would change the meaning."""
+def check_over_sample(subscript: str, place: Place) -> str:
+    """The distribution that it names, if any. Any subscript but the sample of `m` examples is refused."""
     match = _OVER_SAMPLE.fullmatch(_TYPOGRAPHY.sub("", subscript).replace("ᵐ", "^m"))
     if match is None:
         raise InputError(
@@ -20,3 +20,4 @@ def check_over_sample(subscript: str, place: Place) -> None:
         )
     if match["size"] not in (None, "m"):
         raise InputError("this subscript names another sample size; the sample has `m` examples", place)
+    return (match["distribution"] or "").replace("𝒟", "D")

@@ -19,6 +19,7 @@ class Token(NamedTuple):
     text: str
     place: Place
     spaced: bool = False  # white space stands before it
+    over: str = ""  # the distribution that the subscript of `Pr` or `E` names
 
     def means(self, *texts: str) -> bool:
         return self.kind != "string" and self.text in texts
@@ -114,8 +115,8 @@ def _tokens_of(match: re.Match[str], place: Place, spaced: bool) -> Iterator[Tok
             name = re.sub(f"[{_LOWERED}]+", r"_\g<0>", text).translate(_ON_THE_LINE)
             yield Token("name", canonical(GREEK_LETTERS.get(name[0], name[0]) + name[1:]), place, spaced)
         case "over":
-            check_over_sample(text.partition("_")[2], place)
-            yield symbol("Pr" if text[0] in "Pℙ" else "𝔼", place, spaced)
+            over = check_over_sample(text.partition("_")[2], place)
+            yield Token("name", "Pr" if text[0] in "Pℙ" else "𝔼", place, spaced, over)
         case "hatted":
             yield symbol(text.replace("R̂", "Rhat"), place, spaced)
         case "raised":

@@ -67,6 +67,7 @@ class Node:
     is_refused: bool = False  # whether the doubt is an error in any case
     bracket: Bracket | None = None
     alias: str = ""  # the books' name by which a function is called, such as `L_D`
+    over: str = ""  # the subscript of a risk, a probability or an expectation
 
 
 class Cursor:
