@@ -15,11 +15,12 @@ from workbench.certificates.encoding import Encoder
 from workbench.certificates.rechecking import recheck, replay_file
 from workbench.certificates.replay import Replay
 from workbench.certificates.showing import shown
-from workbench.certificates.vocabulary import ASKING_Z3, KERNEL_RULES
+from workbench.certificates.vocabulary import ASKING_Z3
 from workbench.faults import InputError
 from workbench.kernel.build import gt
 from workbench.kernel.oracles.classes import TableClass, class_term
 from workbench.kernel.oracles.tables import table_search
+from workbench.kernel.registry import RULES
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.statement import Statement
 from workbench.kernel.terms import Num, Var
@@ -254,7 +255,7 @@ def test_the_vocabulary_follows_the_kernel():
     trees = [ast.parse(path.read_text(encoding="utf-8")) for path in KERNEL.rglob("*.py")]
     defined = [n for tree in trees for n in tree.body if isinstance(n, ast.FunctionDef | ast.ClassDef)]
     rules = [node.name for node in defined if "rule" in map(ast.unparse, node.decorator_list)]
-    assert sorted(rules) == sorted(KERNEL_RULES)
+    assert sorted(rules) == sorted(RULES)
     names = [(f.name, {node.id for node in ast.walk(f) if isinstance(node, ast.Name)}) for f in defined]
     asking = {"attempt"}
     while more := {name for name, used in names if used & asking} - asking:

@@ -11,7 +11,8 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from ..faults import InputError
-from ..kernel.terms import Term
+from ..kernel.axiom import Axiom
+from ..kernel.terms import Term, Var
 
 # Every other integer that the kernel takes is a size, an index or a set of bits.
 _SIGNED = ("log_of_product", "Num")
@@ -41,6 +42,14 @@ def call(name: str, function: Callable[..., Any], arguments: Sequence[Any]) -> A
 
 @cache
 def _declared(function: Any) -> tuple[Signature, dict[str, Any]]:
+    if isinstance(function, Axiom):
+        hints = {
+            pattern.name if isinstance(pattern, Var) else f"argument{i}": Term
+            if isinstance(pattern, Term)
+            else bool
+            for i, pattern in enumerate(function.cases[0][0], 1)
+        }
+        return Signature([Parameter(key, Parameter.POSITIONAL_ONLY) for key in hints]), hints
     is_term = isinstance(function, type) and issubclass(function, Term)
     parameters = signature(function.__new__ if is_term else function)
     if is_term:

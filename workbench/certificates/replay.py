@@ -14,6 +14,7 @@ from ..faults import InputError
 from ..kernel.arithmetic import Undecided
 from ..kernel.build import point_type
 from ..kernel.oracles.classes import FormulaClass, PointSet, TableClass, class_term
+from ..kernel.registry import RULES
 from ..kernel.smt import Theory, Workspace, attempt
 from ..kernel.sorts import KernelError, Type, set_type
 from ..kernel.statement import Statement, obligations_of
@@ -25,7 +26,7 @@ from ..language.model.constants import constants
 from ..runtime.budget import check_time
 from .fitting import call
 from .reading import Certificate
-from .vocabulary import DATA, INFERENCES, KERNEL_RULES
+from .vocabulary import DATA, INFERENCES
 
 MAX_DIGITS = 1_000_000
 _ARITIES = {"Fun": 2, "Pair": 2, "Dist": 1}
@@ -67,7 +68,7 @@ class Replay:
         kind, parts = node[0], [self._part(part) for part in node[1:]]
         if kind in DATA:
             return _well_formed(call(kind, DATA[kind], parts))
-        if function := INFERENCES.get(kind) or KERNEL_RULES.get(kind):
+        if function := INFERENCES.get(kind) or RULES.get(kind):
             return call(kind, function, parts)
         match kind, parts:
             case "conclude", _:

@@ -1,4 +1,4 @@
-"""All that a certificate may name: the kinds of data, the inferences and the rules."""
+"""All that a certificate may name: the kinds of data and the inferences, beside the kernel's rules."""
 
 from __future__ import annotations
 
@@ -7,35 +7,8 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from ..kernel import theorem
-from ..kernel.axioms import (
-    binomials,
-    calculus,
-    counting,
-    expectation,
-    extremes,
-    field,
-    logic,
-    probability,
-    quantiles,
-    real,
-    sampling,
-    sine,
-    sums,
-    uniform,
-)
-from ..kernel.oracles import (
-    combinations,
-    comparisons,
-    growth,
-    linear,
-    meaning,
-    orientations,
-    symbolic,
-    tables,
-    waves,
-)
-from ..kernel.oracles import witnesses as labelings
 from ..kernel.oracles.classes import FormulaClass, PointSet, TableClass
+from ..kernel.oracles.witnesses import Pattern, Root
 from ..kernel.sorts import Type
 from ..kernel.statement import Statement
 from ..kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Var
@@ -60,8 +33,8 @@ _RECORDS: tuple[Any, ...] = (
     FormulaClass,
     TableClass,
     PointSet,
-    labelings.Root,
-    labelings.Pattern,
+    Root,
+    Pattern,
     World,
     Table,
     FiniteSet,
@@ -88,40 +61,6 @@ INFERENCES: dict[str, Callable[..., Theorem]] = {
         theorem.generalize,
         theorem.instantiate,
     )
-}
-
-_RULE_MODULES = (
-    binomials,
-    calculus,
-    counting,
-    expectation,
-    extremes,
-    field,
-    logic,
-    probability,
-    quantiles,
-    real,
-    sampling,
-    sine,
-    sums,
-    uniform,
-    combinations,
-    comparisons,
-    growth,
-    labelings,
-    linear,
-    meaning,
-    orientations,
-    symbolic,
-    tables,
-    waves,
-)
-# Whatever `@rule` made shares the code of its wrapper, and nothing else does.
-KERNEL_RULES: dict[str, Callable[..., Theorem]] = {
-    member.__name__: member
-    for module in _RULE_MODULES
-    for member in vars(module).values()
-    if getattr(member, "__code__", None) is real.euler_number.__code__
 }
 
 # These may ask Z3 themselves, and a certificate does not hold what they ask.

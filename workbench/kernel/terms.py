@@ -309,7 +309,7 @@ def _renumber(term: Term, change: Callable[[Bound, int], Term]) -> Term:
     return visit(term, 0)
 
 
-def _shift(term: Term, by: int) -> Term:
+def shift(term: Term, by: int) -> Term:
     return _renumber(term, lambda x, _: Bound(x.index + by, x.type)) if by and term.loose else term
 
 
@@ -318,7 +318,7 @@ def _reduced(_function_id: int, _argument_id: int, function: Lam, argument: Term
     """The ids keep apart terms that are equal but name their bound variables differently."""
     return _renumber(
         function.body,
-        lambda x, depth: _shift(argument, depth) if x.index == depth else Bound(x.index - 1, x.type),
+        lambda x, depth: shift(argument, depth) if x.index == depth else Bound(x.index - 1, x.type),
     )
 
 

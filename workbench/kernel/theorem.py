@@ -12,6 +12,7 @@ from .sorts import BOOL, KernelError, Type
 from .terms import Op, Term, Var, replace, retype
 
 _P = ParamSpec("_P")
+RULES: dict[str, Callable[..., Theorem]] = {}  # `registry` has it complete
 
 
 class Citation(NamedTuple):
@@ -72,10 +73,16 @@ def _infer(
     return theorem
 
 
+def register(name: str, trusted: Callable[..., Theorem]) -> None:
+    """Whatever makes a theorem from no premise is entered here, so that the list of them is complete."""
+    if not trusted.__module__.startswith(f"{__package__}."):
+        raise KernelError(f"{name} is outside the kernel and cannot be a rule")
+    if RULES.setdefault(name, trusted) is not trusted:
+        raise KernelError(f"there are two rules called {name}")
+
+
 def rule(fact: Callable[_P, Term]) -> Callable[_P, Theorem]:
     """Trust a function of the kernel to return only true formulas. Its arguments are immutable data."""
-    if not fact.__module__.startswith(__name__.rpartition(".")[0] + "."):
-        raise KernelError(f"{fact.__name__} is outside the kernel and cannot be a rule")
 
     @wraps(fact)
     def instance(*args: _P.args, **kwargs: _P.kwargs) -> Theorem:
@@ -83,6 +90,7 @@ def rule(fact: Callable[_P, Term]) -> Callable[_P, Theorem]:
             raise KernelError(f"{fact.__name__} takes whole terms, by position")
         return _infer((fact.__name__, args), fact(*args, **kwargs), rests_on=[fact.__name__])
 
+    register(fact.__name__, instance)
     return instance
 
 

@@ -2,124 +2,80 @@
 
 from __future__ import annotations
 
+from ..axiom import Axiom
 from ..build import conj, disj, eq, ge, gt, implies, is_integer, is_natural, le, lt, ne
 from ..sorts import KernelError
 from ..terms import Num, Op, Term, op
 from ..theorem import rule
+from .notation import a, b, c, k, n, symbols
 
+exp, log, log2, log10, sqrt, floor, ceil = symbols("exp", "log", "log2", "log10", "sqrt", "floor", "ceil")
+_both_positive = conj(gt(a, 0), gt(b, 0))
 
-@rule
-def euler_number() -> Term:
-    return eq(op("e"), op("exp", 1))
+euler_number = Axiom("euler_number", [], eq(op("e"), exp(1)))
+exp_positive = Axiom("exp_positive", [a], gt(exp(a), 0))
+log_of_exp = Axiom("log_of_exp", [a], eq(log(exp(a)), a))
+exp_of_log = Axiom("exp_of_log", [a], implies(gt(a, 0), eq(exp(log(a)), a)))
 
+_same_order = conj(eq(lt(a, b), lt(log(a), log(b))), eq(gt(a, b), gt(log(a), log(b))))
+log_increasing = Axiom("log_increasing", [a, b], implies(_both_positive, _same_order))
 
-@rule
-def exp_positive(x: Term) -> Term:
-    return gt(op("exp", x), 0)
+# The logarithm lies below its tangent at b, and touches it only there.
+_rise = b * (log(a) - log(b))
+_below_tangent = conj(le(_rise, a - b), disj(eq(a, b), lt(_rise, a - b)))
+log_tangent = Axiom("log_tangent", [a, b], implies(_both_positive, _below_tangent))
 
+change_of_base = Axiom(
+    "change_of_base",
+    [log2(a)],
+    implies(gt(a, 0), eq(log2(a), log(a) / log(2))),
+    otherwise=([log10(a)], implies(gt(a, 0), eq(log10(a), log(a) / log(10)))),
+)
 
-@rule
-def log_of_exp(x: Term) -> Term:
-    return eq(op("log", op("exp", x)), x)
+power_of_positive = Axiom("power_of_positive", [a, b], implies(gt(a, 0), eq(a**b, exp(b * log(a)))))
 
+_zero_base = implies(conj(eq(a, 0), gt(b, 0)), eq(a**b, 0))
+power_at_zero = Axiom("power_at_zero", [a, b], conj(_zero_base, implies(eq(b, 0), eq(a**b, 1))))
 
-@rule
-def exp_of_log(x: Term) -> Term:
-    return implies(gt(x, 0), eq(op("exp", op("log", x)), x))
+_by_parity = eq(a**n, op("ite", is_integer(n / 2), 1, -1) * (-a) ** n)
+power_of_negative = Axiom("power_of_negative", [a, n], implies(conj(lt(a, 0), is_integer(n)), _by_parity))
 
+_rising = implies(conj(ge(a, 0), le(a, b), ge(c, 0)), conj(ge(a**c, 0), le(a**c, b**c)))
+power_increasing = Axiom("power_increasing", [a, b, c], _rising)
 
-@rule
-def log_increasing(a: Term, b: Term) -> Term:
-    """Positive numbers compare as their logarithms do."""
-    x, y = op("log", a), op("log", b)
-    return implies(conj(gt(a, 0), gt(b, 0)), conj(eq(lt(a, b), lt(x, y)), eq(gt(a, b), gt(x, y))))
+_defined = conj(is_integer(k), is_integer(n), disj(ne(a, 0), conj(ge(k, 0), ge(n, 0))))
+power_of_sum = Axiom("power_of_sum", [a, k, n], implies(_defined, eq(a ** (k + n), a**k * a**n)))
 
+square_root = Axiom("square_root", [a], implies(ge(a, 0), conj(ge(sqrt(a), 0), eq(sqrt(a) ** 2, a))))
+half_power = Axiom("half_power", [a], implies(ge(a, 0), eq(a ** (Num(1) / 2), sqrt(a))))
 
-@rule
-def log_tangent(a: Term, b: Term) -> Term:
-    """The logarithm lies below its tangent at `b`, and touches it only there."""
-    rise = b * (op("log", a) - op("log", b))
-    return implies(conj(gt(a, 0), gt(b, 0)), conj(le(rise, a - b), disj(eq(a, b), lt(rise, a - b))))
+rounding = Axiom(
+    "rounding",
+    [floor(a)],
+    conj(is_integer(floor(a)), le(floor(a), a), lt(a, floor(a) + 1)),
+    otherwise=([ceil(a)], conj(is_integer(ceil(a)), ge(ceil(a), a), gt(a, ceil(a) - 1))),
+)
 
-
-@rule
-def log_of_product(powers: tuple[tuple[Term, int], ...]) -> Term:
-    product: Term = Num(1)
-    total: Term = Num(0)
-    for base, exponent in powers:
-        product, total = product * base ** Num(exponent), total + Num(exponent) * op("log", base)
-    return implies(conj(*(gt(base, 0) for base, _ in powers)), eq(op("log", product), total))
-
-
-@rule
-def change_of_base(logarithm: Term) -> Term:
-    match logarithm:
-        case Op("log2" | "log10" as name, (x,)):
-            return implies(gt(x, 0), eq(logarithm, op("log", x) / op("log", 2 if name == "log2" else 10)))
-    raise KernelError("expected a logarithm to base 2 or 10")
-
-
-@rule
-def power_of_positive(base: Term, exponent: Term) -> Term:
-    return implies(gt(base, 0), eq(base**exponent, op("exp", exponent * op("log", base))))
-
-
-@rule
-def power_at_zero(base: Term, exponent: Term) -> Term:
-    vanishes = implies(conj(eq(base, 0), gt(exponent, 0)), eq(base**exponent, 0))
-    return conj(vanishes, implies(eq(exponent, 0), eq(base**exponent, 1)))
-
-
-@rule
-def power_of_negative(base: Term, exponent: Term) -> Term:
-    sign = op("ite", is_integer(exponent / 2), 1, -1)
-    return implies(conj(lt(base, 0), is_integer(exponent)), eq(base**exponent, sign * (-base) ** exponent))
-
-
-@rule
-def power_increasing(a: Term, b: Term, exponent: Term) -> Term:
-    guard = conj(ge(a, 0), le(a, b), ge(exponent, 0))
-    return implies(guard, conj(ge(a**exponent, 0), le(a**exponent, b**exponent)))
-
-
-@rule
-def power_of_sum(base: Term, a: Term, b: Term) -> Term:
-    defined = disj(ne(base, 0), conj(ge(a, 0), ge(b, 0)))
-    return implies(conj(is_integer(a), is_integer(b), defined), eq(base ** (a + b), base**a * base**b))
-
-
-@rule
-def square_root(x: Term) -> Term:
-    root = op("sqrt", x)
-    return implies(ge(x, 0), conj(ge(root, 0), eq(root**2, x)))
-
-
-@rule
-def half_power(x: Term) -> Term:
-    return implies(ge(x, 0), eq(x ** (Num(1) / 2), op("sqrt", x)))
-
-
-@rule
-def rounding(rounded: Term) -> Term:
-    match rounded:
-        case Op("floor", (x,)):
-            return conj(is_integer(rounded), le(rounded, x), lt(x, rounded + 1))
-        case Op("ceil", (x,)):
-            return conj(is_integer(rounded), ge(rounded, x), gt(x, rounded - 1))
-    raise KernelError("expected a floor or a ceiling")
-
-
-@rule
-def integer_gap(a: Term, b: Term) -> Term:
-    """No integer lies strictly between `b` and `b + 1`."""
-    return implies(conj(is_integer(a), is_integer(b)), disj(le(a, b), ge(a, b + 1)))
+_apart = disj(le(k, n), ge(k, n + 1))
+integer_gap = Axiom("integer_gap", [k, n], implies(conj(is_integer(k), is_integer(n)), _apart))
 
 
 @rule
 def integer_closure(term: Term) -> Term:
+    """Sums, differences, products, extremes and natural powers of integers are integers."""
     match term:
         case Op("add" | "sub" | "mul" | "neg" | "abs" | "min" | "max", parts):
             return implies(conj(*map(is_integer, parts)), is_integer(term))
         case Op("pow", (base, exponent)):
             return implies(conj(is_integer(base), is_natural(exponent)), is_integer(term))
     raise KernelError("this operation does not keep to the integers")
+
+
+@rule
+def log_of_product(powers: tuple[tuple[Term, int], ...]) -> Term:
+    """The logarithm of a product of integer powers of positive numbers is the weighted sum of theirs."""
+    product: Term = Num(1)
+    total: Term = Num(0)
+    for base, exponent in powers:
+        product, total = product * base ** Num(exponent), total + Num(exponent) * log(base)
+    return implies(conj(*(gt(base, 0) for base, _ in powers)), eq(log(product), total))
