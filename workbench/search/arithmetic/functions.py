@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from math import isqrt
 from typing import TYPE_CHECKING
 
 from flint import arb, ctx, fmpq, fmpz
 
+from ...kernel.axiom import Axiom
 from ...kernel.axioms import real
 from ...kernel.axioms.logic import calculation, rewrite
 from ...kernel.build import FALSE, TRUE, conj, eq, ge, gt, is_integer, lt, rational
-from ...kernel.sorts import BOOL
-from ...kernel.terms import Num, Op, Term, op
+from ...kernel.registry import RULES
+from ...kernel.sorts import BOOL, KernelError
+from ...kernel.terms import Num, Op, Term, Var, op
 from .quotients import Powers, fraction, product, total
 from .relevance import is_leaf, parts
 from .sample_points import constant_value
@@ -29,6 +33,8 @@ def simplify(context: Context, term: Term) -> Term:
     """A term that the ledger shows equal to this one: the term itself if it has become an atom."""
     if is_leaf(term) or not isinstance(term, Op):
         return _opaque(context, term)
+    if (meaning := _by_axioms(context, term)) is not None:
+        return meaning
     args = tuple(context.formula(x) if x.type == BOOL else context.normal(x) for x in term.args)
     if term.name == "div" and rational(args[1]) is None:
         # The factor 1 keeps a quotient that may be undefined apart from every normal form.
@@ -39,6 +45,32 @@ def simplify(context: Context, term: Term) -> Term:
         context.ledger.note(rewrite, term, term.args, args)
         return Op(term.name, args)
     return _FUNCTIONS.get(term.name, _opaque)(context, term, *args)
+
+
+@cache
+def _axioms_about(name: str) -> list[tuple[Axiom, Op, Term]]:
+    """Those that are stated for one application of the function, with that application and the formula."""
+    return [
+        (axiom, patterns[0], formula)
+        for axiom in RULES.values()
+        if isinstance(axiom, Axiom) and name not in _FUNCTIONS
+        for patterns, formula in axiom.cases
+        if len(patterns) == 1 and isinstance(patterns[0], Op) and patterns[0].name == name
+    ]
+
+
+def _by_axioms(context: Context, term: Op) -> Term | None:
+    """For a function with no code here: what its definition gives. Other axioms that fit become known."""
+    for axiom, pattern, formula in _axioms_about(term.name):
+        is_equation = isinstance(formula, Op) and formula.name == "eq" and formula.args[0] == pattern
+        if is_equation and all(isinstance(arg, Var) for arg in pattern.args):
+            context.ledger.add(definition := axiom(term))
+            return definition.formula.children[1]
+        if (axiom, term) not in context.tried:
+            context.tried.add((axiom, term))
+            with suppress(KernelError):
+                context.learn(axiom(term))
+    return None
 
 
 def enclose(context: Context, constant: Term, fine: bool = False) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...kernel.build import lt, rational
 from ...kernel.sorts import REAL
 from ...kernel.terms import Num, Op, Term, op
-from ...language.operators import LOG_BASES
+from ...language.operators import LOG_BASES, TRANSCENDENTAL
 from .problem import Problem
 from .relevance import comparison, leaves, leaves_of, parts
 from .sample_points import Point, estimate, exactly_at, sample_points
@@ -34,7 +34,7 @@ def is_curved(part: Term) -> bool:
         case Op("pow", (_, exponent)):
             return (rational(exponent) or Fraction(1, 2)).denominator > 1 and rational(exponent) != 0
         case Op(name, _):
-            return name in ("exp", "log", "log2", "log10", "sqrt")
+            return name in TRANSCENDENTAL or name == "sqrt"
     return False
 
 

@@ -9,11 +9,11 @@ from functools import lru_cache
 from ...kernel.build import COMPARISONS, as_range, negate, rational
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Num, Op, Term, op
-from ...language.operators import CONNECTIVES, OPPOSITE
+from ...language.operators import CONNECTIVES, OPPOSITE, TRANSCENDENTAL
 
 _BOUNDS_BOTH = (("lt", "max"), ("le", "max"), ("gt", "min"), ("ge", "min"))
 _RING = ("add", "sub", "mul", "neg")
-_UNDERSTOOD = {*CONNECTIVES, *COMPARISONS, *_RING, "div", "pow", "sqrt", "exp", "log", "log2", "log10"}
+_UNDERSTOOD = {*CONNECTIVES, *COMPARISONS, *_RING, *TRANSCENDENTAL, "div", "pow", "sqrt"}
 _UNDERSTOOD |= {"abs", "min", "max", "ite", "ceil", "floor", "int", "e", "pi"}
 
 
