@@ -12,11 +12,11 @@ from math import ceil
 
 from ..kernel import build
 from ..kernel.terms import Num, Op, Term, Var, replace, subterms
+from ..language.operators import LOGS
 from ..search.counterexamples.round_numbers import magnitude
 from .claim_text import Have
 from .threshold import centre, numeral
 
-LOGS = ("log", "log2", "log10")
 _SPARE_DIGITS = 12
 _FAR = Fraction(10**30)
 

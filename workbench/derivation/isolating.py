@@ -228,7 +228,7 @@ class _Solver:
         match name:
             case "log":
                 return _State(inner, relation, call("exp", right)), "apply exp"
-            case "log2" | "log10":
+            case _ if name in LOG_BASES:
                 base = LOG_BASES[name]
                 return _State(inner, relation, call("pow", base, right)), f"raise {base} to each side"
             case "sqrt":

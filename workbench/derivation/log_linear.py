@@ -7,8 +7,9 @@ from sympy.core.parameters import distribute
 
 from ..kernel import build
 from ..kernel.terms import Op, Term, Var, op, replace
+from ..language.operators import LOGS
 from ..language.printing.plain_text import to_text
-from .envelopes import LOGS, lopsided_sums
+from .envelopes import lopsided_sums
 from .isolating import Line, Reason, rounded
 from .side_conditions import Conditions, Stuck
 from .sympy_terms import Converter, Expr, call, called

@@ -15,11 +15,10 @@ import sympy
 from ..kernel.build import rational
 from ..kernel.sorts import REAL
 from ..kernel.terms import Num, Op, Term, op, subterms
-from ..language.operators import LOG_BASES, OPERATORS
+from ..language.operators import FIELD_OPERATIONS, LOG_BASES, OPERATORS
 
 Expr = Any
 _LARGEST_DEGREE = 12
-_FIELD = ("neg", "add", "sub", "mul", "div")
 # What each operation is to SymPy, where it may see the meaning.
 TWINS: dict[str, Any] = {
     **{name: getattr(sympy, row.sympy) if row.sympy else row.approximate for name, row in OPERATORS.items()},
@@ -65,7 +64,7 @@ class Converter:
                 self._terms[self._symbols[term]] = term
             return self._symbols[term]
         args = [self.to_sympy(arg) for arg in term.args]
-        return TWINS[term.name](*args) if term.name in _FIELD else call(term.name, *args)
+        return TWINS[term.name](*args) if term.name in FIELD_OPERATIONS else call(term.name, *args)
 
     def to_term(self, expression: Expr) -> Term:
         if expression.is_Symbol:

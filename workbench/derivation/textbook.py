@@ -6,10 +6,8 @@ from collections.abc import Callable
 
 import sympy
 
-from ..language.operators import LOG_BASES
+from ..language.operators import LOG_BASES, LOGS
 from .sympy_terms import Expr, call, called
-
-_LOGS = ("log", "log2", "log10")
 
 
 def logarithm(product: Expr) -> tuple[Expr, str]:
@@ -42,7 +40,7 @@ def _reduced(part: Expr) -> Expr:
         return call("pow", first.args[0], first.args[1] * part.exp)
     if name == "log" and called(first) == "exp":
         return first.args[0]
-    if name in _LOGS and first == 1:
+    if name in LOGS and first == 1:
         return sympy.S.Zero
     if name == "exp" and first == 0:
         return sympy.S.One
@@ -55,7 +53,7 @@ def _reduced(part: Expr) -> Expr:
 
 def _flipped(product: Expr, only_fractions: bool) -> Expr:
     coefficient, factors = product.as_coeff_mul()
-    logs = [factor for factor in factors if called(factor) in _LOGS]
+    logs = [factor for factor in factors if called(factor) in LOGS]
     differences = [f for f in factors if f.is_Add and any(s.as_coeff_Mul()[0] < 0 for s in f.args)]
     if coefficient < 0 and differences and not logs:
         return -product / differences[0] * sympy.Add(*(-summand for summand in differences[0].args))

@@ -77,7 +77,9 @@ UNARY_OPERATORS = {name: row for name, row in NAMED.items() if FUNCTIONS[name].a
 INFIX = {name: row for name, row in OPERATORS.items() if row.level not in (NOT, SIGN, ATOM)}
 CONNECTIVES = tuple(name for name, row in OPERATORS.items() if row.level < COMPARISON)
 TRANSCENDENTAL = frozenset(name for name, row in OPERATORS.items() if row.transcendental)
+FIELD_OPERATIONS = ("neg", "add", "sub", "mul", "div")
 LOG_BASES = {"log2": 2, "log10": 10}
+LOGS = ("log", *LOG_BASES)
 # The other spellings of each sign, in plain text and in LaTeX.
 SPELLINGS = {
     spelling: row.text

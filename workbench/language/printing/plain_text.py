@@ -123,10 +123,8 @@ class Printer(Writer):
         function, argument = term.children
         is_named_as_function = isinstance(function, Var) and function.name[0] in "fgh"
         is_indexed = function.type == SEQUENCE or is_kind("samples", function.type)
-        brackets = "[]" if is_indexed and not is_named_as_function else "()"
-        return Printed(
-            self.at(function, ATOM) + self.enclose(brackets[0], self.show(argument).text, brackets[1])
-        )
+        opening, closing = ("[", "]") if is_indexed and not is_named_as_function else ("(", ")")
+        return Printed(self.at(function, ATOM) + self.enclose(opening, self.show(argument).text, closing))
 
     def _reads_as_member(self, term: Term) -> bool:
         """`h in H` and `u in T`, but `h(u)`."""
@@ -162,13 +160,11 @@ class Printer(Writer):
         links = [link for link in map(as_comparison, parts) if link and link[1].type != BOOL]
         if len(links) < len(parts) or any(a[2] != b[1] for a, b in pairwise(links)):
             return None
-        rest = "".join(
-            [
-                f" {self.sign(OPERATORS[relation].text)} {self.at(right, RANGE)}"
-                for relation, _, right in links
-            ]
-        )
-        return Printed(self.at(links[0][1], RANGE) + rest, COMPARISON)
+        rest = [self._relation(relation, right) for relation, _, right in links]
+        return Printed(self.at(links[0][1], RANGE) + "".join(rest), COMPARISON)
+
+    def _relation(self, name: str, right: Term) -> str:
+        return f" {self.sign(OPERATORS[name].text)} {self.at(right, RANGE)}"
 
     def _formula(self, term: Op) -> Printed | None:
         if term in (TRUE, FALSE):
@@ -181,20 +177,15 @@ class Printer(Writer):
             return chain
         match term.name, term.args:
             case ("vc_finite", families) | ("not", (Op("vc_finite", families),)):
-                sign, dimension = (
-                    "=" if term.name == "not" else "<",
-                    self.call("VCdim", self.commas(families)),
-                )
-                return self.infix(sign, COMPARISON, dimension.text, self.name("inf"))
+                dimension = self.call("VCdim", self.commas(families)).text
+                return self.infix("=" if term.name == "not" else "<", COMPARISON, dimension, self.name("inf"))
             case "and" | "or", parts:
                 level = OPERATORS[term.name].level
                 return self.infix(term.name, level, *[self.at(part, level + 1) for part in parts])
             case "implies", (condition, consequence):
                 return self.infix("implies", IMPLIES, self.at(condition, OR), self.at(consequence, IMPLIES))
             case "eq" | "ne", (left, right) if term.name == "ne" or (_is_label(left) and _is_label(right)):
-                return self.infix(
-                    OPERATORS[term.name].text, COMPARISON, self.at(left, RANGE), self.at(right, RANGE)
-                )
+                return Printed(self.at(left, RANGE) + self._relation(term.name, right), COMPARISON)
             case "eq", parts:
                 return self.infix("iff", IFF, *[self.at(part, IMPLIES) for part in parts])
         return None

@@ -36,7 +36,7 @@ RISK = "ℛ"
 FUNCTIONS = frozenset(word for row in NAMED.values() if row.reserved for word in row.spellings.split()).union(
     ("sum", "Pr", "𝔼", RISK, "Rhat", "VCdim", "growth", "shatters", "labelings")
 )
-# Before an argument these are functions, whether the language has them or not: `erf x` is no product.
+# Before an argument these are functions, in the language or not: `erf x` is no product. Elsewhere, names.
 UNRESERVED_FUNCTIONS = frozenset(UNARY.keys() - FUNCTIONS).union(
     ("cos", "tan", "cot", "sinh", "cosh", "tanh", "arcsin", "arccos", "arctan", "lg", "sgn", "sign", "erf")
 )

@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import log10
 
-from flint import arb, ctx
+from flint import arb, fmpq
 
-from ...kernel.arithmetic import Undecided
 from ...kernel.build import rational
-from ...kernel.evaluate import Evaluator
 from ...kernel.terms import Num, Op, Term, op, rebuild
-from ...kernel.worlds import World
+from ..arithmetic.sample_points import constant_value
 from .estimates import ball
 
 LARGEST_BITS = 16_000
@@ -100,12 +98,8 @@ def recognised(value: Fraction) -> Iterator[Term]:
 
 def exact_value(term: Term) -> Fraction | None:
     """The value of a closed term, if evaluation finds it rational."""
-    try:
-        with ctx.workprec(128):
-            value = Evaluator(World()).value(term)
-    except Undecided:
-        return None
-    return None if isinstance(value, arb | bool) else Fraction(int(value.p), int(value.q))
+    value = constant_value(term)
+    return Fraction(int(value.p), int(value.q)) if isinstance(value, fmpq) else None
 
 
 def tidied(term: Term) -> Term:

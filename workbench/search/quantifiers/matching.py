@@ -8,11 +8,10 @@ from functools import cached_property, lru_cache
 from ...kernel.build import COMPARISONS, rational
 from ...kernel.sorts import BINDERS, BOOL, REAL
 from ...kernel.terms import App, Lam, Num, Op, Term, Var, op, subterms
-from ...language.operators import CONNECTIVES, CONVERSE
+from ...language.operators import CONNECTIVES, CONVERSE, FIELD_OPERATIONS
 
 Assignment = dict[Var, Term]
 
-_ARITHMETIC = ("add", "sub", "mul", "div", "neg")
 _COMMUTATIVE = ("add", "mul", "eq", "ne", "min", "max", "and", "or")
 _MAX_CANDIDATES = 8
 
@@ -63,7 +62,7 @@ def _match_all(
 
 def _solve(pattern: Term, term: Term, unknowns: Collection[Var]) -> tuple[Term, Term] | None:
     """Undo the pattern's last operation, so that `eps/2` against `t` becomes `eps` against `t*2`."""
-    if not isinstance(pattern, Op) or pattern.name not in _ARITHMETIC or pattern.loose or term.loose:
+    if not isinstance(pattern, Op) or pattern.name not in FIELD_OPERATIONS or pattern.loose or term.loose:
         return None
     open_sides = [index for index, arg in enumerate(pattern.args) if not arg.free.isdisjoint(unknowns)]
     if len(open_sides) != 1:
@@ -178,7 +177,7 @@ def _is_telling(pattern: Term) -> bool:
         return False
     if pattern.name == "pow" and rational(pattern.args[1]) is not None:
         return False
-    if pattern.name in (*_ARITHMETIC, *COMPARISONS):
+    if pattern.name in (*FIELD_OPERATIONS, *COMPARISONS):
         return pattern.name in COMPARISONS and any(map(_is_telling, subterms(*pattern.args)))
     return True
 
