@@ -53,6 +53,17 @@ def test_where_the_guards_hold_the_derivative_is_the_difference_quotient():
     assert compared > 1000
 
 
+@pytest.mark.parametrize("name", ["sin", "cos", "sinh", "cosh", "tanh"])
+def test_a_smooth_function_has_its_derivative_everywhere(name):
+    term = op(name, 3 * x - x**2)
+    slope, *guards = differentiate(term, x)
+    assert guards == [(), ()]
+    with ctx.workprec(400):
+        for point in (fmpq(0), fmpq(1), fmpq(-2, 3), fmpq(7, 2)):
+            quotient = (arb(at(term, point + STEP)) - arb(at(term, point))) / STEP
+            assert abs(quotient - at(slope, point)) < 1e-12
+
+
 def test_where_its_guards_hold_on_a_grid_the_function_rises():
     random, applied = Random(1), 0
     for _ in range(500):
@@ -86,7 +97,7 @@ def test_a_pole_a_jump_or_a_corner_at_zero_breaks_a_guard(body, low, high, guard
 @pytest.mark.parametrize(
     "term",
     [
-        *(op(name, x) for name in ("abs", "ceil", "floor", "sin")),
+        *(op(name, x) for name in ("abs", "ceil", "floor")),
         *(op(name, x, 1) for name in ("min", "max", "binom")),
         op("ite", gt(x, 0), 1, 0),
         Var("f", function_type(REAL, REAL))(x),

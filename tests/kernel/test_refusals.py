@@ -82,7 +82,7 @@ def test_a_rule_must_live_in_the_kernel():
         lambda: Num(True),
         lambda: x + TRUE,
         lambda: eq(x, h),
-        lambda: op("cosh", x),
+        lambda: op("arctan", x),
         lambda: op("forall", H),
         lambda: h(x),
         lambda: Lam(BOOL, Bound(0, REAL), "b"),

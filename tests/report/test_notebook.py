@@ -108,7 +108,7 @@ def test_nothing_cancels_on_the_way_in():
     ("formula", "message"),
     [
         (p > 0, "evaluate=False"),
-        (sp.cos(x) <= 1, "cos"),
+        (sp.tan(x) <= 1, "tan"),
         (x < sp.oo, "Infinity"),
         (sp.Symbol("e") > 2, "another name"),
         (sp.Symbol("x + 1") > x, "another name"),
