@@ -40,7 +40,7 @@ _HOMES = {
     "prove": ".api",
     "shatter": ".api",
     "simulate": ".simulation.api",
-    "to_sympy": ".exchange.results",
+    "to_sympy": ".exchange.to_sympy",
     "vcdim": ".api",
 }
 
