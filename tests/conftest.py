@@ -1,8 +1,10 @@
 import gc
+import os
 import subprocess
 import sys
 from fractions import Fraction
 from textwrap import dedent
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -18,10 +20,17 @@ gc.set_threshold(200_000, 20, 20)
 
 @pytest.fixture(autouse=True, scope="session")
 def state_folder(tmp_path_factory):
-    """The record of what was written stays out of the real home folder."""
+    """What is kept between runs stays out of the real home folder."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def own_store(monkeypatch):
+    """No test sees the stored results of another."""
+    monkeypatch.setenv("XDG_CACHE_HOME", os.path.join(os.environ["XDG_CACHE_HOME"], uuid4().hex))
 
 
 @pytest.fixture

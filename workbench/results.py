@@ -36,18 +36,17 @@ class Counterexample(Displayed):
 
 
 @dataclass(frozen=True)
-class FailedStep:
+class StepState:
+    """A step of a proof, with the goal and the facts in force there. docs/proofs.md lists the outcomes."""
+
     line: int
-    reason: str
     formula: str
+    by: tuple[str, ...] = ()
+    outcome: str = "holds"
+    goal: str = ""
+    facts: tuple[str, ...] = ()
+    reason: str = ""  # why it failed
     counterexample: Counterexample | None = None
-
-
-@dataclass(frozen=True)
-class CheckedStep:
-    line: int
-    formula: str
-    by: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -61,15 +60,27 @@ class ClaimResult(Displayed):
     rests_on: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
-    failed_step: FailedStep | None = None
     seconds: float = 0.0
     expect: str | None = None
     place: Place | None = None  # what to mark in the source, for a failure
     hint: str | None = None  # what to try
     notes: tuple[str, ...] = ()
-    steps: tuple[CheckedStep, ...] = ()
+    states: tuple[StepState, ...] = ()
     argument: tuple[str, ...] = ()  # in words, for a claim about a class
     found_proof: str | None = None  # in the claim language, where the workbench found one
+
+    @property
+    def steps(self) -> tuple[StepState, ...]:
+        """Those that state something, and were accepted."""
+        return tuple(state for state in self.states if state.outcome in ("holds", "cited"))
+
+    @property
+    def failed_steps(self) -> tuple[StepState, ...]:
+        return tuple(state for state in self.states if state.outcome in ("false", "not established", "error"))
+
+    @property
+    def failed_step(self) -> StepState | None:
+        return next(iter(self.failed_steps), None)
 
     def as_expected(self, strict: bool = False) -> bool:
         if self.expect is not None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from workbench.checking.claim import check_claim, named_in
+from workbench.checking.claim import check_claim
+from workbench.checking.outline import named_in
 from workbench.kernel.axioms import binomials, field, real
 from workbench.kernel.smt import attempt
 from workbench.kernel.sorts import KernelError

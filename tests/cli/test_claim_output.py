@@ -8,7 +8,7 @@ from workbench.faults import Place
 from workbench.report.claims_json import claims_json
 from workbench.report.claims_text import write_run
 from workbench.report.text import write_place
-from workbench.results import CheckedStep, ClaimResult, Counterexample, FailedStep
+from workbench.results import ClaimResult, Counterexample, StepState
 
 PROVED = ClaimResult("a", "a.wb", 1, "x^2 >= 0", "proved", "for all values")
 EXAMPLE = Counterexample((("x", "1/2"),), (("x^2", "1/4"),), (("point", "h1"), ("0", "1")), "one rival")
@@ -18,7 +18,15 @@ REFUTED = replace(
     verdict="refuted",
     message="it is false",
     counterexample=EXAMPLE,
-    failed_step=FailedStep(4, "this step is false", "x >= 1", Counterexample((("x", "0"),))),
+    states=(
+        StepState(
+            4,
+            "x >= 1",
+            outcome="false",
+            reason="this step is false",
+            counterexample=Counterexample((("x", "0"),)),
+        ),
+    ),
     place=Place("a.wb", 4, 9, 6, "  have: x >= 1"),
     hint="Assume x >= 1.",
 )
@@ -82,16 +90,19 @@ def test_cites_and_notes_are_always_shown():
 
 
 def test_verbose_shows_steps_and_grounds():
-    result = replace(PROVED, steps=(CheckedStep(3, "p <= q", ("inclusion",)),), rests_on=("z3",))
+    result = replace(PROVED, states=(StepState(3, "p <= q", ("inclusion",)),), rests_on=("z3",))
     for detail in ("p <= q  by inclusion", "rests on:       z3"):
         assert detail in shown(result, verbose=True) and detail not in shown(result)
 
 
 def filled_with(text):
     example = Counterexample(((text, "1"),), (("x", text),), ((text[:20],) * 9,) * 2, text)
-    step, place = FailedStep(1, text, text, example), Place("a.wb", 1, len(text) // 2, 5, text)
+    step, place = (
+        StepState(1, text, (), "false", text, (text,), text, example),
+        Place("a.wb", 1, len(text) // 2, 5, text),
+    )
     texts = dict.fromkeys(("name", "statement", "message", "hint", "found_proof"), text)
-    return replace(REFUTED, **texts, counterexample=example, failed_step=step, place=place, notes=(text,))
+    return replace(REFUTED, **texts, counterexample=example, states=(step,), place=place, notes=(text,))
 
 
 def test_user_text_is_never_markup_and_controls_nothing():

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from workbench.faults import InputError, Place
+from workbench.runtime import pool
 from workbench.runtime.budget import OutOfTime, check_time, seconds_left
 from workbench.runtime.pool import Pool, WorkerFailed, report_progress, run_limited
 
@@ -24,7 +25,18 @@ def after_progress(function, *arguments):
 def watch_the_clock():
     while True:
         check_time()
-        time.sleep(0.01)
+
+
+def spin():
+    while True:
+        pass
+
+
+def die_once(marker):
+    if not os.path.exists(marker):
+        os.mkdir(marker)
+        os.kill(os.getpid(), signal.SIGTERM)
+    return "done"
 
 
 def refuse():
@@ -52,11 +64,11 @@ def test_a_worker_is_reused_until_it_is_killed():
     first = run_limited(os.getpid, (), 30)
     assert run_limited(os.getpid, (), 30) == first
     with pytest.raises(OutOfTime, match=r"time limit of 0\.01 s"):
-        run_limited(time.sleep, (600,), 0.01)
+        run_limited(spin, (), 0.01)
     assert run_limited(os.getpid, (), 30) != first
 
 
-@pytest.mark.parametrize("job", [(time.sleep, 600), (watch_the_clock,), (os._exit, 3)])
+@pytest.mark.parametrize("job", [(spin,), (watch_the_clock,), (os._exit, 3)])
 def test_the_last_progress_stands_when_a_job_is_cut_short(job):
     assert run_limited(after_progress, job, 0.2) == "last"
 
@@ -66,8 +78,22 @@ def test_a_result_replaces_progress():
 
 
 def test_a_crash_is_named():
-    with pytest.raises(WorkerFailed, match="crashed"):
+    with pytest.raises(WorkerFailed, match=r"died in each of 2 tries \(exit status 3\)"):
         run_limited(os._exit, (3,), 30)
+
+
+def test_a_job_whose_worker_dies_is_tried_again(tmp_path):
+    assert run_limited(die_once, (tmp_path / "died",), 30) == "done"
+
+
+def test_waiting_uses_up_no_time_limit():
+    assert run_limited(time.sleep, (1,), 0.1) is None
+
+
+def test_the_clock_ends_a_job_that_hangs(monkeypatch):
+    monkeypatch.setattr(pool, "backstop", lambda _: 0.2)
+    with pytest.raises(OutOfTime, match="by the clock"):
+        run_limited(time.sleep, (600,), 30)
 
 
 def test_an_unexpected_exception_is_one_plain_line_and_no_progress_hides_it():
@@ -127,7 +153,7 @@ def test_a_script_needs_no_main_guard_and_its_neighbours_hijack_nothing(write, m
     monkeypatch.setenv("PYTHONPATH", os.path.abspath("start"), prepend=os.pathsep)
     script = """
         import os, sys
-        from workbench.checking.workers import run_limited
+        from workbench.runtime.pool import run_limited
         sys.path.insert(0, os.getcwd())
         print(run_limited(pow, (2, 5), 30))
     """
@@ -148,7 +174,7 @@ def test_no_worker_outlives_its_parent(write, ending):
     script = """
         import signal
         from job import hold
-        from workbench.checking.workers import run_limited
+        from workbench.runtime.pool import run_limited
         signal.signal(signal.SIGINT, signal.default_int_handler)
         run_limited(hold, (), 300)
     """

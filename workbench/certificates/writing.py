@@ -12,8 +12,8 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..checking.claim import Progress, check_claim
-from ..checking.outcome import Outcome
+from ..checking.jobs import check_afresh
+from ..checking.outcome import Outcome, Progress
 from ..faults import InputError
 from ..language.model.claims import Claim
 from ..results import ClaimResult
@@ -99,7 +99,7 @@ class Certifier:
             return replace(outcome, result=replace(outcome.result, notes=(*outcome.result.notes, *notes)))
 
         path.write_bytes(b"")  # checked, and so far without evidence
-        return certified(check_claim(claim, earlier, lambda outcome: progress(certified(outcome))))
+        return certified(check_afresh(claim, earlier, lambda outcome: progress(certified(outcome))))
 
     def publish(self, results: Sequence[ClaimResult], outputs: Outputs) -> list[str]:
         """Bring the folder up to date. Returns the claims that have a verdict but no certificate."""

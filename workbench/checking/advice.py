@@ -9,14 +9,13 @@ from functools import partial
 from ..kernel.build import ge
 from ..kernel.terms import Term, op
 from ..language.model.claims import RULES
-from ..language.model.setting import IS_BEST, LEARNER, TARGET, TARGET_LABELS, H
+from ..language.model.setting import IS_BEST, LEARNER, TARGET, TARGET_LABELS, H, has_probability
 from ..language.printing.plain_text import to_text
 from ..runtime.allowance import within
 from ..runtime.budget import OutOfTime, seconds_left, time_limit
 from ..search.facts import Facts, with_facts
 from ..search.frames import Premises
 from ..search.methods.lemmas import Lemma
-from ..search.outlines.finder import has_probability
 from ..search.probability.events import probabilities
 from ..search.probability.tails import deviations
 from ..search.steps import solve

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING
 
 from ..faults import InputError, Place
@@ -14,10 +15,10 @@ from ..runtime.pool import default_jobs, valid_limit
 from ..runtime.processes import warm_up
 
 if TYPE_CHECKING:
-    from .runner import Run
+    from .outcome import Outcome
 
-# The heavy modules are imported inside the functions, once the workers have been set going.
-_CHECKER = "workbench.checking.claim"
+# The reader is imported inside the functions, once a worker has been set going.
+CHECKER = "workbench.checking.claim"
 
 
 @dataclass(frozen=True)
@@ -28,28 +29,69 @@ class CheckResult(Displayed):
         return all(claim.as_expected(strict) for claim in self.claims)
 
 
-def check(*paths: str | os.PathLike[str], timeout: float = 10, jobs: int | None = None) -> CheckResult:
-    """Check files and folders; with none, the bundled theorems. `timeout` is in seconds, for each claim.
+def check(
+    *paths: str | os.PathLike[str],
+    timeout: float = 10,
+    jobs: int | None = None,
+    fresh: bool = False,
+    texts: Mapping[str, str] | None = None,
+    cancel: Event | None = None,
+) -> CheckResult:
+    """Check files and folders; with none, the bundled theorems. `timeout` is CPU seconds for each claim.
 
+    `texts` gives the content of some paths from memory. With `fresh`, no stored result is used. Once `cancel`
+    is set, the call raises `concurrent.futures.CancelledError`.
     A fault in a claim is that claim's verdict. A path that cannot be opened raises InputError.
     """
-    return CheckResult(tuple(start_check(paths, timeout, jobs).results()))
+    return CheckResult(tuple(start_check(paths, timeout, jobs, fresh, texts, cancel)[1]))
 
 
-def start_check(paths: Sequence[str | os.PathLike[str]], timeout: float, jobs: int | None) -> Run:
+def start_check(
+    paths: Sequence[str | os.PathLike[str]],
+    timeout: float,
+    jobs: int | None,
+    fresh: bool = False,
+    texts: Mapping[str, str] | None = None,
+    cancel: Event | None = None,
+    checker: Callable[..., Outcome] | None = None,
+) -> tuple[int, Iterator[ClaimResult]]:
+    """The number of results, and each as it arrives. `checker` is what a worker does with each claim."""
     timeout = valid_limit(timeout)
     if jobs is not None and not (isinstance(jobs, int) and jobs >= 1):
         raise InputError(f"the number of jobs must be a whole number from 1 up, not {jobs!r}")
-    for path in paths:
+    for path in (*paths, *(texts or ())):
         if not isinstance(path, str | os.PathLike) or path == "":
             raise InputError(f"{path!r} is not the path of a file or folder")
+    if not all(isinstance(text, str) for text in (texts or {}).values()):
+        raise InputError("`texts` maps each path to a string")
+    from ..runtime.reads import contents_of, recording_reads
+    from ..runtime.store import Store
+    from .library import Library
+
+    # Where no file has changed, even the reading is spared.
+    library = Library([*map(Path, paths or texts or ())], texts or {})
+    key = library.digest(timeout)
+    if not fresh and (stored := Store().get(key)) is not None and contents_of(stored[0]) == stored[0]:
+        return len(stored[1]), iter(stored[1])
     jobs = jobs or default_jobs()
     # One core reads while a second has nothing to do but start the workers.
-    warm_up(min(jobs, default_jobs(), 2), _CHECKER)
-    from .library import load
+    warm_up(min(jobs, default_jobs(), 2), CHECKER)
     from .runner import Run
 
-    return Run(load([Path(path) for path in paths]), timeout, jobs)
+    with recording_reads() as tables:
+        entries = library.entries()
+    run = Run(entries, timeout, jobs, fresh, cancel)
+    run.check = checker or run.check
+
+    def results() -> Iterator[ClaimResult]:
+        found = []
+        for result in run.results():
+            found.append(replace(result, seconds=0.0))
+            yield result
+        if run.is_repeatable and not fresh and contents_of(tables) == tables:
+            Store().put(key, (tables, found))
+
+    return len(entries), results()
 
 
 def prove(formula: str, assume: str = "", given: str = "", *, timeout: float = 10) -> ClaimResult:
@@ -58,7 +100,7 @@ def prove(formula: str, assume: str = "", given: str = "", *, timeout: float = 1
     for text in (formula, assume, given):
         if not isinstance(text, str):
             raise InputError(f"a formula, its assumptions and its setting are strings, not {text!r}")
-    warm_up(1, _CHECKER)
+    warm_up(1, CHECKER)
     from ..language.elaboration.standalone import read_claim
     from ..language.model.claims import Claim, Document, Unreadable
     from .library import Source, as_input_error
@@ -70,5 +112,5 @@ def prove(formula: str, assume: str = "", given: str = "", *, timeout: float = 1
     except Exception as fault:
         claim = Unreadable("claim", Place("<formula>", 1, 1, len(formula), formula), as_input_error(fault))
     source = Source(Path(), Document(claim.place.file, (), (claim,)))
-    (result,) = Run(source.entries, timeout, 1).results()
+    (result,) = Run(source.entries, timeout, 1, fresh=True).results()
     return result

@@ -18,14 +18,16 @@ from ..search.facts import with_facts
 from ..search.frames import Frame
 from ..search.methods.plain import plainly
 from .outline import Move, can_occur, descend, leading, open_sample
-from .step_checker import BadStep, StepChecker
+from .step_checker import BadStep, StepChecker, as_given
 
 
 def check_proof(checker: StepChecker) -> Theorem:
-    """The claim's conclusion as a theorem. Raises `BadStep` at the first step that fails."""
+    """The claim's conclusion as a theorem. If any step failed, this raises the first `BadStep` instead."""
     claim = checker.claim
     goal, frame = claim.show.term, Frame(claim.statement.assumptions)
     theorem = _Walk(checker).block(claim.proof or (), goal, frame, claim.show.place)
+    if checker.bad_steps:
+        raise checker.bad_steps[0]
     # Whatever the proof takes on trust marks it, even where a search could have done without.
     return _glued(goal, theorem, *checker.on_trust) if checker.on_trust else theorem
 
@@ -45,22 +47,27 @@ class _Walk:
         """`place` is blamed if there are no steps."""
         last: list[Theorem] = []
         for index, step in enumerate(steps):
+            self.checker.goal = goal
             if not isinstance(step, Have | Cite | Chain):
                 return self._structure(step, steps[index + 1 :], goal, frame)
             last = [self._statement(step, frame)]
+            self.checker.derived += last
             place = (step.links[-1] if isinstance(step, Chain) else step).formula.place
             if step.name is not None:
                 frame = Frame(frame.context, {**frame.haves, step.name: last[0]})
-        shown = plainly(goal, with_facts(frame.facts, last))
-        if shown is None and not last:
+        self.checker.goal = goal
+        if (shown := plainly(goal, with_facts(frame.facts, last))) is not None:
+            return shown
+        if not last:
             reason = f"after this line {to_text(goal)} is left to be shown, and no step gives it"
-            raise BadStep(Formula(goal, place), reason, hint="Check that it is true, and add steps for it.")
-        if shown is None:
+            bad = BadStep(Formula(goal, place), reason, hint="Check that it is true, and add steps for it.")
+        else:
             ending = last[0].formula
             reason = f"the proof ends with {to_text(ending)}, which does not give what was to be shown"
             hint = f"End the proof with a step that states {to_text(goal)}."
-            raise BadStep(Formula(ending, place), reason, hint=hint)
-        return shown
+            bad = BadStep(Formula(ending, place), reason, hint=hint)
+        self.checker.fail(bad, frame)
+        return as_given(goal, frame)
 
     def _statement(self, step: Have | Cite | Chain, frame: Frame) -> Theorem:
         if isinstance(step, Cite):
@@ -73,6 +80,7 @@ class _Walk:
         elif step.proof is None:
             theorem = self.checker.step(step.formula, step.by, inner)
         else:
+            self.checker.opens(step.formula, step.formula.term, inner)
             theorem = self.block(step.proof, step.formula.term, inner, step.formula.place)
         return theorem if sample is None else generalize(discharge(theorem, can_occur(sample)), sample)
 
@@ -81,14 +89,16 @@ class _Walk:
     ) -> Theorem:
         if isinstance(step, Cases):
             return self._cases(step, goal, frame)
-        place = step.place if isinstance(step, Take) else step.condition.place
-        _refuse_open_sample(Formula(step.value, place) if isinstance(step, Take) else step.condition, frame)
+        formula = Formula(step.value, step.place) if isinstance(step, Take) else step.condition
+        self.checker.reach(formula.place)
+        self._refuse_open_sample(formula, frame)
 
         def go_on(inner_goal: Term, inner: Frame) -> Theorem:
-            return self.block(rest, inner_goal, inner, place)
+            self.checker.opens(formula, inner_goal, inner)
+            return self.block(rest, inner_goal, inner, formula.place)
 
         if isinstance(step, Suppose):
-            return _supposing(step.condition, goal, frame, go_on)
+            return self._supposing(step.condition, goal, frame, go_on)
         if isinstance(step, Obtain):
             return self._obtaining(step, goal, frame, go_on)
         descent = descend(goal, step)
@@ -97,10 +107,15 @@ class _Walk:
             reason = (
                 f"what is to be shown here, {to_text(goal)}, has no `{wanted}` of this kind to begin with"
             )
-            raise BadStep(Formula(goal, place), reason)
+            self.checker.fail(BadStep(Formula(goal, formula.place), reason), frame)
+            # Nobody can tell what the author means to show from here on, but the steps can still be checked.
+            self.block(
+                rest, TRUE, frame.under(formula.term) if isinstance(step, Fix) else frame, formula.place
+            )
+            return as_given(goal, frame)
         inner = frame.under(*descent.hypotheses)
         if isinstance(step, Fix):
-            theorem = _supposing(step.condition, descent.goal, inner, go_on)
+            theorem = self._supposing(step.condition, descent.goal, inner, go_on)
         else:
             theorem = go_on(descent.goal, inner)
         for move in reversed(descent.moves):
@@ -126,32 +141,32 @@ class _Walk:
     def _cases(self, step: Cases, goal: Term, frame: Frame) -> Theorem:
         branches = []
         for case in step.cases:
-            _refuse_open_sample(case.condition, frame)
-            theorem = self.block(case.proof, goal, frame.under(case.condition.term), case.condition.place)
-            branches.append(discharge(theorem, case.condition.term))
+            condition, inner = case.condition, frame.under(case.condition.term)
+            self._refuse_open_sample(condition, frame)
+            self.checker.opens(condition, goal, inner)
+            branches.append(discharge(self.block(case.proof, goal, inner, condition.place), condition.term))
         some = Formula(disj(*(case.condition.term for case in step.cases)), step.cases[-1].condition.place)
-        try:
-            return _glued(goal, self.checker.step(some, (), frame), *branches)
-        except BadStep as bad:
-            raise BadStep(some, "these cases are not shown to cover everything", bad.counterexample) from None
+        self.checker.goal = goal
+        covering = self.checker.step(some, (), frame, failure="these cases are not shown to cover everything")
+        return _glued(goal, covering, *branches)
 
+    def _refuse_open_sample(self, formula: Formula, frame: Frame) -> None:
+        if open_sample([formula.term], frame.context) is not None:
+            hint = "Put this line under a `have` that speaks of the sample: there the sample is fixed."
+            reason = "this line depends on the sample, which is not fixed here"
+            self.checker.fail(BadStep(formula, reason, hint=hint), frame)
 
-def _refuse_open_sample(formula: Formula, frame: Frame) -> None:
-    if open_sample([formula.term], frame.context) is not None:
-        hint = "Put this line under a `have` that speaks of the sample: there the sample is fixed."
-        raise BadStep(formula, "this line depends on the sample, which is not fixed here", hint=hint)
-
-
-def _supposing(
-    condition: Formula, goal: Term, frame: Frame, go_on: Callable[[Term, Frame], Theorem]
-) -> Theorem:
-    if condition.term == TRUE or condition.term in frame.context:
-        return go_on(goal, frame)
-    otherwise = plainly(implies(negate(condition.term), goal), frame.facts)
-    if otherwise is None:
-        reason = f"this may not be supposed: {to_text(goal)} is also to be shown where it fails"
-        raise BadStep(condition, reason, hint="Use `case` for both possibilities.")
-    return _glued(goal, discharge(go_on(goal, frame.under(condition.term)), condition.term), otherwise)
+    def _supposing(
+        self, condition: Formula, goal: Term, frame: Frame, go_on: Callable[[Term, Frame], Theorem]
+    ) -> Theorem:
+        if condition.term == TRUE or condition.term in frame.context:
+            return go_on(goal, frame)
+        rest = implies(negate(condition.term), goal)
+        if (otherwise := plainly(rest, frame.facts)) is None:
+            reason = f"this may not be supposed: {to_text(goal)} is also to be shown where it fails"
+            self.checker.fail(BadStep(condition, reason, hint="Use `case` for both possibilities."), frame)
+            otherwise = as_given(rest, frame)
+        return _glued(goal, discharge(go_on(goal, frame.under(condition.term)), condition.term), otherwise)
 
 
 def _undone(move: Move, theorem: Theorem) -> Theorem:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from time import perf_counter
@@ -14,9 +14,9 @@ from ..kernel.statement import Obligation
 from ..kernel.theorem import Theorem
 from ..kernel.verdict import Proved, Refuted, accept, failure_at, refute_by
 from ..language.model.claims import RULES, Claim, Formula, Reference
-from ..language.model.setting import POINT
+from ..language.model.setting import POINT, has_probability
 from ..language.printing.plain_text import statement_text, to_text
-from ..results import ClaimResult, FailedStep
+from ..results import ClaimResult, StepState
 from ..runtime.budget import OutOfTime, seconds_left, time_limit
 from ..search.arithmetic.prover import prove_by_induction
 from ..search.counterexamples.describing import describe
@@ -24,7 +24,7 @@ from ..search.facts import assuming, introduce, with_facts
 from ..search.frames import Frame
 from ..search.methods.class_bridge import class_conventions, class_sentences
 from ..search.methods.lemmas import Lemma
-from ..search.outlines.finder import Finder, has_probability, means_of_erm
+from ..search.outlines.finder import Finder, means_of_erm
 from ..search.outlines.proof_text import proof_text
 from ..search.outlines.trials import Trials
 from ..search.refuting import Effort, find_refutation, point_text
@@ -35,19 +35,12 @@ from .blocks import check_proof
 from .consistency import NO_EXAMPLE, require_no_contradiction
 from .definedness import Meaning, Undefined, examine
 from .infinite import infinite_dimensions
-from .outcome import Outcome
-from .outline import references
-from .step_checker import BadStep, StepChecker
+from .outcome import Outcome, Progress
+from .step_checker import BadStep, StepChecker, Stopped
 
-Progress = Callable[[Outcome], None]
 _MORE_TIME = "Give it more time with --timeout, or write smaller steps."
 _PROOF_SHARE = 0.7  # of the time; the rest is for the search for a counterexample
 _WEAKEN = "Weaken the statement, or add an assumption that rules this out."
-
-
-def named_in(claim: Claim) -> set[str]:
-    """The claims that the proof names after `by`."""
-    return {reference.name for reference in references(claim.proof or (), frozenset(RULES))}
 
 
 def check_claim(claim: Claim, earlier: Mapping[str, Outcome], progress: Progress | None = None) -> Outcome:
@@ -64,11 +57,7 @@ def _judged(claim: Claim, judge: _Judge, may_recall: bool) -> Outcome:
     try:
         judge.run(may_recall)
     except InputError as fault:
-        found = fault.counterexample if isinstance(fault, Undefined) else None
-        hint = "Add an assumption that rules this out." if found is not None else None
-        judge.record(
-            "error", fault.message, place=fault.place or claim.place, counterexample=found, hint=hint
-        )
+        judge.refuse(fault)
     except OutOfTime:
         judge.ran_out()
     return judge.outcome()
@@ -80,7 +69,7 @@ class _FoundProofChecker(StepChecker):
 
     trials: Trials = field(kw_only=True)
 
-    def step(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
+    def establish(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
         theorem = self.trials.attempt(formula.term, [reference.name for reference in by], frame)
         if theorem is None:
             raise BadStep(formula, "this step is not established")
@@ -90,7 +79,7 @@ class _FoundProofChecker(StepChecker):
 class _Judge:
     def __init__(self, claim: Claim, earlier: Mapping[str, Outcome], progress: Progress) -> None:
         self._claim, self._progress, self._start = claim, progress, perf_counter()
-        self._checker = StepChecker(claim, earlier)
+        self._checker = StepChecker(claim, earlier, self._on_bad_step, lambda: progress(self.outcome()))
         self._meaning = Meaning()
         self._proved: Proved | None = None
         self._refutation: Refuted | None = None
@@ -111,23 +100,39 @@ class _Judge:
             *self._checker.notes,
             *self._result.notes,
         )
-        seconds, steps = perf_counter() - self._start, tuple(self._checker.steps)
-        result = replace(self._result, notes=notes, seconds=seconds, steps=steps)
+        seconds, states = perf_counter() - self._start, tuple(self._checker.states)
+        result = replace(self._result, notes=notes, seconds=seconds, states=states)
         return Outcome(result, self._proved, self._refutation)
+
+    def refuse(self, fault: InputError) -> None:
+        found = fault.counterexample if isinstance(fault, Undefined) else None
+        hint = "Add an assumption that rules this out." if found is not None else None
+        self.record(
+            "error", fault.message, place=fault.place or self._claim.place, counterexample=found, hint=hint
+        )
 
     def _busy_with(self, task: str) -> None:
         self.record("unknown", f"the time limit ended {task}", hint=_MORE_TIME, place=self._claim.show.place)
 
     def ran_out(self) -> None:
-        if self._result.hint == _MORE_TIME and (place := self._checker.current) is not None:
+        if (place := self._checker.current) is None:
+            return
+        if self._result.hint == _MORE_TIME:
             self.record("unknown", f"the time limit ended the check of line {place.line}", place=place)
+        elif all(state.line != place.line for state in self._checker.states):
+            self._checker.notes.append(f"The time limit ended the check at line {place.line}.")
 
     def run(self, may_recall: bool) -> None:
-        self._busy_with("the check that every part is defined")
+        if (unread := self._claim.unread) is not None:
+            self.refuse(InputError(*unread))
+        else:
+            self._busy_with("the check that every part is defined")
         may_recall = may_recall and self._claim.proof is None
         recalled = infinite_dimensions(self._claim.statement.conclusion, check_alone) if may_recall else []
         self._meaning = examine(self._claim, recalled)
-        if self._claim.proof is None:
+        if (fault := self._meaning.step_fault or (unread and InputError(*unread))) is not None:
+            self._up_to(fault)
+        elif self._claim.proof is None:
             self._unaided(recalled)
         else:
             self._with_proof()
@@ -182,15 +187,22 @@ class _Judge:
             "unknown", message, hint="Write a `proof` in small steps, or `cite` the hard one.", notes=notes
         )
 
+    def _up_to(self, fault: InputError) -> None:
+        """The steps before a line that cannot be read, or is undefined, are checked all the same."""
+        self.refuse(fault)
+        checker, place = self._checker, fault.place or self._claim.place
+        checker.stops_at = place
+        with suppress(Stopped, BadStep):
+            check_proof(checker)
+        written, found = place.text.strip(), self._result.counterexample
+        checker.states.append(StepState(place.line, written, (), "error", "", (), fault.message, found))
+
     def _with_proof(self) -> None:
         self._busy_with("the check of the proof")
-        try:
+        with suppress(BadStep):
             theorem = check_proof(self._checker)
-        except BadStep as bad:
-            self._reject(bad)
-            return
-        self._checker.current = None
-        self._accept(theorem)
+            self._checker.current = None
+            self._accept(theorem)
 
     def _doubt(self, duty: Obligation, place: Place) -> None:
         needed = to_text(duty.statement.conclusion)
@@ -202,7 +214,7 @@ class _Judge:
             self._doubt(*self._meaning.doubt)
         else:
             if theorem.cites or not self._meaning.has_example:
-                require_no_contradiction(self._claim, theorem)
+                require_no_contradiction(self._claim, theorem, self._checker.derived)
             self._proved = proved = accept(self._claim.statement, theorem, self._meaning.definedness)
             cites = sorted(f"{name}: {to_text(formula)}" for name, formula in proved.theorem.cites)
             names = ", ".join(sorted({name for name, _ in proved.theorem.cites}))
@@ -222,14 +234,20 @@ class _Judge:
         if theorem.cites:
             self._refuted("full")
 
-    def _reject(self, bad: BadStep) -> None:
-        goal, place = bad.formula.term, bad.formula.place
-        reason, hint = bad.reason, bad.hint
+    def _on_bad_step(self, bad: BadStep) -> None:
+        """The first one settles the verdict, before any time goes to the steps after it."""
+        goal, place, states = bad.formula.term, bad.formula.place, self._checker.states
+        reason, hint, is_first = bad.reason, bad.hint, len(self._checker.bad_steps) == 1
         if bad.premises is not None and (cause := obstacle(goal, bad.premises)) is not None:
             reason, hint = f"{reason}: {cause[0]}", cause[1]
-        failed = FailedStep(place.line, reason, to_text(bad.formula.term), bad.counterexample)
-        self.record("rejected", f"line {place.line}: {reason}", failed_step=failed, place=place, hint=hint)
-        self._refuted("full")
+            states[-1] = replace(states[-1], reason=reason)
+        if self._result.verdict != "unknown" or (bad.is_undecided and not is_first):
+            return
+        verdict = "unknown" if bad.is_undecided else "rejected"
+        hint = "Settle that claim first." if bad.is_undecided else hint
+        self.record(verdict, f"line {place.line}: {reason}", place=place, hint=hint)
+        if is_first:
+            self._refuted("full")
         if bad.premises is not None and bad.counterexample is None and self._result.verdict == "rejected":
             missing = missing_name(goal, bad.premises, self._lemmas())
             hint = missing or hint or "Check that it is true, then split it into smaller steps."
@@ -250,7 +268,7 @@ class _Judge:
             refuted, found = refutation
         else:
             return False
-        failed = self._result.failed_step is not None
+        failed = any(not bad.is_undecided for bad in self._checker.bad_steps)
         # A proof, unlike an evaluation, goes through where a part has no value.
         proof = refuted.theorem
         by_proof = proof is not None and proof.formula == failure_at(statement, refuted.terms)

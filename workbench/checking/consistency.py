@@ -49,10 +49,12 @@ def has_example(claim: Claim) -> bool:
     return False
 
 
-def require_no_contradiction(claim: Claim, proof: Theorem) -> None:
+def require_no_contradiction(claim: Claim, proof: Theorem, steps: Sequence[Theorem]) -> None:
     """Look for one with the means that gave the proof: all that it derived, and the search on its terms."""
     assumptions = claim.statement.assumptions
-    derived = list({fact.formula: fact for fact in _derived(proof, frozenset(assumptions))}.values())
+    derived = list(
+        {fact.formula: fact for fact in _derived([proof, *steps], frozenset(assumptions))}.values()
+    )
     absurd = None
     with suppress(OutOfTime), time_limit(seconds_left() * _SHARE):
         for facts in dict.fromkeys((tuple(f for f in derived if not f.cites), tuple(derived))):
@@ -65,10 +67,10 @@ def require_no_contradiction(claim: Claim, proof: Theorem) -> None:
         raise InputError(_CITED_CONTRADICTION if absurd.cites else _CONTRADICTION, place)
 
 
-def _derived(proof: Theorem, assumptions: frozenset[Term]) -> Iterator[Theorem]:
-    """Each theorem on the way to the proof, with its further hypotheses as conditions."""
+def _derived(theorems: Sequence[Theorem], assumptions: frozenset[Term]) -> Iterator[Theorem]:
+    """Each theorem on the way to these, with its further hypotheses as conditions."""
     seen: set[int] = set()
-    pending: list[object] = [proof]
+    pending: list[object] = list(theorems)
     while pending:
         part = pending.pop()
         if isinstance(part, tuple):

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import chain
 
 from ..faults import InputError, Place
 from ..kernel.evaluate import decide
@@ -15,6 +14,7 @@ from ..kernel.statement import Obligation, Statement, obligations_of
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem, cut
 from ..kernel.worlds import World
+from ..language.elaboration.reader import placed
 from ..language.model.claims import Claim
 from ..language.model.strictness import without_marks
 from ..language.printing.plain_text import to_text
@@ -45,18 +45,17 @@ class Meaning:
     definedness: list[Theorem] = field(default_factory=list)
     doubt: tuple[Obligation, Place] | None = None  # the first part that may or may not be defined
     statement_in_doubt: bool = False
+    step_fault: InputError | None = None  # at the first step that is undefined somewhere
     has_example: bool = True  # whether the assumptions were found to hold somewhere
 
 
 def examine(claim: Claim, known: Sequence[Theorem] = ()) -> Meaning:
-    """Raises `InputError` for a claim that is surely meaningless. `known` speaks of its classes."""
+    """Raises `InputError` for a statement that is surely meaningless. `known` speaks of its classes."""
     meaning, done, shown = Meaning(), set[Statement](), list[Theorem]()
-    marked = () if claim.marked is None else _formulas(claim.marked)
-    for term, context, place, in_statement in chain(_formulas(claim), marked):
-        try:
+
+    def require_defined(term: Term, context: tuple[Term, ...], place: Place, in_statement: bool) -> None:
+        with placed(place):
             check_classes(written_out(without_marks(term))[0])
-        except InputError as fault:
-            raise InputError(fault.message, fault.place or place) from None
         for duty in obligations_of(term, context):
             duty = duty if claim.marked is None else without_marks(duty)
             if duty.statement in done:
@@ -67,12 +66,22 @@ def examine(claim: Claim, known: Sequence[Theorem] = ()) -> Meaning:
                 if known and conclude(duty.statement.failure, known) is not None:
                     raise InputError(_undefined(duty), place)
                 theorem = _defined(duty, place, thorough=meaning.doubt is None)
-                shown += [] if theorem is None else [theorem]
+                shown.extend([] if theorem is None else [theorem])
             if theorem is None:
                 meaning.doubt = meaning.doubt or (duty, place)
                 meaning.statement_in_doubt |= in_statement
             elif in_statement:
                 meaning.definedness.append(theorem)
+
+    formulas = [found for version in (claim, claim.marked) if version for found in _formulas(version)]
+    for term, context, place, in_statement in sorted(formulas, key=lambda found: not found[3]):
+        try:
+            require_defined(term, context, place, in_statement)
+        except InputError as fault:
+            if in_statement:
+                raise
+            meaning.step_fault = fault
+            return meaning
     meaning.has_example = has_example(claim)
     return meaning
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import pickle
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from graphlib import TopologicalSorter
+from hashlib import sha256
 from pathlib import Path
 
 from ..faults import InputError, Place
@@ -15,17 +17,15 @@ from ..language.model.claims import RULES, Claim, Document, Unreadable, Use
 from ..language.syntax.lines import line_name
 from ..language.syntax.typos import nearest
 from ..runtime.serving import describe_fault
+from ..runtime.store import THEOREMS
 
 SUFFIXES = (".wb", *EXTRACTORS)
 # `use` prefers these, since a notebook is often kept beside a text that says the same.
 _PREFERRED = (".wb", ".md", ".tex")
-_PACKAGE = Path(__file__).resolve().parents[1]
 
 
 def bundled_folder() -> Path:
-    """The theorems lie inside an installed package, and beside the package in a checkout."""
-    folder = _PACKAGE / "theorems" if (_PACKAGE / "theorems").is_dir() else _PACKAGE.parent / "theorems"
-    return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
+    return THEOREMS.relative_to(Path.cwd()) if THEOREMS.is_relative_to(Path.cwd()) else THEOREMS
 
 
 @dataclass(eq=False)
@@ -89,16 +89,7 @@ class Source:
 
 
 def load(paths: Sequence[Path]) -> list[Entry]:
-    """The claims of these files and folders in order, and an entry for each fault outside a claim."""
-    library = _Library()
-    opened = [(path, library.open(path)) for path in paths or [bundled_folder()]]
-    library.link()
-    library.read()
-    parts = _parts([source for _, found in opened for source in found])
-    sources = [source for path, found in opened for source in _with_content(path, found, parts)]
-    entries = [entry for source in dict.fromkeys(sources) for entry in (*source.faults, *source.entries)]
-    # Definitions alone are no fault beside claims, but a check of nothing must not pass.
-    return entries or _empty(sources[0].path if sources else paths[0]).entries
+    return Library(paths, {}).entries()
 
 
 def _parts(given: list[Source]) -> set[Source]:
@@ -121,22 +112,55 @@ def _with_content(path: Path, found: list[Source], parts: set[Source]) -> list[S
     return [_empty(source.path) if source.is_empty else source for source in sources]
 
 
-@dataclass
-class _Library:
-    sources: dict[str, Source] = field(default_factory=dict)
-    drafts: dict[Source, Draft] = field(default_factory=dict)
-    unlinked: list[Source] = field(default_factory=list)
-    unusable: dict[Source, str] = field(default_factory=dict)
+class Library:
+    """Some files and folders, and the files that they use. Those in `texts` are not looked for on disk."""
 
-    def open(self, path: Path) -> list[Source]:
-        return [self._open(file) for file in (_files_in(path) if os.path.isdir(path) else [path])]
+    def __init__(self, paths: Sequence[Path], texts: Mapping[str, str]) -> None:
+        self._texts = {os.path.realpath(path): text for path, text in texts.items()}
+        self.sources: dict[str, Source] = {}
+        self.drafts: dict[Source, Draft] = {}
+        self.unlinked: list[Source] = []
+        self.unusable: dict[Source, str] = {}
+        self._opened = [
+            (path, [self._open(file) for file in (_files_in(path) if os.path.isdir(path) else [path])])
+            for path in paths or [bundled_folder()]
+        ]
+        self._link()
 
-    def link(self) -> None:
+    def entries(self) -> list[Entry]:
+        """The claims in order, and an entry for each fault outside a claim."""
+        self._read()
+        parts = _parts([source for _, found in self._opened for source in found])
+        sources = [source for path, found in self._opened for source in _with_content(path, found, parts)]
+        entries = [entry for source in dict.fromkeys(sources) for entry in (*source.faults, *source.entries)]
+        # Definitions alone are no fault beside claims, but a check of nothing must not pass.
+        return entries or _empty(sources[0].path if sources else self._opened[0][0]).entries
+
+    def digest(self, timeout: float) -> bytes:
+        """Of all that `entries` and their results depend on, but for the tables that the claims name."""
+        given = [(path, path.is_dir(), [source.path for source in found]) for path, found in self._opened]
+        sources = [
+            (
+                (
+                    key,
+                    source.path,
+                    source.extract.blocks,
+                    source.extract.faults,
+                    sorted(source.extract.included),
+                ),
+                [entry.claim for entry in (*source.faults, *source.entries)],
+                [(use, used.path) for use, used in source.used.items()],
+            )
+            for key, source in self.sources.items()
+        ]
+        return sha256(pickle.dumps((float(timeout), given, sources))).digest()
+
+    def _link(self) -> None:
         while self.unlinked:
             source = self.unlinked.pop()
             for use in self.drafts[source].uses:
                 try:
-                    path = _locate(use.name, file_of(use.place, str(source.path)))
+                    path = _locate(use.name, file_of(use.place, str(source.path)), self._texts)
                     # The claims of an included file are the document's own already.
                     if os.path.realpath(path) not in {
                         os.path.realpath(source.path),
@@ -149,7 +173,7 @@ class _Library:
         for source, use, used in [(source, use, used) for source, use, used in uses if used.reaches(source)]:
             source.refuse(use, f"this `use` is circular: {used.path} leads back to {source.path}")
 
-    def read(self) -> None:
+    def _read(self) -> None:
         """Each file after those that it uses, since it sees their definitions."""
         uses = {source: source.used.values() for source in self.sources.values()}
         for source in TopologicalSorter(uses).static_order():
@@ -171,7 +195,8 @@ class _Library:
         if key not in self.sources:
             source = Source(path, Document(str(path), (), ()))
             try:
-                self.drafts[source] = open_draft(path)
+                text = self._texts.get(key)
+                self.drafts[source] = open_draft(path) if text is None else Draft(text, str(path))
                 source.extract = self.drafts[source].extract
                 self.unlinked.append(source)
             except OSError as fault:
@@ -219,12 +244,13 @@ def _files_in(folder: Path) -> Iterator[Path]:
             yield from _files_in(child)
 
 
-def _locate(name: str, user: Path) -> Path:
+def _locate(name: str, user: Path, in_memory: Collection[str]) -> Path:
     """The file that `use NAME` means in `user`: one beside it, or else a bundled theory."""
     itself = False
     for folder in (user.parent, bundled_folder()):
-        files = [file for suffix in SUFFIXES if os.path.isfile(file := folder / f"{name}{suffix}")]
-        others = [file for file in files if not file.samefile(user)]
+        named = (folder / f"{name}{suffix}" for suffix in SUFFIXES)
+        files = [file for file in named if os.path.isfile(file) or os.path.realpath(file) in in_memory]
+        others = [file for file in files if os.path.realpath(file) != os.path.realpath(user)]
         others = [file for file in others if file.suffix in _PREFERRED] or others
         if len(others) > 1:
             raise InputError(f"`use {name}` is ambiguous: there are both {others[0]} and {others[1]}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..kernel.verdict import Proved, Refuted
@@ -13,3 +14,6 @@ class Outcome:
     result: ClaimResult
     proved: Proved | None = None
     refuted: Refuted | None = None
+
+
+Progress = Callable[[Outcome], None]

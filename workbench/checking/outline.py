@@ -9,9 +9,11 @@ from ..kernel.build import conj, conjuncts, eq, forall, implies, unfolded
 from ..kernel.sorts import BOOL
 from ..kernel.terms import Op, Term, Var, op
 from ..language.model.claims import (
+    RULES,
     Cases,
     Chain,
     Cite,
+    Claim,
     Fix,
     Formula,
     Have,
@@ -142,3 +144,8 @@ def references(steps: Sequence[Step], own: frozenset[str] = frozenset()) -> Iter
             yield from references(case.proof, own)
         if isinstance(step, Have | Cite | Chain) and step.name is not None:
             own |= {step.name}
+
+
+def named_in(claim: Claim) -> set[str]:
+    """The claims that the proof names after `by`."""
+    return {reference.name for reference in references(claim.proof or (), frozenset(RULES))}

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from graphlib import TopologicalSorter
+from threading import Event
 
 from ..faults import InputError
 from ..language.model.claims import Claim, Unreadable
@@ -13,10 +15,13 @@ from ..language.printing.plain_text import statement_text
 from ..results import ClaimResult
 from ..runtime.budget import OutOfTime
 from ..runtime.pool import Ending, Pool, report_progress
-from .claim import check_claim, named_in
+from ..runtime.store import Store
+from . import jobs
 from .library import Entry
 from .offers import helpful_claims
 from .outcome import Outcome
+from .outline import named_in
+from .stored import StoredOutcome
 
 
 @dataclass(eq=False)
@@ -28,30 +33,47 @@ class _Task:
     chain: int = 0  # how many claims, one after another, wait for this one
     # Why a name in the proof stands for no claim, where the proof alone does not show it.
     notes: list[str] = field(default_factory=list)
+    stored: StoredOutcome | None = None
     outcome: Outcome | None = None
+
+    @property
+    def readable(self) -> Claim | None:
+        return self.claim if isinstance(self.claim, Claim) else self.claim.readable_part
 
 
 class Run:
     """The work of checking some entries, and those claims of other files that they need."""
 
-    def __init__(self, entries: Sequence[Entry], timeout: float, jobs: int) -> None:
-        self.total = len(entries)
-        self.check: Callable[..., Outcome] = check_claim  # what a worker does with each claim
-        self._timeout, self._jobs = timeout, jobs
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        timeout: float,
+        workers: int,
+        fresh: bool = False,
+        cancel: Event | None = None,
+    ) -> None:
+        self.check: Callable[..., Outcome] = jobs.check_afresh if fresh else jobs.check
+        self.is_repeatable = True  # whether no limit and no fault has shaped a result so far
+        self._timeout, self._workers, self._cancel = timeout, workers, cancel
+        self._store = None if fresh else Store()
         tasks = _plan(entries)
         self._reported = [tasks[entry] for entry in entries]
         self._ready = deque(task for task in tasks.values() if not task.needs)
         self._in_order: _Task | None = None
 
     def results(self) -> Iterator[ClaimResult]:
-        with Pool[_Task]() as pool:
+        return (outcome.result for outcome in self.outcomes())
+
+    def outcomes(self) -> Iterator[Outcome]:
+        with Pool[_Task](self._cancel) as pool:
             for task in self._reported:
                 while task.outcome is None:
-                    if self._ready and len(pool) < self._jobs:
+                    pool.raise_if_cancelled()
+                    if self._ready and len(pool) < self._workers:
                         self._start(self._next(), pool)
                     else:
-                        self._finish(*pool.wait())
-                yield task.outcome.result
+                        self._ended(*pool.wait())
+                yield task.outcome
 
     def _next(self) -> _Task:
         """One worker keeps to the order of the report. The others start the longest chains early."""
@@ -63,26 +85,40 @@ class Run:
         return task
 
     def _start(self, task: _Task, pool: Pool[_Task]) -> None:
-        if isinstance(task.claim, Unreadable):
-            self._finish(task, Ending(None, task.claim.fault, 0.0))
+        if (claim := task.readable) is None:
+            self._finish(task, Outcome(_unsettled(task.claim, None)))
             return
-        earlier = {name: needed.outcome for name, needed in task.needs.items()}
+        earlier = {name: needed.outcome for name, needed in task.needs.items() if needed.outcome}
+        with suppress(RecursionError):
+            if self._store is not None:
+                task.stored = StoredOutcome(self._store, claim, earlier, self._timeout)
+                if (outcome := task.stored.get()) is not None:
+                    self._finish(task, outcome)
+                    return
         try:
-            pool.submit(task, self.check, (task.claim, earlier, report_progress), self._timeout)
+            pool.submit(task, self.check, (claim, earlier, report_progress), self._timeout)
         except InputError as fault:
-            self._finish(task, Ending(None, fault, 0.0))
+            self._ended(task, Ending(None, fault, 0.0))
 
-    def _finish(self, task: _Task, ending: Ending) -> None:
+    def _ended(self, task: _Task, ending: Ending) -> None:
         outcome: Outcome = ending.value or Outcome(_unsettled(task.claim, ending.fault))
-        result, notes = outcome.result, task.notes
+        result = replace(outcome.result, seconds=ending.seconds)
+        if ending.fault is not None or ending.met_time_limit:
+            self.is_repeatable = False
+        elif task.stored is not None:
+            task.stored.put(outcome)
         if ending.fault and ending.value:
             if result.verdict != "unknown":
-                notes = [*notes, str(ending.fault)]
+                result = replace(result, notes=(*result.notes, str(ending.fault)))
             elif not isinstance(ending.fault, OutOfTime):
                 # The outcome was worded for the time limit, which is not what ended it.
                 result = replace(result, message=str(ending.fault), hint=None)
-        result = replace(result, seconds=ending.seconds, notes=(*result.notes, *notes))
-        task.outcome = replace(outcome, result=result)
+        self._finish(task, replace(outcome, result=result))
+
+    def _finish(self, task: _Task, outcome: Outcome) -> None:
+        task.outcome = replace(
+            outcome, result=replace(outcome.result, notes=(*outcome.result.notes, *task.notes))
+        )
         for user in reversed(task.needed_by):
             user.waiting_for -= 1
             if not user.waiting_for:
@@ -95,7 +131,7 @@ def _plan(entries: Sequence[Entry]) -> dict[Entry, _Task]:
     while unplanned:
         entry = unplanned.popleft()
         task = tasks[entry]
-        named = sorted(named_in(entry.claim)) if isinstance(entry.claim, Claim) else []
+        named = sorted(named_in(task.readable)) if task.readable else []
         for name in (*named, *helpful_claims(entry)):
             found = entry.source.find(name, entry)
             if isinstance(found, str):
@@ -114,8 +150,11 @@ def _plan(entries: Sequence[Entry]) -> dict[Entry, _Task]:
 
 def _unsettled(claim: Claim | Unreadable, fault: Exception | None) -> ClaimResult:
     """The result of a claim that could not be read, or whose check did not come to an end."""
-    statement = _as_read(claim) if isinstance(claim, Claim) else None
-    place = claim.place
+    statement, place = None, claim.place
+    if isinstance(claim, Unreadable):
+        fault = claim.fault
+    else:
+        statement = statement_text(claim)
     result = ClaimResult(
         claim.name, place.file, place.line, statement, "unknown", str(fault), expect=claim.expect, place=place
     )
@@ -124,10 +163,3 @@ def _unsettled(claim: Claim | Unreadable, fault: Exception | None) -> ClaimResul
     if isinstance(fault, OutOfTime):
         return replace(result, hint="Allow more time with --timeout, or give a proof in smaller steps.")
     return result
-
-
-def _as_read(claim: Claim) -> str | None:
-    try:
-        return statement_text(claim)
-    except RecursionError:
-        return None

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from dataclasses import replace as changed
+from functools import lru_cache
 
 from ..faults import Place
 from ..kernel.axioms.logic import instance
-from ..kernel.build import conj, implies, negate, variables
+from ..kernel.build import TRUE, conj, implies, negate, variables
 from ..kernel.smt import conclude
 from ..kernel.sorts import REAL, Type
 from ..kernel.statement import Statement
-from ..kernel.terms import Op, Term, Var, replace, subterms
+from ..kernel.terms import Lam, Op, Term, Var, replace, subterms
 from ..kernel.theorem import Theorem, cite, conjoin, detach, discharge, named
 from ..language.model.claims import FURTHER_RULES, RULES, Chain, Cite, Claim, Formula, Reference
 from ..language.model.dimensions import as_comparison, compare
 from ..language.model.setting import POINT
 from ..language.printing.plain_text import to_text
-from ..results import CheckedStep, Counterexample
+from ..results import Counterexample, StepState
 from ..runtime.allowance import Memory
-from ..search.facts import Facts, with_facts
+from ..runtime.budget import check_time
+from ..search.facts import Facts, fingerprint, with_facts
 from ..search.frames import Frame, Premises
 from ..search.methods.calculus_steps import MOVES, with_moves
 from ..search.methods.lemmas import Lemma
@@ -41,69 +44,147 @@ class BadStep(Exception):
     counterexample: Counterexample | None = None
     hint: str | None = None
     premises: Premises | None = None  # set where the step was searched for in vain
+    is_undecided: bool = False  # it names a claim that is `unknown`, and so may be right
+
+
+class Stopped(Exception):
+    """The proof has come to the line at which it cannot be read, or is undefined."""
+
+
+def stop_at_first(bad: BadStep) -> None:
+    raise bad
+
+
+def as_given(formula: Term, frame: Frame) -> Theorem:
+    """What a bad step would have given. It is marked, and `check_proof` hands no such theorem on."""
+    return cite("a bad step", formula, frame.context)
 
 
 @dataclass
 class StepChecker:
     claim: Claim
     earlier: Mapping[str, Outcome]
-    steps: list[CheckedStep] = field(default_factory=list)
+    # If this returns, the step is taken as given and the check goes on.
+    on_bad_step: Callable[[BadStep], None] = stop_at_first
+    on_state: Callable[[], None] = lambda: None
+    stops_at: Place | None = None
+    states: list[StepState] = field(default_factory=list)
+    bad_steps: list[BadStep] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    current: Place | None = None
+    derived: list[Theorem] = field(default_factory=list)
     on_trust: list[Theorem] = field(default_factory=list)
+    current: Place | None = None
+    goal: Term = TRUE
+    _texts: dict[Term, str] = field(default_factory=dict)
+
+    def reach(self, place: Place) -> None:
+        if place == self.stops_at:
+            raise Stopped
+        self.current = place
+
+    def opens(self, formula: Formula, goal: Term, frame: Frame) -> None:
+        """A step that states nothing, and changes the goal or the facts."""
+        self.reach(formula.place)
+        self.goal = goal
+        if all(bad.formula.place != formula.place for bad in self.bad_steps):
+            self._record(formula, frame, "opens")
+
+    def fail(self, bad: BadStep, frame: Frame, by: Sequence[str] = ()) -> None:
+        outcome = "undecided" if bad.is_undecided else "false" if bad.counterexample else "not established"
+        self.bad_steps.append(bad)
+        self._record(bad.formula, frame, outcome, by, bad)
+        self.on_bad_step(bad)
+
+    def _record(
+        self, formula: Formula, frame: Frame, outcome: str, by: Sequence[str] = (), bad: BadStep | None = None
+    ) -> None:
+        given = self.claim.setting.assumptions if self.claim.setting else ()
+        facts = [self._text(part) for part in frame.context[len(given) :] if _is_written(part)]
+        facts += [f"{name}: {self._text(_as_written(have.formula))}" for name, have in frame.haves.items()]
+        state = StepState(
+            formula.place.line, to_text(formula.term), tuple(by), outcome, self._text(self.goal), tuple(facts)
+        )
+        self.states.append(
+            changed(state, reason=bad.reason, counterexample=bad.counterexample) if bad else state
+        )
+        self.on_state()
+
+    def _text(self, formula: Term) -> str:
+        if formula not in self._texts:
+            self._texts[formula] = to_text(formula)
+        return self._texts[formula]
 
     def cite(self, step: Cite, frame: Frame) -> Theorem:
-        self.current = step.formula.place
-        formula, assumptions = (
-            for_every_sample(step.formula.term, frame.context),
-            self.claim.statement.assumptions,
-        )
-        statement = Statement(frame.context, formula)
-        found = find_counterexample(statement, "quick")
+        self.reach(step.formula.place)
+        formula = for_every_sample(step.formula.term, frame.context)
+        statement, assumptions = Statement(frame.context, formula), self.claim.statement.assumptions
+        found, reason = find_counterexample(statement, "quick"), None
         if found is None and solve(negate(formula), frame.facts, quick=True) is not None:
-            raise BadStep(step.formula, "the cited fact is false: its negation follows from the assumptions")
-        if (found := found or find_counterexample(statement, "full")) is not None:
-            raise BadStep(step.formula, f"the cited fact is false{point_text(found)}", found)
+            reason = "the cited fact is false: its negation follows from the assumptions"
+        elif (found := found or find_counterexample(statement, "full")) is not None:
+            reason = f"the cited fact is false{point_text(found)}"
+        if reason is not None:
+            self.fail(BadStep(step.formula, reason, found), frame, ["cite"])
+            return as_given(formula, frame)
         local = frame.context[len(assumptions) :]
         cited = cite(step.name, implies(conj(*local), formula) if local else formula, assumptions)
         self.on_trust.append(cited)
-        self.steps.append(CheckedStep(step.formula.place.line, to_text(step.formula.term), ("cite",)))
+        self._record(step.formula, frame, "cited", ["cite"])
         return detach(cited, *frame.facts) if local else cited
 
     def chain(self, chain: Chain, frame: Frame) -> Theorem:
-        proofs, direction = [], 0
+        proofs, direction, is_turned = [], 0, False
         for link in chain.links:
             relation = _relation(link.formula.term)
             turn = _DIRECTIONS.get(relation.name, 0) if relation is not None else 0
-            if turn * direction < 0:
-                hint = "Use only <=, < and =, or only >=, > and =, in one chain."
-                raise BadStep(link.formula, "this line turns the chain's direction round", hint=hint)
             direction = direction or turn
-            proofs.append(self.step(link.formula, link.by, frame))
-        whole = proofs[0] if len(proofs) == 1 else conclude(_summary(chain, direction), proofs)
-        if whole is None:
-            raise BadStep(chain.links[-1].formula, "the links of this chain do not join up")
+            if turn * direction >= 0:
+                proofs.append(self.step(link.formula, link.by, frame))
+            elif not is_turned:
+                self.reach(link.formula.place)
+                hint, is_turned = "Use only <=, < and =, or only >=, > and =, in one chain.", True
+                self.fail(
+                    BadStep(link.formula, "this line turns the chain's direction round", hint=hint), frame
+                )
+        if len(chain.links) == 1:
+            return proofs[0]
+        summary = _summary(chain, direction)
+        if is_turned or (whole := conclude(summary, proofs)) is None:
+            if not is_turned:
+                self.fail(BadStep(chain.links[-1].formula, "the links of this chain do not join up"), frame)
+            return as_given(summary, frame)
         return whole
 
-    def step(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
-        self.current = formula.place
+    def step(self, formula: Formula, by: Sequence[Reference], frame: Frame, failure: str = "") -> Theorem:
+        """`failure` is the reason to give if the step does not follow, in the place of the usual ones."""
+        self.reach(formula.place)
+        names = [reference.name for reference in by]
+        try:
+            theorem = self.establish(formula, by, frame)
+        except BadStep as bad:
+            self.fail(BadStep(formula, failure, bad.counterexample) if failure else bad, frame, names)
+            return as_given(formula.term, frame)
+        self._record(formula, frame, "holds", names)
+        return theorem
+
+    def premises(
+        self, formula: Formula, by: Sequence[Reference], frame: Frame
+    ) -> tuple[Premises, list[Reference]]:
+        """What the names after `by` stand for, and those of them that are moves of calculus."""
         moves = [ref for ref in by if ref.name in MOVES and ref.name not in (*frame.haves, *self.earlier)]
-        goal, premises = formula.term, self._premises(formula, [ref for ref in by if ref not in moves], frame)
-        facts = with_moves(goal, with_facts(frame.facts, premises.facts), moves)
-        memory: Memory = {}
-        for quick in (True, False):
-            if (theorem := solve(goal, facts, premises.rules, premises.lemmas, quick, memory)) is not None:
-                break
-            found = find_counterexample(Statement(frame.context, goal), "quick" if quick else "full")
-            if found is not None:
-                raise BadStep(formula, f"this step is false{point_text(found)}", found, premises=premises)
-        if theorem is None:
-            raise BadStep(formula, "this step is not established", premises=premises)
-        idle = [rule for rule in premises.rules if rule in RULES and not _uses(theorem, rule)]
+        return self._premises(formula, [ref for ref in by if ref not in moves], frame), moves
+
+    def establish(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
+        found, premises = _answer(_Question(formula.term, *self.premises(formula, by, frame)))
+        if not isinstance(found, Theorem):
+            reason = (
+                "this step is not established" if found is None else f"this step is false{point_text(found)}"
+            )
+            raise BadStep(formula, reason, found, premises=changed(premises, frame=frame))
+        idle = [rule for rule in premises.rules if rule in RULES and not _uses(found, rule)]
         idle += [lemma.name for lemma in premises.lemmas if not lemma.fitted]
         self.notes += [f"Line {formula.place.line} does not need {name}." for name in idle]
-        self.steps.append(CheckedStep(formula.place.line, to_text(goal), tuple(ref.name for ref in by)))
-        return theorem
+        return found
 
     def _premises(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Premises:
         rules, facts, lemmas = [], [], []
@@ -130,7 +211,8 @@ class StepChecker:
             raise BadStep(formula, f"nothing called {name} stands before this step", hint=hint)
         proved, verdict = self.earlier[name].proved, self.earlier[name].result.verdict
         if proved is None:
-            raise BadStep(formula, f"{name} is not established: its verdict is {verdict}")
+            reason = f"{name} is not established: its verdict is {verdict}"
+            raise BadStep(formula, reason, is_undecided=verdict == "unknown")
         values: dict[Var, Term] = {}
         lemma = Lemma(name, proved, values, self._point(formula, reference))
         own = variables(lemma.statement.parts)
@@ -162,6 +244,57 @@ class StepChecker:
         terms = subterms(*(value for _, value in reference.values), formula.term)
         classes = (term.args[0] for term in terms if isinstance(term, Op) and term.name in _ON_CLASSES)
         return next((family.type.args[0].args[0] for family in classes), POINT)
+
+
+class _Question:
+    """A step, equal to any other whose check depends on the very same things."""
+
+    def __init__(self, goal: Term, premises: Premises, moves: list[Reference]) -> None:
+        self.goal, self.premises, self.moves = goal, premises, moves
+        self._key = (
+            (goal, to_text(goal), premises.frame.context, premises.rules, fingerprint(premises.facts)),
+            tuple((move.name, move.values) for move in moves),
+            tuple((one.name, one.statement, *one.values.items()) for one in premises.lemmas),
+            fingerprint(tuple(lemma.proved.theorem for lemma in premises.lemmas)),
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Question) and self._key == other._key
+
+
+# An edit leaves most steps of a proof as they were, and a class writes the same steps again and again.
+@lru_cache(maxsize=5000)
+def _answer(question: _Question) -> tuple[Theorem | Counterexample | None, Premises]:
+    """With the premises, whose lemmas tell how far they fitted."""
+    goal, premises = question.goal, question.premises
+    facts = with_moves(goal, with_facts(premises.frame.facts, premises.facts), question.moves)
+    memory: Memory = {}
+    for quick in (True, False):
+        if (theorem := solve(goal, facts, premises.rules, premises.lemmas, quick, memory)) is not None:
+            return theorem, premises
+        found = find_counterexample(Statement(premises.frame.context, goal), "quick" if quick else "full")
+        if found is not None:
+            return found, premises
+    check_time()  # a search that the time limit has cut short settles nothing
+    return None, premises
+
+
+forget_steps = _answer.cache_clear
+
+
+def _is_written(condition: Term) -> bool:
+    return condition != TRUE and not (isinstance(condition, Op) and condition.name == "carrier")
+
+
+def _as_written(formula: Term) -> Term:
+    """Without the quantifier that makes a step speak of every sample."""
+    match formula:
+        case Op("forall", (Lam(_, Op("implies", (Op("carrier"), _))) as function,)):
+            return function(Var("S", function.parameter)).children[1]
+    return formula
 
 
 def _is_false(formula: Term, facts: Facts) -> bool:

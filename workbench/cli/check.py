@@ -50,6 +50,7 @@ def check(
             "--certificates", metavar="DIR", help="Write each claim's evidence here, for `recheck`."
         ),
     ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Use no stored result.")] = False,
 ) -> None:
     """Check files or folders; with none, the bundled theorems."""
     from ..checking import api
@@ -60,15 +61,14 @@ def check(
 
             outputs = stack.enter_context(writing_files())
             certifier = stack.enter_context(certifying(Path(certificates), outputs))
-        run = api.start_check(paths or (), timeout, jobs)
-        if certificates is not None:
-            run.check = certifier
+        checker = None if certificates is None else certifier
+        total, arriving = api.start_check(paths or (), timeout, jobs, fresh or bool(checker), checker=checker)
         if as_json:
-            results = list(run.results())
+            results = list(arriving)
         else:
             from ..report.claims_text import write_run
 
-            results = write_run(console(), run.results(), run.total, strict, verbose)
+            results = write_run(console(), arriving, total, strict, verbose)
         lacking = [] if certificates is None else certifier.publish(results, outputs)
     if lacking:
         from ..report.text import write

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..checking.claim import check_claim, named_in
+from ..checking.claim import check_claim
 from ..checking.outcome import Outcome
+from ..checking.outline import named_in
 from ..kernel import build
 from ..kernel.terms import Term, Var, replace
 from ..kernel.verdict import Proved

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..results import ClaimResult, Counterexample, FailedStep
+from ..results import ClaimResult, Counterexample, StepState
 
 
 def claims_json(results: Iterable[ClaimResult]) -> dict[str, object]:
@@ -25,6 +25,18 @@ def _claim(result: ClaimResult) -> dict[str, object]:
         "cites": list(result.cites),
         "counterexample": _counterexample(result.counterexample),
         "failed_step": _failed_step(result.failed_step),
+        "failed_steps": list(map(_failed_step, result.failed_steps)),
+        "states": [
+            {
+                "line": s.line,
+                "formula": s.formula,
+                "by": s.by,
+                "outcome": s.outcome,
+                "goal": s.goal,
+                "facts": s.facts,
+            }
+            for s in result.states
+        ],
         "place": place and {"file": place.file, "line": place.line, "column": place.column},
         "found_proof": result.found_proof,
         "hint": result.hint,
@@ -34,7 +46,7 @@ def _claim(result: ClaimResult) -> dict[str, object]:
     }
 
 
-def _failed_step(step: FailedStep | None) -> dict[str, object] | None:
+def _failed_step(step: StepState | None) -> dict[str, object] | None:
     if step is None:
         return None
     example = _counterexample(step.counterexample)

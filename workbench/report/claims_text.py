@@ -120,7 +120,7 @@ def _proof_rows(line: str, width: int) -> list[str]:
 
 
 def _write_failure(console: Console, result: ClaimResult, in_file: bool) -> None:
-    place, step = result.place, result.failed_step
+    place = result.place
     if in_file:
         where = f"{place.file}:{place.line}:{place.column}" if place else f"{result.file}:{result.line}"
         console.print(Text(" " * _INDENT + harmless(where), "cyan"), soft_wrap=True)
@@ -132,12 +132,13 @@ def _write_failure(console: Console, result: ClaimResult, in_file: bool) -> None
         _detail(console, "expected", "a proof that cites nothing, because of --strict")
     _detail(console, "why", result.message)
     _write_counterexample(console, "counterexample", result.counterexample)
-    if step:
-        _detail(console, "failed step", f"line {step.line}: {step.formula}")
-        if step.reason not in result.message:
-            _detail(console, "", step.reason)
-        if step.counterexample != result.counterexample:
-            _write_counterexample(console, "step fails at", step.counterexample)
+    for step in result.failed_steps:
+        if step.outcome != "error":
+            _detail(console, "failed step", f"line {step.line}: {step.formula}")
+            if step is not result.failed_step or step.reason not in result.message:
+                _detail(console, "", step.reason)
+            if step.counterexample != result.counterexample:
+                _write_counterexample(console, "step fails at", step.counterexample)
     if result.hint:
         _detail(console, "try", result.hint)
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import pickle
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from threading import Event
 from time import monotonic
 from typing import Any, Generic, Self, TypeVar, cast
 
@@ -17,7 +19,7 @@ from .budget import OutOfTime
 from .channel import Kind, WorkerFailed, WorkerLost
 from .processes import Message, Worker
 from .reads import note_read
-from .serving import MEMORY_GB, report_progress
+from .serving import CPU_SIGNAL, report_progress
 
 __all__ = ["Ending", "Pool", "WorkerFailed", "default_jobs", "report_progress", "run_limited", "valid_limit"]
 
@@ -26,8 +28,7 @@ _Result = TypeVar("_Result")
 
 _MAX_DEFAULT_JOBS = 4
 _MAX_SECONDS = 1_000_000
-# A job that watches the clock gets this long after its limit to hand in what it has.
-_GRACE_SECONDS = 0.5
+_ATTEMPTS = 2
 _START_SECONDS = 120
 _POLL_SECONDS = 0.2  # a wait without end cannot be interrupted on Windows
 
@@ -35,6 +36,11 @@ _POLL_SECONDS = 0.2  # a wait without end cannot be interrupted on Windows
 def default_jobs() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, _MAX_DEFAULT_JOBS)
+
+
+def backstop(seconds: float) -> float:
+    """How long a job with this much CPU time may take by the clock. Only one that hangs gets there."""
+    return 60 + 30 * seconds
 
 
 def valid_limit(seconds: float) -> float:
@@ -50,18 +56,22 @@ class Ending:
     value: Any
     fault: Exception | None
     seconds: float
+    met_time_limit: bool = False  # whether a share of the time ran out, though the job went on
 
 
 @dataclass
 class _Job(Generic[_Key]):
     key: _Key
     limit: float
-    began: float
-    deadline: float
+    data: bytes
+    module: str
+    began: float = 0.0
+    deadline: float = 0.0  # by the clock
+    attempts: int = 0
     progress: bytes | None = None
 
     def cut_short(self, fault: Exception, now: float) -> Ending:
-        if isinstance(fault, OutOfTime):
+        if isinstance(fault, OutOfTime) and not fault.args:
             fault = OutOfTime(f"the time limit of {self.limit:g} s ended the work")
         stands = self.progress if isinstance(fault, OutOfTime | WorkerLost) else None
         return Ending(pickle.loads(stands) if stands else None, fault, now - self.began)
@@ -70,7 +80,8 @@ class _Job(Generic[_Key]):
 class Pool(Generic[_Key]):
     """Jobs that run side by side, each known by a key. Leaving the `with` block kills what still runs."""
 
-    def __init__(self) -> None:
+    def __init__(self, cancel: Event | None = None) -> None:
+        self._cancel = cancel
         self._running: dict[Worker, _Job[_Key]] = {}
         self._inbox: SimpleQueue[Message] = SimpleQueue()
 
@@ -89,27 +100,37 @@ class Pool(Generic[_Key]):
     ) -> None:
         seconds = valid_limit(seconds)
         try:
-            job = pickle.dumps((function, arguments, seconds, os.getcwd()))
+            data = pickle.dumps((function, arguments, seconds, backstop(seconds), os.getcwd()))
         except RecursionError:
             raise InputError("the formula is too long or nests too deeply") from None
-        worker, now = processes.take(function.__module__), monotonic()
-        self._running[worker] = _Job(key, seconds, now, now + _START_SECONDS)
-        worker.start(job, self._inbox)
+        self._start(_Job(key, seconds, data, function.__module__))
+
+    def _start(self, job: _Job[_Key]) -> None:
+        worker, job.began = processes.take(job.module), monotonic()
+        job.deadline, job.attempts = job.began + _START_SECONDS, job.attempts + 1
+        self._running[worker] = job
+        worker.start(job.data, self._inbox)
+
+    def raise_if_cancelled(self) -> None:
+        if self._cancel is not None and self._cancel.is_set():
+            raise CancelledError
 
     def wait(self) -> tuple[_Key, Ending]:
         """The next job to end."""
         while True:
+            self.raise_if_cancelled()
             first, job = min(self._running.items(), key=lambda item: item[1].deadline)
             try:
                 message = self._inbox.get(timeout=max(0, min(job.deadline - monotonic(), _POLL_SECONDS)))
             except Empty:
                 if monotonic() >= job.deadline:
                     first.kill()
-                    return self._running.pop(first).key, job.cut_short(OutOfTime(), monotonic())
+                    hang = OutOfTime(f"the work was ended after {monotonic() - job.began:.0f} s by the clock")
+                    return self._running.pop(first).key, job.cut_short(hang, monotonic())
             else:
                 if message.worker in self._running and (ending := self._read(message)):
                     key = self._running.pop(message.worker).key
-                    if isinstance(ending.fault, WorkerLost):
+                    if isinstance(ending.fault, WorkerLost) or not message.worker.alive:
                         message.worker.kill()
                     else:
                         processes.put_back(message.worker)
@@ -118,7 +139,7 @@ class Pool(Generic[_Key]):
     def _read(self, message: Message) -> Ending | None:
         job, (worker, kind, data, now) = self._running[message.worker], message
         if kind is Kind.STARTED:
-            job.began, job.deadline = now, now + job.limit + _GRACE_SECONDS
+            job.began, job.deadline = now, now + backstop(job.limit)
             return None
         if kind is Kind.PROGRESS:
             job.progress = data
@@ -127,12 +148,19 @@ class Pool(Generic[_Key]):
             note_read(Path(os.fsdecode(data)))
             return None
         if kind is Kind.RETURNED:
-            return Ending(pickle.loads(data), None, now - job.began)
+            value, met_time_limit = pickle.loads(data)
+            return Ending(value, None, now - job.began, met_time_limit)
         if kind is Kind.RAISED:
             return job.cut_short(pickle.loads(data), now)
-        worker.kill()
-        crash = WorkerLost(f"the worker process crashed, perhaps at its memory limit of {MEMORY_GB} GB")
-        return job.cut_short(OutOfTime() if now >= job.deadline else crash, now)
+        cause = worker.kill()
+        if cause == CPU_SIGNAL:
+            return job.cut_short(OutOfTime(), now)
+        if job.attempts < _ATTEMPTS:
+            self._start(self._running.pop(worker))
+            return None
+        return job.cut_short(
+            WorkerLost(f"the worker process died in each of {_ATTEMPTS} tries ({cause})"), now
+        )
 
 
 def run_limited(function: Callable[..., _Result], arguments: tuple[Any, ...], seconds: float) -> _Result:

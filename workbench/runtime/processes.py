@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -67,11 +68,13 @@ class Worker:
         if not self.alive:
             inbox.put(Message(self, Kind.CLOSED, b"", monotonic()))
 
-    def kill(self) -> None:
+    def kill(self) -> str:
+        """Returns what ended the process: a signal's name, or its exit status."""
         self._process.kill()
-        self._process.wait()
+        status = self._process.wait()
         with suppress(OSError):
             self._jobs.close()
+        return next((known.name for known in signal.Signals if known == -status), f"exit status {status}")
 
     def _listen(self) -> None:
         with cast(IO[bytes], self._process.stdout) as pipe:

@@ -23,7 +23,10 @@ from .reads import watching_reads
 MEMORY_GB = 4
 _STACK_BYTES = 128 << 20
 _RECURSION_LIMIT = 20_000
-# A worker ends itself this long after a job's limit, in case its parent has died meanwhile.
+CPU_SIGNAL = "SIGPROF"
+# A job that watches its time gets this long to hand in what it has.
+_OVERRUN, _GRACE_SECONDS = 1.25, 0.5
+# A worker ends itself this long after its parent would have, in case its parent has died meanwhile.
 _ORPHAN_SECONDS = 5
 
 _to_parent: IO[bytes] | None = None
@@ -84,6 +87,7 @@ def _work(jobs: SimpleQueue[bytes], to_parent: IO[bytes], preload: str) -> None:
                 answer = Kind.RETURNED, pickle.dumps(_run(job, to_parent))
             except Exception as fault:
                 answer = Kind.RAISED, pickle.dumps(_portable(fault))
+            _end_after(0)
             faulthandler.cancel_dump_traceback_later()
             send(to_parent, *answer)
     finally:
@@ -91,7 +95,7 @@ def _work(jobs: SimpleQueue[bytes], to_parent: IO[bytes], preload: str) -> None:
 
 
 def _run(job: bytes, to_parent: IO[bytes]) -> object:
-    function, arguments, seconds, folder = pickle.loads(job)
+    function, arguments, seconds, backstop, folder = pickle.loads(job)
     with suppress(OSError):
         os.chdir(folder)
     if solver := sys.modules.get("z3.z3"):
@@ -100,10 +104,21 @@ def _run(job: bytes, to_parent: IO[bytes]) -> object:
         # No formula has strings and no model is kept, yet each of the many small calls would pay for both.
         solver.set_param("smt.string_solver", "none", "model.compact", False)
     # This watchdog needs no interpreter lock, which a long call into C may hold.
-    faulthandler.dump_traceback_later(seconds + _ORPHAN_SECONDS, exit=True)
+    faulthandler.dump_traceback_later(backstop + _ORPHAN_SECONDS, exit=True)
+    _end_after(seconds * _OVERRUN + _GRACE_SECONDS)
     send(to_parent, Kind.STARTED)
-    with time_limit(seconds), watching_reads(lambda path: send(to_parent, Kind.READ, os.fsencode(path))):
-        return function(*arguments)
+    with (
+        time_limit(seconds) as limit,
+        watching_reads(lambda path: send(to_parent, Kind.READ, os.fsencode(path))),
+    ):
+        value = function(*arguments)
+    return value, limit.was_met
+
+
+def _end_after(seconds: float) -> None:
+    """Have the system end this process after so much CPU time, even inside Z3. With 0, never."""
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def _portable(fault: Exception) -> Exception:

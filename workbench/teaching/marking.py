@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ..checking.advice import obstacle
@@ -11,7 +11,6 @@ from ..checking.definedness import examine
 from ..checking.outcome import Outcome
 from ..checking.step_checker import BadStep, StepChecker
 from ..faults import InputError, Place
-from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from ..kernel.verdict import accept
 from ..language.documents.drafts import parse_document
@@ -26,10 +25,6 @@ from . import step_size
 from .marks import Mark, Status
 from .passages import GAP, file_names
 from .sheets import Sheet
-
-_MAX_REMEMBERED = 5000
-# A class writes the same steps again and again. A theorem from here still has to pass the kernel's `accept`.
-_remembered: dict[Hashable, Theorem | str] = {}
 
 
 @dataclass
@@ -110,6 +105,8 @@ class _Submission:
         checker = _Examiner(claim, {}, submission=self)
         try:
             meaning = examine(claim)
+            if meaning.step_fault is not None:
+                raise meaning.step_fault
             theorem = check_proof(checker)
             if meaning.doubt is not None:
                 duty, place = meaning.doubt
@@ -117,7 +114,9 @@ class _Submission:
             checker.finish()
             proved = accept(wanted.statement, theorem, meaning.definedness)
         except BadStep as bad:
-            raise _NoCredit("wrong", bad.reason, bad.formula.place) from None
+            cause = None if bad.premises is None else obstacle(bad.formula.term, bad.premises)
+            reason = bad.reason if cause is None else f"{bad.reason}: {cause[0]}"
+            raise _NoCredit("wrong", reason, bad.formula.place) from None
         except InputError as fault:
             raise _NoCredit("wrong", fault.message, fault.place) from None
         except OutOfTime:
@@ -157,29 +156,17 @@ class _Examiner(StepChecker):
     def cite(self, step: Cite, frame: Frame) -> Theorem:
         raise _NoCredit("forbidden", "`cite` earns no credit; prove this step", step.formula.place)
 
-    def step(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
-        self.current = formula.place
+    def establish(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
         for reference in by:
             if reference.name not in (*RULES, *frame.haves):
                 self._admit(reference)
-        moves = [ref for ref in by if ref.name in MOVES and ref.name not in (*frame.haves, *self.earlier)]
-        premises = self._premises(formula, [ref for ref in by if ref not in moves], frame)
+        premises, moves = self.premises(formula, by, frame)
         wants_small = not self.submission.sheet.large_steps
         if wants_small and (rules := step_size.many_rules(premises)):
             raise _NoCredit(
                 "large", f"this step names {' and '.join(rules)}; give each a step", formula.place
             )
-        key = _key(formula.term, by, premises)
-        if key not in _remembered:
-            if len(_remembered) >= _MAX_REMEMBERED:
-                _remembered.clear()
-            try:
-                _remembered[key] = super().step(formula, by, frame)
-            except BadStep as bad:
-                cause = None if bad.premises is None else obstacle(formula.term, bad.premises)
-                _remembered[key] = bad.reason if cause is None else f"{bad.reason}: {cause[0]}"
-        if isinstance(theorem := _remembered[key], str):
-            raise BadStep(formula, theorem)
+        theorem = super().establish(formula, by, frame)
         self.checked += 1
         if wants_small and not moves:
             self._require_small(formula, theorem, premises)
@@ -226,15 +213,3 @@ class _Examiner(StepChecker):
                 "large", "this leaves the whole claim to the workbench; show the steps between", place
             )
         self.submission.searched.add(self.claim.name)
-
-
-def _key(goal: Term, by: Sequence[Reference], premises: Premises) -> Hashable:
-    """All that the check of a step depends on."""
-    theorems = [*premises.facts, *(lemma.proved.theorem for lemma in premises.lemmas)]
-    return (
-        goal,
-        premises.frame.context,
-        premises.rules,
-        tuple((theorem.formula, theorem.hypotheses, theorem.rests_on) for theorem in theorems),
-        tuple((ref.name, ref.values) for ref in by if ref.name not in premises.frame.haves or ref.values),
-    )

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..checking.library import Entry, Source, bundled_folder
-from ..checking.outcome import Outcome
+from ..checking.library import Source, bundled_folder
 from ..faults import InputError
 from ..language.model.claims import Claim
 from ..language.syntax.names import canonical
@@ -16,7 +15,7 @@ from .gaps import leave_out
 from .grading import mark_all
 from .marks import Exercise
 from .passages import GAP, Passage, joined, passages
-from .sheets import Rules, Sheet, find_entry, needs, open_source, proved_outcome, read_sheet, readable
+from .sheets import Rules, Sheet, find_entry, needs, open_source, proved_outcomes, read_sheet, readable
 from .step_size import is_plain
 
 _ADVICE = f"# Replace each {GAP}, and try your work with `workbench check`. Leave the statements as they are."
@@ -27,9 +26,7 @@ def make_exercise(
 ) -> Exercise:
     text, source = open_source(path)
     chosen = _chosen(source, wanted)
-    known: dict[Entry, Outcome] = {}
-    for name in chosen:
-        proved_outcome(source.named[name], known, timeout)
+    proved_outcomes([source.named[name] for name in chosen], timeout)
     named = [name for exercise in chosen for name in needs(source.named[exercise]) if name not in chosen]
     rules = Rules(tuple(chosen), tuple(dict.fromkeys((*named, *allow))), large_steps)
     printed = _printed(source, rules)

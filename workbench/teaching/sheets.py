@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..checking.claim import check_claim, named_in
 from ..checking.library import Entry, Source, load
 from ..checking.offers import helpful_claims
 from ..checking.outcome import Outcome
+from ..checking.outline import named_in
+from ..checking.runner import Run
 from ..faults import InputError
 from ..language.documents.drafts import parse_document
 from ..language.model.claims import Claim, Document, Unreadable
 from ..runtime.files import MAX_DOCUMENT_MB, decode, read_limited
-from ..runtime.pool import report_progress, run_limited
+from ..runtime.pool import default_jobs
 from .passages import file_names, joined, passages
 
 _VERSION = "1"
@@ -98,12 +99,11 @@ def read_sheet(text: str, source: Source, timeout: float) -> Sheet:
         if isinstance(claim := stated[name], Unreadable):
             raise InputError(f"the exercise {name} of {source.path} cannot be read: {claim.fault.message}")
         claims[name] = claim
-    known: dict[Entry, Outcome] = {}
-    theorems = {}
     for name in rules.allowed:
         if name in claims:
             raise InputError(f"{name} cannot be both an exercise and an allowed theorem")
-        theorems[name] = proved_outcome(find_entry(source, name), known, timeout)
+    allowed = proved_outcomes([find_entry(source, name) for name in rules.allowed], timeout)
+    theorems = dict(zip(rules.allowed, allowed, strict=True))
     tables = frozenset(name.text for name in file_names(text, file))
     return Sheet(file, claims, theorems, used, tables, rules.large_steps)
 
@@ -127,17 +127,10 @@ def needs(entry: Entry) -> dict[str, Entry]:
     return {name: found for name in names if isinstance(found := entry.source.find(name, entry), Entry)}
 
 
-def proved_outcome(entry: Entry, known: dict[Entry, Outcome], timeout: float) -> Outcome:
-    outcome = _outcome(entry, known, timeout)
-    if (result := outcome.result).verdict != "proved":
+def proved_outcomes(entries: Sequence[Entry], timeout: float) -> list[Outcome]:
+    outcomes = list(Run(entries, timeout, default_jobs()).outcomes())
+    for result in (outcome.result for outcome in outcomes if outcome.result.verdict != "proved"):
         raise InputError(
             f"{result.name} must be proved, but is {result.verdict}: {result.message}", result.place
         )
-    return outcome
-
-
-def _outcome(entry: Entry, known: dict[Entry, Outcome], timeout: float) -> Outcome:
-    if entry not in known:
-        earlier = {name: _outcome(other, known, timeout) for name, other in needs(entry).items()}
-        known[entry] = run_limited(check_claim, (entry.claim, earlier, report_progress), timeout)
-    return known[entry]
+    return outcomes

@@ -12,7 +12,7 @@ from pathlib import Path
 from ...faults import InputError, Place
 from ...kernel.terms import Term
 from ...runtime.files import MAX_DOCUMENT_MB, decode, read_limited
-from ..elaboration.claim_reader import ClaimReader, expected_verdict
+from ..elaboration.claim_reader import ClaimReader, expected_verdict, readable_part
 from ..elaboration.definitions import Definitions
 from ..elaboration.elaborate import Elaborator, functions_in
 from ..elaboration.families import class_by_formula, family
@@ -54,18 +54,18 @@ class Draft:
     def __init__(self, text: str, file: str) -> None:
         self._file = file
         self.extract = extract(text, file)
-        self._blocks = top_level_blocks(logical_lines(self.extract.lines))
 
     @property
     def uses(self) -> Iterator[Use]:
-        for block in self._blocks:
-            if block.header.word == "use":
-                with suppress(InputError):  # `read` reports it
-                    yield from _uses(block.header)
+        # Such a line always starts a statement, so the others need not be scanned for it.
+        for line in logical_lines(line for line in self.extract.lines if "use" in line.code):
+            with suppress(InputError):  # `read` reports it
+                yield from _uses(line) if line.word == "use" else ()
 
     def read(self, used: Sequence[Document] = ()) -> Document:
         """`used` are the documents that its `use` lines stand for, whose definitions it sees."""
-        return _DocumentReader(self._file, used).read(self._blocks, self.extract.faults)
+        blocks = top_level_blocks(logical_lines(self.extract.lines))
+        return _DocumentReader(self._file, used).read(blocks, self.extract.faults)
 
 
 def open_draft(path: Path) -> Draft:
@@ -148,12 +148,13 @@ class _DocumentReader:
                         header.place,
                     )
             except InputError as fault:
-                name = block.name if header.word == "claim" else STRAY
-                entries.append(
-                    Unreadable(
-                        name, header.place, fault, expected_verdict(block.body) if name != STRAY else None
+                if header.word == "claim":
+                    part = readable_part(self._scope(block), block.name, header.place, block.body, fault)
+                    entries.append(
+                        Unreadable(block.name, header.place, fault, expected_verdict(block.body), part)
                     )
-                )
+                else:
+                    entries.append(Unreadable(STRAY, header.place, fault))
         entries += [
             Unreadable(f"class {block.name}", block.header.place, faulty[id(block)])
             for block in blocks

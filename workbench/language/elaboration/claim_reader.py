@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from ...faults import InputError, Place
-from ..model.claims import VERDICTS, Claim
+from ...kernel.build import TRUE
+from ..model.claims import VERDICTS, Cases, Claim, Formula, Have, Step
 from ..syntax.lines import Line
 from ..syntax.parser import Parser
 from .elaborate import Elaborator
@@ -14,6 +17,7 @@ from .heads import Text, read_assumed, read_given, statement_of
 from .proof_reader import ProofReader, read_let
 from .scope import Scope
 
+_MAX_LINES_BACK = 5
 _HEAD_WORDS = ("given", "assume", "let", "show", "proof", "expect")
 
 
@@ -61,6 +65,31 @@ class ClaimReader:
             tuple(dict.fromkeys(self.scope.warnings)),
             names_class=names_class,
         ).unmarked()
+
+
+def readable_part(
+    blank: Scope, name: str, place: Place, body: Sequence[Line], fault: InputError
+) -> Claim | None:
+    """The claim up to the line of its proof that has the fault, with a last step that stands for the rest."""
+    start = next((index + 1 for index, line in enumerate(body) if line.word == "proof"), len(body))
+    at = fault.place or place
+    ends = [n for n, line in enumerate(body) if line.place.file == at.file and line.place.line <= at.line]
+    # The line before may be the start of a chain or of a block, which cannot stand without what follows.
+    for end in [n for n in reversed(ends) if n > start][:_MAX_LINES_BACK]:
+        with suppress(InputError):
+            claim = ClaimReader(blank.blank()).read(name, place, body[:end])
+            return replace(claim, proof=_with_last(claim.proof or (), at), unread=(fault.message, at))
+    return None
+
+
+def _with_last(steps: Sequence[Step], place: Place) -> tuple[Step, ...]:
+    """It goes into the innermost open block, so that no block is blamed for ending too early."""
+    match steps:
+        case [*before, Have(proof=tuple(inner)) as have]:
+            return (*before, replace(have, proof=_with_last(inner, place)))
+        case [*before, Cases((*cases, last))]:
+            return (*before, Cases((*cases, replace(last, proof=_with_last(last.proof, place)))))
+    return (*steps, Have(None, Formula(TRUE, place), ()))
 
 
 def _text(line: Line) -> Text:

@@ -126,6 +126,8 @@ class Claim:
     names_class: bool = False  # whether the first assumption comes from `given H = …`
     # The claim as it was read, if that has parts which must be defined but are not in the terms above.
     marked: Claim | None = None
+    # Why the proof's last step, which stands for the rest of it, could not be read; and where.
+    unread: tuple[str, Place] | None = None
 
     def unmarked(self) -> Claim:
         plain = without_marks(self)
@@ -145,6 +147,7 @@ class Unreadable:
     place: Place
     fault: InputError
     expect: str | None = None
+    readable_part: Claim | None = None  # if the fault lies in the proof, the claim up to there
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ from ...kernel.sorts import (
     pair_type,
     set_type,
 )
-from ...kernel.terms import Def, Term, Var, lam, op, retype
+from ...kernel.terms import Def, Op, Term, Var, lam, op, retype, subterms
 
 POINT = Type("X")
 HYPOTHESIS = set_type(POINT)
@@ -103,6 +103,10 @@ def point_of(kind: Type) -> Type | None:
         if match_type(pattern, kind, found):
             return found[POINT]
     return None
+
+
+def has_probability(formula: Term) -> bool:
+    return any(isinstance(part, Op) and part.name == "prob" for part in subterms(formula))
 
 
 def is_use_of(definition: Def, term: Term) -> bool:

@@ -9,7 +9,7 @@ from ...kernel.build import TRUE, conjuncts, ge, le, open_function
 from ...kernel.terms import Op, Term, lam, op, replace, subterms
 from ...kernel.verdict import Proved
 from ...language.model.claims import RULES, Chain, Claim, Fix, Have, Step, Suppose
-from ...language.model.setting import BEST, ERM, IS_BEST, POINT, SAMPLING, Setting
+from ...language.model.setting import BEST, ERM, IS_BEST, POINT, SAMPLING, Setting, has_probability
 from ...language.printing.plain_text import to_text
 from ...runtime.budget import OutOfTime, check_time, seconds_left, time_limit
 from ..frames import Frame
@@ -23,10 +23,6 @@ from .trials import Trials
 
 _Way = Callable[[Term, Frame], list[Step] | None]
 _ON_EVENTS = ("complement", "inclusion")
-
-
-def has_probability(formula: Term) -> bool:
-    return any(isinstance(part, Op) and part.name == "prob" for part in subterms(formula))
 
 
 def means_of_erm(formula: Term, setting: Setting | None) -> list[tuple[Term, int]]:

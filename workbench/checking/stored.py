@@ -1,0 +1,110 @@
+"""Results in the store: the key of all that one depends on, and moving it to where its claim now stands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, is_dataclass, replace
+from fractions import Fraction
+from hashlib import sha256
+from typing import Any
+
+from ..faults import Place
+from ..kernel.terms import Term
+from ..language.model.claims import Claim
+from ..results import ClaimResult, StepState
+from ..runtime.store import Store
+from .outcome import Outcome
+
+_LINE = re.compile(r"\b([Ll]ine )([0-9]+)\b")
+
+
+class Digests:
+    """Of terms and of records of them. A place counts only by the order of its line among those met."""
+
+    def __init__(self) -> None:
+        self.places: list[Place] = []
+        self._lines: dict[tuple[str, int], int] = {}
+        self._known: dict[int, tuple[object, bytes]] = {}
+
+    def of(self, value: object) -> bytes:
+        if isinstance(value, Place):
+            self.places.append(value)
+            return self.of(self._lines.setdefault((value.file, value.line), len(self._lines)))
+        if isinstance(value, Term) and id(value) in self._known:
+            return self._known[id(value)][1]
+        digest = sha256(type(value).__name__.encode() + b"\0" + b"".join(self._parts(value))).digest()
+        if isinstance(value, Term):
+            self._known[id(value)] = value, digest
+        return digest
+
+    def _parts(self, value: Any) -> Iterable[bytes]:
+        match value:
+            case None | str() | bytes() | float():
+                return [ascii(value).encode()]
+            case int():
+                return [hex(value).encode()]
+            case Fraction():
+                return map(self.of, value.as_integer_ratio())
+            case Term():
+                return [self.of(getattr(value, name)) for name in vars(type(value))["__match_args__"]]
+            case tuple() | list():
+                return map(self.of, value)
+            case frozenset() | set():
+                return sorted(map(self.of, value))
+            case Mapping():
+                return map(self.of, value.items())
+        if not is_dataclass(value):
+            raise TypeError(f"a {type(value).__name__} has no digest")
+        return [self.of(getattr(value, part.name)) for part in fields(value)]
+
+
+class StoredOutcome:
+    """The store's entry for one claim, given the outcomes of those that it uses."""
+
+    def __init__(self, store: Store, claim: Claim, earlier: Mapping[str, Outcome], timeout: float) -> None:
+        digests, self._store = Digests(), store
+        used = {name: _as_used(outcome) for name, outcome in earlier.items()}
+        self._key = digests.of((replace(claim, warnings=()), used, float(timeout)))
+        self._claim, self._places = claim, digests.places
+
+    def get(self) -> Outcome | None:
+        if (found := self._store.get(self._key)) is None:
+            return None
+        outcome: Outcome = found[0]
+        result = _moved(outcome.result, dict(zip(found[1], self._places, strict=True)))
+        notes = (*self._claim.warnings, *result.notes)
+        return replace(outcome, result=replace(result, file=self._claim.place.file, notes=notes, seconds=0.0))
+
+    def put(self, outcome: Outcome) -> None:
+        """The reader's warnings are left out, since they are not in the key."""
+        result = replace(outcome.result, notes=outcome.result.notes[len(self._claim.warnings) :])
+        self._store.put(self._key, (replace(outcome, result=result), self._places))
+
+
+def _as_used(outcome: Outcome) -> object:
+    """All that another claim sees of this one."""
+    if (proved := outcome.proved) is None:
+        return outcome.result.verdict
+    return proved.statement, proved.theorem.formula, proved.theorem.cites, proved.theorem.rests_on
+
+
+def _moved(result: ClaimResult, places: Mapping[Place, Place]) -> ClaimResult:
+    lines = {old.line: new.line for old, new in places.items()}
+
+    def move(value: Any, name: str = "") -> Any:
+        match value:
+            case Place():
+                return places[value]
+            case int() if name == "line":
+                return lines[value]
+            case str() if name in ("message", "hint", "notes", "reason"):
+                return _LINE.sub(lambda match: f"{match[1]}{lines.get(int(match[2]), match[2])}", value)
+            case tuple():
+                return tuple(move(item, name) for item in value)
+            case ClaimResult() | StepState():
+                return replace(value, **{f.name: move(getattr(value, f.name), f.name) for f in fields(value)})
+        return value
+
+    moved: ClaimResult = move(result)
+    return moved
