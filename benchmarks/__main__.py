@@ -8,6 +8,7 @@ from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
+from tempfile import TemporaryDirectory
 
 
 def main() -> None:
@@ -23,8 +24,9 @@ def main() -> None:
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for name in chosen:
         print(f"\n{name}", flush=True)
-        for line in import_module(f"{__package__}.{name}").run():
-            print(f"  {line}", flush=True)
+        with TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:  # an empty store of results
+            for line in import_module(f"{__package__}.{name}").run():
+                print(f"  {line}", flush=True)
 
 
 if __name__ == "__main__":

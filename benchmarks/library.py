@@ -1,22 +1,79 @@
-"""The bundled theorems, checked from nothing, beside the cheapest call of the same command."""
+"""The bundled theorems: from nothing, beside an earlier commit, and again with the results stored."""
 
 from __future__ import annotations
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from workbench.checking.api import check
 
-def _seconds(*arguments: str) -> float:
+from .measuring import against
+
+BASELINE = "85e4952"
+_ROOT = Path(__file__).parents[1]
+_ROUNDS = 3
+_CLAIM = """claim bound_{k}
+  given finite H, realizable
+  assume 0 < eps < 1; 0 < delta < 1; m >= log({k}*|H|/delta)/eps
+  show Pr[R(erm) > eps] <= delta/{k}
+  proof
+    Pr[R(erm) > eps]
+      <= Pr[exists h in H: R(h) > eps and Rhat(h) = 0]  by inclusion
+      <= sum(h in H: Pr[R(h) > eps and Rhat(h) = 0])  by union_bound
+      <= |H|*(1 - eps)^m  by independence
+      <= |H|*exp(-eps*m)
+      <= delta/{k}
+"""
+
+
+def _seconds(tree: Path, *arguments: str) -> float:
+    """By the clock. As after an installation, bytecode is cached."""
+    environment = os.environ | {"PYTHONPATH": str(tree), "PYTHONDONTWRITEBYTECODE": ""}
     start = perf_counter()
-    subprocess.run([sys.executable, "-m", "workbench", *arguments], check=True, capture_output=True)
+    command = [sys.executable, "-m", "workbench", *arguments]
+    subprocess.run(command, check=True, capture_output=True, cwd=tree, env=environment)
     return perf_counter() - start
 
 
+def _beside_the_baseline(scratch: Path) -> Iterator[str]:
+    archive = subprocess.check_output(["git", "archive", BASELINE], cwd=_ROOT)
+    subprocess.run(["tar", "-x", "-C", scratch], input=archive, check=True)
+    for tree in (scratch, _ROOT):
+        _seconds(tree, "check", "theorems/first_examples.md")  # writes the bytecode
+    times = [(_seconds(scratch, "check"), _seconds(_ROOT, "check", "--fresh")) for _ in range(_ROUNDS)]
+    old, new = map(median, zip(*times, strict=True))
+    yield f"from nothing: {new:.1f} s, against {old:.1f} s at {BASELINE}: {against(old / new, 1)}"
+
+
+def _edited(scratch: Path) -> Iterator[str]:
+    text, file = "\n".join(_CLAIM.format(k=k) for k in range(1, 31)), scratch / "thirty.wb"
+    file.write_text(text)
+    first = _seconds(_ROOT, "check", str(file))
+    file.write_text(text.replace("exp(-eps*m)", "exp(-m*eps)", 1))
+    again = _seconds(_ROOT, "check", str(file))
+    yield f"30 claims by the command: {first:.1f} s; one step edited: {again:.2f} s, {against(first / again, 10)}"
+    seconds = []
+    # The first call starts the workers.
+    for fresh, spelling in ((True, "-eps*m"), (True, "-eps*m"), (False, "-(eps*m)")):
+        start = perf_counter()
+        result = check(texts={str(file): text.replace("-eps*m", spelling, 1)}, fresh=fresh)
+        seconds.append(perf_counter() - start)
+        if not result.as_expected():
+            raise SystemExit("the 30 claims are not proved")
+    _, first, again = seconds
+    yield f"30 claims in a running program: {first:.1f} s; edited: {again:.2f} s, {against(first / again, 10)}"
+
+
 def run() -> Iterator[str]:
-    baseline = min(_seconds("prove", "1 < 2") for _ in range(3))
-    yield f"prove 1 < 2: {baseline:.2f} s"
-    for jobs in ("1", "2"):
-        seconds = _seconds("check", "--jobs", jobs)
-        yield f"check, {jobs} at once: {seconds:.1f} s, {seconds / baseline:.0f} times that"
+    with TemporaryDirectory() as folder:
+        first = _seconds(_ROOT, "check")
+        again = median(_seconds(_ROOT, "check") for _ in range(_ROUNDS))
+        yield f"the first run: {first:.1f} s; again: {again:.2f} s, {against(first / again, 10)}"
+        yield from _edited(Path(folder))
+        yield from _beside_the_baseline(Path(folder))

@@ -44,3 +44,7 @@ def compare(
     return (
         f"{title}: {1000 * seconds:.1f} ms against {slow:.2f} s, {slow / seconds:.0f} times faster{verdict}"
     )
+
+
+def against(ratio: float, least: float) -> str:
+    return f"{ratio:.2f} times as fast (target {least:g}: {'met' if ratio >= least else 'MISSED'})"

@@ -36,7 +36,7 @@ def _checking(count: int) -> float:
     with TemporaryDirectory() as folder:
         file = Path(folder, "claims.wb")
         file.write_text("\n".join(claims), encoding="utf-8")
-        return _seconds("-m", "workbench", "check", str(file), runs=1)
+        return _seconds("-m", "workbench", "check", "--fresh", str(file), runs=1)
 
 
 def _against(value: float, target: float) -> str:

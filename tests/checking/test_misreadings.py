@@ -128,6 +128,7 @@ def test_a_books_name_yields_to_the_files_own():
     [
         ("given X\n  assume T subset X; finite(T); |T| >= 3; forall u in X: not u in T", "1 = 2"),
         ("assume a in sequences; forall i in N: a[i] > i; forall i in N: a[i] < 5", "a[7] = 100"),
+        ("assume a in sequences; forall i in N: a[i] > exp(i); forall i in N: a[i]^2 < 9", "a[4] = 100"),
         ("assume g in R -> R; forall u: g(u) > u; forall u: g(u) < 0", "forall t > 1: g(t) = 3"),
         (
             "assume a in sequences; forall i in N: a[i] > i; forall i in N: a[i] < 5",

@@ -64,6 +64,9 @@ def start_check(
             raise InputError(f"{path!r} is not the path of a file or folder")
     if not all(isinstance(text, str) for text in (texts or {}).values()):
         raise InputError("`texts` maps each path to a string")
+    jobs = jobs or default_jobs()
+    # One core reads while a second starts workers. With stored results, one worker may be all that is needed.
+    warm_up(min(jobs, default_jobs(), 2 if fresh else 1), CHECKER)
     from ..runtime.reads import contents_of, recording_reads
     from ..runtime.store import Store
     from .library import Library
@@ -73,9 +76,6 @@ def start_check(
     key = library.digest(timeout)
     if not fresh and (stored := Store().get(key)) is not None and contents_of(stored[0]) == stored[0]:
         return len(stored[1]), iter(stored[1])
-    jobs = jobs or default_jobs()
-    # One core reads while a second has nothing to do but start the workers.
-    warm_up(min(jobs, default_jobs(), 2), CHECKER)
     from .runner import Run
 
     with recording_reads() as tables:

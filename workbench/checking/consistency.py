@@ -7,15 +7,15 @@ from contextlib import suppress
 
 from ..faults import InputError
 from ..kernel.build import FALSE, TRUE, conj, negate
-from ..kernel.smt import conclude
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem, discharge
 from ..language.model.claims import Claim
 from ..runtime.budget import OutOfTime, seconds_left, time_limit
-from ..search.facts import assuming, with_facts
+from ..search.arithmetic.precheck import conclude_after_precheck
+from ..search.facts import assuming
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
-from ..search.probability.generality import is_general, is_given
+from ..search.probability.generality import is_general
 from ..search.quantifiers.closing import close, is_numeric
 from ..search.refuting import can_all_hold
 from ..search.steps import solve
@@ -50,21 +50,25 @@ def has_example(claim: Claim) -> bool:
 
 
 def require_no_contradiction(claim: Claim, proof: Theorem, steps: Sequence[Theorem]) -> None:
-    """Look for one with the means that gave the proof: all that it derived, and the search on its terms."""
+    """Look for one with the means that gave the proof: among all that was derived on the way to it."""
     assumptions = claim.statement.assumptions
     derived = list(
         {fact.formula: fact for fact in _derived([proof, *steps], frozenset(assumptions))}.values()
     )
-    absurd = None
+    place = claim.assumptions[-1].place if claim.assumptions else claim.show.place
+    sure = [fact for fact in derived if not fact.cites]
+    if conclude_after_precheck(FALSE, sure, _EFFORT) is not None or _proves_the_opposite(claim):
+        raise InputError(_CONTRADICTION, place)
+    if len(sure) < len(derived) and conclude_after_precheck(FALSE, derived, _EFFORT) is not None:
+        raise InputError(_CITED_CONTRADICTION, place)
+
+
+def _proves_the_opposite(claim: Claim) -> bool:
+    """Where the search found the proof, the same search on the same terms may find its negation."""
     with suppress(OutOfTime), time_limit(seconds_left() * _SHARE):
-        for facts in dict.fromkeys((tuple(f for f in derived if not f.cites), tuple(derived))):
-            if absurd is None:
-                absurd = conclude(FALSE, facts, "linear", _EFFORT)
-        if absurd is None and not all(map(is_given, assumptions)):
-            absurd = solve(FALSE, with_facts(assuming((), *assumptions), [proof]), quick=True)
-    if absurd is not None:
-        place = claim.assumptions[-1].place if claim.assumptions else claim.show.place
-        raise InputError(_CITED_CONTRADICTION if absurd.cites else _CONTRADICTION, place)
+        facts = assuming((), *claim.statement.assumptions)
+        return claim.proof is None and solve(negate(claim.show.term), facts, quick=True) is not None
+    return False
 
 
 def _derived(theorems: Sequence[Theorem], assumptions: frozenset[Term]) -> Iterator[Theorem]:
