@@ -7,7 +7,9 @@ from functools import cache
 from random import Random
 
 from workbench.checking.claim import check_claim, named_in
-from workbench.kernel.axioms import binomials, field, real
+from workbench.kernel.axiom import Axiom
+from workbench.kernel.axioms import binomials, real
+from workbench.kernel.registry import RULES
 from workbench.kernel.smt import attempt
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.theorem import Theorem, assume
@@ -32,9 +34,9 @@ NO_VERDICT = "no verdict"
 LEMMA_SECONDS = 3
 RULES_OF_NUMBERS = [
     rule
-    for module in (real, binomials, field)
-    for _, rule in inspect.getmembers(module, lambda member: hasattr(member, "__wrapped__"))
-    if rule.__module__ == module.__name__ and set(rule.__annotations__.values()) == {"Term"}
+    for module in (real, binomials)
+    for _, rule in sorted(RULES.items())
+    if rule.__module__ == module.__name__ and rule is not real.log_of_product
 ]
 
 
@@ -113,7 +115,8 @@ def straight_to(proves, text, seconds, rng):
 
 def through_a_rule(rng):
     rule = rng.choice(RULES_OF_NUMBERS)
-    terms = [expand(rng.choice(["<v>", "<a>", "<t>"]), rng, {}) for _ in inspect.signature(rule).parameters]
+    parameters = rule.cases[0][0] if isinstance(rule, Axiom) else inspect.signature(rule).parameters
+    terms = [expand(rng.choice(["<v>", "<a>", "<t>"]), rng, {}) for _ in parameters]
     origin = f"# {rule.__name__}({', '.join(terms)})\n"
     try:
         text = f"claim case\n  show {to_text(rule(*map(read_number, terms)).formula)}\n{origin}"

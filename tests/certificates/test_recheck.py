@@ -255,7 +255,9 @@ def test_the_vocabulary_follows_the_kernel():
     trees = [ast.parse(path.read_text(encoding="utf-8")) for path in KERNEL.rglob("*.py")]
     defined = [n for tree in trees for n in tree.body if isinstance(n, ast.FunctionDef | ast.ClassDef)]
     rules = [node.name for node in defined if "rule" in map(ast.unparse, node.decorator_list)]
-    assert sorted(rules) == sorted(RULES)
+    calls = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    axioms = [call.args[0].value for call in calls if ast.unparse(call.func) == "Axiom"]
+    assert sorted(rules + axioms) == sorted(RULES)
     names = [(f.name, {node.id for node in ast.walk(f) if isinstance(node, ast.Name)}) for f in defined]
     asking = {"attempt"}
     while more := {name for name, used in names if used & asking} - asking:

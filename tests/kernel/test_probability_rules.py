@@ -23,6 +23,7 @@ from workbench.kernel.build import (
     negate,
 )
 from workbench.kernel.evaluate import decide
+from workbench.kernel.registry import RULES
 from workbench.kernel.terms import Num, Op, Var, lam, op, replace, subterms
 from workbench.kernel.worlds import Distribution, FiniteSet, Table, World
 from workbench.language.model.setting import (
@@ -161,7 +162,7 @@ INSTANCES = {
 
 def test_every_rule_has_instances():
     modules = (probability, expectation, sampling, sums, counting, extremes, uniform)
-    rules = {value for module in modules for value in vars(module).values() if hasattr(value, "__wrapped__")}
+    rules = {rule for rule in RULES.values() for module in modules if rule.__module__ == module.__name__}
     assert rules == set(INSTANCES)
 
 

@@ -1,6 +1,5 @@
 """Each fact about real numbers, held against Arb at ordinary and boundary values."""
 
-import inspect
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -13,6 +12,7 @@ from workbench.kernel.axioms import real
 from workbench.kernel.axioms.field import field_identity
 from workbench.kernel.build import TRUE, conj, eq, ge, gt, implies, lt, ne
 from workbench.kernel.evaluate import Evaluator
+from workbench.kernel.registry import RULES
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.terms import Num, Op, Var, op, replace
 from workbench.kernel.worlds import World
@@ -80,8 +80,7 @@ ARGUMENTS = {
 
 
 def test_every_rule_is_tested():
-    functions = [f for _, f in inspect.getmembers(real, inspect.isfunction) if f.__module__ == real.__name__]
-    assert set(functions) == set(ARGUMENTS)
+    assert {rule for rule in RULES.values() if rule.__module__ == real.__name__} == set(ARGUMENTS)
 
 
 @pytest.mark.parametrize("rule", ARGUMENTS, ids=lambda rule: rule.__name__)

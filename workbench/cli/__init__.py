@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperCommand
 
 from .. import __version__
-from . import check, compare, derive, recheck, report, shatter, simulate, teaching
+from . import axioms, check, compare, derive, recheck, report, shatter, simulate, teaching
 
 
 class _Command(TyperCommand):
@@ -50,6 +50,7 @@ for command in (
     check.check,
     check.prove,
     recheck.recheck,
+    axioms.axioms,
     derive.derive,
     compare.compare,
     shatter.shatter,

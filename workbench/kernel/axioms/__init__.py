@@ -1,1 +1,4 @@
-"""Facts from a first course. Each rule returns a formula that is true for all values, guards included."""
+"""Facts from a first course, true for all values, guards included.
+
+An axiom is a closed formula. A rule is a function, for a fact whose form depends on its arguments.
+"""

@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+from ..axiom import Axiom
 from ..build import as_range, conj, eq, ge, gt, implies, is_natural, le, rational
 from ..sorts import KernelError
-from ..terms import Num, Op, Term, op
+from ..terms import Num, Op, Term
 from ..theorem import rule
+from .notation import binom, k, n
 
 MAX_TERMS = 64
+
+_ways, _naturals = binom(n, k), (is_natural(n), is_natural(k))
+_cases = implies(gt(k, n), eq(_ways, 0)), implies(le(k, n), ge(_ways, 1)), implies(eq(k, 0), eq(_ways, 1))
+binomial_range = Axiom("binomial_range", [n, k], implies(conj(*_naturals), conj(is_natural(_ways), *_cases)))
+
+_mirrored = eq(_ways, binom(n, n - k))
+binomial_symmetry = Axiom("binomial_symmetry", [n, k], implies(conj(*_naturals, le(k, n)), _mirrored))
+
+_row_above = eq(_ways, binom(n - 1, k - 1) + binom(n - 1, k))
+pascal = Axiom("pascal", [n, k], implies(conj(is_natural(n - 1), is_natural(k - 1)), _row_above))
 
 
 def _count(term: Term) -> int:
@@ -18,32 +30,14 @@ def _count(term: Term) -> int:
 
 
 @rule
-def binomial_range(n: Term, k: Term) -> Term:
-    value = op("binom", n, k)
-    cases = implies(gt(k, n), eq(value, 0)), implies(le(k, n), ge(value, 1)), implies(eq(k, 0), eq(value, 1))
-    return implies(conj(is_natural(n), is_natural(k)), conj(is_natural(value), *cases))
-
-
-@rule
-def binomial_symmetry(n: Term, k: Term) -> Term:
-    return implies(conj(is_natural(n), is_natural(k), le(k, n)), eq(op("binom", n, k), op("binom", n, n - k)))
-
-
-@rule
-def pascal(n: Term, k: Term) -> Term:
-    above = op("binom", n - 1, k - 1) + op("binom", n - 1, k)
-    return implies(conj(is_natural(n - 1), is_natural(k - 1)), eq(op("binom", n, k), above))
-
-
-@rule
 def binomial_product(n: Term, k: Term) -> Term:
-    """binom(n, k) = n/1 * (n - 1)/2 * … with k factors."""
+    """For k in figures, binom(n, k) = n/1 * (n - 1)/2 * ... with k factors."""
     if not 0 <= _count(k) <= MAX_TERMS:
         raise KernelError("this binomial coefficient cannot be written out")
     product: Term = Num(1)
     for i in range(_count(k)):
         product = product * (n - i) / (i + 1)
-    return implies(is_natural(n), eq(op("binom", n, k), product))
+    return implies(is_natural(n), eq(binom(n, k), product))
 
 
 @rule

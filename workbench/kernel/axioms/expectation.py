@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from ..axiom import Axiom
 from ..build import (
     TRUE,
     combination,
     conj,
     disj,
     eq,
-    forall,
-    fresh,
+    for_all_in,
     ge,
     gt,
     implies,
@@ -19,21 +19,28 @@ from ..build import (
     ne,
     open_function,
 )
-from ..sorts import REAL, KernelError
-from ..terms import Op, Term, lam, op
+from ..sorts import REAL, KernelError, function_type, set_type
+from ..terms import Op, Term, Var, lam, op
 from ..theorem import rule
-from .probability import on_outcomes, surely
+from .notation import A, D, X, Y, a, b, bounded, f, finite, mean, prob, t, total, z
+from .probability import surely
+
+_between = surely(D, lambda z: conj(le(a, f(z)), le(f(z), b)))
+bounded_between = Axiom("bounded_between", [D, f, a, b], implies(_between, bounded(D, f)))
+
+mean_of_indicator = Axiom("mean_of_indicator", [D, A], eq(mean(D, lam(z, indicator(A(z)))), prob(D, A)))
+
+_signs = surely(D, lambda z: ge(f(z), 0))
+_tail = le(prob(D, lam(z, ge(f(z), t))), mean(D, f) / t)
+markov = Axiom("markov", [D, f, t], implies(conj(bounded(D, f), _signs, gt(t, 0)), _tail))
+
+# One quantity, F(x), for each member x of a finite set.
+x, J, F = Var("x", Y), Var("J", set_type(Y)), Var("F", function_type(Y, X, REAL))
+_each, _sum = for_all_in(J, lambda x: bounded(D, F(x))), lam(z, total(J, lam(x, F(x, z))))
+_additive = conj(bounded(D, _sum), eq(mean(D, _sum), total(J, lam(x, mean(D, F(x))))))
+mean_of_sum = Axiom("mean_of_sum", [D, J, F], implies(conj(finite(J), _each), _additive))
 
 _KEEP_BOUNDS = ("neg", "abs", "add", "sub", "mul", "min", "max", "exp", "ceil", "floor", "ite")
-
-
-@rule
-def bounded_between(distribution: Term, quantity: Term, low: Term, high: Term) -> Term:
-    """A quantity that stays between two constants is bounded."""
-    between = surely(
-        distribution, lambda z: conj(le(low, quantity(z)), le(quantity(z), high)), quantity, low, high
-    )
-    return implies(between, op("bounded", distribution, quantity))
 
 
 @rule
@@ -61,13 +68,6 @@ def bounded_operation(distribution: Term, quantity: Term) -> Term:
 
 
 @rule
-def mean_of_indicator(distribution: Term, event: Term) -> Term:
-    """The expectation of an event's indicator is the event's probability."""
-    quantity = on_outcomes(distribution, lambda z: indicator(event(z)), event)
-    return eq(op("mean", distribution, quantity), op("prob", distribution, event))
-
-
-@rule
 def linearity(
     distribution: Term, constant: Term, weights: tuple[Term, ...], quantities: tuple[Term, ...]
 ) -> Term:
@@ -80,27 +80,3 @@ def linearity(
     bounded = [op("bounded", distribution, quantity) for quantity in quantities]
     means = [op("mean", distribution, quantity) for quantity in quantities]
     return implies(conj(*bounded, each), ge(combination(constant, weights, means), 0))
-
-
-@rule
-def markov(distribution: Term, quantity: Term, level: Term) -> Term:
-    """A quantity that is not negative reaches a level t > 0 with probability at most its mean over t."""
-    signs = surely(distribution, lambda z: ge(quantity(z), 0), quantity)
-    conditions = conj(op("bounded", distribution, quantity), signs, gt(level, 0))
-    reaches = on_outcomes(distribution, lambda z: ge(quantity(z), level), quantity, level)
-    return implies(
-        conditions, le(op("prob", distribution, reaches), op("mean", distribution, quantity) / level)
-    )
-
-
-@rule
-def mean_of_sum(distribution: Term, members: Term, quantities: Term) -> Term:
-    """A finite sum of bounded quantities, `quantities(x)`, is bounded, and has the sum of their means."""
-    x = fresh("x", members.type.args[0], distribution, members, quantities)
-    total = on_outcomes(
-        distribution, lambda z: op("sum", members, lam(x, quantities(x, z))), members, quantities, x
-    )
-    each = forall(x, implies(members(x), op("bounded", distribution, quantities(x))))
-    means = op("sum", members, lam(x, op("mean", distribution, quantities(x))))
-    facts = conj(op("bounded", distribution, total), eq(op("mean", distribution, total), means))
-    return implies(conj(op("finite", members), each), facts)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..axiom import Axiom
 from ..build import (
     conj,
     disj,
@@ -17,8 +18,8 @@ from ..build import (
     some_in,
 )
 from ..sorts import REAL
-from ..terms import Term, op
-from ..theorem import rule
+from ..terms import Term
+from .notation import A, c, f, finite, symbols
 
 
 def is_lower_bound(bound: Term, members: Term, function: Term) -> Term:
@@ -34,27 +35,15 @@ def is_attained(members: Term, function: Term) -> Term:
     return some_in(members, lambda x: is_lower_bound(function(x), members, function), function)
 
 
-@rule
-def infimum(members: Term, function: Term) -> Term:
-    """A function that is bounded below on a set with a member has a greatest lower bound there."""
-    value, bound = op("inf", members, function), fresh("c", REAL, members, function)
-    greatest = forall(bound, implies(is_lower_bound(bound, members, function), le(bound, value)))
-    conditions = conj(inhabited(members), has_lower_bound(members, function))
-    return implies(conditions, conj(is_lower_bound(value, members, function), greatest))
+inf, least = symbols("inf", "least")
 
+_greatest = conj(
+    is_lower_bound(inf(A, f), A, f), forall(c, implies(is_lower_bound(c, A, f), le(c, inf(A, f))))
+)
+infimum = Axiom("infimum", [A, f], implies(conj(inhabited(A), has_lower_bound(A, f)), _greatest))
 
-@rule
-def minimum(members: Term, function: Term) -> Term:
-    """The least value, where there is one, is a value and a lower bound."""
-    value = op("least", members, function)
-    taken = some_in(members, lambda x: eq(value, function(x)), value)
-    return implies(is_attained(members, function), conj(taken, is_lower_bound(value, members, function)))
+_lowest = conj(some_in(A, lambda x: eq(least(A, f), f(x))), is_lower_bound(least(A, f), A, f))
+minimum = Axiom("minimum", [A, f], implies(is_attained(A, f), _lowest))
 
-
-@rule
-def attained(members: Term, function: Term) -> Term:
-    """Among finitely many numbers, and among natural numbers, there is a least, if there are any."""
-    naturals = for_all_in(members, lambda x: is_natural(function(x)), function)
-    return implies(
-        conj(inhabited(members), disj(op("finite", members), naturals)), is_attained(members, function)
-    )
+_well_ordered = disj(finite(A), for_all_in(A, lambda x: is_natural(f(x))))
+attained = Axiom("attained", [A, f], implies(conj(inhabited(A), _well_ordered), is_attained(A, f)))

@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
-from ..build import conj, eq, forall, fresh, implies, is_natural, negate, open_function, unfolded
+from ..axiom import Axiom
+from ..build import conj, eq, forall, implies, is_natural, negate, open_function, unfolded
 from ..evaluate import decide
-from ..sorts import REAL, KernelError
-from ..terms import Op, Term, lam, op, replace
+from ..sorts import REAL, KernelError, set_type
+from ..terms import Op, Term, Var, lam, op, replace
 from ..theorem import rule
 from ..worlds import World
+from .notation import Y, g, n, u, x
+
+h, v, P = Var("h", g.type), Var("v", Y), Var("P", set_type(REAL))
+
+extensionality = Axiom("extensionality", [g, h], eq(eq(g, h), forall(x, eq(g(x), h(x)))))
+
+_pair = op("pair", u, v)
+pairing = Axiom("pairing", [u, v], conj(eq(op("fst", _pair), u), eq(op("snd", _pair), v)))
+
+_step = forall(n, implies(conj(is_natural(n), P(n)), P(n + 1)))
+induction = Axiom("induction", [P], implies(conj(P(0), _step), forall(n, implies(is_natural(n), P(n)))))
 
 
 def _predicate(quantified: Term) -> tuple[bool, Term]:
@@ -25,7 +37,7 @@ def witness_of(quantified: Term) -> Term:
 
 @rule
 def instance(quantified: Term, value: Term) -> Term:
-    """What holds for all holds for `value`; what holds for `value` holds for some."""
+    """What holds for all holds for any value; what holds for a value holds for some."""
     universal, predicate = _predicate(quantified)
     return implies(quantified, predicate(value)) if universal else implies(predicate(value), quantified)
 
@@ -58,25 +70,3 @@ def calculation(formula: Term) -> Term:
     if decide(formula, World()) is not True:
         raise KernelError("calculation does not show this formula")
     return formula
-
-
-@rule
-def extensionality(left: Term, right: Term) -> Term:
-    """Two functions, or two sets, are equal just if they agree everywhere."""
-    x = fresh("x", left.type.args[0], left, right)
-    return eq(eq(left, right), forall(x, eq(left(x), right(x))))
-
-
-@rule
-def pairing(first: Term, second: Term) -> Term:
-    """The parts of a pair are what it was made of."""
-    pair = op("pair", first, second)
-    return conj(eq(op("fst", pair), first), eq(op("snd", pair), second))
-
-
-@rule
-def induction(holds: Term) -> Term:
-    """What holds for 0, and passes from each natural number to the next, holds for all of them."""
-    n = fresh("n", REAL, holds)
-    step = forall(n, implies(conj(is_natural(n), holds(n)), holds(n + 1)))
-    return implies(conj(holds(0), step), forall(n, implies(is_natural(n), holds(n))))

@@ -1,6 +1,6 @@
 """Events and their probabilities, under any distribution.
 
-No rule takes a countable union or swaps two integrals. So all of them also hold for a finitely additive
+Nothing here takes a countable union or swaps two integrals. So it all holds for a finitely additive
 extension to every set, and no event has to be shown measurable.
 """
 
@@ -8,63 +8,40 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..build import conj, disj, eq, exists, for_all_in, fresh, function, implies, le, negate
-from ..terms import Lam, Num, Term, Var, lam, op
+from ..axiom import Axiom
+from ..build import conj, disj, eq, exists, for_all_in, function, implies, le, negate
+from ..sorts import BOOL, function_type, set_type
+from ..terms import Num, Term, Var, lam, op
 from ..theorem import rule
-
-
-def on_outcomes(distribution: Term, body: Callable[[Var], Term], *avoid: Term) -> Lam:
-    """An event or a random quantity. `avoid` must list the terms that `body` builds from."""
-    return function("z", distribution.type.args[0], body, distribution, *avoid)
+from .notation import A, B, D, X, Y, carrier, finite, prob, total, z
 
 
 def surely(distribution: Term, holds: Callable[[Var], Term], *avoid: Term) -> Term:
-    """`holds` at every outcome of the distribution's carrier."""
-    return for_all_in(on_outcomes(distribution, lambda z: op("carrier", distribution, z)), holds, *avoid)
+    """`holds` at every outcome of the carrier. `avoid` must list the terms that it builds from."""
+    outcomes = function("z", distribution.type.args[0], lambda z: carrier(distribution, z), distribution)
+    return for_all_in(outcomes, holds, *avoid)
 
 
-@rule
-def probability_range(distribution: Term, event: Term) -> Term:
-    """A probability lies between 0 and 1."""
-    chance = op("prob", distribution, event)
-    return conj(le(0, chance), le(chance, 1))
+probability_range = Axiom("probability_range", [D, A], conj(le(0, prob(D, A)), le(prob(D, A), 1)))
+complement = Axiom("complement", [D, A], eq(prob(D, A) + prob(D, lam(z, negate(A(z)))), 1))
 
+_always = implies(surely(D, A), eq(prob(D, A), 1))
+_never = implies(surely(D, lambda z: negate(A(z))), eq(prob(D, A), 0))
+certainty = Axiom("certainty", [D, A, True], _always, otherwise=([D, A, False], _never))
 
-@rule
-def certainty(distribution: Term, event: Term, happens: bool) -> Term:
-    """An event that always happens has probability 1, and one that never does has probability 0."""
-    settled = surely(distribution, lambda z: event(z) if happens else negate(event(z)), event)
-    return implies(settled, eq(op("prob", distribution, event), 1 if happens else 0))
+_included = surely(D, lambda z: implies(A(z), B(z)))
+inclusion = Axiom("inclusion", [D, A, B], implies(_included, le(prob(D, A), prob(D, B))))
 
-
-@rule
-def inclusion(distribution: Term, event: Term, wider: Term) -> Term:
-    """An event that implies another is at most as likely."""
-    included = surely(distribution, lambda z: implies(event(z), wider(z)), event, wider)
-    return implies(included, le(op("prob", distribution, event), op("prob", distribution, wider)))
-
-
-@rule
-def complement(distribution: Term, event: Term) -> Term:
-    """The probabilities of an event and of its negation add up to 1."""
-    opposite = on_outcomes(distribution, lambda z: negate(event(z)), event)
-    return eq(op("prob", distribution, event) + op("prob", distribution, opposite), 1)
+# One event, F(h), for each member h of a finite set.
+h, J, F = Var("h", Y), Var("J", set_type(Y)), Var("F", function_type(Y, X, BOOL))
+_subadditive = le(prob(D, lam(z, exists(h, conj(J(h), F(h, z))))), total(J, lam(h, prob(D, F(h)))))
+union_bound_over_set = Axiom("union_bound_over_set", [D, J, F], implies(finite(J), _subadditive))
 
 
 @rule
 def union_bound(distribution: Term, events: tuple[Term, ...]) -> Term:
     """That one of several events happens is at most as likely as their probabilities add up to."""
-    some = on_outcomes(distribution, lambda z: disj(*(event(z) for event in events)), *events)
-    total: Term = Num(0)
-    for event in events:
-        total = total + op("prob", distribution, event)
-    return le(op("prob", distribution, some), total)
-
-
-@rule
-def union_bound_over_set(distribution: Term, members: Term, events: Term) -> Term:
-    """The union bound with one event, `events(x)`, for each member x of a finite set."""
-    x = fresh("h", members.type.args[0], distribution, members, events)
-    some = on_outcomes(distribution, lambda z: exists(x, conj(members(x), events(x, z))), members, events, x)
-    total = op("sum", members, lam(x, op("prob", distribution, events(x))))
-    return implies(op("finite", members), le(op("prob", distribution, some), total))
+    some = function(
+        "z", distribution.type.args[0], lambda z: disj(*(e(z) for e in events)), distribution, *events
+    )
+    return le(prob(distribution, some), sum((op("prob", distribution, event) for event in events), Num(0)))

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..build import conj, exists, fresh, gt, implies, le, lt, open_function
+from ..axiom import Axiom
+from ..build import conj, exists, gt, implies, le, lt, open_function
 from ..sorts import BOOL, REAL, KernelError
 from ..terms import App, Op, Term, Var, lam, op
 from ..theorem import rule
+from .notation import A, D, c, f, prob, t, z
 
 # Each is a Borel function of all its arguments. Division and the like are not known to be: outside their
 # domains they may be anything.
@@ -54,14 +56,9 @@ def measurable_parts(function: Term) -> Term:
     return implies(conj(*parts), op("measurable", function))
 
 
-@rule
-def quantile(distribution: Term, event: Term, position: Term, mass: Term) -> Term:
-    """An event of more than a given mass has at most that mass below some t, and at least that up to t."""
-    t = fresh("t", REAL, distribution, event, position, mass)
-    z = fresh("z", distribution.type.args[0], event, position, t)
-    below, up_to = (
-        op("prob", distribution, lam(z, conj(event(z), compare(position(z), t)))) for compare in (lt, le)
-    )
-    measurable = (op("measurable", event), op("measurable", position))
-    conditions = conj(*measurable, gt(mass, 0), gt(op("prob", distribution, event), mass))
-    return implies(conditions, exists(t, conj(le(below, mass), le(mass, up_to))))
+# An event of more than a given mass c has at most that mass below some t, and at least that up to t.
+_conditions = conj(op("measurable", A), op("measurable", f), gt(c, 0), gt(prob(D, A), c))
+_below, _up_to = (prob(D, lam(z, conj(A(z), compare(f(z), t)))) for compare in (lt, le))
+quantile = Axiom(
+    "quantile", [D, A, f, c], implies(_conditions, exists(t, conj(le(_below, c), le(c, _up_to))))
+)

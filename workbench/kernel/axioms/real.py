@@ -7,9 +7,9 @@ from ..build import conj, disj, eq, ge, gt, implies, is_integer, is_natural, le,
 from ..sorts import KernelError
 from ..terms import Num, Op, Term, op
 from ..theorem import rule
-from .notation import a, b, c, k, n, symbols
+from .notation import a, b, c, exp, k, n, symbols
 
-exp, log, log2, log10, sqrt, floor, ceil = symbols("exp", "log", "log2", "log10", "sqrt", "floor", "ceil")
+log, log2, log10, sqrt, floor, ceil = symbols("log", "log2", "log10", "sqrt", "floor", "ceil")
 _both_positive = conj(gt(a, 0), gt(b, 0))
 
 euler_number = Axiom("euler_number", [], eq(op("e"), exp(1)))

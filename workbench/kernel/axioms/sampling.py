@@ -1,68 +1,41 @@
 """Independent draws from one distribution.
 
-Each rule takes an event or a quantity of a single draw as a whole term, and binds the sample itself.
+Each axiom takes an event or a quantity of a single draw, and binds the sample itself.
 So what it is given cannot depend on the sample: this is why none of them applies to a trained hypothesis.
 """
 
-from __future__ import annotations
+from ..axiom import Axiom
+from ..build import conj, eq, for_all_in, ge, implies, integer_range, is_natural, le
+from ..sorts import REAL, function_type
+from ..terms import Var, lam
+from .notation import A, D, X, bounded, carrier, exp, f, i, iid, m, mean, prob, t, total, z
+from .probability import surely
 
-from ..build import conj, eq, for_all_in, function, ge, implies, integer_range, is_natural, le
-from ..sorts import REAL
-from ..terms import Term, op
-from ..theorem import rule
-from .probability import on_outcomes, surely
+S = Var("z", function_type(REAL, X))  # the sample; as any outcome, it is shown as z
+_sampling, _places = iid(D, m), integer_range(1, m)
+_sum = total(_places, lam(i, f(S(i))))
 
+_can_occur = eq(carrier(_sampling, S), for_all_in(_places, lambda i: carrier(D, S(i))))
+sample_carrier = Axiom("sample_carrier", [D, m, S], implies(is_natural(m), _can_occur))
 
-def _total(quantity: Term, size: Term, sample: Term) -> Term:
-    summand = function("i", REAL, lambda i: quantity(sample(i)), quantity, sample)
-    return op("sum", integer_range(1, size), summand)
+_all_draws = prob(_sampling, lam(S, for_all_in(_places, lambda i: A(S(i)))))
+independence = Axiom("independence", [D, m, A], implies(is_natural(m), eq(_all_draws, prob(D, A) ** m)))
 
+_average = lam(S, _sum / m)
+_unbiased = conj(bounded(_sampling, _average), eq(mean(_sampling, _average), mean(D, f)))
+sample_mean = Axiom(
+    "sample_mean", [D, m, f], implies(conj(is_natural(m), ge(m, 1), bounded(D, f)), _unbiased)
+)
 
-@rule
-def sample_carrier(source: Term, size: Term, sample: Term) -> Term:
-    """A sample can occur just if each of its draws can."""
-    draws = for_all_in(integer_range(1, size), lambda i: op("carrier", source, sample(i)), source, sample)
-    return implies(is_natural(size), eq(op("carrier", op("iid", source, size), sample), draws))
+# A product of independent factors exp(f(draw)) has the product of their expectations.
+_factors = eq(mean(_sampling, lam(S, exp(_sum))), mean(D, lam(z, exp(f(z)))) ** m)
+independent_product = Axiom(
+    "independent_product", [D, m, f], implies(conj(is_natural(m), bounded(D, f)), _factors)
+)
 
-
-@rule
-def independence(source: Term, size: Term, event: Term) -> Term:
-    """All of m draws fall into an event with its probability to the power m."""
-    sampling, places = op("iid", source, size), integer_range(1, size)
-    each = on_outcomes(sampling, lambda s: for_all_in(places, lambda i: event(s(i)), event, s), event)
-    return implies(is_natural(size), eq(op("prob", sampling, each), op("prob", source, event) ** size))
-
-
-@rule
-def sample_mean(source: Term, size: Term, quantity: Term) -> Term:
-    """The average of a bounded quantity over the sample has the quantity's own expectation."""
-    sampling = op("iid", source, size)
-    average = on_outcomes(sampling, lambda s: _total(quantity, size, s) / size, quantity)
-    conditions = conj(is_natural(size), ge(size, 1), op("bounded", source, quantity))
-    unbiased = eq(op("mean", sampling, average), op("mean", source, quantity))
-    return implies(conditions, conj(op("bounded", sampling, average), unbiased))
-
-
-@rule
-def hoeffding(source: Term, size: Term, quantity: Term, deviation: Term, above: bool) -> Term:
-    """An average of m terms in [0, 1] is t or more above (or below) its mean w.p. at most exp(-2mt²)."""
-    sampling, mean = op("iid", source, size), op("mean", source, quantity)
-
-    def strays(sample: Term) -> Term:
-        average = _total(quantity, size, sample) / size
-        return ge(average - mean if above else mean - average, deviation)
-
-    in_range = surely(source, lambda z: conj(le(0, quantity(z)), le(quantity(z), 1)), quantity)
-    conditions = conj(is_natural(size), ge(size, 1), ge(deviation, 0), in_range)
-    chance = op("prob", sampling, on_outcomes(sampling, strays, quantity, deviation))
-    return implies(conditions, le(chance, op("exp", -2 * size * deviation**2)))
-
-
-@rule
-def independent_product(source: Term, size: Term, quantity: Term) -> Term:
-    """A product of independent factors exp(g(draw)) has the product of their expectations."""
-    sampling = op("iid", source, size)
-    product = on_outcomes(sampling, lambda s: op("exp", _total(quantity, size, s)), quantity)
-    factor = on_outcomes(source, lambda z: op("exp", quantity(z)), quantity)
-    conditions = conj(is_natural(size), op("bounded", source, quantity))
-    return implies(conditions, eq(op("mean", sampling, product), op("mean", source, factor) ** size))
+_conditions = conj(is_natural(m), ge(m, 1), ge(t, 0), surely(D, lambda z: conj(le(0, f(z)), le(f(z), 1))))
+_above, _below = (
+    implies(_conditions, le(prob(_sampling, lam(S, ge(excess, t))), exp(-2 * m * t**2)))
+    for excess in (_sum / m - mean(D, f), mean(D, f) - _sum / m)
+)
+hoeffding = Axiom("hoeffding", [D, m, f, t, True], _above, otherwise=([D, m, f, t, False], _below))

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+from ..axiom import Axiom
 from ..build import (
     combination,
     conj,
     eq,
     for_all_in,
-    fresh,
-    function,
     ge,
     gt,
     implies,
@@ -20,25 +19,46 @@ from ..build import (
     le,
     ne,
 )
-from ..terms import Term, lam, op
+from ..sorts import REAL, function_type, set_type
+from ..terms import Term, Var, lam, op
 from ..theorem import rule
+from .notation import A, B, X, Y, a, b, card, f, finite, total, u, x
 
+_some, _positive = inhabited(A), ge(card(A), 1)
+_counts = conj(is_natural(card(A)), implies(_some, _positive), implies(_positive, _some))
+set_size = Axiom("set_size", [A], implies(finite(A), _counts))
 
-@rule
-def set_size(members: Term) -> Term:
-    """A finite set's size is a natural number, and is at least 1 just if the set has a member."""
-    size = op("card", members)
-    some, positive = inhabited(members), ge(size, 1)
-    facts = conj(is_natural(size), implies(some, positive), implies(positive, some))
-    return implies(op("finite", members), facts)
+_range = integer_range(a, b)
+_length = implies(conj(is_integer(a), is_integer(b)), eq(card(_range), op("max", b - a + 1, 0)))
+range_size = Axiom("range_size", [a, b], conj(finite(_range), _length))
 
+# Terms that are not negative only add to a sum.
+_signs = for_all_in(A, lambda x: ge(f(x), 0))
+single_term = Axiom("single_term", [A, f, u], implies(conj(finite(A), _signs, A(u)), le(f(u), total(A, f))))
+more_terms = Axiom(
+    "more_terms", [B, A, f], implies(conj(finite(A), is_subset(B, A), _signs), le(total(B, f), total(A, f)))
+)
 
-@rule
-def range_size(low: Term, high: Term) -> Term:
-    """`low..high` is finite, and between integers it has high - low + 1 members, or none."""
-    members = integer_range(low, high)
-    size = eq(op("card", members), op("max", high - low + 1, 0))
-    return conj(op("finite", members), implies(conj(is_integer(low), is_integer(high)), size))
+_zeros = for_all_in(A, lambda x: implies(ne(x, u), eq(f(x), 0)))
+only_term = Axiom("only_term", [A, f, u], implies(conj(finite(A), A(u), _zeros), eq(total(A, f), f(u))))
+
+_whole = for_all_in(A, lambda x: is_integer(f(x)))
+integer_sum = Axiom("integer_sum", [A, f], implies(conj(finite(A), _whole), is_integer(total(A, f))))
+
+h = Var("h", function_type(REAL, REAL))
+_last = implies(conj(is_integer(b), le(a, b)), eq(total(_range, h), total(integer_range(a, b - 1), h) + h(b)))
+last_term = Axiom("last_term", [a, b, h], conj(implies(gt(a, b), eq(total(_range, h), 0)), _last))
+
+# A finite table may be summed by rows or by columns.
+i, j, J, F = Var("i", X), Var("j", Y), Var("J", set_type(Y)), Var("F", function_type(X, Y, REAL))
+_swap = eq(total(A, lam(i, total(J, lam(j, F(i, j))))), total(J, lam(j, total(A, lam(i, F(i, j))))))
+swapped_sums = Axiom("swapped_sums", [A, J, F], implies(conj(finite(A), finite(J)), _swap))
+
+# The terms of a sum may trade places in pairs.
+p = Var("p", function_type(X, X))
+_paired = for_all_in(A, lambda x: conj(A(p(x)), eq(p(p(x)), x)))
+_traded = eq(total(A, lam(x, f(p(x)))), total(A, f))
+paired_terms = Axiom("paired_terms", [A, f, p], implies(conj(finite(A), _paired), _traded))
 
 
 @rule
@@ -53,63 +73,5 @@ def termwise(
         *(constant, *weights, *summands),
     )
     sums = [op("sum", members, summand) for summand in summands]
-    conditions = conj(op("finite", members), each, *([inhabited(members)] if strict else []))
-    return implies(conditions, sign(combination(constant * op("card", members), weights, sums), 0))
-
-
-@rule
-def single_term(members: Term, summand: Term, member: Term) -> Term:
-    """A sum of terms that are not negative is at least each of them."""
-    signs = for_all_in(members, lambda x: ge(summand(x), 0), summand)
-    conditions = conj(op("finite", members), signs, members(member))
-    return implies(conditions, le(summand(member), op("sum", members, summand)))
-
-
-@rule
-def only_term(members: Term, summand: Term, member: Term) -> Term:
-    """A sum whose other terms are all 0 equals the one term."""
-    others = for_all_in(members, lambda x: implies(ne(x, member), eq(summand(x), 0)), summand, member)
-    conditions = conj(op("finite", members), members(member), others)
-    return implies(conditions, eq(op("sum", members, summand), summand(member)))
-
-
-@rule
-def last_term(low: Term, high: Term, summand: Term) -> Term:
-    """A sum over `low..high` is 0 if there are no terms, and else its last term plus the others."""
-    total, rest = (op("sum", integer_range(low, end), summand) for end in (high, high - 1))
-    last = implies(conj(is_integer(high), le(low, high)), eq(total, rest + summand(high)))
-    return conj(implies(gt(low, high), eq(total, 0)), last)
-
-
-@rule
-def more_terms(part: Term, whole: Term, summand: Term) -> Term:
-    """Further terms that are not negative do not make a sum smaller."""
-    signs = for_all_in(whole, lambda x: ge(summand(x), 0), summand)
-    conditions = conj(op("finite", whole), is_subset(part, whole), signs)
-    return implies(conditions, le(op("sum", part, summand), op("sum", whole, summand)))
-
-
-@rule
-def integer_sum(members: Term, summand: Term) -> Term:
-    """A finite sum of integers is an integer."""
-    each = for_all_in(members, lambda x: is_integer(summand(x)), summand)
-    return implies(conj(op("finite", members), each), is_integer(op("sum", members, summand)))
-
-
-@rule
-def swapped_sums(rows: Term, columns: Term, entry: Term) -> Term:
-    """A finite table may be summed by rows or by columns."""
-    x = fresh("i", rows.type.args[0], rows, columns, entry)
-    y = fresh("j", columns.type.args[0], rows, columns, entry)
-    by_rows = op("sum", rows, lam(x, op("sum", columns, lam(y, entry(x, y)))))
-    by_columns = op("sum", columns, lam(y, op("sum", rows, lam(x, entry(x, y)))))
-    return implies(conj(op("finite", rows), op("finite", columns)), eq(by_rows, by_columns))
-
-
-@rule
-def paired_terms(members: Term, summand: Term, partner: Term) -> Term:
-    """A sum does not change when its terms trade places in pairs."""
-    paired = for_all_in(members, lambda x: conj(members(partner(x)), eq(partner(partner(x)), x)), partner)
-    traded = function("x", members.type.args[0], lambda x: summand(partner(x)), summand, partner)
-    conditions = conj(op("finite", members), paired)
-    return implies(conditions, eq(op("sum", members, traded), op("sum", members, summand)))
+    conditions = conj(finite(members), each, *([inhabited(members)] if strict else []))
+    return implies(conditions, sign(combination(constant * card(members), weights, sums), 0))
