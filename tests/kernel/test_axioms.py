@@ -121,7 +121,7 @@ def fault(axiom):
 
 def paired(pattern, argument):
     if isinstance(pattern, Op):
-        return list(zip(pattern.args, argument.args, strict=True))
+        return [pair for parts in zip(pattern.args, argument.args, strict=True) for pair in paired(*parts)]
     return [(pattern, argument)] if isinstance(pattern, Var) else []
 
 

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from workbench.kernel.axioms.logic import extensionality, induction, pairing
 from workbench.kernel.axioms.quantiles import measurable_parts, quantile
-from workbench.kernel.axioms.sine import sine_period, sine_sign
+from workbench.kernel.axioms.trigonometry import sine_period, sine_sign
 from workbench.kernel.build import conj, eq, ge, le, lt, ne, point
 from workbench.kernel.evaluate import decide
 from workbench.kernel.oracles.meaning import (

@@ -1,30 +1,14 @@
-"""The circular and the hyperbolic functions, from their axioms to verdicts."""
-
-from fractions import Fraction
-from itertools import product
+"""The circular and the hyperbolic functions, from their spellings to verdicts."""
 
 import pytest
 import sympy
 
 import workbench
 from workbench.faults import InputError
-from workbench.kernel.axiom import Axiom
-from workbench.kernel.axioms import trigonometry
-from workbench.kernel.terms import Num, Var, op, replace
+from workbench.kernel.terms import Var, op
 from workbench.kernel.theorem import assume
 from workbench.language.elaboration.standalone import read_claim, read_number
 from workbench.search.arithmetic.prover import prove
-from workbench.search.arithmetic.sample_points import constant_value
-
-AXIOMS = [member for member in vars(trigonometry).values() if isinstance(member, Axiom)]
-VALUES = [Num(0), Num(1), Num(Fraction(-7, 3)), Num(12), op("pi"), -op("pi") / 2]
-
-
-@pytest.mark.parametrize("axiom", AXIOMS, ids=lambda axiom: axiom.__name__)
-def test_both_sides_of_an_axiom_agree(axiom):
-    for (_, equation), a, b in product(axiom.cases, VALUES, VALUES):
-        left, right = replace(equation, {Var("a"): a, Var("b"): b}).args
-        assert constant_value(op("lt", op("abs", left - right), Fraction(1, 10**25))) is True
 
 
 def is_proved(line):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from ..axiom import Axiom
-from ..build import eq
+from ..build import conj, eq, gt, implies, is_integer, lt
 from ..terms import op
 from .notation import a, b, symbols
 
 exp, sin, cos, sinh, cosh, tanh = symbols("exp", "sin", "cos", "sinh", "cosh", "tanh")
+pi = op("pi")
 
 _on_circle = eq(sin(a) ** 2 + cos(a) ** 2, 1)
 pythagoras = Axiom("pythagoras", [sin(a)], _on_circle, otherwise=([cos(a)], _on_circle))
@@ -27,7 +28,11 @@ cosine_of_sum = Axiom(
 )
 sine_of_double = Axiom("sine_of_double", [sin(2 * a)], eq(sin(2 * a), 2 * sin(a) * cos(a)))
 cosine_of_double = Axiom("cosine_of_double", [cos(2 * a)], eq(cos(2 * a), cos(a) ** 2 - sin(a) ** 2))
-cosine_of_pi = Axiom("cosine_of_pi", [cos(op("pi"))], eq(cos(op("pi")), -1))
+cosine_of_pi = Axiom("cosine_of_pi", [cos(pi)], eq(cos(pi), -1))
+
+_positive = implies(conj(lt(0, a), lt(a, 1)), gt(sin(pi * a), 0))
+sine_sign = Axiom("sine_sign", [a], conj(_positive, implies(conj(lt(1, a), lt(a, 2)), lt(sin(pi * a), 0))))
+sine_period = Axiom("sine_period", [a, b], implies(is_integer((a - b) / 2), eq(sin(pi * a), sin(pi * b))))
 
 sinh_definition = Axiom("sinh_definition", [sinh(a)], eq(sinh(a), (exp(a) - 1 / exp(a)) / 2))
 cosh_definition = Axiom("cosh_definition", [cosh(a)], eq(cosh(a), (exp(a) + 1 / exp(a)) / 2))
