@@ -57,7 +57,7 @@ def _edited(scratch: Path) -> Iterator[str]:
     first = _seconds(_ROOT, "check", str(file))
     file.write_text(text.replace("exp(-eps*m)", "exp(-m*eps)", 1))
     again = _seconds(_ROOT, "check", str(file))
-    yield f"30 claims by the command: {first:.1f} s; one step edited: {again:.2f} s, {against(first / again, 10)}"
+    yield f"30 claims by the command: {first:.1f} s; edited: {again:.2f} s, {against(first / again, 10)}"
     seconds = []
     # The first call starts the workers.
     for fresh, spelling in ((True, "-eps*m"), (True, "-eps*m"), (False, "-(eps*m)")):
@@ -67,7 +67,7 @@ def _edited(scratch: Path) -> Iterator[str]:
         if not result.as_expected():
             raise SystemExit("the 30 claims are not proved")
     _, first, again = seconds
-    yield f"30 claims in a running program: {first:.1f} s; edited: {again:.2f} s, {against(first / again, 10)}"
+    yield f"30 claims from Python: {first:.1f} s; edited: {again:.2f} s, {against(first / again, 10)}"
 
 
 def run() -> Iterator[str]:
