@@ -185,6 +185,12 @@ def test_a_function_keeps_the_name_of_its_variable():
     assert len(totals) == 2 and all(total.args[1] is summand for total in totals)
 
 
+def test_a_bound_name_gives_way_to_that_of_an_argument():
+    sample = Var("x", function_type(REAL, X))
+    law = sampling.sample_carrier(Var("D", distribution_type(X)), m, sample).formula
+    assert law.args[1].args[1].args[0].hint == "x'"
+
+
 ON_LINE, POSITIVE = Var("D", distribution_type(REAL)), lam(a, ge(a, 0))
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from functools import lru_cache
 
-from .build import conj, forall, variables
+from .build import conj, forall, fresh, variables
 from .sorts import KernelError, Type, match_type
 from .terms import App, Bound, Lam, Op, Term, Var, rebuild, retype, shift
 from .theorem import Theorem, _infer, register
@@ -17,10 +17,10 @@ Case = tuple[list[Pattern], Term]
 
 
 class Axiom:
-    """Formulas that hold for all types and all values of their variables, each after its patterns.
+    """`body` holds for all types and all values of the variables in `patterns`. So may a second case.
 
-    A call gives the instance of the first case whose patterns fit the arguments. Since the arguments have no
-    loose bound variable, they cannot depend on anything that the axiom binds.
+    A call gives the instance of the first case whose patterns fit the arguments. These may have no loose
+    bound variable, so they cannot depend on anything that the axiom binds, such as a sample.
     """
 
     def __init__(self, name: str, patterns: list[Pattern], body: Term, otherwise: Case | None = None) -> None:
@@ -41,10 +41,10 @@ class Axiom:
     def __call__(self, *arguments: Pattern) -> Theorem:
         for patterns, body in self.cases:
             values: dict[str, Term] = {}
-            types: dict[Type, Type] = {}
-            if _match(patterns, arguments, values, types):
-                formula = _instance(_at_types(id(body), body, *types.items()), values)
-                return _infer((self.__name__, arguments), formula, rests_on=[self.__name__])
+            if _match(patterns, arguments, values):
+                typed = _at_types(id(body), body, *[(name, value.type) for name, value in values.items()])
+                origin = self.__name__, arguments
+                return _infer(origin, _instance(typed, values, {}), rests_on=[self.__name__])
         raise KernelError(f"{self.__name__} does not take these arguments")
 
 
@@ -52,20 +52,12 @@ def _variables(patterns: Sequence[Pattern]) -> list[Var]:
     return variables(pattern for pattern in patterns if isinstance(pattern, Term))
 
 
-def _match(
-    patterns: Sequence[Pattern],
-    arguments: Sequence[Pattern],
-    values: dict[str, Term],
-    types: dict[Type, Type],
-) -> bool:
+def _match(patterns: Sequence[Pattern], arguments: Sequence[Pattern], values: dict[str, Term]) -> bool:
     for pattern, given in zip(patterns, arguments, strict=False):
         if isinstance(pattern, Var) and isinstance(given, Term) and not given.loose:
-            fits = (
-                match_type(pattern.type, given.type, types)
-                and values.setdefault(pattern.name, given) is given
-            )
+            fits = values.setdefault(pattern.name, given) is given
         elif isinstance(pattern, Op) and isinstance(given, Op):
-            fits = pattern.name == given.name and _match(pattern.args, given.args, values, types)
+            fits = pattern.name == given.name and _match(pattern.args, given.args, values)
         else:
             fits = pattern is given
         if not fits:
@@ -74,26 +66,26 @@ def _match(
 
 
 @lru_cache(maxsize=4096)
-def _at_types(_id: int, body: Term, *types: tuple[Type, Type]) -> Term:
-    """The id keeps apart formulas that are equal but name their bound variables differently."""
-    return retype(body, dict(types))
+def _at_types(_id: int, body: Term, *wanted: tuple[str, Type]) -> Term:
+    """The body, with variables of these types. The id keeps apart bodies that differ in bound names."""
+    types: dict[Type, Type] = {}
+    if not all(match_type(variable.type, dict(wanted)[variable.name], types) for variable in body.free):
+        raise KernelError("the types of the arguments do not fit the axiom")
+    return retype(body, types)
 
 
-def _instance(body: Term, values: dict[str, Term]) -> Term:
-    memo: dict[int, Term] = {}
-
-    def visit(part: Term) -> Term:
-        if not part.free:
-            return part
-        if type(part) is Var:
-            return values[part.name]
-        if id(part) not in memo:
-            match part:
-                # A λ without a name stands for the function that it applies, which so keeps its own name.
-                case Lam(kind, App(function, Bound(0)), "") if (0, kind) not in function.loose:
-                    memo[id(part)] = shift(visit(function), -1)
-                case _:
-                    memo[id(part)] = rebuild(part, tuple([visit(child) for child in part.children]))
-        return memo[id(part)]
-
-    return visit(body)
+def _instance(part: Term, values: dict[str, Term], memo: dict[int, Term]) -> Term:
+    if type(part) is Var:
+        return values[part.name]
+    if part.free and id(part) not in memo:
+        match part:
+            case Op() | App():
+                result = rebuild(part, tuple([_instance(child, values, memo) for child in part.children]))
+            # A λ without a name stands for the function that it applies, which so keeps its own name.
+            case Lam(kind, App(function, Bound(0)), "") if (0, kind) not in function.loose:
+                result = shift(_instance(function, values, memo), -1)
+            case Lam(kind, body, hint):  # primes keep its name apart from those in the arguments
+                body = _instance(body, values, memo)
+                result = Lam(kind, body, fresh(hint, kind, body).name)
+        memo[id(part)] = result
+    return memo.get(id(part), part)

@@ -18,7 +18,7 @@ _Quotient = tuple[Any, Any]  # two polynomials; the second is not zero where the
 def field_identity(
     left: Term, right: Term, unknowns: tuple[Term, ...], equations: tuple[tuple[Term, Term], ...] = ()
 ) -> Term:
-    """Terms that are one rational function of `unknowns` are equal where no divisor in them is zero.
+    """Terms that are one rational function of some unknowns are equal where no divisor in them is zero.
 
     The first term of an equation is read as its second, and that equation becomes a guard too.
     """
