@@ -41,8 +41,8 @@ def test_the_page_in_a_browser(lecture, browser, tmp_path):
     assert page.inner_text("#claim-too_bold .verdict") == "✗ refuted"
     assert page.locator("#claim-too_bold tbody tr").all_text_contents() == ["x1/2", "x21/4"]
     assert page.text_content("#claim-slip .bad .formula") == "≤x+1"
-    assert page.get_attribute("#claim-polarities_of_parts .grounds a", "href") == "#claim-trusting"
-    assert page.text_content("#claim-polarities_of_parts .findings").split() == ["Cites(known)", "x2≥x"]
+    assert page.get_attribute("#claim-leaning .grounds a", "href") == "#claim-trusting"
+    assert page.text_content("#claim-leaning .findings").split() == ["Cites(known)", "x2≥x"]
     assert page.text_content("#claim-found .reasons") == "by inclusion"
     assert page.evaluate("[...document.querySelectorAll('nav a')].every(a => document.querySelector(a.hash))")
 

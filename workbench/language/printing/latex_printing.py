@@ -6,7 +6,7 @@ import re
 from functools import partial
 
 from ...kernel.build import as_range
-from ...kernel.terms import Term
+from ...kernel.terms import Op, Term
 from ..operators import ATOM, COMPARISON, NAMED, OPERATORS, POWER, PRODUCT, SIGN, SUM, Operator
 from ..syntax.latex_math import TEXT_ESCAPES
 from ..syntax.names import GREEK
@@ -70,7 +70,8 @@ def _fill(row: Operator, out: Writer, *arguments: Term) -> Printed:
     first, *rest = row.latex.split("…")
     texts = [out.show(argument).text for argument in arguments]
     if not first.endswith("{"):
-        return Printed(out.enclose(first, texts[0], rest[0]))
+        is_double_bar = first == "|" and isinstance(arguments[0], Op) and arguments[0].name in ("abs", "card")
+        return Printed(out.enclose(first, f"({texts[0]})" if is_double_bar else texts[0], rest[0]))
     filled = first + "".join([text + after for text, after in zip(texts, rest, strict=True)])
     return Printed(filled, max(row.level, POWER))
 
@@ -80,6 +81,12 @@ def product(left: str, right: str) -> Printed:
     dotted = right[0].isdigit() or right.startswith(r"\mathit") or is_mixed_number or _NEEDS_DOT.search(left)
     seems_applied = right.startswith((r"\left(", "(")) and left[-1] not in "0123456789)"
     return Printed(rf"{left} \cdot {right}" if dotted or seems_applied else f"{left} {right}", PRODUCT)
+
+
+def _power(out: Writer, base: Term, exponent: Term) -> Printed:
+    """In print, a power after a logarithm's bracket may be that of its argument."""
+    is_logarithm = isinstance(base, Op) and base.name.startswith("log")
+    return Printed(f"{out.at(base, ATOM + is_logarithm)}^{{{out.show(exponent).text}}}", POWER)
 
 
 def _sum(out: Writer, variable: str, members: Term, limits: str, body: Term) -> Printed:
@@ -97,7 +104,7 @@ LATEX = Style(
         **PLAIN.layouts,
         **{name: partial(_fill, row) for name, row in OPERATORS.items() if "…" in row.latex},
         "mul": lambda out, a, b: product(out.at(a, PRODUCT), out.unsigned(b, SIGN)),
-        "pow": lambda out, a, b: Printed(f"{out.at(a, ATOM)}^{{{out.show(b).text}}}", POWER),
+        "pow": _power,
         "sum": _sum,
         "space": lambda out, dimension: Printed(f"{_name('ℝ')}^{{{dimension}}}"),
     },

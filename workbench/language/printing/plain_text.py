@@ -183,7 +183,8 @@ class Printer(Writer):
                 level = OPERATORS[term.name].level
                 return self.infix(term.name, level, *[self.at(part, level + 1) for part in parts])
             case "implies", (condition, consequence):
-                return self.infix("implies", IMPLIES, self.at(condition, OR), self.at(consequence, IMPLIES))
+                level = OR if "implies" in self.style.signs else IMPLIES  # a chain of arrows has two readings
+                return self.infix("implies", IMPLIES, self.at(condition, OR), self.at(consequence, level))
             case "eq" | "ne", (left, right) if term.name == "ne" or (_is_label(left) and _is_label(right)):
                 return Printed(self.at(left, RANGE) + self._relation(term.name, right), COMPARISON)
             case "eq", parts:
