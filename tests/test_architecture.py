@@ -34,7 +34,7 @@ LAYERS = {
         elaboration printing
         documents""",
     "search": """
-        facts
+        caching facts solver
         arithmetic
         counterexamples quantifiers
         sums shattering

@@ -11,8 +11,7 @@ from ..kernel.terms import Term, op
 from ..language.model.claims import RULES
 from ..language.model.setting import IS_BEST, LEARNER, TARGET, TARGET_LABELS, H
 from ..language.printing.plain_text import to_text
-from ..runtime.allowance import within
-from ..runtime.budget import OutOfTime, seconds_left, time_limit
+from ..runtime.budget import OutOfTime, seconds_left, time_limit, within
 from ..search.facts import Facts, with_facts
 from ..search.frames import Premises
 from ..search.methods.lemmas import Lemma
@@ -113,7 +112,7 @@ def missing_name(goal: Term, premises: Premises, earlier: Iterable[Lemma] = ()) 
         fewest(rules),
     )
     with suppress(OutOfTime), time_limit(seconds_left() / 2):
-        # Each kind has its own allowance, so that a costly failure of one does not hide the next.
+        # Each kind has its own budget, so that a costly failure of one does not hide the next.
         for options in kinds:
             if (names := within(_HINT_WORK, partial(next, options, None))) is not None:
                 return f"It follows if you also name {' and '.join(names)} after `by`."

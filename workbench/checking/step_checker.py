@@ -18,7 +18,7 @@ from ..language.model.dimensions import as_comparison, compare
 from ..language.model.setting import POINT
 from ..language.printing.plain_text import to_text
 from ..results import CheckedStep, Counterexample
-from ..runtime.allowance import Memory
+from ..runtime.budget import Memory
 from ..search.facts import Facts, with_facts
 from ..search.frames import Frame, Premises
 from ..search.methods.calculus_steps import MOVES, with_moves

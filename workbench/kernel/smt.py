@@ -6,7 +6,9 @@ becomes an unknown function, which can only make it prove less.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, Literal
@@ -190,6 +192,8 @@ class Workspace:
 
     @cached_property
     def context(self) -> Any:
+        # No formula has strings and no model is kept, yet each of the many small calls would pay for both.
+        z3.set_param("smt.string_solver", "none", "model.compact", False)
         return z3.Context()
 
     def clear(self) -> None:
@@ -197,31 +201,40 @@ class Workspace:
         vars(self).pop("context", None)
 
 
+WORKSPACE = ContextVar[Workspace]("workspace")
+
+
+def current_workspace() -> Workspace:
+    """Where calls go that name no other place. Each thread and each `contextvars.Context` has its own."""
+    if WORKSPACE.get(None) is None:
+        WORKSPACE.set(Workspace())
+    return WORKSPACE.get()
+
+
 def attempt(
     goal: Term,
     premises: Sequence[Theorem],
     theory: Theory = "linear",
     effort: int = DEFAULT_EFFORT,
-    seconds: float | None = None,
     workspace: Workspace | None = None,
+    guard: Callable[[Callable[[], None]], AbstractContextManager[object]] = nullcontext,
 ) -> Theorem | Model | None:
     """The goal as a theorem; or a model in which it fails; or None when the effort did not suffice.
 
-    Z3 does not count its work on algebraic numbers, so `seconds` can end a call that runs away.
+    Z3 does not count its work on algebraic numbers, so a `guard` is handed the means to interrupt the call.
     """
     premises = tuple(premises)
     if goal.loose:
         raise KernelError("a goal must be a whole formula")
     translation = question(goal, premises, theory)
-    context = None if workspace is None else workspace.context
+    context = (workspace or current_workspace()).context
     solver = z3.Tactic("qfnra-nlsat", context).solver() if theory == "real" else z3.SimpleSolver(context)
     solver.set("rlimit", effort)
-    if seconds is not None:
-        solver.set("timeout", max(1, int(seconds * 1000)))
     # Told the logic, Z3's parser leaves its other theories unloaded, which is most of its work.
     logic = "(set-logic QF_AUFLIRA)" if theory == "linear" else ""
     solver.from_string("\n".join((logic, *translation.lines)))
-    answer = solver.check()
+    with guard(solver.interrupt):
+        answer = solver.check()
     if answer == z3.unsat:
         return _infer(("conclude", (goal, premises, theory, effort)), goal, premises, rests_on=["z3"])
     return Model(solver.model(), translation.unknowns) if answer == z3.sat else None

@@ -1,13 +1,21 @@
-"""The CPU time that a piece of work may take. Other programs on the machine do not use it up."""
+"""What a search may use: units of work, and CPU time. Other programs on the machine use up neither.
+
+A search gives up when its `Budget` is spent, at the same place on every run. The time limit is the user's.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from math import inf
+from sys import maxsize
 from time import thread_time
+from typing import Any, TypeVar, cast
+
+_T = TypeVar("_T")
+Memory = dict[Hashable, Any]
 
 
 class OutOfTime(Exception):
@@ -45,3 +53,72 @@ def seconds_left() -> float:
 def check_time() -> None:
     if seconds_left() <= 0:
         raise OutOfTime
+
+
+class Exhausted(Exception):
+    """A budget is spent."""
+
+
+class Budget:
+    """A count of work, and its limit. Each search has its own unit; those of proofs are about 1 ms."""
+
+    def __init__(self, units: int = maxsize, parent: Budget | None = None) -> None:
+        self.used, self._limit, self._parent = 0, units, parent
+
+    @property
+    def left(self) -> int:
+        return self._limit - self.used
+
+    def allow(self, units: int) -> None:
+        """Begin a stage that may do this much more."""
+        self._limit = self.used + units
+
+    def share(self, fraction: float) -> Budget:
+        """A budget for one attempt, whose work is charged to this one too."""
+        return Budget(int(self.left * fraction), self)
+
+    def charge(self, units: int) -> None:
+        """Count work, for a search that looks at `left` where it can stop."""
+        self.used += units
+        if self._parent is not None:
+            self._parent.charge(units)
+
+    def spend(self, units: int) -> None:
+        """Count work. Raises `Exhausted` if nothing was left."""
+        check_time()
+        if self.left <= 0:
+            raise Exhausted
+        self.charge(units)
+
+
+_step = ContextVar[tuple[Budget, Memory] | None]("step", default=None)
+
+
+def within(units: int, search: Callable[[], _T | None], memory: Memory | None = None) -> _T | None:
+    """None if the search would `spend` more units. An outer budget prevails.
+
+    Searches share only the `memory` that they are given, or the count would depend on unrelated work.
+    """
+    if _step.get() is not None:
+        return search()
+    token = _step.set((Budget(units), {} if memory is None else memory))
+    try:
+        return search()
+    except Exhausted:
+        return None
+    finally:
+        _step.reset(token)
+
+
+def spend(units: int) -> None:
+    """Spend from the budget of `within`, if there is one."""
+    budget = Budget() if (step := _step.get()) is None else step[0]
+    budget.spend(units)
+
+
+def remembered(key: Hashable, make: Callable[[], _T]) -> _T:
+    """What `make` gave for this key in the memory of `within`."""
+    memory = {} if (step := _step.get()) is None else step[1]
+    if key not in memory:
+        memory[key] = make()
+    return cast(_T, memory[key])

@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from contextvars import Context
 from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
@@ -81,7 +82,8 @@ def _work(jobs: SimpleQueue[bytes], to_parent: IO[bytes], preload: str) -> None:
         while True:
             job = jobs.get()
             try:
-                answer = Kind.RETURNED, pickle.dumps(_run(job, to_parent))
+                # What a search keeps is in context variables, so no job sees what an earlier one did.
+                answer = Kind.RETURNED, pickle.dumps(Context().run(_run, job, to_parent))
             except Exception as fault:
                 answer = Kind.RAISED, pickle.dumps(_portable(fault))
             faulthandler.cancel_dump_traceback_later()
@@ -94,11 +96,6 @@ def _run(job: bytes, to_parent: IO[bytes]) -> object:
     function, arguments, seconds, folder = pickle.loads(job)
     with suppress(OSError):
         os.chdir(folder)
-    if solver := sys.modules.get("z3.z3"):
-        # Z3's answers depend on what its context has seen. It makes a new one when it finds none.
-        vars(solver)["_main_ctx"] = None
-        # No formula has strings and no model is kept, yet each of the many small calls would pay for both.
-        solver.set_param("smt.string_solver", "none", "model.compact", False)
     # This watchdog needs no interpreter lock, which a long call into C may hold.
     faulthandler.dump_traceback_later(seconds + _ORPHAN_SECONDS, exit=True)
     send(to_parent, Kind.STARTED)

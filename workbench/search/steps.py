@@ -14,8 +14,7 @@ from ..kernel.smt import conclude
 from ..kernel.sorts import REAL, KernelError
 from ..kernel.terms import Op, Term, replace, subterms
 from ..kernel.theorem import Theorem, detach
-from ..runtime.allowance import Memory, remembered, within
-from ..runtime.budget import check_time
+from ..runtime.budget import Memory, check_time, remembered, within
 from .arithmetic.prover import prove_by_induction, seems_false
 from .facts import Facts, apply, by_cases, fingerprint, introduce, with_facts, without_idle
 from .methods.class_bridge import facts_about_classes, mentions_class

@@ -15,9 +15,9 @@ from workbench.kernel.verdict import accept
 from workbench.kernel.worlds import World
 from workbench.language.elaboration.standalone import read_assumptions, read_claim, read_formula
 from workbench.runtime import budget
-from workbench.search.arithmetic.effort import Effort
 from workbench.search.arithmetic.problem import Problem
 from workbench.search.arithmetic.prover import prove
+from workbench.search.arithmetic.refinement import Refiner
 from workbench.search.arithmetic.relevance import literals
 from workbench.search.arithmetic.tactics import TACTICS, direct
 
@@ -79,7 +79,9 @@ def test_false_neighbours_are_not_proved(line):
     # Without the look at sample points, so that the rules themselves must refuse.
     tactics = [tactic for tactic in TACTICS if tactic is not direct.stop_if_false]
     facts = tuple(literal for part in statement.assumptions for literal in literals(part))
-    assert Problem(statement.conclusion, facts, Effort(300, 50_000, 8), tactics).solve() is None
+    assert (
+        Problem(statement.conclusion, facts, budget.Budget(300), Refiner(50_000, 8), tactics).solve() is None
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,18 +3,17 @@
 from random import Random
 
 import pytest
-import z3
 from flint import fmpq
 
-from workbench.kernel.build import conj, disj, eq, ge, gt, le, lt, negate
-from workbench.kernel.smt import Translation, conclude
-from workbench.kernel.sorts import BOOL, REAL, function_type
+from workbench.kernel.build import eq, ge, gt, le, lt
+from workbench.kernel.smt import conclude
+from workbench.kernel.sorts import REAL, function_type
 from workbench.kernel.terms import Num, Var, op
 from workbench.kernel.theorem import assume
-from workbench.search.arithmetic.precheck import conclude_after_precheck, truths
 from workbench.search.arithmetic.prover import seems_false
 from workbench.search.arithmetic.quotients import Quotient, Ring
 from workbench.search.arithmetic.relevance import linear_parts
+from workbench.search.solver import conclude_after_precheck
 
 x, y, z = Var("x"), Var("y"), Var("z")
 g = Var("g", function_type(REAL, REAL))
@@ -31,29 +30,13 @@ def random_comparison(random):
     return random.choice([le, lt, eq])(random_term(random), random_term(random))
 
 
-def test_the_scout_changes_no_answer_and_remembers_no_premise():
+def test_the_precheck_changes_no_answer_and_remembers_no_premise():
     random, answers = Random(0), []
     for _ in range(150):
         goal, premises = random_comparison(random), [assume(random_comparison(random)) for _ in range(3)]
         answers.append(conclude(goal, premises) is not None)
         assert (conclude_after_precheck(goal, premises) is not None) == answers[-1]
     assert 20 < sum(answers) < 130
-
-
-def test_the_scout_reads_a_model_after_a_question_that_met_its_limit():
-    flags = [Var(f"p{index}", BOOL) for index in range(12)]
-    translation = Translation("linear")
-    translation.require(conj(*(eq(flag, gt(x, index)) for index, flag in enumerate(flags)), eq(x, 3)))
-    context = z3.Context()
-    assert truths(translation, flags, context, effort=1) is None
-    assert truths(translation, flags, context) == [index < 3 for index in range(12)]
-    translation.require(disj(negate(flags[0]), flags[3]))
-    assert truths(translation, flags, context) is None
-
-
-def test_the_scouts_limit_does_not_bind_the_kernel():
-    conclude_after_precheck(le(x, x + 1), [], effort=1)
-    assert conclude(le(x, x + 1), []) is not None
 
 
 def test_terms_have_the_same_linear_parts_just_if_linear_arithmetic_equates_them():

@@ -18,8 +18,7 @@ from ...kernel.build import FALSE, TRUE, conj, conjuncts, disj, eq, is_integer, 
 from ...kernel.sorts import BOOL, KernelError
 from ...kernel.terms import Num, Op, Term, op, replace
 from ...kernel.theorem import Theorem
-from . import functions
-from .effort import Effort, Exhausted
+from ...runtime.budget import Budget, Exhausted
 from .pending_rules import Ledger
 from .quotients import Monomials, Powers, Quotient, Ring, product, total
 from .relevance import comparison, is_leaf, is_polynomial, leaves_of, linear_parts, literals
@@ -49,16 +48,20 @@ _PLAIN_DEGREE = 256
 
 
 class Context:
-    """`entails(context, formula, rounds)`, if given, is asked for the signs that bounds alone do not give."""
+    """`simplify` rewrites what is not plain arithmetic.
+
+    `entails(context, formula, rounds)`, if given, is asked for the signs that bounds alone do not give.
+    """
 
     def __init__(
         self,
         goal: Term,
         facts: tuple[Term, ...],
-        effort: Effort,
+        budget: Budget,
+        simplify: Callable[[Context, Term], Term],
         entails: Callable[[Context, Term, int], bool] | None = None,
     ) -> None:
-        self.goal, self.facts, self.effort = goal, facts, effort
+        self.goal, self.facts, self.budget = goal, facts, budget
         self.ledger, self.ring = Ledger(), Ring()
         self.known: dict[Term, None] = {}  # formulas in normal form
         self.logarithms: dict[Term, Term] = {}  # of positive terms
@@ -67,7 +70,7 @@ class Context:
         self.squares: dict[Term, Term] = {}  # of the roots that are known to be defined
         self.doubts: dict[Term, None] = {}  # formulas whose truth would have simplified something
         self.tried: set[object] = set()  # rule instances
-        self._entails, self._asking = entails, False
+        self._simplify, self._entails, self._asking = simplify, entails, False
         self._asked: dict[Term, bool] = {}
         self._values: dict[Term, Quotient] = {}
         self._normal: dict[Term, Term] = {}
@@ -82,7 +85,7 @@ class Context:
             self.record(self.given[-1])
 
     def learn(self, theorem: Theorem) -> None:
-        self.effort.spend(1)
+        self.budget.spend(1)
         self.ledger.add(theorem)
         self.record(self.formula(theorem.formula))
 
@@ -173,7 +176,7 @@ class Context:
             case Op("pow", (x, y)) if is_small_integer(n := rational(y)) and n is not None:
                 if n >= 0 or self._is_divisor(x):
                     return self.value(x) ** int(n)
-        meaning = functions.simplify(self, term)
+        meaning = self._simplify(self, term)
         if meaning == term:
             return self.ring.atom(term)
         self._equations[term] = meaning = self.normal(meaning)

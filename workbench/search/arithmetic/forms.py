@@ -11,13 +11,11 @@ from ...kernel.build import fresh, ge, gt, implies
 from ...kernel.sorts import REAL, KernelError
 from ...kernel.terms import Lam, Num, Term, lam, op, replace
 from ...kernel.theorem import Theorem
-from .context import Context
-from .effort import Exhausted
+from ...runtime.budget import Exhausted
 from .log_sides import atoms_of, compare_logs, is_exp, product_sides
 from .problem import Problem
 from .quotients import total
 from .ranges import curved_parts, solved_for
-from .refinement import entails
 from .relevance import comparison, leaves
 from .signs import NEGATIVE, POSITIVE
 
@@ -52,7 +50,7 @@ class Form:
 class Forms:
     def __init__(self, problem: Problem, x: Term, difference: Term, strict: bool) -> None:
         self.problem, self.x, self.strict = problem, x, strict
-        self._context = Context(problem.goal, problem.facts, problem.effort.share(0.3), entails)
+        self._context = problem.context(0.3)
         terms: list[Term] = []
         with suppress(Exhausted):
             for term in self._variants(difference):
@@ -61,7 +59,7 @@ class Forms:
         for term in dict.fromkeys([*terms, difference]):
             with suppress(KernelError):
                 found.append(self._form(function_of(term, x)))
-        problem.effort.spend(3 * len(found))
+        problem.budget.spend(3 * len(found))
         self.all = sorted(found, key=lambda form: form.difficulty)
 
     def sign(self, term: Term) -> Term:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from math import isqrt
-from typing import TYPE_CHECKING
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -14,13 +13,11 @@ from ...kernel.axioms.logic import calculation, rewrite
 from ...kernel.build import FALSE, TRUE, conj, eq, ge, gt, is_integer, lt, rational
 from ...kernel.sorts import BOOL
 from ...kernel.terms import Num, Op, Term, op
+from .context import Context
 from .quotients import Powers, fraction, product, total
 from .relevance import is_leaf, parts
 from .sample_points import constant_value
 from .signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, product_law, root_law
-
-if TYPE_CHECKING:
-    from .context import Context
 
 _ROUGH_BITS, _FINE_BITS, _MAX_MAGNITUDE, _MAX_MULTIPLE = 8, 100, 200, 12
 

@@ -9,8 +9,10 @@ from ...kernel import smt
 from ...kernel.build import FALSE, conj
 from ...kernel.terms import Op, Term
 from ...kernel.theorem import Theorem, assume, conjunct, cut, discharge
-from .effort import Effort, Exhausted
-from .refinement import Hopeless
+from ...runtime.budget import Budget, Exhausted
+from .context import Context
+from .functions import simplify
+from .refinement import Hopeless, Refiner
 from .relevance import literals, relevant
 
 Tactic = Callable[["Problem"], Theorem | None]
@@ -23,7 +25,8 @@ class Problem:
 
     goal: Term
     facts: tuple[Term, ...]
-    effort: Effort
+    budget: Budget
+    refiner: Refiner
     tactics: Sequence[Tactic]
     depth: int = 0
     # Formulas on which a case split may help. Tactics add to them.
@@ -37,10 +40,14 @@ class Problem:
         return replace(self, tactics=self.side_tactics or self.tactics)
 
     def with_share(self, share: float) -> Problem:
-        return replace(self, effort=self.effort.share(share))
+        return replace(self, budget=self.budget.share(share))
 
     def about(self, variable: Term) -> Problem:
         return replace(self, variable=variable)
+
+    def context(self, share: float) -> Context:
+        """Normal forms under the facts, with the solver's help on signs."""
+        return Context(self.goal, self.facts, self.budget.share(share), simplify, self.refiner.entails)
 
     def solve(self) -> Theorem | None:
         """Try each tactic in turn. One that raises `Hopeless` ends the search."""
@@ -49,7 +56,7 @@ class Problem:
                 if (theorem := tactic(self)) is not None:
                     return theorem
             except Exhausted:
-                if self.effort.units <= 0:
+                if self.budget.left <= 0:
                     break
             except Hopeless:
                 break
@@ -58,7 +65,7 @@ class Problem:
     def prove(
         self, goal: Term, *assuming: Term, facts: Sequence[Term] | None = None, share: float = 1
     ) -> Theorem | None:
-        """Prove another goal, from these or other facts, with a share of the effort that is left.
+        """Prove another goal, from these or other facts, with a share of the budget that is left.
 
         With assumptions, the theorem says that they imply the goal.
         """
@@ -67,8 +74,8 @@ class Problem:
         added = [literal for formula in assuming for literal in literals(formula)]
         given = tuple(dict.fromkeys([*(self.facts if facts is None else facts), *added]))
         focus = goal if goal == FALSE else conj(goal, *added)
-        effort = self.effort.share(share)
-        inner = replace(self, goal=goal, facts=relevant(focus, given), effort=effort, doubts=[])
+        budget = self.budget.share(share)
+        inner = replace(self, goal=goal, facts=relevant(focus, given), budget=budget, doubts=[])
         theorem = replace(inner, depth=self.depth + 1).solve()
         if theorem is None or not assuming:
             return theorem

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Literal
 
 from ...kernel.sorts import REAL
 from ...kernel.terms import Op, Term, Var
 from ...kernel.theorem import Theorem
-from ...runtime import budget
-from .effort import Effort
+from ...runtime.budget import Budget, check_time
+from ..caching import per_job
 from .problem import Problem, Tactic, settle
 from .ranges import is_curved
+from .refinement import Refiner
 from .relevance import leaves, literals, parts, relevant
 from .sample_points import is_falsified
 from .tactics import CALCULUS, OPENING, TACTICS
 from .tactics.telescoping import by_telescoping, series_in
 
-# Units of work, the limit of one solver call, and rounds of refinement.
+_Limits = tuple[int, int, int]  # units of work, the effort of one call of Z3, and rounds of refinement
 _EFFORTS = {"quick": (120, 20_000, 4), "full": (2500, 150_000, 24)}
-_BEFORE_CALCULUS, _CALCULUS, _GUIDED = (300, 50_000, 24), (1500, 50_000, 24), (2500, 150_000, 24)
+_BEFORE_CALCULUS, _CALCULUS = (300, 50_000, 24), (1500, 50_000, 24)
 
 
 def prove(goal: Term, facts: Sequence[Theorem], effort: Literal["quick", "full"] = "full") -> Theorem | None:
@@ -37,7 +38,7 @@ def prove_counting(
     goal: Term, facts: Sequence[Theorem], effort: Literal["quick", "full"]
 ) -> tuple[Theorem | None, int]:
     """As `prove`, with the units of work that the search takes."""
-    budget.check_time()
+    check_time()
     theorem, units = _search(goal, relevant(goal, _literals_of(facts)), effort)
     return None if theorem is None else settle(theorem, facts), units
 
@@ -75,9 +76,7 @@ def _literals_of(facts: Sequence[Theorem]) -> list[Term]:
 
 
 def _guided(goal: Term, facts: Sequence[Theorem], tactics: Sequence[Tactic]) -> Theorem | None:
-    given = relevant(goal, _literals_of(facts))
-    with Effort(*_GUIDED) as effort:
-        theorem = Problem(goal, given, effort, tactics, side_tactics=TACTICS).solve()
+    theorem, _ = _attempt(goal, relevant(goal, _literals_of(facts)), _EFFORTS["full"], tactics)
     return None if theorem is None else settle(theorem, facts)
 
 
@@ -85,19 +84,28 @@ def _make_move(move: Tactic, then: Sequence[Tactic], problem: Problem) -> Theore
     return move(replace(problem, tactics=then))
 
 
-@lru_cache(maxsize=2048)
+@per_job
 def _search(goal: Term, facts: tuple[Term, ...], effort: str) -> tuple[Theorem | None, int]:
-    stages: list[tuple[tuple[int, int, int], Sequence[Tactic]]] = [(_EFFORTS[effort], TACTICS)]
+    stages: list[tuple[_Limits, Sequence[Tactic]]] = [(_EFFORTS[effort], TACTICS)]
     if effort == "full" and any(map(_invites_calculus, parts(goal))):
         stages = [(_BEFORE_CALCULUS, TACTICS), (_CALCULUS, CALCULUS), *stages]
-    units = 0
-    for allowance, tactics in stages:
-        with Effort(*allowance) as left:
-            theorem = Problem(goal, facts, left, tactics, side_tactics=TACTICS).solve()
-        units += allowance[0] - left.units
+    total = 0
+    for limits, tactics in stages:
+        theorem, units = _attempt(goal, facts, limits, tactics)
+        total += units
         if theorem is not None:
-            return theorem, units
-    return None, units
+            break
+    return theorem, total
+
+
+def _attempt(
+    goal: Term, facts: tuple[Term, ...], limits: _Limits, tactics: Sequence[Tactic]
+) -> tuple[Theorem | None, int]:
+    budget, refiner = Budget(limits[0]), Refiner(*limits[1:])
+    try:
+        return Problem(goal, facts, budget, refiner, tactics, side_tactics=TACTICS).solve(), budget.used
+    finally:
+        refiner.workspace.clear()
 
 
 def _invites_calculus(part: Term) -> bool:

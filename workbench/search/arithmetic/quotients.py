@@ -12,7 +12,7 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly_ctx
 
 from ...kernel.terms import Num, Term
-from .effort import Exhausted
+from ...runtime.budget import Exhausted
 
 Polynomial = Any  # flint's fmpq_mpoly
 Powers = tuple[tuple[Term, int], ...]

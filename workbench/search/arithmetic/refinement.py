@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, islice, permutations
 from math import log
@@ -15,6 +16,8 @@ from ...kernel.axioms import real
 from ...kernel.build import FALSE, TRUE, conj, implies
 from ...kernel.terms import Num, Term
 from ...kernel.theorem import Theorem
+from ...runtime.budget import Budget
+from ..solver import attempt
 from .context import Context
 from .functions import enclose
 from .relevance import comparison, leaves, leaves_of, parts
@@ -28,26 +31,33 @@ class Hopeless(Exception):
     """The goal fails at a point where the facts hold."""
 
 
-def entails(context: Context, formula: Term, rounds: int) -> bool:
-    """Whether the ledger can be made to show a formula in normal form."""
-    for _ in range(rounds):
-        if formula == TRUE or FALSE in context.known:
-            return True
-        outcome = _solve(context, formula)
-        if isinstance(outcome, Theorem):
-            context.ledger.add(outcome)
-            return True
-        if outcome is None or not _refine(context, outcome):
-            return False
-    return False
+@dataclass(frozen=True)
+class Refiner:
+    effort: int  # of one call of Z3
+    rounds: int  # for a goal; a side condition gets fewer
+    workspace: smt.Workspace = field(default_factory=smt.Workspace)
 
+    def entails(self, context: Context, formula: Term, rounds: int) -> bool:
+        """Whether the ledger can be made to show a formula in normal form."""
+        for _ in range(rounds):
+            if formula == TRUE or FALSE in context.known:
+                return True
+            question = implies(conj(*context.known), formula)
+            outcome = self._ask(question, "real", context.budget)
+            if outcome is None and isinstance(other := self._ask(question, "mixed", context.budget), Theorem):
+                outcome = other
+            if isinstance(outcome, Theorem):
+                context.ledger.add(outcome)
+                return True
+            if outcome is None or not _refine(context, outcome):
+                return False
+        return False
 
-def _solve(context: Context, formula: Term) -> Theorem | smt.Model | None:
-    question = implies(conj(*context.known), formula)
-    outcome = context.effort.solve(question, "real")
-    if outcome is None and isinstance(other := context.effort.solve(question, "mixed"), Theorem):
-        return other
-    return outcome
+    def _ask(self, question: Term, theory: smt.Theory, budget: Budget) -> Theorem | smt.Model | None:
+        budget.spend(2 + question.size // 100)
+        if (outcome := attempt(question, theory, self.effort, self.workspace)) is None:
+            budget.spend(self.effort // 1000)
+        return outcome
 
 
 def _refine(context: Context, model: smt.Model) -> bool:

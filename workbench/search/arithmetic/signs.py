@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 from ...kernel import smt
@@ -11,6 +10,7 @@ from ...kernel.build import FALSE, TRUE, conj, eq, ge, gt, implies, lt
 from ...kernel.sorts import KernelError
 from ...kernel.terms import Term, Var, op
 from ...kernel.theorem import Theorem, instantiate
+from ..caching import lemma
 from .quotients import Powers, product
 
 Signs = frozenset[int]
@@ -46,7 +46,7 @@ def product_law(powers: Powers, signs: tuple[Signs, ...]) -> Theorem:
     return instantiate(law, {Var(f"x{i}"): base for i, (base, _) in enumerate(powers)})
 
 
-@lru_cache(maxsize=1024)
+@lemma
 def _product_law(factors: tuple[tuple[Signs, int], ...]) -> Theorem:
     powers = tuple((Var(f"x{i}"), k) for i, (_, k) in enumerate(factors))
     given = (has_sign(x, signs) for (x, _), (signs, _) in zip(powers, factors, strict=True))
@@ -67,7 +67,7 @@ def root_law(a: Term, b: Term) -> Theorem:
     return instantiate(law, {x: a, y: b})
 
 
-@lru_cache(maxsize=1024)
+@lemma
 def _polynomial_law(formula: Term) -> Theorem:
     law = smt.conclude(formula, (), "real")
     if law is None:

@@ -11,8 +11,8 @@ from ...kernel.build import conj, conjuncts, fresh
 from ...kernel.sorts import REAL
 from ...kernel.terms import Term, Var, op
 from ...kernel.theorem import Theorem, assume, cut, discharge, generalize
+from ..solver import conclude_after_precheck
 from .forms import function_of
-from .precheck import conclude_after_precheck
 from .problem import Problem, settle
 from .relevance import comparison, is_polynomial, leaves, literals
 
@@ -37,7 +37,7 @@ def rises(
     law = derivative_sign(function, *ends, strict)
     order, closed, inside = law.formula.children[0].children
     t = fresh("t", REAL, law.formula, problem.goal, *problem.facts)
-    problem.effort.spend(6 + len(problem.facts))
+    problem.budget.spend(6 + len(problem.facts))
     lemmas = []
     on_closed: dict[Term, Theorem] = {}
     for guard in (closed, inside):

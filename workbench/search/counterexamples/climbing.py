@@ -11,12 +11,11 @@ from .space import Choice, Recipe, Space, Trial
 _SMALLEST_STEP = 1e-13
 
 
-def climb(space: Space, recipe: Recipe, random: Random, work: int) -> Trial:
+def climb(space: Space, recipe: Recipe, random: Random) -> Trial:
     """A pattern search: each variable's step grows while it helps and shrinks when it does not."""
-    limit = space.estimator.work + work
     best = space.attempt(recipe, patient=True)
     steps = [random.choice((0.3, -0.3)) for _ in recipe]
-    while not best.succeeds and space.estimator.work < limit and max(map(abs, steps)) > _SMALLEST_STEP:
+    while not best.succeeds and space.budget.left > 0 and max(map(abs, steps)) > _SMALLEST_STEP:
         before = best
         for index in range(len(recipe)):
             moved = list(best.recipe)
@@ -44,7 +43,7 @@ def _follow(space: Space, before: Trial, best: Trial) -> Trial:
 
 def _moved(space: Space, choice: Choice, step: float) -> Choice:
     """The offset is scaled, so that any order of magnitude is a few steps away."""
-    space.estimator.work += 25
+    space.budget.charge(25)
     offset = choice.offset * Fraction(2.0**step) if choice.offset else Fraction(step)
     if choice.variable in space.integers and abs(offset - choice.offset) < 1:
         offset = choice.offset + (1 if step > 0 else -1)

@@ -53,7 +53,7 @@ class Sampler:
             for anchors in (space.solutions, space.edges, space.turns)
         )
         others = [space.anchor(other) for other in space.variables if other in known]
-        space.estimator.work += 30
+        space.budget.charge(30)
         for attempt in range(_TRIES):
             dice = self.random.random()
             if solutions:
@@ -66,7 +66,7 @@ class Sampler:
                 choice = Choice(variable, _ZERO, self.random.choice(self._constants))
             else:
                 choice = Choice(variable, self._number(variable, scale))
-            space.estimator.work += 10
+            space.budget.charge(10)
             if space.place(choice) and all(condition() > 0 for condition in conditions):
                 break
         return choice
@@ -92,7 +92,7 @@ class Sampler:
             return Choice(variable, Fraction(sign * (dice < 0.25)), anchor, up=random.random() < 0.7)
         if dice < 0.3:
             return Choice(variable, _ZERO, anchor)
-        self.space.estimator.work += 20 + anchor.term.size
+        self.space.budget.charge(20 + anchor.term.size)
         span = anchor.estimate()
         if len(edges) > 1 and dice < 0.6:
             span = random.choice([edge for edge in edges if edge is not anchor]).estimate() - span

@@ -13,6 +13,7 @@ from flint import arb, fmpq
 from ...kernel import build
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Lam, Num, Op, Term, Var
+from ...runtime.budget import Budget
 from .opening import finite_cases
 
 Estimate = Callable[[], arb]
@@ -95,7 +96,7 @@ class Estimator:
     def __init__(self, longest_range: int) -> None:
         self._longest_range = longest_range
         self.values: list[arb] = []
-        self.work = 0  # roughly the operations done, which is what a search is budgeted in
+        self.budget = Budget()  # in operations, roughly
         self.relative = True  # whether a margin is measured against the size of the two sides
         self._slots: dict[Var, int] = {}
 
@@ -162,7 +163,7 @@ class Estimator:
 
     def _integrality(self, number: Estimate, wanted: bool) -> Margin:
         def margin() -> float:
-            self.work += 2
+            self.budget.used += 2
             value = number()
             if not value.is_finite():
                 return -inf
@@ -175,7 +176,7 @@ class Estimator:
         cost = 6 + left.size + right.size
 
         def margin() -> float:
-            self.work += cost
+            self.budget.used += cost
             low, high = smaller(), larger()
             gap, size = high - low, abs(low) + abs(high)
             if not gap.is_finite():
@@ -231,12 +232,12 @@ class Estimator:
         slot = self.slot(variable)
 
         def cases() -> Iterator[bool]:
-            listed, start = listing(), self.work
+            listed, start = listing(), self.budget.used
             for value in listed or ():
-                if self.work - start > _LOOP_WORK:
+                if self.budget.used - start > _LOOP_WORK:
                     listed = None
                     break
-                self.work += cost + 1
+                self.budget.used += cost + 1
                 self.values[slot] = value
                 yield True
             if listed is None:

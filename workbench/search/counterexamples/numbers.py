@@ -51,7 +51,7 @@ def refute(
         ):
             continue
         terms = space.terms(trial.recipe)
-        space.estimator.work += 300
+        space.budget.charge(300)
         if terms in submitted:
             continue
         if (refuted := confirm(terms)) is not None:

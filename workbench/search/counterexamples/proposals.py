@@ -32,9 +32,9 @@ def trials(space: Space, thorough: bool) -> Iterator[Trial]:
     sampler, seen = Sampler(space, irrational=thorough), dict[Recipe, Trial]()
 
     def sample(work: int, largest_scale: int) -> Iterator[Trial]:
-        limit = space.estimator.work + work
+        space.budget.allow(work)
         for draws in count():
-            if space.estimator.work > limit:
+            if space.budget.left < 0:
                 return
             check_time()
             recipe = sampler.draw(largest_scale if draws % 8 else 0)
@@ -52,13 +52,14 @@ def trials(space: Space, thorough: bool) -> Iterator[Trial]:
     for recipe in _solver_proposals(space):
         yield from _with_exact_neighbours(space, space.attempt(recipe))
     yield from sample(_SAMPLING_WORK, largest_scale=1000)
-    limit = space.estimator.work + _CLIMBING_WORK
+    limit = space.budget.used + _CLIMBING_WORK
     for index, start in enumerate(_starts(list(seen.values()))):
-        if space.estimator.work > limit:
+        if space.budget.used > limit:
             return
         check_time()
         space.estimator.relative = index % 3 != 2
-        summit = climb(space, start.recipe, sampler.random, _CLIMBING_WORK // _CLIMBS)
+        space.budget.allow(_CLIMBING_WORK // _CLIMBS)
+        summit = climb(space, start.recipe, sampler.random)
         yield from _with_exact_neighbours(space, summit)
 
 
@@ -80,7 +81,7 @@ def _with_exact_neighbours(space: Space, trial: Trial) -> Iterator[Trial]:
     options: list[list[Choice]] = []
     centres = space.centres(trial.recipe)
     for choice in trial.recipe:
-        space.estimator.work += 500
+        space.budget.charge(500)
         exact = [space.fixed(choice.variable, term) for term in recognised(centres[choice.variable])]
         options.append([*exact[:2], choice])
     for recipe in islice(product(*options), 8):

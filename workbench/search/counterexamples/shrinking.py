@@ -16,21 +16,22 @@ _WORK = 150_000
 def shrink(
     space: Space, trial: Trial, refuted: Refuted, confirm: Callable[[dict[Var, Term]], Refuted | None]
 ) -> Refuted:
-    limit, improved = space.estimator.work + _WORK, True
+    space.budget.allow(_WORK)
+    improved = True
     while improved:
         improved = False
         for variable in space.variables:
             for recipe in _simpler(space, trial.recipe, dict(refuted.terms), variable):
-                if space.estimator.work > limit:
+                if space.budget.left < 0:
                     return refuted
                 # A clear failure is not traded for one in which the two sides are equal.
                 other = space.attempt(recipe)
                 if not other.succeeds or other.margin <= TIE < trial.margin:
                     continue
                 terms = space.terms(recipe)
-                space.estimator.work += 200
+                space.budget.charge(200)
                 if _cost(terms) < _cost(dict(refuted.terms)) - 1e-9:
-                    space.estimator.work += 1000
+                    space.budget.charge(1000)
                     if (better := confirm(terms)) is not None:
                         trial, refuted, improved = other, better, True
                         break

@@ -79,6 +79,7 @@ class Space:
         # Long ranges are costly, so they are tried only where the statement names a large number.
         numerals = (t.value for t in subterms(*parts) if isinstance(t, Num) and t.value <= _LONGEST_RANGE)
         self.estimator = Estimator(longest_range=_USUAL_RANGE + int(max(numerals, default=0)))
+        self.budget = self.estimator.budget
         self.slots = {variable: self.estimator.slot(variable) for variable in self.variables}
         self.integers = {v for v in self.variables if build.is_integer(v) in parts}
         self.conditions = [Condition(part.free, self.estimator.margin(part)) for part in parts[:-1]]
@@ -91,10 +92,10 @@ class Space:
 
     def place(self, choice: Choice) -> bool:
         """Give the variable its value. False if it has none that could be written down."""
-        self.estimator.work += 8
+        self.budget.charge(8)
         value = ball(choice.offset)
         if choice.anchor is not None:
-            self.estimator.work += choice.anchor.term.size
+            self.budget.charge(choice.anchor.term.size)
             value += choice.anchor.estimate()
             # A constant of the statement can be written down as it stands, however extreme.
             constant = not (choice.offset or choice.anchor.term.free) and value.is_finite()
@@ -107,7 +108,7 @@ class Space:
 
     def attempt(self, recipe: Recipe, patient: bool = False) -> Trial:
         """Only a patient attempt measures by how much the assumptions fail."""
-        precision, start = precision_for(recipe), self.estimator.work
+        precision, start = precision_for(recipe), self.budget.used
         with ctx.workprec(precision):
             shortfall = 0.0 if all(map(self.place, recipe)) else inf
             for condition in self.conditions:
@@ -115,7 +116,7 @@ class Space:
                     break
                 shortfall -= min(condition.margin(), 0)
             trial = Trial(recipe, shortfall, -inf if shortfall else self.goal())
-        self.estimator.work += 20 + (self.estimator.work - start) * (precision // 600)
+        self.budget.charge(20 + (self.budget.used - start) * (precision // 600))
         return trial
 
     def centres(self, recipe: Recipe) -> dict[Var, Fraction]:

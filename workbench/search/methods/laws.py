@@ -18,9 +18,9 @@ from ...kernel.oracles.meaning import growth_meaning, labelings_meaning
 from ...kernel.smt import conclude
 from ...kernel.terms import Lam, Num, Op, Term, op, replace, subterms
 from ...kernel.theorem import Theorem
-from ..arithmetic.precheck import conclude_after_precheck
 from ..facts import Facts, Prove, apply, split, with_facts
 from ..probability.generality import is_given
+from ..solver import conclude_after_precheck
 from ..sums.linear_forms import linear_form, polarities
 from ..sums.set_shapes import few_subsets, guard_and_rest, set_of, size_rules
 from ..sums.sum_facts import same_sums

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from ...kernel.axioms.logic import definition, rewrite
 from ...kernel.build import conj, eq, implies
@@ -11,6 +11,7 @@ from ...kernel.sorts import BOOL, KernelError
 from ...kernel.terms import Def, Term, Var, subterms
 from ...kernel.theorem import Theorem, detach, instantiate
 from ...language.model.setting import RISK, TRAINING_ERROR, on, point_of
+from ..caching import lemma
 from ..facts import Facts, Prove, with_facts
 
 _P, _Q = Var("p", BOOL), Var("q", BOOL)
@@ -37,7 +38,7 @@ def has_definitions(goal: Term, facts: Facts) -> bool:
     return any(written_out(formula)[1] for formula in (goal, *(fact.formula for fact in facts)))
 
 
-@cache
+@lemma
 def _carrying(forwards: bool) -> Theorem:
     law = conclude(implies(conj(eq(_P, _Q), _P if forwards else _Q), _Q if forwards else _P), ())
     if law is None:

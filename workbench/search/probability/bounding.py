@@ -8,8 +8,8 @@ from itertools import combinations_with_replacement
 from ...kernel.build import COMPARISONS, ge, le, rational
 from ...kernel.sorts import REAL
 from ...kernel.terms import Op, Term, replace, subterms
-from ..arithmetic.precheck import conclude_after_precheck
 from ..facts import Facts
+from ..solver import conclude_after_precheck
 from ..sums.linear_forms import polarities
 from .events import probabilities
 from .probability_pool import UPPER

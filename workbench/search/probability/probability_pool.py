@@ -9,7 +9,7 @@ from ...kernel.build import COMPARISONS, FALSE, TRUE, conj, open_function, ratio
 from ...kernel.terms import Op, Term, lam, op
 from ...kernel.theorem import Theorem, assume
 from ...runtime.budget import check_time
-from ..arithmetic.precheck import conclude_after_precheck
+from ..solver import conclude_after_precheck
 from ..sums.linear_forms import polarities
 from ..sums.set_shapes import guard_and_rest, set_of
 from .comparing import Comparer

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 
 from ...kernel.axioms.expectation import bounded_between, linearity, mean_of_indicator
 from ...kernel.axioms.logic import definition
@@ -47,7 +46,7 @@ from ...language.model.setting import (
     risk,
     training_error,
 )
-from ...runtime.allowance import unmetered
+from ..caching import lemma
 from ..facts import Facts, apply, assuming, introduce, with_facts
 from ..quantifiers.closing import close
 
@@ -60,11 +59,11 @@ _LOSS = lam(_z, indicator(errs(FIXED, _z)))
 _ZERO, _ONE = Num(0), Num(1)
 
 
-def at(lemma: Theorem, values: Mapping[Var, Term]) -> Theorem:
+def at(theorem: Theorem, values: Mapping[Var, Term]) -> Theorem:
     """The lemma at these values, for points of the type that the hypothesis takes."""
     point = values[FIXED].type.args[0]
     typed = {Var(name.name, on(point, name).type): value for name, value in values.items()}
-    return instantiate(lemma, typed, {} if point == POINT else {POINT: point})
+    return instantiate(theorem, typed, {} if point == POINT else {POINT: point})
 
 
 def size_facts(term: Term) -> Iterator[Theorem]:
@@ -88,8 +87,7 @@ def _sure(theorem: Theorem | None) -> Theorem:
 
 
 def _prove(goal: Term, facts: Facts) -> Theorem | None:
-    with unmetered():
-        return introduce(goal, facts, lambda part, known: close(part, known, _written_out, "linear"))
+    return introduce(goal, facts, lambda part, known: close(part, known, _written_out, "linear"))
 
 
 def _from(goal: Term, facts: Facts, *instances: Theorem) -> Theorem:
@@ -105,13 +103,13 @@ def _count(wrong: bool) -> Term:
     return lam(_i, indicator(errs(FIXED, S(_i)) if wrong else negate(errs(FIXED, S(_i)))))
 
 
-@cache
+@lemma
 def _mistakes_are_m_times_error() -> Theorem:
     goal = eq(op("sum", _PLACES, _count(True)), M * training_error(FIXED))
     return _sure(conclude(goal, assuming((definition(training_error(FIXED)),), ge(M, 1)), "real"))
 
 
-@cache
+@lemma
 def _counts_add_up() -> Theorem:
     facts, counts = assuming((), *_SIZED), (_count(True), _count(False))
     totals = [op("sum", _PLACES, count) for count in counts]
@@ -126,18 +124,18 @@ def _by_counting(goal: Term, *more: Theorem) -> Theorem:
     return _sure(conclude(goal, premises, "real"))
 
 
-@cache
+@lemma
 def risk_range() -> Theorem:
     return _from(conj(le(0, risk(FIXED)), le(risk(FIXED), 1)), (), probability_range(D, _MISTAKE))
 
 
-@cache
+@lemma
 def training_error_range() -> Theorem:
     error = training_error(FIXED)
     return discharge(_by_counting(conj(le(0, error), le(error, 1))), *_SIZED)
 
 
-@cache
+@lemma
 def _extreme_error(wrong: bool) -> Theorem:
     """Rhat(h) is 1 just if every draw is classified wrongly, and 0 just if none is."""
     exceptions, facts = _count(not wrong), assuming((), *_SIZED)
@@ -156,7 +154,7 @@ def _extreme_error(wrong: bool) -> Theorem:
     return _by_counting(eq(eq(training_error(FIXED), int(wrong)), every), forward, discharge(at_most, every))
 
 
-@cache
+@lemma
 def grain() -> Theorem:
     """Mistakes come whole, so Rhat(h) is 0 or at least 1/m."""
     whole = _applied(integer_sum(_PLACES, _count(True)), assuming((), *_SIZED))
@@ -165,7 +163,7 @@ def grain() -> Theorem:
     return discharge(_by_counting(conj(disj(eq(error, 0), ge(error, 1 / M)), gt(1 / M, 0)), gap), *_SIZED)
 
 
-@cache
+@lemma
 def perfect_fit() -> Theorem:
     """Rhat(h) is 0 just if h labels every draw rightly, and else it is at least 1/m."""
     return discharge(conjoin(_extreme_error(False), _applied(grain(), assuming((), *_SIZED))), *_SIZED)
@@ -179,14 +177,14 @@ def _place(formula: Term) -> Term:
     return next(variable for variable in formula.free if variable.type == REAL)
 
 
-@cache
+@lemma
 def target_risk() -> Theorem:
     facts = assuming((), TARGET_LABELS)
     never = _applied(certainty(D, lam(_z, errs(TARGET, _z)), False), facts)
     return discharge(_from(eq(risk(TARGET), 0), facts, never), TARGET_LABELS)
 
 
-@cache
+@lemma
 def target_training_error() -> Theorem:
     conditions = (*_SIZED, TARGET_LABELS, op("carrier", SAMPLING, S))
     facts = assuming((), *conditions)
@@ -196,7 +194,7 @@ def target_training_error() -> Theorem:
     return discharge(_sure(conclude(eq(training_error(TARGET), 0), [perfect, every])), *conditions)
 
 
-@cache
+@lemma
 def chance_of_extreme(wrong: bool) -> Theorem:
     """Pr[Rhat(h) = 0] = (1 - R(h))^m, and Pr[Rhat(h) = 1] = R(h)^m."""
     facts = assuming((), *_SIZED)
@@ -215,7 +213,7 @@ def deviation(above: bool) -> Term:
     return training_error(FIXED) - risk(FIXED) if above else risk(FIXED) - training_error(FIXED)
 
 
-@cache
+@lemma
 def tail_bound(above: bool) -> Theorem:
     """Hoeffding's inequality for the 0/1 loss of a fixed hypothesis."""
     conditions = (*_SIZED, ge(DEVIATION, 0))
@@ -227,7 +225,7 @@ def tail_bound(above: bool) -> Theorem:
     return discharge(_from(le(probability(strays), bound), facts, general, same), *conditions)
 
 
-@cache
+@lemma
 def unbiased() -> Theorem:
     """E[Rhat(h)] = R(h)."""
     facts = assuming((mean_of_indicator(D, _MISTAKE),), *_SIZED)

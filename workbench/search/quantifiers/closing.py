@@ -11,10 +11,10 @@ from ...kernel.build import COMPARISONS, disj, eq, rational, spine
 from ...kernel.sorts import REAL
 from ...kernel.terms import App, Lam, Lit, Op, Term, subterms
 from ...kernel.theorem import Theorem
-from ...runtime.allowance import remembered, spend
-from ..arithmetic.precheck import conclude_after_precheck
+from ...runtime.budget import remembered, spend
 from ..arithmetic.prover import prove_counting
 from ..facts import Facts, as_stated, fingerprint, without_idle
+from ..solver import conclude_after_precheck
 from .guided import GuidedSearch, Meanings
 from .instances import Background, Instances
 

@@ -16,10 +16,9 @@ from ...kernel.smt import Translation, Workspace, conclude
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Op, Term, Var, op, subterms
 from ...kernel.theorem import Theorem, assume, discharge
-from ...runtime.allowance import spend, workspace
-from ...runtime.budget import check_time
-from ..arithmetic.precheck import truths
+from ...runtime.budget import check_time, remembered, spend
 from ..facts import Facts, Prove
+from ..solver import truths
 from .instances import Background, instance_at, integer_facts, witnessed
 from .matching import CONNECTIVES, Terms, closed_terms, new_parts, values_for
 
@@ -123,14 +122,15 @@ class GuidedSearch:
 
         A later call goes on where this one stops.
         """
-        place = workspace()
+        # The models then depend on no other step.
+        workspace = remembered(Workspace, Workspace)
         while self._rounds < rounds:
             if self._stuck is not None:
                 if on_numbers is None or not self._calculate(self._stuck, on_numbers):
                     return None
                 self._stuck = None
             spend(2 + len(self._known) // 6)
-            values = self._countermodel(place)
+            values = self._countermodel(workspace)
             if values is None:
                 return conclude(self._goal, tuple(self._known.values()))
             self._rounds += 1
@@ -152,11 +152,11 @@ class GuidedSearch:
                 self._instantiate(literals, terms, guessing)
         return len(self._known) > before
 
-    def _countermodel(self, place: Workspace) -> dict[Term, bool] | None:
+    def _countermodel(self, workspace: Workspace) -> dict[Term, bool] | None:
         for formula in islice(self._known, self._told, None):
             self._tell(formula)
         self._told = len(self._known)
-        found = truths(self._question, list(self._probes.values()), place.context)
+        found = truths(self._question, list(self._probes.values()), workspace)
         return None if found is None else self._outright | dict(zip(self._probes, found, strict=True))
 
     def _tell(self, formula: Term) -> None:

@@ -24,8 +24,9 @@ from ...kernel.oracles.witnesses import (
 from ...kernel.sorts import KernelError
 from ...kernel.terms import Num, Op, Term, replace, subterms
 from ...runtime.budget import check_time
+from ..solver import Answer
 from .findings import Finding, Sample, counted
-from .models import Answer, member_text, rational_member, solve, theory_for
+from .models import member_text, rational_member, solve, theory_for
 
 _BEYOND_Z3 = ("exp", "log", "log2", "log10", "sin", "floor", "ceil", "binom", "pi", "e", "sum")
 _GUESSES_PER_LABELING = 60

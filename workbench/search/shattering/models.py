@@ -5,22 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, Literal
 
-import z3
-from flint import arb, fmpq_poly, fmpz
+from flint import arb, fmpq_poly
 
 from ...kernel.build import rational
 from ...kernel.oracles.classes import FormulaClass, data_of, exact
 from ...kernel.oracles.witnesses import EFFORT, Member, Pattern, Root, demand, with_square_roots
-from ...kernel.smt import Theory, Translation
+from ...kernel.smt import Theory
 from ...kernel.terms import Op, Term, Var, subterms
 from ...language.model.class_terms import number_text
 from ...runtime.budget import check_time
+from ..solver import Answer, Constraint
 from .findings import Sample
-
-Answer = Member | Literal["impossible", "undecided"]
-_ROOT_DIGITS = 40
 
 
 def _is_nonlinear(term: Op) -> bool:
@@ -42,31 +38,10 @@ def theory_for(formula: Term) -> Theory:
     return "mixed" if any(term.name == "int" for term in operations) else "real"
 
 
-def _fraction(value: Any) -> Fraction:
-    top, _, bottom = value.as_string().partition("/")
-    return Fraction(int(fmpz(top)), int(fmpz(bottom or 1)))
-
-
-def _value(value: Any) -> Fraction | Root:
-    if not z3.is_algebraic_value(value):
-        return _fraction(value)
-    near, slack = _fraction(value.approx(_ROOT_DIGITS)), Fraction(2, 10**_ROOT_DIGITS)
-    return Root(tuple(map(_fraction, value.poly())), near - slack, near + slack)
-
-
 def solve(formula: Term, unknowns: Sequence[Var], theory: Theory | None = None) -> Answer:
     """Values of the unknowns at which the formula holds, as far as Z3 understands it."""
     check_time()
-    translation = Translation(theory or theory_for(formula))
-    translation.require(with_square_roots(formula))
-    solver = z3.Tactic("qfnra-nlsat").solver() if translation.theory == "real" else z3.SimpleSolver()
-    solver.set("rlimit", EFFORT)
-    solver.from_string("\n".join(translation.lines))
-    if (answer := solver.check()) != z3.sat:
-        return "impossible" if answer == z3.unsat else "undecided"
-    model = solver.model()
-    symbols = (z3.Real(translation.unknowns.get(name, "unused")) for name in unknowns)
-    return tuple(_value(model.eval(symbol, model_completion=True)) for symbol in symbols)
+    return Constraint(with_square_roots(formula), theory or theory_for(formula), EFFORT).solution(unknowns)
 
 
 def solve_labeling(sample: Sample, labeling: int) -> Answer:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from time import monotonic
+from time import thread_time
 
 from ...kernel.oracles.classes import TableClass, data_of
 from ...kernel.oracles.tables import (
@@ -63,7 +63,7 @@ def _splits(cell: int, sizes: range, column: int) -> bool:
 
 def _search(family: Term, table: TableClass, size: int) -> Columns | Theorem:
     """Shattered columns, or the theorem that there are none. Which it gives does not depend on the clock."""
-    every, began = branches(table, size), monotonic()
+    every, began = branches(table, size), thread_time()
     with Pool[None]() as pool, Progress(f"Looking for {size} shattered points", len(every)) as progress:
         halves = []
         for first in (0, 1):
@@ -75,7 +75,7 @@ def _search(family: Term, table: TableClass, size: int) -> Columns | Theorem:
                 check_time()
                 if columns := branch():
                     return columns
-                if not (first or pool) and monotonic() - began > _SECONDS_ALONE and default_jobs() > 1:
+                if not (first or pool) and thread_time() - began > _SECONDS_ALONE and default_jobs() > 1:
                     pool.submit(None, _second_half, (family, size), max(seconds_left(), 1))
                 progress.advance(1 + len(pool))
             halves.append(table_search(family, size, first))

@@ -9,16 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
 
-import z3
-
 from ...kernel.build import conj, conjuncts, eq
 from ...kernel.oracles.classes import FormulaClass, Point, class_term
 from ...kernel.oracles.symbolic import all_given, never_all_labelings, unknown_points
 from ...kernel.oracles.witnesses import EFFORT, Pattern, demand
-from ...kernel.smt import Theory, Translation
+from ...kernel.smt import Theory
 from ...kernel.sorts import BOOL, KernelError
 from ...kernel.terms import Term, Var
-from ...runtime.budget import check_time
+from ..solver import Constraint
 from .candidates import candidate_sets
 from .findings import Bound, Bounds, Sample, counted, family_of, lower_bound
 from .labeling_methods import find_shattering
@@ -60,16 +58,7 @@ def _first_missing(data: FormulaClass, points: Sequence[Point]) -> int | None:
     if theory_for(formula) != "linear":
         demands = ((k, demand(data, points, Pattern((1 << size) - 1, k))) for k in _hardest_first(data, size))
         return next((k for k, wanted in demands if isinstance(solve(wanted, ()), str)), None)
-    translation, solver = Translation("linear"), z3.SimpleSolver()
-    translation.require(formula)
-    solver.set("rlimit", EFFORT)
-    solver.from_string("\n".join(translation.lines))
-    literals = [(z3.Not(symbol), symbol) for symbol in (z3.Bool(translation.unknowns[x]) for x in labels)]
-    for labeling in _hardest_first(data, size):
-        check_time()
-        if solver.check(*(pair[labeling >> i & 1] for i, pair in enumerate(literals))) != z3.sat:
-            return labeling
-    return None
+    return next(Constraint(formula, "linear", EFFORT).unsolved(labels, _hardest_first(data, size)), None)
 
 
 def _theory(data: FormulaClass) -> Theory:

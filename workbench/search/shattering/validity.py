@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from ...faults import InputError
 from ...kernel.build import FALSE, conj, variables
 from ...kernel.evaluate import decide
@@ -14,6 +12,7 @@ from ...kernel.terms import Term, Var
 from ...kernel.theorem import assume
 from ...language.model.class_terms import number_text
 from ...language.printing.plain_text import to_text
+from ..caching import per_job
 from .findings import family_of
 from .models import rational_member, solve, theory_for
 
@@ -45,7 +44,7 @@ def _has_algebraic_solution(formula: Term) -> bool:
     return understood and not isinstance(solve(formula, ()), str)
 
 
-@lru_cache(maxsize=64)
+@per_job
 def is_defined(family: Term) -> bool:
     """False if that cannot be decided. An empty or undefined class raises InputError."""
     data, defined = family_of(family), True

@@ -14,7 +14,7 @@ from ....kernel.build import fresh, ge, is_integer, le, lt, negate
 from ....kernel.sorts import REAL
 from ....kernel.terms import Num, Term, Var
 from ....kernel.theorem import Theorem, discharge, instantiate
-from ..effort import Exhausted
+from ....runtime.budget import Exhausted
 from ..forms import Form, Forms, derivative_of, excess, function_of
 from ..problem import Problem
 from ..ranges import NOISE, curved_parts, ends_of, is_negative, on_the_way, points_of, unknowns_of

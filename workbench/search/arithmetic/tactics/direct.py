@@ -6,7 +6,7 @@ from ....kernel.axioms.logic import calculation
 from ....kernel.evaluate import decide
 from ....kernel.theorem import Theorem, assume
 from ....kernel.worlds import World
-from ..precheck import conclude_after_precheck
+from ...solver import conclude_after_precheck
 from ..problem import Problem
 from ..refinement import Hopeless
 from ..sample_points import is_falsified
@@ -23,11 +23,11 @@ def by_calculation(problem: Problem) -> Theorem | None:
 
 
 def by_linear_arithmetic(problem: Problem) -> Theorem | None:
-    problem.effort.spend(2)
+    problem.budget.spend(2)
     return conclude_after_precheck(problem.goal, [assume(fact) for fact in problem.facts], _LINEAR_LIMIT)
 
 
 def stop_if_false(problem: Problem) -> None:
-    problem.effort.spend(2)
+    problem.budget.spend(2)
     if is_falsified(problem.goal, problem.facts):
         raise Hopeless

@@ -9,11 +9,12 @@ from ....kernel.terms import Num, Term
 from ....kernel.theorem import Theorem
 from .. import log_sides as logarithms
 from ..context import Context
+from ..functions import simplify
 from ..log_sides import atoms_of, compared_polynomials, has_exponential
 from ..powers import bound_powers
 from ..problem import Problem
 from ..ranges import is_curved
-from ..refinement import entails
+from ..refinement import Refiner
 from ..relevance import comparison, is_polynomial, is_rational, leaves, parts
 
 _ROUNDS_BEFORE_CASES, _BRIEF_UNITS = 4, 50
@@ -36,7 +37,7 @@ def by_identity(problem: Problem) -> Theorem | None:
 
 def _without_solver(problem: Problem, given: Sequence[Term]) -> Theorem | None:
     facts = tuple(filter(is_polynomial, given))
-    context = Context(problem.goal, facts, problem.effort)
+    context = Context(problem.goal, facts, problem.budget, simplify)
     return context.ledger.conclude(problem.goal, facts) if context.formula(problem.goal) == TRUE else None
 
 
@@ -46,9 +47,9 @@ def by_normal_forms(problem: Problem) -> Theorem | None:
 
 
 def by_brief_refinement(problem: Problem) -> Theorem | None:
-    """Leaves most of the effort to calculus, where calculus has something to work on."""
+    """Leaves most of the budget to calculus, where calculus has something to work on."""
     if any(is_curved(part) and part.free for part in parts(problem.goal)):
-        problem = problem.with_share(min(1, _BRIEF_UNITS / 0.6 / max(problem.effort.units, 1)))
+        problem = problem.with_share(min(1, _BRIEF_UNITS / 0.6 / max(problem.budget.left, 1)))
     return _attempt(problem, patient=False)
 
 
@@ -58,17 +59,17 @@ def by_longer_refinement(problem: Problem) -> Theorem | None:
 
 
 def _attempt(problem: Problem, patient: bool) -> Theorem | None:
-    context = Context(problem.goal, problem.facts, problem.effort.share(0.6), entails)
+    context = problem.context(0.6)
     doubts_in_facts = list(context.doubts)
     try:
-        if _shows(context, context.formula(problem.goal), patient):
+        if _shows(problem.refiner, context, context.formula(problem.goal), patient):
             return context.ledger.conclude(problem.goal, problem.facts)
     finally:
         problem.doubts[:] = sorted(context.doubts, key=lambda doubt: doubt in doubts_in_facts)
     return None
 
 
-def _shows(context: Context, goal: Term, patient: bool) -> bool:
+def _shows(refiner: Refiner, context: Context, goal: Term, patient: bool) -> bool:
     if goal == TRUE:
         return True
     polynomials = [p for formula in (goal, *context.given) for p in compared_polynomials(formula)]
@@ -76,7 +77,7 @@ def _shows(context: Context, goal: Term, patient: bool) -> bool:
         if has_exponential(context, polynomial):
             logarithms.take_logs(context, polynomial)
     bound_powers(context)
-    if entails(context, goal, 1):
+    if refiner.entails(context, goal, 1):
         return True
     if context.logarithms:
         polynomials += [inner for p in polynomials for inner in logarithms.inner_differences(context, p)]
@@ -87,4 +88,4 @@ def _shows(context: Context, goal: Term, patient: bool) -> bool:
                 logarithms.take_logs(context, polynomial)
         logarithms.relate_exponentials(context)
     hurried = context.doubts and not patient
-    return entails(context, goal, _ROUNDS_BEFORE_CASES if hurried else context.effort.rounds)
+    return refiner.entails(context, goal, _ROUNDS_BEFORE_CASES if hurried else refiner.rounds)

@@ -34,7 +34,7 @@ def by_subdivision(problem: Problem) -> Theorem | None:
         return None
     cuts, waiting = [low], [high]
     for step in range(2 * _MAX_PIECES):
-        problem.effort.spend(int(step % 10 == 0) * (1 + goal.size // 40))
+        problem.budget.spend(int(step % 10 == 0) * (1 + goal.size // 40))
         if holds_between(goal, x, cuts[-1], waiting[-1]):
             cuts.append(waiting.pop())
         elif waiting[-1] - cuts[-1] <= (high - low) * Fraction(_FINEST):

@@ -15,6 +15,7 @@ from ....kernel.sorts import REAL
 from ....kernel.statement import Statement
 from ....kernel.terms import Lam, Op, Term, Var, op, replace, subterms
 from ....language.model.setting import BEST, HYPOTHESIS, IS_BEST, SAMPLE, TARGET, TARGET_LABELS, H, M
+from ....runtime.budget import Budget
 from .array_estimates import Array, Estimator, Unsupported, on_axis, samples_of
 from .scenes import BUILT_IN, Scene
 from .trial_values import numbers_in, trial_values
@@ -38,9 +39,9 @@ class Proposal:
 
 
 class Problem:
-    def __init__(self, statement: Statement, largest_array: int) -> None:
+    def __init__(self, statement: Statement, largest_array: int, budget: Budget) -> None:
         self.realizable = TARGET_LABELS in statement.assumptions
-        self.work = 0
+        self.budget = budget
         self.ties = True  # whether sides that seem equal are worth showing to the kernel
         self._largest = largest_array
         self._defined: dict[Var, Term] = {}
@@ -115,7 +116,7 @@ class Problem:
     def _allows(self, plain: Term, size: int, m: int, length: int) -> Array:
         """Where the assumptions on numbers alone hold. None if nowhere."""
         if (key := (plain, size, m, length)) not in self._allowed:
-            self.work += plain.size * _OVERHEAD // 2 + 2 * self._entries(plain.free, length)
+            self.budget.charge(plain.size * _OVERHEAD // 2 + 2 * self._entries(plain.free, length))
             holds = Estimator(self._grid(m, length), len(self._reals), size, None).seems(plain)
             self._allowed[key] = holds if holds.any() else None
         return self._allowed[key]
@@ -149,10 +150,10 @@ class Problem:
             return None
         if (allowed := self._allows(self._plain, scene.size, m, length)) is None:
             return None
-        self.work += sum(
-            (size + _OVERHEAD) * times for size, times in zip(sizes, shapes.values(), strict=True)
+        self.budget.charge(
+            sum((size + _OVERHEAD) * n for size, n in zip(sizes, shapes.values(), strict=True))
         )
-        self.work += 20 * _OVERHEAD + 10 * count * (scene.size + len(scene.shares))
+        self.budget.charge(20 * _OVERHEAD + 10 * count * (scene.size + len(scene.shares)))
         samples, values = samples_of(scene, m), self._grid(m, length)
         for axis, variable in enumerate(self._others, len(self._reals)):
             values[variable] = on_axis(np.arange(count if variable.type == SAMPLE else scene.size), axis)

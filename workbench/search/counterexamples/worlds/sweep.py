@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from ....kernel.statement import Statement
-from ....runtime.budget import check_time
+from ....runtime.budget import Budget, check_time
 from .array_estimates import Unsupported
 from .catalogue import scenes_for
 from .grid import Problem, Proposal
@@ -44,10 +44,10 @@ def search(statement: Statement, effort: Literal["quick", "full"]) -> Staged | N
     limits = _LIMITS[effort]
     try:
         with np.errstate(all="ignore"):
-            problem, refusals = Problem(statement, limits.largest_array), 0
+            problem, refusals = Problem(statement, limits.largest_array, Budget(limits.work)), 0
             for scene, m in _candidates(problem, limits, effort == "full"):
                 check_time()
-                if problem.work > limits.work or refusals > limits.refusals:
+                if problem.budget.left < 0 or refusals > limits.refusals:
                     break
                 if (found := problem.failure(scene, m)) is None:
                     continue
@@ -56,7 +56,7 @@ def search(statement: Statement, effort: Literal["quick", "full"]) -> Staged | N
                     return staged
                 refusals += 1
                 problem.ties = refusals < limits.refusals // 2
-                problem.work += _WORK_PER_LABOUR * found.scene.labour(found.m)
+                problem.budget.charge(_WORK_PER_LABOUR * found.scene.labour(found.m))
     except Unsupported:
         pass
     return None
@@ -69,7 +69,7 @@ def _candidates(problem: Problem, limits: _Limits, thorough: bool) -> Iterator[t
     # A scene waits at step -1 until it is known which sizes the assumptions allow.
     queue = [(_bulk(scene, 1), index, -1) for index, scene in enumerate(scenes)]
     heapify(queue)
-    while queue and problem.work <= limits.work:
+    while queue and problem.budget.left >= 0:
         _, index, step = heappop(queue)
         scene = scenes[index]
         sizes = (scene.size, *(size for size in named if size > scene.size))

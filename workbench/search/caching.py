@@ -1,0 +1,46 @@
+"""Caches for work that asks Z3, whose later answers depend on all that it has been asked.
+
+A plain cache would let one claim spare another some questions, and so change that claim's search.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextvars import Context, ContextVar
+from functools import lru_cache, wraps
+from typing import ParamSpec, TypeVar, cast
+
+from ..kernel.smt import WORKSPACE, Workspace
+from ..kernel.theorem import Theorem
+from ..runtime.budget import Memory
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+_job = ContextVar[Memory]("job")
+_FOR_LEMMAS = Workspace()
+
+
+def per_job(function: Callable[_P, _T]) -> Callable[_P, _T]:
+    """Keep the results for as long as the caller's `contextvars.Context`. A worker has one for each job."""
+
+    @wraps(function)
+    def kept(*arguments: _P.args, **options: _P.kwargs) -> _T:
+        if (memory := _job.get(None)) is None:
+            _job.set(memory := {})
+        if (key := (function, *arguments, *options.items())) not in memory:
+            memory[key] = function(*arguments, **options)
+        return cast(_T, memory[key])
+
+    return kept
+
+
+def lemma(derive: Callable[_P, Theorem]) -> Callable[_P, Theorem]:
+    """Keep a theorem whose derivation cannot fail. It is made apart from the budget of whoever asks first."""
+
+    @wraps(derive)
+    def apart(*arguments: _P.args, **options: _P.kwargs) -> Theorem:
+        context = Context()
+        context.run(WORKSPACE.set, _FOR_LEMMAS)
+        return context.run(derive, *arguments, **options)
+
+    return cast(Callable[_P, Theorem], lru_cache(maxsize=1024)(apart))

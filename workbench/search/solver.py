@@ -1,0 +1,134 @@
+"""The questions that searches put to Z3. Only what the kernel's own call returns is a theorem."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import partial
+from threading import Event, Thread, get_ident
+from typing import Any, Literal
+
+import z3
+from flint import fmpz
+
+from ..kernel import smt
+from ..kernel.oracles.witnesses import Member, Root
+from ..kernel.smt import DEFAULT_EFFORT, Model, Theory, Translation, Workspace, current_workspace
+from ..kernel.terms import Term
+from ..kernel.theorem import Theorem
+from ..runtime.budget import check_time, seconds_left
+
+Answer = Member | Literal["impossible", "undecided"]
+
+_LIMIT = "(set-option :reproducible-resource-limit {})"
+# Some fifty times what a unit of Z3's effort takes, so that only a call that has run away is interrupted.
+_SECONDS_PER_UNIT = 1e-5
+_SHORTEST_WAIT = 0.005
+_ROOT_DIGITS = 40
+
+
+def attempt(goal: Term, theory: Theory, effort: int, workspace: Workspace) -> Theorem | Model | None:
+    """The kernel's `attempt`, with a limit on CPU time for the work that Z3 does not count."""
+    seconds = min(effort * _SECONDS_PER_UNIT, seconds_left())
+    return smt.attempt(goal, (), theory, effort, workspace, partial(_cpu_limit, seconds, workspace))
+
+
+@contextmanager
+def _cpu_limit(seconds: float, workspace: Workspace, interrupt: Callable[[], None]) -> Iterator[None]:
+    """Z3's own `timeout` goes by the wall clock, and would end a call early on a busy core."""
+    clock: Callable[[], float] = time.process_time
+    if hasattr(time, "pthread_getcpuclockid"):
+        clock = partial(time.clock_gettime, time.pthread_getcpuclockid(get_ident()))
+    deadline, finished = clock() + seconds, Event()
+
+    def watch() -> None:
+        while not finished.wait(max(deadline - clock(), _SHORTEST_WAIT)):
+            if clock() >= deadline:
+                interrupt()
+                workspace.clear()  # later models must not depend on how far this call came
+
+    watcher = Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+
+
+def conclude_after_precheck(
+    goal: Term, premises: Sequence[Theorem], effort: int = DEFAULT_EFFORT
+) -> Theorem | None:
+    """As `conclude` by linear arithmetic, and faster if the goal does not follow.
+
+    The kernel starts a new solver for each question, which costs more than most questions do.
+    """
+    if truths(smt.question(goal, premises, "linear"), (), current_workspace(), effort) is not None:
+        return None
+    return smt.conclude(goal, premises, "linear", effort)
+
+
+def truths(
+    translation: Translation, flags: Sequence[Term], workspace: Workspace, effort: int = DEFAULT_EFFORT
+) -> list[bool] | None:
+    """The values of these Boolean variables in a model, from the workspace's one running solver."""
+
+    def run(*commands: str) -> list[str]:
+        return str(z3.Z3_eval_smtlib2_string(workspace.context.ref(), "\n".join(commands))).split()
+
+    names = " ".join(translation.unknowns[flag] for flag in flags)
+    # A limit that is in force at a `push` stays on the whole context, which the kernel shares.
+    opening = _LIMIT.format(0), "(push)", _LIMIT.format(effort)
+    try:
+        if run(*opening, *translation.lines, "(check-sat)") != ["sat"]:
+            return None
+        values = run(f"(get-value ({names}))") if flags else []
+    except z3.Z3Exception:
+        return None
+    finally:
+        run("(pop)")
+    return [value.startswith("true") for value in values[1::2]]
+
+
+class Constraint:
+    """A formula whose solutions are wanted. They are proposals, which the kernel checks."""
+
+    def __init__(self, formula: Term, theory: Theory, effort: int) -> None:
+        translation, context = Translation(theory), current_workspace().context
+        translation.require(formula)
+        self._names = translation.unknowns
+        self._solver = (
+            z3.Tactic("qfnra-nlsat", context).solver() if theory == "real" else z3.SimpleSolver(context)
+        )
+        self._solver.set("rlimit", effort)
+        self._solver.from_string("\n".join(translation.lines))
+
+    def solution(self, unknowns: Iterable[Term]) -> Answer:
+        if (answer := self._solver.check()) != z3.sat:
+            return "impossible" if answer == z3.unsat else "undecided"
+        model = self._solver.model()
+        symbols = (z3.Real(self._names.get(name, "unused"), model.ctx) for name in unknowns)
+        return tuple(_value(model.eval(symbol, model_completion=True)) for symbol in symbols)
+
+    def unsolved(self, flags: Sequence[Term], choices: Iterable[int]) -> Iterator[int]:
+        """Those choices of truth values for the Boolean variables, as bits, that have no known solution."""
+        symbols = (z3.Bool(self._names[flag], self._solver.ctx) for flag in flags)
+        literals = [(z3.Not(symbol), symbol) for symbol in symbols]
+        for choice in choices:
+            check_time()
+            if self._solver.check(*(pair[choice >> i & 1] for i, pair in enumerate(literals))) != z3.sat:
+                yield choice
+
+
+def _fraction(value: Any) -> Fraction:
+    top, _, bottom = value.as_string().partition("/")
+    return Fraction(int(fmpz(top)), int(fmpz(bottom or 1)))
+
+
+def _value(value: Any) -> Fraction | Root:
+    if not z3.is_algebraic_value(value):
+        return _fraction(value)
+    near, slack = _fraction(value.approx(_ROOT_DIGITS)), Fraction(2, 10**_ROOT_DIGITS)
+    return Root(tuple(map(_fraction, value.poly())), near - slack, near + slack)
