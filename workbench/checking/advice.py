@@ -15,9 +15,8 @@ from ..runtime.budget import OutOfTime, seconds_left, time_limit, within
 from ..search.facts import Facts, with_facts
 from ..search.frames import Premises
 from ..search.methods.lemmas import Lemma
-from ..search.outlines.finder import has_probability
-from ..search.probability.events import probabilities
-from ..search.probability.tails import deviations
+from ..search.methods.tail_rules import deviations
+from ..search.probability.events import has_probability, probabilities
 from ..search.steps import solve
 
 _ON_ERM = (

@@ -24,9 +24,10 @@ from ..search.facts import assuming, introduce, with_facts
 from ..search.frames import Frame
 from ..search.methods.class_bridge import class_conventions, class_sentences
 from ..search.methods.lemmas import Lemma
-from ..search.outlines.finder import Finder, has_probability, means_of_erm
+from ..search.outlines.finder import Finder, means_of_erm
 from ..search.outlines.proof_text import proof_text
 from ..search.outlines.trials import Trials
+from ..search.probability.events import has_probability
 from ..search.refuting import Effort, find_refutation, point_text
 from ..search.steps import solve
 from .advice import missing_name, obstacle

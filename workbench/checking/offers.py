@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..kernel.terms import Def, Op, subterms
 from ..language.model.claims import FURTHER_RULES, RULES, Chain, Claim, Have, Link
 from ..language.model.setting import Setting
-from ..search.outlines.finder import has_probability
+from ..search.probability.events import has_probability
 from .library import Entry
 
 _MAX_CLAIMS = 6

@@ -21,7 +21,7 @@ from ..results import CheckedStep, Counterexample
 from ..runtime.budget import Memory
 from ..search.facts import Facts, with_facts
 from ..search.frames import Frame, Premises
-from ..search.methods.calculus_steps import MOVES, with_moves
+from ..search.methods.calculus_steps import MOVES
 from ..search.methods.lemmas import Lemma
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close, is_numeric
@@ -89,10 +89,11 @@ class StepChecker:
         self.current = formula.place
         moves = [ref for ref in by if ref.name in MOVES and ref.name not in (*frame.haves, *self.earlier)]
         goal, premises = formula.term, self._premises(formula, [ref for ref in by if ref not in moves], frame)
-        facts = with_moves(goal, with_facts(frame.facts, premises.facts), moves)
+        facts = with_facts(frame.facts, premises.facts)
         memory: Memory = {}
         for quick in (True, False):
-            if (theorem := solve(goal, facts, premises.rules, premises.lemmas, quick, memory)) is not None:
+            theorem = solve(goal, facts, premises.rules, premises.lemmas, quick, memory, moves)
+            if theorem is not None:
                 break
             found = find_counterexample(Statement(frame.context, goal), "quick" if quick else "full")
             if found is not None:

@@ -14,6 +14,14 @@ Facts = tuple[Theorem, ...]
 Prove = Callable[[Term, Facts], Theorem | None]
 
 
+def first(attempts: Iterable[Theorem | None]) -> Theorem | None:
+    return next(successes(attempts), None)
+
+
+def successes(attempts: Iterable[Theorem | None]) -> Iterator[Theorem]:
+    return (theorem for theorem in attempts if theorem is not None)
+
+
 def split(theorem: Theorem) -> Iterator[Theorem]:
     formula = theorem.formula
     if isinstance(formula, Op) and formula.name == "and":

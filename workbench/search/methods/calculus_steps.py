@@ -10,11 +10,13 @@ from ...kernel.build import eq, gt, lt, variables
 from ...kernel.sorts import REAL
 from ...kernel.terms import Term, Var
 from ...language.model.claims import Reference
+from ...runtime.budget import remembered
 from ..arithmetic.problem import Tactic
 from ..arithmetic.prover import prove_by
 from ..arithmetic.ranges import solved_for
 from ..arithmetic.tactics import derivative, new_variable, pieces
-from ..facts import Facts, introduce, scope, with_facts
+from ..facts import Facts, introduce, scope, successes
+from .method import Search
 
 Known = Mapping[str, Var]
 
@@ -23,14 +25,13 @@ class _Misused(Exception):
     """The step is not written in the form that it takes."""
 
 
-def with_moves(goal: Term, facts: Facts, moves: Sequence[Reference]) -> Facts:
-    """The facts, and the goal too if these moves prove it. Raises `InputError` for a move written wrongly."""
-    if not moves:
-        return facts
+def by_moves(goal: Term, facts: Facts, search: Search) -> Facts | None:
+    """Raises `InputError` for a move that is written wrongly."""
+    if not search.moves:
+        return None
     known = {x.name: x for x in variables([goal, *scope(facts)]) if x.type == REAL}
-    tactics = [_tactic(move, known) for move in moves]
-    theorem = introduce(goal, facts, lambda part, given: prove_by(part, given, tactics))
-    return facts if theorem is None else with_facts(facts, [theorem])
+    prove = partial(prove_by, moves=[_tactic(move, known) for move in search.moves])
+    return remembered((by_moves, goal), lambda: tuple(successes([introduce(goal, facts, prove)])))
 
 
 def _tactic(move: Reference, known: dict[str, Var]) -> Tactic:

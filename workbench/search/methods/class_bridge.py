@@ -2,53 +2,33 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from functools import lru_cache
-
 from ...kernel.build import conj, negate
 from ...kernel.smt import conclude
 from ...kernel.terms import Lit, Term, subterms
 from ...kernel.theorem import Theorem
 from ..facts import Facts
+from ..probability.generality import is_general
+from .method import Search
 
 
 def mentions_class(*formulas: Term) -> bool:
     return any(isinstance(part, Lit) for part in subterms(*formulas))
 
 
-@dataclass
-class _Found:
-    facts: list[Theorem] = field(default_factory=list)
-    complete: bool = False
-
-
-@lru_cache(maxsize=32)
-def _found(_questions: frozenset[Term]) -> _Found:
-    """A claim asks twice, for a counterexample and for a proof; the search need run only once."""
-    return _Found()
-
-
-def facts_about_classes(goal: Term, facts: Facts) -> list[Theorem]:
+def by_class_facts(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:
     """As many facts as it takes to settle the goal one way or the other."""
+    if not mentions_class(goal) or is_general(goal, facts):
+        return None
+    if (theorem := search.close(goal, facts, "linear")) is not None:
+        return theorem
     from ..shattering.class_facts import class_facts
 
-    topic = conj(goal, *(fact.formula for fact in facts if mentions_class(fact.formula)))
-    questions = (part for part in subterms(topic) if any(isinstance(arg, Lit) for arg in part.children))
-    found = _found(frozenset(questions))
-
-    def settled() -> bool:
-        return any(conclude(side, (*facts, *found.facts)) is not None for side in (goal, negate(goal)))
-
-    if found.complete or (found.facts and settled()):
-        return found.facts
-    found.facts = []
-    for fact in class_facts(topic):
-        found.facts.append(fact)
-        if settled():
+    found: Facts = ()
+    for fact in class_facts(conj(goal, *(fact.formula for fact in facts if mentions_class(fact.formula)))):
+        found += (fact,)
+        if any(conclude(side, facts + found) is not None for side in (goal, negate(goal))):
             break
-    else:
-        found.complete = True
-    return found.facts
+    return found
 
 
 def check_classes(formula: Term) -> None:

@@ -26,13 +26,18 @@ from ..quantifiers.closing import close
 from ..sums.recurrences import recurrences
 from ..sums.set_shapes import guard_and_rest, is_range, set_of, size_rules
 from ..sums.sum_facts import only_terms
-from .rearranging import by_rearranging
+from .method import Search
+from .rearranging import rearranged
 
 
-def by_form(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
+def by_form(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    return _by_form(goal, facts, search.aside.prove)
+
+
+def _by_form(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
     if _is_finiteness(goal):
         prove = by_logic
-    elif (theorem := by_rearranging(goal, facts, prove)) is not None:
+    elif (theorem := rearranged(goal, facts, prove)) is not None:
         return theorem
     for law in _instances(goal, facts):
         is_conditional = isinstance(law.formula, Op) and law.formula.name == "implies"
@@ -62,7 +67,7 @@ def by_logic(goal: Term, facts: Facts) -> Theorem | None:
 def _by_logic(goal: Term, facts: Facts) -> Theorem | None:
     if not _is_finiteness(goal):
         return close(goal, without_idle_erm(goal, facts), background, "linear", meanings)
-    if (theorem := by_form(goal, facts, by_logic)) is not None:
+    if (theorem := _by_form(goal, facts, by_logic)) is not None:
         return theorem
     members = goal.children[0]
     about = tuple(fact for fact in facts if members in subterms(fact.formula))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from dataclasses import replace as changed
 from itertools import combinations, permutations
 from typing import TypeGuard
 
@@ -18,16 +19,24 @@ from ...kernel.oracles.meaning import growth_meaning, labelings_meaning
 from ...kernel.smt import conclude
 from ...kernel.terms import Lam, Num, Op, Term, op, replace, subterms
 from ...kernel.theorem import Theorem
-from ..facts import Facts, Prove, apply, split, with_facts
-from ..probability.generality import is_given
+from ..facts import Facts, Prove, apply, split, successes, with_facts
+from ..probability.generality import is_general, is_given
 from ..solver import conclude_after_precheck
 from ..sums.linear_forms import linear_form, polarities
 from ..sums.set_shapes import few_subsets, guard_and_rest, set_of, size_rules
 from ..sums.sum_facts import same_sums
 from .conditions import by_logic
+from .method import Search
 
 
-def with_laws(goal: Term, facts: Facts, rules: Collection[str], prove: Prove) -> Facts:
+def by_laws(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:
+    rules, prove = search.rules, changed(search.aside, uses_laws=False).prove
+    if not search.uses_laws or not ("counting" in rules or is_general(goal, facts)):
+        return None
+    # The laws of sines have costly conditions, so such a goal is first tried without.
+    has_sines = any(isinstance(part, Op) and part.name == "sin" for part in subterms(goal))
+    if has_sines and (theorem := search.close(goal, facts, "linear")) is not None:
+        return theorem
     stated = [goal, *(fact.formula for fact in facts if not is_given(fact.formula))]
     terms = [term for term in subterms(*stated) if isinstance(term, Op) and not term.loose]
     if "counting" in rules:
@@ -94,27 +103,18 @@ def _laws(term: Op) -> Iterator[Theorem]:
             yield mean_of_indicator(distribution, Lam(kind, event, quantity.hint))
 
 
-def has_sines(goal: Term) -> bool:
-    """Their laws have costly conditions, so such a goal is first tried without."""
-    return any(isinstance(part, Op) and part.name == "sin" for part in subterms(goal))
-
-
 def _sine_laws(sines: list[Op], facts: Facts, prove: Prove) -> Iterator[Theorem]:
     """The rules speak of sin(pi*u), so each angle is first shown to have that form."""
     pi, turns = op("pi"), []
     for sine in sines:
         form = linear_form(sine.args[0], [pi])
         if form is not None and pi in form.weights:
-            same = prove(eq(sine.args[0], pi * form.weights[pi]), facts)
-            if (
-                same is not None
-                and (equal := prove(eq(sine, op("sin", pi * form.weights[pi])), (same,))) is not None
-            ):
+            angle = pi * form.weights[pi]
+            same = prove(eq(sine.args[0], angle), facts)
+            if same is not None and (equal := prove(eq(sine, op("sin", angle)), (same,))) is not None:
                 turns.append(form.weights[pi])
                 yield from (equal, sine_sign(turns[-1]))
-    for pair in combinations(turns, 2):
-        if (theorem := apply(sine_period(*pair), facts, prove)) is not None:
-            yield theorem
+    yield from successes(apply(sine_period(*pair), facts, prove) for pair in combinations(turns, 2))
 
 
 def _counting(goal: Term, sets: list[Term], terms: list[Op]) -> Iterator[tuple[Theorem, bool]]:

@@ -9,13 +9,16 @@ from ...kernel.theorem import Theorem, assume
 from ..facts import Facts, Prove, apply, with_facts, without_idle
 from ..probability.background import background
 from ..probability.events import probabilities
-from ..quantifiers.closing import from_stated_numbers
+from ..probability.generality import is_general
+from ..quantifiers.closing import close, from_stated_numbers
 from ..quantifiers.instances import Instances
 from ..sums.sum_facts import rearrangements, sum_facts
-from ..sums.termwise import aggregates, compared
+from ..sums.termwise import aggregates, compared, expanded, without_aggregates
+from .method import Search
+from .written_out import has_definitions, written_out
 
 
-def is_about_sums(goal: Term) -> bool:
+def _is_about_sums(goal: Term) -> bool:
     """Whether the goal compares sums, and has nothing beside them that would first have to be opened."""
     if not isinstance(goal, Op) or goal.name not in COMPARISONS or probabilities(goal):
         return False
@@ -23,13 +26,27 @@ def is_about_sums(goal: Term) -> bool:
     return not has_names and any(total.name == "sum" for total in aggregates(goal))
 
 
-def by_terms(goal: Term, facts: Facts, known: Facts, prove: Prove) -> Theorem | None:
-    """`known` has the facts and instances of earlier claims; these are matched anew to each term."""
-    inner = tuple(fact for fact in facts if not aggregates(fact.formula))
-    for summed in compared(goal, inner, prove):
+def as_written(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """Many steps need only the defined names, and the written-out formulas are far larger."""
+    has_names = has_definitions(goal, facts)
+    with_sums = (
+        search.quick and not search.rules and _is_about_sums(goal) and (has_names or is_general(goal, facts))
+    )
+    if not (has_names or with_sums) or (search.quick and "induction" in search.rules):
+        return None
+    plain = Search(search.methods, lemmas=search.lemmas, quick=True)
+    known = plain.with_lemmas(goal, facts, spell=False)
+    theorem = close(goal, without_idle(goal, known), background, "glance" if with_sums else "linear")
+    if theorem is None:
+        theorem = from_stated_numbers(goal, known, background)
+    if theorem is not None or not with_sums:
+        return theorem
+    # The earlier claims are matched anew to each term.
+    inner = without_aggregates(facts)
+    for summed in compared(goal, inner, plain.solve):
         if (theorem := _by_arithmetic(goal, with_facts(known, summed))) is not None:
             return theorem
-    return _by_arithmetic(goal, with_facts(known, sum_facts(aggregates(goal), goal, inner, prove)))
+    return _by_arithmetic(goal, with_facts(known, sum_facts(aggregates(goal), goal, inner, plain.solve)))
 
 
 def _by_arithmetic(goal: Term, facts: Facts) -> Theorem | None:
@@ -39,7 +56,18 @@ def _by_arithmetic(goal: Term, facts: Facts) -> Theorem | None:
     return from_stated_numbers(goal, facts, background) if theorem is None else theorem
 
 
-def by_rearranging(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
+def by_expanding(goal: Term, facts: Facts, search: Search) -> Facts:
+    return tuple(expanded(aggregates(goal)[0], facts, search.aside.deeper.prove))
+
+
+def by_rearranging(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    for form, equations in dict.fromkeys(((goal, ()), written_out(goal))):
+        if (theorem := rearranged(form, facts, Search(search.methods).solve)) is not None:
+            return conclude(goal, [theorem, *equations]) if equations else theorem
+    return None
+
+
+def rearranged(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
     """The conditions of a rule are proved only once it is known to give the goal."""
     for instance in rearrangements(goal):
         if conclude(goal, [assume(instance.formula.children[1])]) is not None:

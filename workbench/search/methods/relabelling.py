@@ -10,11 +10,17 @@ from ...kernel.build import eq, function
 from ...kernel.smt import conclude
 from ...kernel.terms import Op, Term, op
 from ...kernel.theorem import Theorem
-from ..facts import Facts, Prove, apply
+from ..facts import Facts, Prove, apply, with_facts
 from ..probability.events import probabilities
+from .method import Search
 
 
-def relabellings(goal: Term, facts: Facts, prove: Prove) -> Iterator[Theorem]:
+def by_relabelling(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    known = with_facts(facts, _relabellings(goal, facts, search.aside.deeper.prove))
+    return search.without("relabelling").settle(goal, known)
+
+
+def _relabellings(goal: Term, facts: Facts, prove: Prove) -> Iterator[Theorem]:
     """Equations that restate one of the goal's probabilities under the distribution of another."""
     for chance, other in permutations(probabilities(goal), 2):
         match chance.args[0], other.args[0]:

@@ -13,7 +13,7 @@ from ...language.model.setting import BEST, ERM, IS_BEST, POINT, SAMPLING, Setti
 from ...language.printing.plain_text import to_text
 from ...runtime.budget import OutOfTime, check_time, seconds_left, time_limit
 from ..frames import Frame
-from ..probability.events import probabilities
+from ..probability.events import has_probability, probabilities
 from ..probability.probability_pool import UPPER
 from ..sums.linear_forms import polarities
 from .covers import Words, covers
@@ -23,10 +23,6 @@ from .trials import Trials
 
 _Way = Callable[[Term, Frame], list[Step] | None]
 _ON_EVENTS = ("complement", "inclusion")
-
-
-def has_probability(formula: Term) -> bool:
-    return any(isinstance(part, Op) and part.name == "prob" for part in subterms(formula))
 
 
 def means_of_erm(formula: Term, setting: Setting | None) -> list[tuple[Term, int]]:

@@ -12,8 +12,8 @@ from operator import add
 from ...kernel.build import as_listed_set, conjuncts, disj, ge, le, open_function, rational, spine
 from ...kernel.terms import Num, Op, Term, Var, lam, op, replace, subterms
 from ...language.model.setting import ERM, TRAINING_ERROR, M, is_use_of
-from ..probability.events import alternatives, probabilities
-from ..probability.tails import deviations
+from ..methods.tail_rules import deviations
+from ..probability.events import alternatives
 from ..sums.linear_forms import collected, linear_form
 from ..sums.set_shapes import guard_and_rest, set_of
 from .covers import Words, covers, least_value
@@ -135,7 +135,7 @@ class Router:
     def _deviations(self, event: Term, risk: Term) -> list[Term]:
         """Where the event itself limits the risk, the deviation is taken at that limit."""
         found = []
-        for deviation in deviations(probabilities(self.words.chance(event))[0]):
+        for deviation in deviations(self.words.chance(event)):
             form = linear_form(deviation, [risk])
             for part in conjuncts(event) if form is not None and risk in form.weights else ():
                 if self.words.sample not in part.free and (limit := _limit(part, risk)) is not None:

@@ -17,6 +17,10 @@ def probabilities(*formulas: Term) -> list[Op]:
     return [part for part in parts if isinstance(part, Op) and part.name == "prob"]
 
 
+def has_probability(formula: Term) -> bool:
+    return any(isinstance(part, Op) and part.name == "prob" for part in subterms(formula))
+
+
 def negation(formula: Term) -> Term:
     """The negation as a person would write it, with `not` moved inwards."""
     match formula:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from ...kernel.axioms.probability import complement, union_bound, union_bound_over_set
-from ...kernel.build import COMPARISONS, FALSE, TRUE, conj, open_function, rational
-from ...kernel.terms import Op, Term, lam, op
+from ...kernel.build import COMPARISONS, FALSE, TRUE, ge, le, open_function, rational
+from ...kernel.terms import Op, Term, Var, lam, op
 from ...kernel.theorem import Theorem, assume
 from ...runtime.budget import check_time
 from ..solver import conclude_after_precheck
@@ -15,32 +15,28 @@ from ..sums.set_shapes import guard_and_rest, set_of
 from .comparing import Comparer
 from .events import alternatives, negation, probabilities, reduced
 from .generality import is_general
-from .tails import by_hoeffding, by_independence, by_markov, of_every_draw
 
 # Whether the step would gain from an upper or from a lower bound on a probability.
 UPPER, LOWER = -1, 1
+OPEN_SIDE = Var("?")
 _MAX_PAIRS = 24
 
 
 class Pool:
-    def __init__(self, rules: Collection[str], comparer: Comparer) -> None:
-        self._rules, self._comparer = rules, comparer
+    def __init__(self, goal: Term, rules: Collection[str], comparer: Comparer) -> None:
+        self._goal, self._rules, self._comparer = goal, rules, comparer
         self._known = {fact.formula for fact in comparer.facts}
         # Each probability and its side, with the one that it came from. Those two are not compared again.
         self._bounds_wanted: dict[tuple[Op, int], Term] = {}
         self._offered: set[tuple[Op, int]] = set()
         self._unions: set[Op] = set()
-        self._goals: list[Term] = []
         self._stated: list[Term] = []
         self.lemmas: list[Theorem] = []
+        self._gather(polarities(goal))
 
     @property
     def probabilities(self) -> list[Op]:
         return list(dict.fromkeys(chance for chance, _ in self._bounds_wanted))
-
-    def want(self, goal: Term) -> None:
-        self._goals.append(goal)
-        self._gather(polarities(goal))
 
     def offer(self, facts: Iterable[Term]) -> None:
         """Take in the probabilities that the facts bound."""
@@ -126,26 +122,23 @@ class Pool:
         if theorem is not None:
             self.lemmas.append(theorem)
 
-    def bound_tails(self) -> None:
-        for goal in self._goals if self._rules else ():
-            match goal:
-                case Op("eq", (Op("prob", (distribution, event)), value)) if rational(value) in (0, 1):
+    def bound_tails(self, bounds: Callable[[Term], Iterable[Theorem]]) -> None:
+        """`bounds` is asked for each `Pr[…] <= ?` and `Pr[…] >= ?` that would help."""
+        match self._goal:
+            case Op("eq", (Op("prob", (distribution, event)), value)) if rational(value) in (0, 1):
+                if self._rules:
                     self._keep(self._comparer.settled(distribution, event, rational(value) == 1))
         for (chance, side), origin in list(self._bounds_wanted.items()):
             check_time()
-            if (chance, side) in self._offered:
-                continue
-            if "independence" in self._rules:
-                self.lemmas += by_independence(chance, side == UPPER, self._comparer)
-                if (power := of_every_draw(chance, self._comparer)) is not None:
-                    self.lemmas.append(power)
-                    self._want_bound(probabilities(power.formula)[1], side, origin)
-            if "hoeffding" in self._rules and side == UPPER:
-                self.lemmas += by_hoeffding(chance, self._comparer)
-            if "markov" in self._rules and side == UPPER:
-                self.lemmas += by_markov(chance, self._comparer)
+            wanted = (le if side == UPPER else ge)(chance, OPEN_SIDE)
+            for theorem in () if (chance, side) in self._offered else bounds(wanted):
+                self.lemmas.append(theorem)
+                match theorem.formula:
+                    case Op("eq", (_, value)):  # the probability in terms of others
+                        for other in probabilities(value):
+                            self._want_bound(other, side, origin)
 
-    def compare(self, comparer: Comparer) -> None:
+    def compare(self) -> None:
         """Hold each probability that should be small against each that should be large."""
         pairs = [
             (small, large)
@@ -156,7 +149,7 @@ class Pool:
             and small != large
             and small.args[0] == large.args[0]
         ]
-        pairs = [pair for pair in pairs if comparer.may_include or not self._is_idle(*pair)]
+        pairs = [pair for pair in pairs if self._comparer.may_include or not self._is_idle(*pair)]
         pairs.sort(key=self._rank)
         tested = -1
         for small, large in pairs[:_MAX_PAIRS]:
@@ -164,7 +157,7 @@ class Pool:
             if tested != len(self.lemmas) and is_general(small, ()) and self._is_enough():
                 return
             tested = len(self.lemmas)
-            self._keep(comparer.at_most(*small.args, large.args[1]))
+            self._keep(self._comparer.at_most(*small.args, large.args[1]))
 
     def _offers(self, small: Op, large: Op) -> int:
         return ((small, UPPER) in self._offered) + ((large, LOWER) in self._offered)
@@ -181,15 +174,14 @@ class Pool:
             return True
         # A probability that a fact bounds, or that cancels out, needs no second form.
         accounted = set(probabilities(*self._stated))
-        for goal in self._goals:
-            if isinstance(goal, Op) and goal.name in COMPARISONS:
-                accounted |= set(probabilities(goal.args[0])) & set(probabilities(goal.args[1]))
+        if isinstance(goal := self._goal, Op) and goal.name in COMPARISONS:
+            accounted |= set(probabilities(goal.args[0])) & set(probabilities(goal.args[1]))
         return small in accounted and large in accounted
 
     def _is_enough(self) -> bool:
         """Whether the goal follows already. Only a trial: the caller has the facts as theorems."""
         premises = (*self._comparer.facts, *map(assume, self._stated), *self.lemmas)
-        return conclude_after_precheck(conj(*self._goals), premises) is not None
+        return conclude_after_precheck(self._goal, premises) is not None
 
     def settle(self) -> None:
         """Look for events that never or always happen."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import islice
 
 from ...kernel.build import rational
@@ -14,6 +13,7 @@ from ...kernel.oracles.growth import growth_range
 from ...kernel.terms import Num, Op, Term, op, subterms
 from ...kernel.theorem import Theorem
 from ...language.model.class_terms import check_points
+from ..caching import per_job
 from .dimension_methods import find_bounds
 from .findings import Bounds, Finding, Sample, family_of, point_name
 from .growth_bounds import improve
@@ -30,17 +30,45 @@ _MAX_WRITTEN_BITS = 128
 
 
 @dataclass
-class _Record:
-    """What the last search about one question found, for `explain`."""
+class _Inquiry:
+    """The search about one question. Whoever asks again gets what it has found, and then it goes on."""
 
+    question: Term
     finding: Finding | None = None
     bounds: Bounds = field(default_factory=Bounds)
     rows: Rows | None = None
+    _found: list[Theorem] = field(default_factory=list)
+    _rest: Iterator[Theorem] | None = None
+
+    def __iter__(self) -> Iterator[Theorem]:
+        yield from self._found
+        while True:
+            # A search that the time limit ends cannot go on, and must start again.
+            rest, self._rest = self._rest or self._search(), None
+            theorem, self._rest = next(rest, None), rest
+            if theorem is None:
+                return
+            self._found.append(theorem)
+            yield theorem
+
+    def _search(self) -> Iterator[Theorem]:
+        match self.question:
+            case Op("vc", (family,)) if is_defined(family):
+                yield from (bound.theorem for bound in find_bounds(family, self.bounds))
+            case Op("labelings", (family, members)) if is_defined(family):
+                sample = Sample(family, members)
+                yield sample.definitions
+                for finding in find_labelings(sample):
+                    self.finding = finding
+                    yield finding.confirm()
+            case Op("growth", (family, Num(size))) if is_defined(family):
+                # Smaller sizes are cheap. They show which points to try, and may give enough labelings.
+                self.rows = Rows(family, (*(n for n in _SMALLER_SIZES if 2 * n <= size), int(size)))
+                yield from _growth_facts(self.rows)
 
 
-@lru_cache(maxsize=64)
-def _record(_question: Op) -> _Record:
-    return _Record()
+# A claim asks twice, for a counterexample and for a proof, and then for the reasons.
+_inquiry = per_job(_Inquiry)
 
 
 def _questions(formula: Term) -> list[Term]:
@@ -82,28 +110,10 @@ def _growth_facts(rows: Rows) -> Iterator[Theorem]:
             return
 
 
-def _facts(question: Term) -> Iterator[Theorem]:
-    record = _record(question)
-    record.finding, record.bounds, record.rows = None, Bounds(), None
-    match question:
-        case Op("vc", (family,)) if is_defined(family):
-            yield from (bound.theorem for bound in find_bounds(family, record.bounds))
-        case Op("labelings", (family, members)) if is_defined(family):
-            sample = Sample(family, members)
-            yield sample.definitions
-            for finding in find_labelings(sample):
-                record.finding = finding
-                yield finding.confirm()
-        case Op("growth", (family, Num(size))) if is_defined(family):
-            # Smaller sizes are cheap. They show which points to try, and may already give enough labelings.
-            record.rows = Rows(family, (*(n for n in _SMALLER_SIZES if 2 * n <= size), int(size)))
-            yield from _growth_facts(record.rows)
-
-
 def class_facts(formula: Term) -> Iterator[Theorem]:
     """Theorems without hypotheses, the cheapest first. The formula's questions take turns."""
     validate_classes(formula)
-    searches = deque(map(_facts, _questions(formula)))
+    searches = deque(iter(_inquiry(question)) for question in _questions(formula))
     while searches:
         search = searches.popleft()
         if (theorem := next(search, None)) is not None:
@@ -148,15 +158,15 @@ def explain(formula: Term) -> tuple[str, ...]:
     """Sentences about what `class_facts` has found. This starts no search."""
     sentences: list[str | None] = []
     for question in _questions(formula):
-        (family, *sets), record = question.children, _record(question)
+        (family, *sets), inquiry = question.children, _inquiry(question)
         data = family_of(family)
         if not is_defined(family):
             sentences.append(UNDECIDED_DOMAIN)
         elif not sets:
-            sentences += _about_dimension(family, record.bounds)
-        elif record.rows:
-            sentences += (*_about_growth(record.rows), convention(data))
+            sentences += _about_dimension(family, inquiry.bounds)
+        elif inquiry.rows:
+            sentences += (*_about_growth(inquiry.rows), convention(data))
         else:
-            sentences += _about_points(record.finding) if record.finding else ()
+            sentences += _about_points(inquiry.finding) if inquiry.finding else ()
             sentences.append(convention(data))
     return tuple(dict.fromkeys(filter(None, sentences)))

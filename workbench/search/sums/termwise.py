@@ -20,6 +20,10 @@ def aggregates(*formulas: Term) -> list[Op]:
     return [part for part in parts if isinstance(part, Op) and part.name in ("sum", "mean")]
 
 
+def without_aggregates(facts: Facts) -> Facts:
+    return tuple(fact for fact in facts if not aggregates(fact.formula))
+
+
 def expanded(aggregate: Op, facts: Facts, prove: Prove) -> Iterator[Theorem]:
     """The sum or expectation with constants and factors drawn out, as two inequalities."""
     x, body = open_function(aggregate.args[1], aggregate)

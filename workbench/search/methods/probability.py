@@ -1,0 +1,155 @@
+"""Goals with probabilities, expectations or sums in them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace as changed
+from itertools import islice, permutations
+
+from ...kernel.axioms.expectation import mean_of_indicator
+from ...kernel.axioms.logic import definition
+from ...kernel.axioms.quantiles import quantile
+from ...kernel.build import conj, eq, le, negate, open_function
+from ...kernel.smt import conclude
+from ...kernel.terms import Op, Term, lam, replace, subterms
+from ...kernel.theorem import Theorem
+from ...language.model.setting import RISK, TRAINING_ERROR, is_use_of
+from ..facts import Facts, apply, by_cases, successes, with_facts
+from ..probability.bounding import closed_bounds, with_bounds
+from ..probability.events import fixed_conditions, probabilities
+from ..probability.generality import is_general, is_given
+from ..probability.probability_pool import OPEN_SIDE, UPPER, Pool
+from ..quantifiers.instances import Instances
+from ..sums.linear_forms import polarities
+from ..sums.set_shapes import guard_and_rest
+from ..sums.sum_facts import sum_facts
+from ..sums.termwise import aggregates, compared, without_aggregates
+from .method import Search
+
+_MAX_PAIRS = 42
+
+
+def by_bounds(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    if search.is_deepest or not (probabilities(goal) or aggregates(goal)):
+        return None
+    if (theorem := search.close(goal, facts, "glance")) is not None:
+        return theorem
+    known = {fact.formula for fact in facts}
+    for chance in probabilities(goal):
+        for condition in fixed_conditions(chance.args[1]):
+            if condition not in known and negate(condition) not in known:
+                return by_cases(goal, condition, facts, search.deeper.prove)
+    # What is known of whole sums would only distract from a single term.
+    inner = without_aggregates(facts)
+    facts, totals = _with_rules(goal, facts, search)
+    if (theorem := search.close(goal, facts, "linear")) is not None:
+        return theorem
+    # With each probability replaced by its bound, the arithmetic is a far smaller problem.
+    variant = with_bounds(goal, facts, closed_bounds(facts))
+    # With no bound put in, the facts on its sums are likelier to help than to distract.
+    if (variant != goal or not aggregates(goal) or not search.is_first_pass) and not probabilities(variant):
+        facts = with_facts(facts, successes([search.close(variant, inner)]))
+    if (theorem := search.close(goal, facts, "quick" if totals else None)) is not None or not totals:
+        return theorem
+    return _by_totals(goal, facts, inner, totals, search)
+
+
+def _with_rules(goal: Term, facts: Facts, search: Search) -> tuple[Facts, list[Op]]:
+    """The facts with what the named rules and claims add, and the sums and means that have turned up."""
+    comparer = search.comparer(facts)
+    pool = Pool(goal, search.rules, comparer)
+    view = conj(goal, *(le(chance, 1) for chance in pool.probabilities))
+    facts = search.with_lemmas(view, facts)
+    offered = Instances(view, facts, lambda _: ())
+    offered.grow()
+    pool.offer(fact.formula for fact in offered.facts)
+    pool.bound_tails(lambda wanted: search.gather(search.methods.probability, wanted, comparer.facts))
+    pool.compare()
+    if search.rules and not search.is_first_pass:
+        pool.settle()
+    facts = with_facts(facts, pool.lemmas)
+    totals = aggregates(goal, *(fact.formula for fact in (*pool.lemmas, *offered.facts)))
+    for method in search.methods.aggregate:
+        found = [fact for total in totals for fact in search.gather([method], eq(total, OPEN_SIDE), facts)]
+        facts = with_facts(facts, found)
+    return facts, totals
+
+
+def _by_totals(goal: Term, facts: Facts, inner: Facts, totals: list[Op], search: Search) -> Theorem | None:
+    """Compare sums term by term: those of the goal, or those that bound its probabilities."""
+    bounded = with_bounds(goal, facts, [bound for total in totals for bound in (total, 1 - total)])
+    for variant in dict.fromkeys((goal, bounded, *_comparisons(goal, totals))):
+        for summed in compared(variant, inner, search.deeper.prove):
+            facts = with_facts(facts, summed)
+            if (theorem := search.close(goal, facts)) is not None:
+                return theorem
+    totals = aggregates(goal, *(fact.formula for fact in facts if not is_given(fact.formula)))
+    facts = with_facts(facts, sum_facts(totals, goal, facts, search.aside.deeper.prove))
+    if (theorem := search.close(goal, facts)) is not None or search.is_first_pass:
+        return theorem
+    # Last, every sum that has turned up against every other.
+    linear = changed(search.aside.deeper, on_events="linear", effort="linear")
+    others = [t for t in aggregates(*(fact.formula for fact in facts)) if t not in aggregates(goal)]
+    for small, large in islice(permutations(others + aggregates(goal), 2), _MAX_PAIRS):
+        if small.args[0] == large.args[0]:
+            facts = with_facts(facts, next(compared(le(small, large), inner, linear.prove), ()))
+    return search.close(goal, facts)
+
+
+def _comparisons(goal: Term, totals: list[Op]) -> Iterator[Term]:
+    """Each sum of the goal against each other sum over the same set."""
+    for own, side in dict.fromkeys(polarities(goal)):
+        for other in totals if isinstance(own, Op) and own in totals else ():
+            if other != own and other.args[0] == own.children[0]:
+                yield le(own, other) if side == UPPER else le(other, own)
+
+
+def by_quantile(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """For `exists t: P[A and g < t] <= eps <= P[A and g <= t]`."""
+    if not isinstance(goal, Op) or goal.name != "exists":
+        return None
+    (t, body), prove = open_function(goal.args[0], goal), search.aside.deeper.prove
+    for part in subterms(body, under_binders=False):
+        match part:
+            case Op("le", (Op("prob", (distribution, event)), mass)) if t not in mass.free:
+                z, inner = open_function(event, goal, t)
+                match guard_and_rest(inner):
+                    case within, Op("lt", (position, _)) if t not in conj(within).free | position.free:
+                        found = apply(
+                            quantile(distribution, lam(z, within), lam(z, position), mass), facts, prove
+                        )
+                        return None if found is None else prove(goal, with_facts(facts, [found]))
+    return None
+
+
+def by_unfolding(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """Try the goal with risks written as probabilities, and under `linearity` these as expectations."""
+    if search.is_deepest or not (search.rules & {"counting", "linearity"} or is_general(goal, facts)):
+        return None
+    if not (equations := _unfoldings(goal, facts, search.rules)):
+        return None
+    unfolded = replace(goal, {fact.formula.children[0]: fact.formula.children[1] for fact in equations})
+    theorem = search.settle(unfolded, with_facts(facts, equations))
+    return None if theorem is None else conclude(goal, [theorem, *equations])
+
+
+def _unfoldings(goal: Term, facts: Facts, rules: Collection[str]) -> list[Theorem]:
+    """Equations with a part of the goal on the left, where the step needs to see what that part is."""
+    stated = [goal, *(fact.formula for fact in facts if not is_given(fact.formula))]
+    parts = list(subterms(goal, under_binders=False))
+    risks = [definition(part) for part in parts if is_use_of(RISK, part)]
+    on_examples = any(not _is_over_samples(part) for part in (*probabilities(*stated), *aggregates(*stated)))
+    if risks and (on_examples or not (probabilities(goal) or aggregates(goal))):
+        return risks
+    if any(total.name == "sum" for total in aggregates(goal)):
+        errors = [definition(part) for part in parts if is_use_of(TRAINING_ERROR, part)]
+        if errors:
+            return errors
+    means = (
+        [mean_of_indicator(*chance.args) for chance in probabilities(goal)] if "linearity" in rules else []
+    )
+    return list(successes(conclude(Op("eq", mean.formula.children[::-1]), [mean]) for mean in means))
+
+
+def _is_over_samples(total: Op) -> bool:
+    return isinstance(total.args[0], Op) and total.args[0].name == "iid"
