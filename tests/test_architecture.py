@@ -34,7 +34,8 @@ LAYERS = {
         elaboration printing
         documents""",
     "search": """
-        caching facts solver
+        caching shapes solver
+        facts
         arithmetic
         counterexamples quantifiers
         sums shattering

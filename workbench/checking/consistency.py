@@ -8,6 +8,7 @@ from contextlib import suppress
 from ..faults import InputError
 from ..kernel.build import FALSE, TRUE, conj, negate
 from ..kernel.smt import conclude
+from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem, discharge
 from ..language.model.claims import Claim
@@ -16,8 +17,9 @@ from ..search.facts import assuming, with_facts
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
 from ..search.probability.generality import is_general, is_given
-from ..search.quantifiers.closing import close, is_numeric
-from ..search.refuting import can_all_hold
+from ..search.quantifiers.closing import close
+from ..search.refuting import find_refutation
+from ..search.shapes import is_numeric
 from ..search.steps import solve
 
 NO_EXAMPLE = "No values were found at which all the assumptions hold. Check that there are some."
@@ -36,13 +38,14 @@ def has_example(claim: Claim) -> bool:
         if any(is_general(part, ()) or written_out(part)[1] for part in whole):
             if close(FALSE, assuming((), *whole), background, "glance") is not None:
                 raise InputError(_CONTRADICTION, claim.assumptions[-1].place)
-            if can_all_hold(whole, "quick"):
+            if find_refutation(Statement(whole, FALSE), "quick", to_show=False):
                 return True
             assumptions = tuple(part for part in whole if is_numeric(part) and not written_out(part)[1])
         for quick in (True, False):
             # Where no small world is an example at once, the sizes are mostly beyond any.
             is_worth_it = quick or claim.setting is None
-            if is_worth_it and can_all_hold(assumptions, "quick" if quick else "full"):
+            vacuous = Statement(assumptions, FALSE)
+            if is_worth_it and find_refutation(vacuous, "quick" if quick else "full", to_show=False):
                 return assumptions == whole
             if solve(negate(conj(*assumptions)), (), quick=quick) is not None:
                 raise InputError(_CONTRADICTION, claim.assumptions[-1].place)

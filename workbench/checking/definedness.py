@@ -24,8 +24,9 @@ from ..search.facts import assuming
 from ..search.methods.class_bridge import check_classes, mentions_class
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
-from ..search.quantifiers.closing import close, is_numeric
+from ..search.quantifiers.closing import close
 from ..search.refuting import find_counterexample, point_text
+from ..search.shapes import is_numeric
 from ..search.steps import solve
 from .consistency import has_example
 from .outline import stated

@@ -24,8 +24,9 @@ from ..search.frames import Frame, Premises
 from ..search.methods.calculus_steps import MOVES
 from ..search.methods.lemmas import Lemma
 from ..search.probability.background import background
-from ..search.quantifiers.closing import close, is_numeric
+from ..search.quantifiers.closing import close
 from ..search.refuting import find_counterexample, point_text
+from ..search.shapes import is_numeric
 from ..search.steps import solve
 from .outcome import Outcome
 from .outline import for_every_sample, open_sample

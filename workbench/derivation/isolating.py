@@ -10,7 +10,7 @@ from sympy.core.parameters import distribute
 
 from ..kernel import build
 from ..kernel.terms import Num, Op, Term, Var, op, subterms
-from ..search.counterexamples.round_numbers import exact_value
+from ..search.arithmetic.sample_points import exact_value
 from .side_conditions import SMALL_NAMES, Conditions, Stuck, turned
 from .sympy_terms import Converter, Expr, call, called
 from .textbook import logarithm, simplified, with_logs_split

@@ -9,6 +9,7 @@ from ..kernel.build import conjuncts, negate, open_function
 from ..kernel.smt import conclude
 from ..kernel.terms import Op, Term
 from ..kernel.theorem import Theorem, assume, conjoin, conjunct, detach, discharge, generalize
+from .shapes import is_op
 
 Facts = tuple[Theorem, ...]
 Prove = Callable[[Term, Facts], Theorem | None]
@@ -23,8 +24,7 @@ def successes(attempts: Iterable[Theorem | None]) -> Iterator[Theorem]:
 
 
 def split(theorem: Theorem) -> Iterator[Theorem]:
-    formula = theorem.formula
-    if isinstance(formula, Op) and formula.name == "and":
+    if is_op(formula := theorem.formula, "and"):
         for index in range(len(formula.args)):
             yield from split(conjunct(theorem, index))
     else:
@@ -48,13 +48,7 @@ def without_idle(goal: Term, facts: Facts) -> Facts:
     """The facts, less the general ones about a function of which nothing else speaks."""
     counts = Counter(variable for term in (goal, *(fact.formula for fact in facts)) for variable in term.free)
     lonely = {variable for variable, count in counts.items() if count == 1 and variable.type.name == "Fun"}
-    return tuple(
-        fact for fact in facts if not _is_universal(fact.formula) or lonely.isdisjoint(fact.formula.free)
-    )
-
-
-def _is_universal(formula: Term) -> bool:
-    return isinstance(formula, Op) and formula.name == "forall"
+    return tuple(f for f in facts if not is_op(f.formula, "forall") or lonely.isdisjoint(f.formula.free))
 
 
 def fingerprint(facts: Facts) -> Hashable:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace as changed
 from typing import Literal
 
-from ..kernel.build import FALSE, variables
+from ..kernel.build import variables
 from ..kernel.sorts import REAL
 from ..kernel.statement import Statement
 from ..kernel.terms import Lam, Term, Var, replace
@@ -16,6 +16,7 @@ from .counterexamples.numbers import refute
 from .counterexamples.worlds.in_setting import Found, refute_in_a_world
 from .methods.class_bridge import class_sentences, mentions_class
 from .methods.written_out import written_out
+from .shapes import is_numeric
 from .steps import solve
 
 Effort = Literal["quick", "full"]
@@ -27,24 +28,17 @@ def find_counterexample(statement: Statement, effort: Effort) -> Counterexample 
     return None if found is None else found[1]
 
 
-def can_all_hold(formulas: tuple[Term, ...], effort: Effort) -> bool:
-    """True only if the kernel has confirmed an example."""
-    vacuous = Statement(formulas, FALSE)
-    if all(variable.type == REAL for variable in vacuous.failure.free) and not mentions_class(*formulas):
-        return refute(vacuous, effort, to_show=False) is not None
-    return find_refutation(vacuous, effort) is not None
-
-
-def find_refutation(statement: Statement, effort: Effort) -> Found:
+def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) -> Found:
+    """Numbers that are not `to_show` are left as they are found."""
     simpler, constants = _simplified(statement)
     if simpler == statement:
-        return _search(statement, effort)
-    if (found := _search(simpler, effort)) is None:
+        return _search(statement, effort, to_show)
+    if (found := _search(simpler, effort, to_show)) is None:
         return None
     refuted, shown = found
     terms = {g: replace(value, refuted.terms) for g, value in constants.items()} | dict(refuted.terms)
     if (confirmed := refute_at(statement, terms, refuted.world)) is None:
-        return None if constants else _search(statement, effort)
+        return None if constants else _search(statement, effort, to_show)
     constant = "".join(f"{g.name} has this one value everywhere. " for g in constants)
     return confirmed, changed(shown, explanation=f"{constant}{shown.explanation}".strip())
 
@@ -61,12 +55,12 @@ def _simplified(statement: Statement) -> tuple[Statement, dict[Var, Term]]:
     return Statement(tuple(assumptions), conclusion), constants
 
 
-def _search(statement: Statement, effort: Effort) -> Found:
-    if any(variable.type != REAL for variable in statement.failure.free):
+def _search(statement: Statement, effort: Effort, to_show: bool) -> Found:
+    if not is_numeric(statement.failure):
         return refute_in_a_world(statement, effort)
     if mentions_class(*statement.parts):
         return _about_classes(statement, effort)
-    refuted = refute(statement, effort)
+    refuted = refute(statement, effort, to_show)
     if refuted is None and not statement.failure.free:
         refuted = refute_at(statement, {})
     return None if refuted is None else (refuted, describe(refuted))

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from workbench.kernel.build import rational
-from workbench.kernel.statement import obligations
+from workbench.kernel.build import FALSE, rational
+from workbench.kernel.statement import Statement, obligations
 from workbench.kernel.terms import Var
 from workbench.language.elaboration.standalone import read_assumptions, read_claim, read_number
 from workbench.language.printing.plain_text import to_text
 from workbench.search.counterexamples.describing import describe, value_text
-from workbench.search.counterexamples.numbers import find_example, refute
+from workbench.search.counterexamples.numbers import refute
 
 LINES = Path(__file__).with_name("false_statements.txt").read_text(encoding="utf-8").splitlines()
 
@@ -100,10 +100,10 @@ def test_a_statement_about_hypotheses_is_left_to_others():
 
 
 def test_an_example_meets_the_formulas():
-    example = find_example(read_assumptions("n in N; n > 1000; 0 < x < 1/n"))
+    example = refute(Statement(tuple(read_assumptions("n in N; n > 1000; 0 < x < 1/n")), FALSE)).terms
     n, x = rational(example[Var("n")]), rational(example[Var("x")])
     assert n.denominator == 1 and n > 1000 and 0 < x < 1 / n
-    assert find_example([]) == {}
+    assert refute(Statement((), FALSE)).terms == {}
 
 
 @pytest.mark.parametrize(

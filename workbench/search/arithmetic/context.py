@@ -14,11 +14,12 @@ from operator import add, mul, sub
 from ...kernel.axioms import real
 from ...kernel.axioms.field import field_identity
 from ...kernel.axioms.logic import calculation, rewrite
-from ...kernel.build import FALSE, TRUE, conj, conjuncts, disj, eq, is_integer, negate, rational
+from ...kernel.build import FALSE, TRUE, conj, conjuncts, eq, is_integer, negate, rational
 from ...kernel.sorts import BOOL, KernelError
 from ...kernel.terms import Num, Op, Term, op, replace
 from ...kernel.theorem import Theorem
 from ...runtime.budget import Budget, Exhausted
+from ..shapes import joined
 from .pending_rules import Ledger
 from .quotients import Monomials, Powers, Quotient, Ring, product, total
 from .relevance import comparison, is_leaf, is_polynomial, leaves_of, linear_parts, literals
@@ -361,10 +362,8 @@ def _connected(name: str, args: list[Term]) -> Term:
             return conj(*literals(x, False)) if x != TRUE else FALSE
         case "implies", [x, y]:
             return _connected("or", [_connected("not", [x]), y])
-        case "and", _:
-            return FALSE if FALSE in args else conj(*(arg for arg in args if arg != TRUE))
-        case "or", _:
-            return TRUE if TRUE in args else disj(*(arg for arg in args if arg != FALSE))
+        case "and" | "or", _:
+            return joined(name, args)
         case "eq", [x, y] if x.type == BOOL and {x, y} & {TRUE, FALSE}:
             x, y = (x, y) if x in (TRUE, FALSE) else (y, x)
             return y if x == TRUE else _connected("not", [y])

@@ -38,10 +38,6 @@ def inner_differences(context: Context, polynomial: Term) -> list[Term]:
     return found
 
 
-def has_exponential(context: Context, polynomial: Term) -> bool:
-    return any(is_exp(atom) for atom in atoms_of(context, polynomial))
-
-
 def atoms_of(context: Context, polynomial: Term) -> list[Term]:
     monomials = context.ring.monomials(context.value(polynomial).top)
     return list(dict.fromkeys(atom for _, powers in monomials for atom, _ in powers))

@@ -64,11 +64,8 @@ def prove_by(goal: Term, facts: Sequence[Theorem], moves: Sequence[Tactic]) -> T
 
 def prove_by_induction(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
     """For a comparison with one sum up to a variable. None at once for any other goal."""
-    return (
-        None
-        if series_in(goal) is None
-        else _guided(goal, facts, [partial(_make_move, by_telescoping, CALCULUS)])
-    )
+    tactic = partial(_make_move, by_telescoping, CALCULUS)
+    return None if series_in(goal) is None else _guided(goal, facts, [tactic])
 
 
 def _literals_of(facts: Sequence[Theorem]) -> list[Term]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -100,10 +101,7 @@ class Ring:
     def monomials(self, polynomial: Polynomial) -> Monomials:
         key = str(polynomial)
         if key not in self._monomials:
-            self._monomials[key] = [
-                (fraction(c), tuple([(x, int(k)) for x, k in zip(self.atoms, degrees, strict=False) if k]))
-                for degrees, c in polynomial.terms()
-            ]
+            self._monomials[key] = _monomials(polynomial, self.atoms)
         return self._monomials[key]
 
     def term(self, value: Quotient) -> Term:
@@ -122,6 +120,21 @@ class Ring:
         d, below = _factored(value.bottom)
         found = [(f, int(k)) for f, k in above] + [(f, -int(k)) for f, k in below]
         return fraction(c / d), [(Quotient.of(f), k) for f, k in found]
+
+
+def _monomials(polynomial: Polynomial, atoms: Sequence[Term]) -> Monomials:
+    return [
+        (fraction(c), tuple([(x, int(k)) for x, k in zip(atoms, degrees, strict=False) if k]))
+        for degrees, c in polynomial.terms()
+    ]
+
+
+def irreducible_factors(monomials: Monomials) -> tuple[Fraction, list[tuple[Monomials, int]]]:
+    """A constant, and factors with their exponents. Unlike a `Ring`, this has no limit on size."""
+    atoms = sorted({x for _, powers in monomials for x, _ in powers}, key=repr)
+    rows = {tuple(dict(p).get(x, 0) for x in atoms): fmpq(c.numerator, c.denominator) for c, p in monomials}
+    constant, factors = _factored(fmpq_mpoly_ctx.get(("x", len(atoms)), "lex").from_dict(rows))
+    return fraction(constant), [(_monomials(factor, atoms), int(k)) for factor, k in factors]
 
 
 def _factored(polynomial: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:

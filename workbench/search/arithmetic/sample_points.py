@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from ...kernel.evaluate import PRECISIONS, Evaluator, Stack
 from ...kernel.sorts import BOOL
 from ...kernel.terms import Num, Op, Term
 from ...kernel.worlds import World
+from .quotients import fraction
 from .relevance import comparison, is_leaf, leaves, leaves_of
 
 Point = dict[Term, Any]
@@ -109,6 +111,10 @@ class Valuation(Evaluator):
 def constant_value(term: Term) -> Any:
     """The exact or enclosed value of a term without variables, or None."""
     return None if term.free else Valuation({}).number(term)
+
+
+def exact_value(term: Term) -> Fraction | None:
+    return fraction(value) if isinstance(value := constant_value(term), fmpq) else None
 
 
 def is_falsified(goal: Term, facts: tuple[Term, ...]) -> bool:

@@ -42,15 +42,11 @@ def product_signs(factors: tuple[tuple[Signs, int], ...]) -> Signs:
 
 def product_law(powers: Powers, signs: tuple[Signs, ...]) -> Theorem:
     """If the factors have these signs, the product has the sign that follows from them."""
-    law = _product_law(tuple(zip(signs, (k for _, k in powers), strict=True)))
-    return instantiate(law, {Var(f"x{i}"): base for i, (base, _) in enumerate(powers)})
-
-
-@lemma
-def _product_law(factors: tuple[tuple[Signs, int], ...]) -> Theorem:
-    powers = tuple((Var(f"x{i}"), k) for i, (_, k) in enumerate(factors))
-    given = (has_sign(x, signs) for (x, _), (signs, _) in zip(powers, factors, strict=True))
-    return _polynomial_law(implies(conj(*given), has_sign(product(powers), product_signs(factors))))
+    general = tuple((Var(f"x{i}"), k) for i, (_, k) in enumerate(powers))
+    given = conj(*(has_sign(x, own) for (x, _), own in zip(general, signs, strict=True)))
+    result = product_signs(tuple(zip(signs, (k for _, k in powers), strict=True)))
+    law = _polynomial_law(implies(given, has_sign(product(general), result)))
+    return instantiate(law, {x: base for (x, _), (base, _) in zip(general, powers, strict=True)})
 
 
 def scaling_law(factor: Term, term: Term) -> Theorem:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Literal
 
 from ...kernel import build
@@ -60,9 +59,3 @@ def refute(
         if len(submitted) == _SUBMISSIONS[effort]:
             break
     return None
-
-
-def find_example(formulas: Sequence[Term]) -> dict[Var, Term] | None:
-    """A point at which all the formulas hold."""
-    refuted = refute(Statement(tuple(formulas), build.FALSE))
-    return None if refuted is None else {v: refuted.terms[v] for v in build.variables(formulas)}

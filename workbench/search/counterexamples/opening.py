@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ...kernel import build
-from ...kernel.sorts import REAL
+from ...kernel.sorts import REAL, Type
 from ...kernel.statement import Statement
 from ...kernel.terms import Op, Term, Var, op
 
@@ -18,7 +19,9 @@ class Opened:
     witnesses: tuple[tuple[Term, Var], ...]  # each opened quantifier with its variable, outermost first
 
 
-def open_failure(statement: Statement) -> Opened:
+def open_failure(
+    statement: Statement, types: Collection[Type] = (REAL,), avoid: Sequence[Term] = ()
+) -> Opened:
     witnesses: list[tuple[Term, Var]] = []
 
     def opened(formula: Term, wanted: bool) -> Term:
@@ -30,9 +33,9 @@ def open_failure(statement: Statement) -> Opened:
             case Op("implies", (condition, consequence)):
                 return opened(op("or", build.negate(condition), consequence), wanted)
             case Op(name, (predicate,)) if name == ("exists" if wanted else "forall"):
-                if predicate.type.args[0] == REAL:
+                if predicate.type.args[0] in types:
                     taken = (variable for _, variable in witnesses)
-                    variable, body = build.open_function(predicate, *statement.parts, *taken)
+                    variable, body = build.open_function(predicate, *statement.parts, *avoid, *taken)
                     witnesses.append((formula, variable))
                     return opened(body, wanted)
         return formula if wanted else build.negate(formula)

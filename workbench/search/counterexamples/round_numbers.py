@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import log10
 
-from flint import arb, ctx
+from flint import arb
 
-from ...kernel.arithmetic import Undecided
 from ...kernel.build import rational
-from ...kernel.evaluate import Evaluator
 from ...kernel.terms import Num, Op, Term, op, rebuild
-from ...kernel.worlds import World
+from ..arithmetic.sample_points import exact_value
 from .estimates import ball
 
 LARGEST_BITS = 16_000
@@ -96,16 +94,6 @@ def recognised(value: Fraction) -> Iterator[Term]:
             short = near.limit_denominator(100)
             if abs(short - near) < min(abs(near), Fraction(1)) / 10**5:
                 yield tidied(form(Num(short)))
-
-
-def exact_value(term: Term) -> Fraction | None:
-    """The value of a closed term, if evaluation finds it rational."""
-    try:
-        with ctx.workprec(128):
-            value = Evaluator(World()).value(term)
-    except Undecided:
-        return None
-    return None if isinstance(value, arb | bool) else Fraction(int(value.p), int(value.q))
 
 
 def tidied(term: Term) -> Term:

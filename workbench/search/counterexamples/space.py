@@ -13,9 +13,10 @@ from flint import arb, ctx
 
 from ...kernel import build
 from ...kernel.terms import Num, Op, Term, Var, op, replace, subterms
+from ..arithmetic.sample_points import exact_value
 from .boundaries import boundaries
 from .estimates import Estimate, Estimator, Margin, Unsupported, ball, floor
-from .round_numbers import LARGEST_BITS, awkwardness, exact_value, fraction, tidied
+from .round_numbers import LARGEST_BITS, awkwardness, fraction, tidied
 
 PRECISION = 192
 _LARGEST_FORMULA = 20_000

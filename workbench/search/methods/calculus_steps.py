@@ -11,10 +11,10 @@ from ...kernel.sorts import REAL
 from ...kernel.terms import Term, Var
 from ...language.model.claims import Reference
 from ...runtime.budget import remembered
-from ..arithmetic.problem import Tactic
+from ..arithmetic.problem import Problem, Tactic
 from ..arithmetic.prover import prove_by
 from ..arithmetic.ranges import solved_for
-from ..arithmetic.tactics import derivative, new_variable, pieces
+from ..arithmetic.tactics import derivative, new_variable
 from ..facts import Facts, introduce, scope, successes
 from .method import Search
 
@@ -68,7 +68,7 @@ def _convexity(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:
 
 def _cases(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:
     x, cut = _point(values, known)
-    return partial(pieces.in_cases, cases=(lt(x, cut), eq(x, cut), gt(x, cut)))
+    return partial(Problem.in_cases, cases=(lt(x, cut), eq(x, cut), gt(x, cut)))
 
 
 def _substitution(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import permutations
 
 from ...kernel.axioms.counting import subset_size
-from ...kernel.axioms.expectation import bounded_between, bounded_operation, mean_of_sum
+from ...kernel.axioms.expectation import bounded_between, bounded_operation
 from ...kernel.axioms.extremes import attained, is_attained
 from ...kernel.axioms.logic import instance
 from ...kernel.axioms.quantiles import measurable_parts
@@ -23,9 +23,10 @@ from ..probability.background import background
 from ..probability.generality import without_idle_erm
 from ..probability.unfolding import meanings
 from ..quantifiers.closing import close
+from ..shapes import is_op
 from ..sums.recurrences import recurrences
 from ..sums.set_shapes import guard_and_rest, is_range, set_of, size_rules
-from ..sums.sum_facts import only_terms
+from ..sums.sum_facts import only_terms, swapped
 from .method import Search
 from .rearranging import rearranged
 
@@ -35,13 +36,12 @@ def by_form(goal: Term, facts: Facts, search: Search) -> Theorem | None:
 
 
 def _by_form(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
-    if _is_finiteness(goal):
+    if is_op(goal, "finite"):
         prove = by_logic
     elif (theorem := rearranged(goal, facts, prove)) is not None:
         return theorem
     for law in _instances(goal, facts):
-        is_conditional = isinstance(law.formula, Op) and law.formula.name == "implies"
-        theorem = apply(law, facts, prove) if is_conditional else law
+        theorem = apply(law, facts, prove) if is_op(law.formula, "implies") else law
         if theorem is not None and theorem.formula != goal:
             stated = as_stated(goal, tuple(split(theorem)))
             theorem = conclude(goal, [theorem, *facts]) if stated is None else stated
@@ -65,7 +65,7 @@ def by_logic(goal: Term, facts: Facts) -> Theorem | None:
 
 
 def _by_logic(goal: Term, facts: Facts) -> Theorem | None:
-    if not _is_finiteness(goal):
+    if not is_op(goal, "finite"):
         return close(goal, without_idle_erm(goal, facts), background, "linear", meanings)
     if (theorem := _by_form(goal, facts, by_logic)) is not None:
         return theorem
@@ -76,19 +76,12 @@ def _by_logic(goal: Term, facts: Facts) -> Theorem | None:
     return None
 
 
-def _is_finiteness(goal: Term) -> bool:
-    return isinstance(goal, Op) and goal.name == "finite"
-
-
 def _instances(goal: Term, facts: Facts) -> Iterator[Theorem]:
     match goal:
         case Op("bounded", (distribution, quantity)):
             with suppress(KernelError):
                 yield bounded_operation(distribution, quantity)
-            z, body = open_function(quantity, goal)
-            if isinstance(body, Op) and body.name == "sum" and z not in body.args[0].free:
-                x, entry = open_function(body.args[1], goal, z)
-                yield mean_of_sum(distribution, body.args[0], lam(x, lam(z, entry)))
+            yield from swapped(Op("mean", (distribution, quantity)))
             yield bounded_between(distribution, quantity, Num(0), Num(1))
         case Op("finite", (members,)):
             for form in _forms(members, facts):
@@ -104,11 +97,10 @@ def _instances(goal: Term, facts: Facts) -> Iterator[Theorem]:
             yield from only_terms(goal)
         case Op("exists", (predicate,)):
             x, body = open_function(predicate)
-            guard, rest = guard_and_rest(body)
-            if (value := _bounded_value(rest)) is not None and is_attained(
-                set_of(x, guard), lam(x, value)
-            ) == goal:
-                yield attained(set_of(x, guard), lam(x, value))
+            match guard_and_rest(body):  # x in T and forall y in T: value <= …
+                case guard, Op("forall", (Lam(_, Op("implies", (_, Op("le", (value, _))))),)):
+                    if not value.loose and is_attained(set_of(x, guard), lam(x, value)) == goal:
+                        yield attained(set_of(x, guard), lam(x, value))
             yield from (instance(goal, value) for value in _evident_values(x, conjuncts(body)))
 
 
@@ -149,11 +141,3 @@ def _supersets(members: Term, facts: Facts) -> Iterator[Term]:
                 whole = set_of(x, body.args[1])
                 if formula == is_subset(members, whole) and whole != members:
                     yield whole
-
-
-def _bounded_value(formula: Term) -> Term | None:
-    """v, if the formula has the form `forall y in T: v <= …`."""
-    match formula:
-        case Op("forall", (Lam(_, Op("implies", (_, Op("le", (value, _))))),)) if not value.loose:
-            return value
-    return None

@@ -40,9 +40,7 @@ def _by_induction(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
     for n in variables([goal]):
         if n.type == REAL and is_integer(n) in known:
             claim = implies(conj(*(formula for formula in known if n in formula.free)), goal)
-            general = apply(
-                induction(lam(n, claim)), tuple(f for f in facts if n not in f.formula.free), prove
-            )
-            if general is not None:
+            others = tuple(fact for fact in facts if n not in fact.formula.free)
+            if (general := apply(induction(lam(n, claim)), others, prove)) is not None:
                 return prove(goal, with_facts(facts, [general, instance(general.formula, n)]))
     return None

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace as changed
 from itertools import combinations, permutations
-from typing import TypeGuard
 
 from ...kernel.axioms.counting import listed_size, subset_size, union_size
 from ...kernel.axioms.expectation import mean_of_indicator
@@ -21,6 +20,7 @@ from ...kernel.terms import Lam, Num, Op, Term, op, replace, subterms
 from ...kernel.theorem import Theorem
 from ..facts import Facts, Prove, apply, split, successes, with_facts
 from ..probability.generality import is_general, is_given
+from ..shapes import is_op, uses
 from ..solver import conclude_after_precheck
 from ..sums.linear_forms import linear_form, polarities
 from ..sums.set_shapes import few_subsets, guard_and_rest, set_of, size_rules
@@ -34,16 +34,17 @@ def by_laws(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:
     if not search.uses_laws or not ("counting" in rules or is_general(goal, facts)):
         return None
     # The laws of sines have costly conditions, so such a goal is first tried without.
-    has_sines = any(isinstance(part, Op) and part.name == "sin" for part in subterms(goal))
-    if has_sines and (theorem := search.close(goal, facts, "linear")) is not None:
+    if (
+        uses(["sin"], goal, under_binders=True)
+        and (theorem := search.close(goal, facts, "linear")) is not None
+    ):
         return theorem
     stated = [goal, *(fact.formula for fact in facts if not is_given(fact.formula))]
     terms = [term for term in subterms(*stated) if isinstance(term, Op) and not term.loose]
     if "counting" in rules:
         counts = [labelings_meaning(*term.args) for term in terms if term.name == "labelings"]
         facts = _with_instances(facts, counts, by_logic)
-        parts = subterms(*(count.formula for count in counts), under_binders=False)
-        terms += [part for part in parts if _is_size(part)]
+        terms += uses(["card"], *(count.formula for count in counts))
     sets = list(dict.fromkeys(term.args[0] for term in terms if term.name in ("card", "sum")))
     shattered = [term.args[1] for term in terms if term.name == "shatters" and isinstance(term.args[1], Lam)]
     for members in (*sets, *shattered):
@@ -59,8 +60,7 @@ def _with_counts(goal: Term, facts: Facts, sets: list[Term], terms: list[Op], pr
     """Counting facts, the likeliest first, until they give the goal."""
 
     def settle(condition: Term, known: Facts) -> Theorem | None:
-        is_finiteness = isinstance(condition, Op) and condition.name == "finite"
-        return (by_logic if is_finiteness else prove)(condition, known)
+        return (by_logic if is_op(condition, "finite") else prove)(condition, known)
 
     for instance, is_guess in _counting(goal, sets, terms):
         before, facts = facts, _with_instances(facts, [instance], by_logic if is_guess else settle, goal)
@@ -119,12 +119,13 @@ def _sine_laws(sines: list[Op], facts: Facts, prove: Prove) -> Iterator[Theorem]
 
 def _counting(goal: Term, sets: list[Term], terms: list[Op]) -> Iterator[tuple[Theorem, bool]]:
     """Each instance, and whether it is a mere guess."""
-    sides = [(t.args[0], side) for t, side in polarities(goal) if _is_size(t)]
+    sides = [(t.args[0], side) for t, side in polarities(goal) if is_op(t, "card")]
     yield from ((rule, False) for rule in _added_sizes(_in_sizes(goal)))
     for (part, low), (whole, high) in permutations(sides, 2):
         if low < high and part != whole and part.type == whole.type:
             yield subset_size(part, whole), False
-    sizes = list(dict.fromkeys(term.children[0] for term in subterms(*terms) if _is_binomial(term)))
+    tops = (binomial.args[0] for binomial in uses(["binom"], *terms, under_binders=True))
+    sizes = list(dict.fromkeys(top for top in tops if not top.loose))
     wholes = (set_of(x, guard_and_rest(body)[0]) for x, body in map(open_function, sets))
     sets = list(dict.fromkeys((*sets, *wholes)))
     for members in sets:
@@ -136,8 +137,7 @@ def _counting(goal: Term, sets: list[Term], terms: list[Op]) -> Iterator[tuple[T
 
 def _in_sizes(goal: Term) -> Term:
     """The goal with each count of labelings as the size of a set."""
-    counts = (part for part in subterms(goal, under_binders=False) if isinstance(part, Op))
-    laws = (labelings_meaning(*part.args) for part in counts if part.name == "labelings")
+    laws = (labelings_meaning(*part.args) for part in uses(["labelings"], goal))
     equations = (law.formula.children[1] for law in laws)
     return replace(goal, {equation.children[0]: equation.children[1] for equation in equations})
 
@@ -148,11 +148,7 @@ def _added_sizes(goal: Term) -> Iterator[Theorem]:
     for total, side in parts:
         match total:
             case Op("add", (Op("card", (left,)), Op("card", (right,)))) if left.type == right.type:
-                facing = (
-                    size.children[0]
-                    for size, polarities_of_parts in parts
-                    if _is_size(size) and polarities_of_parts != side
-                )
+                facing = (size.args[0] for size, sign in parts if is_op(size, "card") and sign != side)
                 others = [other for other in facing if other.type == left.type and other not in (left, right)]
                 element = left.type.args[0]
                 yield from (union_size(left, right), set_size(intersection(left, right)))
@@ -162,11 +158,3 @@ def _added_sizes(goal: Term) -> Iterator[Theorem]:
                     yield listed_size(element, ())
                 for own, other in zip((union(left, right), intersection(left, right)), others, strict=False):
                     yield subset_size(own, other) if side < 0 else subset_size(other, own)
-
-
-def _is_size(term: Term) -> TypeGuard[Op]:
-    return isinstance(term, Op) and term.name == "card"
-
-
-def _is_binomial(term: Term) -> bool:
-    return isinstance(term, Op) and term.name == "binom" and not term.args[0].loose

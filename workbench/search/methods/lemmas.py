@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import count, islice
 
 from ...kernel.build import conj, implies, variables
 from ...kernel.sorts import Type
@@ -29,7 +29,7 @@ class Lemma:
     values: Mapping[Var, Term] = field(default_factory=dict)
     point: Type = POINT  # what the claim's type of points stands for here
     fitted: bool = False
-    # Where the most promising match ran aground, for the message.
+    # The assumption that the best match could not prove, for the message.
     required: Term | None = None
 
     @property
@@ -51,51 +51,35 @@ class Lemma:
                 unknowns[Var(f"?{variable.name}", variable.type)] = variable
         general = instantiate(named(self.proved.theorem, self.name), values, {POINT: self.point})
         required = [replace(assumption, values) for assumption in statement.assumptions]
-        search = _Fitting(self, unknowns, terms, facts, prove)
-        found = list(islice(search.fit(general, required, list(unknowns), ()), _MAX_INSTANCES))
+        tries = count(1)
+
+        def fit(general: Theorem, required: list[Term], unset: list[Var], shown: Facts) -> Iterator[Theorem]:
+            """Set one variable after another, and prove each assumption as soon as all of its are set."""
+            check_time()
+            for assumption in required:
+                if assumption.free.isdisjoint(unset):
+                    if (proof := prove(assumption, facts)) is None:
+                        self.required = assumption if self.required is None else self.required
+                        return
+                    shown += (proof,)
+            if not unset:
+                yield cut(general, *shown)
+                return
+            required = [assumption for assumption in required if not assumption.free.isdisjoint(unset)]
+            variable, *rest = unset
+            usual = [unknowns[variable]] if unknowns[variable] in terms else []
+            is_idle = variable not in general.formula.free
+            shape = implies(conj(*required), general.formula) if is_idle else general.formula
+            guesses = candidates(variable, rest, conj(shape, written_out(shape)[0]), terms, usual)
+            for value in dict.fromkeys((*usual, *guesses)) if is_idle else guesses:
+                if next(tries) > _MAX_TRIES:
+                    return
+                still_required = [replace(assumption, {variable: value}) for assumption in required]
+                for theorem in fit(instantiate(general, {variable: value}), still_required, rest, shown):
+                    yield theorem
+                    if is_idle:  # the conclusion is the same at any other value
+                        return
+
+        found = list(islice(fit(general, required, list(unknowns), ()), _MAX_INSTANCES))
         self.fitted |= bool(found)
         return found
-
-
-@dataclass
-class _Fitting:
-    lemma: Lemma
-    namesakes: Mapping[Var, Var]
-    terms: Terms
-    facts: Facts
-    prove: Prove
-    tries: int = 0
-
-    def fit(
-        self, general: Theorem, required: list[Term], unknowns: list[Var], paid: Facts
-    ) -> Iterator[Theorem]:
-        check_time()
-        for assumption in required:
-            if assumption.free.isdisjoint(unknowns):
-                if (proof := self.prove(assumption, self.facts)) is None:
-                    self.lemma.required = assumption if self.lemma.required is None else self.lemma.required
-                    return
-                paid += (proof,)
-        if not unknowns:
-            yield cut(general, *paid)
-            return
-        required = [assumption for assumption in required if not assumption.free.isdisjoint(unknowns)]
-        variable, rest = unknowns[0], unknowns[1:]
-        usual = [self.namesakes[variable]] if self.namesakes[variable] in self.terms else []
-        shape = (
-            general.formula if variable in general.formula.free else implies(conj(*required), general.formula)
-        )
-        values = candidates(variable, rest, conj(shape, written_out(shape)[0]), self.terms, usual)
-        is_idle = variable not in general.formula.free
-        for value in dict.fromkeys((*usual, *values)) if is_idle else values:
-            self.tries += 1
-            if self.tries > _MAX_TRIES:
-                return
-            still_required = [replace(assumption, {variable: value}) for assumption in required]
-            fitted = self.fit(instantiate(general, {variable: value}), still_required, rest, paid)
-            if not is_idle:
-                yield from fitted
-            elif (theorem := next(fitted, None)) is not None:
-                # The conclusion is the same at any other value.
-                yield theorem
-                return

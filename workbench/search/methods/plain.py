@@ -7,6 +7,7 @@ whenever the workbench could prove the claim by itself.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 
 from ...kernel.build import eq, le, rational
@@ -15,12 +16,13 @@ from ...kernel.sorts import BINDERS, REAL
 from ...kernel.terms import Op, Term, subterms
 from ...kernel.theorem import Theorem
 from ...runtime.budget import check_time
-from ..facts import Facts, introduce, with_facts
+from ..facts import Facts, introduce, prove_all, successes, with_facts
 from ..probability.comparing import Comparer
 from ..probability.events import probabilities
 from ..probability.setting_lemmas import size_facts
 from ..quantifiers.closing import close
 from ..quantifiers.instances import Instances
+from ..shapes import uses
 from ..sums.termwise import aggregates, compared
 from .written_out import has_definitions, through_definitions
 
@@ -39,11 +41,10 @@ def _settle(goal: Term, facts: Facts) -> Theorem | None:
     instances = Instances(goal, facts, size_facts)
     instances.grow()
     known = with_facts(instances.facts, _respelled_binders(goal, instances.facts, facts))
-    for own, other in _look_alikes(goal, known):
+    for own, other in _similar_terms(goal, known):
         check_time()
-        sides = [conclude(eq(a, b), known, "real") for a, b in zip(own.args, other.args, strict=True)]
-        proofs = [side for side in sides if side is not None]
-        if len(proofs) == len(sides) and (same := conclude(eq(own, other), proofs)) is not None:
+        proofs = prove_all(map(eq, own.args, other.args), known, partial(conclude, theory="real"))
+        if proofs is not None and (same := conclude(eq(own, other), proofs)) is not None:
             known += (same,)
     theorem = conclude(goal, known, "real")
     return conclude(goal, known, "mixed") if theorem is None else theorem
@@ -51,22 +52,20 @@ def _settle(goal: Term, facts: Facts) -> Theorem | None:
 
 def _respelled_binders(goal: Term, known: Facts, facts: Facts) -> Iterator[Theorem]:
     stated = [fact.formula for fact in known]
-    context = tuple(
-        fact for fact in facts if not probabilities(fact.formula) and not aggregates(fact.formula)
-    )
+    context = tuple(fact for fact in facts if not uses(("prob", "sum", "mean"), fact.formula))
     comparer = Comparer(context, plainly, may_include=False)
     for own, other in product(probabilities(goal), probabilities(*stated)):
         if own != other and own.args[0] == other.args[0]:
-            for small, large in ((own, other), (other, own)):
-                if (theorem := comparer.at_most(*small.args, large.args[1])) is not None:
-                    yield theorem
+            yield from successes(
+                comparer.at_most(*a.args, b.args[1]) for a, b in ((own, other), (other, own))
+            )
     for own, other in product(aggregates(goal), aggregates(*stated)):
         if own != other and own.args[0] == other.args[0]:
             for comparison in (le(own, other), le(other, own)):
                 yield from next(compared(comparison, context, plainly), ())
 
 
-def _look_alikes(goal: Term, facts: Facts) -> list[tuple[Op, Op]]:
+def _similar_terms(goal: Term, facts: Facts) -> list[tuple[Op, Op]]:
     """Pairs such as exp(-a*b) and exp(-b*a), inner ones first."""
 
     def functions(*formulas: Term) -> list[Op]:

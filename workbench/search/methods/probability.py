@@ -2,31 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace as changed
-from itertools import islice, permutations
+from itertools import combinations_with_replacement, islice, permutations
 
 from ...kernel.axioms.expectation import mean_of_indicator
 from ...kernel.axioms.logic import definition
 from ...kernel.axioms.quantiles import quantile
-from ...kernel.build import conj, eq, le, negate, open_function
+from ...kernel.build import COMPARISONS, conj, eq, ge, le, negate, open_function, rational
 from ...kernel.smt import conclude
+from ...kernel.sorts import REAL
 from ...kernel.terms import Op, Term, lam, replace, subterms
 from ...kernel.theorem import Theorem
 from ...language.model.setting import RISK, TRAINING_ERROR, is_use_of
 from ..facts import Facts, apply, by_cases, successes, with_facts
-from ..probability.bounding import closed_bounds, with_bounds
 from ..probability.events import fixed_conditions, probabilities
 from ..probability.generality import is_general, is_given
 from ..probability.probability_pool import OPEN_SIDE, UPPER, Pool
 from ..quantifiers.instances import Instances
+from ..shapes import is_op, uses
+from ..solver import conclude_after_precheck
 from ..sums.linear_forms import polarities
 from ..sums.set_shapes import guard_and_rest
 from ..sums.sum_facts import sum_facts
 from ..sums.termwise import aggregates, compared, without_aggregates
 from .method import Search
 
-_MAX_PAIRS = 42
+_MAX_BOUNDS, _MAX_PAIRS = 3, 42
 
 
 def by_bounds(goal: Term, facts: Facts, search: Search) -> Theorem | None:
@@ -35,8 +37,8 @@ def by_bounds(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     if (theorem := search.close(goal, facts, "glance")) is not None:
         return theorem
     known = {fact.formula for fact in facts}
-    for chance in probabilities(goal):
-        for condition in fixed_conditions(chance.args[1]):
+    for prob in probabilities(goal):
+        for condition in fixed_conditions(prob.args[1]):
             if condition not in known and negate(condition) not in known:
                 return by_cases(goal, condition, facts, search.deeper.prove)
     # What is known of whole sums would only distract from a single term.
@@ -45,7 +47,7 @@ def by_bounds(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     if (theorem := search.close(goal, facts, "linear")) is not None:
         return theorem
     # With each probability replaced by its bound, the arithmetic is a far smaller problem.
-    variant = with_bounds(goal, facts, closed_bounds(facts))
+    variant = _with_bounds(goal, facts, _closed_bounds(facts))
     # With no bound put in, the facts on its sums are likelier to help than to distract.
     if (variant != goal or not aggregates(goal) or not search.is_first_pass) and not probabilities(variant):
         facts = with_facts(facts, successes([search.close(variant, inner)]))
@@ -58,7 +60,7 @@ def _with_rules(goal: Term, facts: Facts, search: Search) -> tuple[Facts, list[O
     """The facts with what the named rules and claims add, and the sums and means that have turned up."""
     comparer = search.comparer(facts)
     pool = Pool(goal, search.rules, comparer)
-    view = conj(goal, *(le(chance, 1) for chance in pool.probabilities))
+    view = conj(goal, *(le(prob, 1) for prob in pool.probabilities))
     facts = search.with_lemmas(view, facts)
     offered = Instances(view, facts, lambda _: ())
     offered.grow()
@@ -75,9 +77,30 @@ def _with_rules(goal: Term, facts: Facts, search: Search) -> tuple[Facts, list[O
     return facts, totals
 
 
+def _closed_bounds(facts: Facts) -> list[Term]:
+    """Formulas without Pr that the facts compare with a probability, and their sums and complements."""
+    stated = filter(probabilities, uses(COMPARISONS, *(fact.formula for fact in reversed(facts))))
+    sides = dict.fromkeys(side for part in stated for side in part.args if side.type == REAL)
+    found = [side for side in sides if not probabilities(side) and rational(side) is None][:_MAX_BOUNDS]
+    found += [a + b for a, b in combinations_with_replacement(found, 2)]
+    return found + [1 - bound for bound in found]
+
+
+def _with_bounds(goal: Term, facts: Facts, bounds: Sequence[Term]) -> Term:
+    """A goal that is at least as hard, with the first bound that fits in the place of each probability."""
+    chosen: dict[Term, Term] = {}
+    own = probabilities(goal)
+    for prob, side in dict.fromkeys(polarities(goal)):
+        for bound in bounds if prob in own and prob not in chosen else ():
+            if conclude_after_precheck((le if side == UPPER else ge)(prob, bound), facts) is not None:
+                chosen[prob] = bound
+                break
+    return replace(goal, chosen)
+
+
 def _by_totals(goal: Term, facts: Facts, inner: Facts, totals: list[Op], search: Search) -> Theorem | None:
     """Compare sums term by term: those of the goal, or those that bound its probabilities."""
-    bounded = with_bounds(goal, facts, [bound for total in totals for bound in (total, 1 - total)])
+    bounded = _with_bounds(goal, facts, [bound for total in totals for bound in (total, 1 - total)])
     for variant in dict.fromkeys((goal, bounded, *_comparisons(goal, totals))):
         for summed in compared(variant, inner, search.deeper.prove):
             facts = with_facts(facts, summed)
@@ -115,9 +138,8 @@ def by_quantile(goal: Term, facts: Facts, search: Search) -> Theorem | None:
                 z, inner = open_function(event, goal, t)
                 match guard_and_rest(inner):
                     case within, Op("lt", (position, _)) if t not in conj(within).free | position.free:
-                        found = apply(
-                            quantile(distribution, lam(z, within), lam(z, position), mass), facts, prove
-                        )
+                        rule = quantile(distribution, lam(z, within), lam(z, position), mass)
+                        found = apply(rule, facts, prove)
                         return None if found is None else prove(goal, with_facts(facts, [found]))
     return None
 
@@ -138,18 +160,10 @@ def _unfoldings(goal: Term, facts: Facts, rules: Collection[str]) -> list[Theore
     stated = [goal, *(fact.formula for fact in facts if not is_given(fact.formula))]
     parts = list(subterms(goal, under_binders=False))
     risks = [definition(part) for part in parts if is_use_of(RISK, part)]
-    on_examples = any(not _is_over_samples(part) for part in (*probabilities(*stated), *aggregates(*stated)))
+    on_examples = any(not is_op(part.args[0], "iid") for part in uses(("prob", "sum", "mean"), *stated))
     if risks and (on_examples or not (probabilities(goal) or aggregates(goal))):
         return risks
-    if any(total.name == "sum" for total in aggregates(goal)):
-        errors = [definition(part) for part in parts if is_use_of(TRAINING_ERROR, part)]
-        if errors:
-            return errors
-    means = (
-        [mean_of_indicator(*chance.args) for chance in probabilities(goal)] if "linearity" in rules else []
-    )
+    if uses(["sum"], goal) and (errors := [definition(p) for p in parts if is_use_of(TRAINING_ERROR, p)]):
+        return errors
+    means = [mean_of_indicator(*prob.args) for prob in probabilities(goal) if "linearity" in rules]
     return list(successes(conclude(Op("eq", mean.formula.children[::-1]), [mean]) for mean in means))
-
-
-def _is_over_samples(total: Op) -> bool:
-    return isinstance(total.args[0], Op) and total.args[0].name == "iid"

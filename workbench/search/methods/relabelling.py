@@ -22,21 +22,21 @@ def by_relabelling(goal: Term, facts: Facts, search: Search) -> Theorem | None:
 
 def _relabellings(goal: Term, facts: Facts, prove: Prove) -> Iterator[Theorem]:
     """Equations that restate one of the goal's probabilities under the distribution of another."""
-    for chance, other in permutations(probabilities(goal), 2):
-        match chance.args[0], other.args[0]:
+    for prob, other in permutations(probabilities(goal), 2):
+        match prob.args[0], other.args[0]:
             case (
                 Op("iid", (Op("uniform", (points, labelled)), size)),
                 Op("iid", (Op("uniform", (same_points, plain)), same_size)),
             ) if (points, size) == (same_points, same_size) and labelled != plain:
-                rule = mapped_draws(points, plain, _at_its_point(labelled), size, chance.args[1])
+                rule = mapped_draws(points, plain, _at_its_point(labelled), size, prob.args[1])
                 mapped, restated = rule.formula.children[1].children
-                if restated.size > chance.size > other.size:
+                if restated.size > prob.size > other.size:
                     continue  # the other way round is meant: relabelling makes an event longer
                 drawn = apply(rule, facts, prove)
                 same = prove(eq(mapped.children[0].children[0].children[1], labelled), ())
                 if drawn is None or same is None:
                     continue
-                if (theorem := conclude(eq(chance, restated), [drawn, same])) is not None:
+                if (theorem := conclude(eq(prob, restated), [drawn, same])) is not None:
                     yield theorem
 
 

@@ -12,19 +12,19 @@ from ...kernel.build import disj, fresh, gt, open_function, rational
 from ...kernel.terms import Op, Term, Var, lam, replace, subterms
 from ...kernel.theorem import Theorem
 from ...language.model.setting import RISK, D, M, on
-from ..arithmetic.relevance import comparison
 from ..facts import Facts, apply, successes
 from ..probability.background import fixed_hypothesis
-from ..probability.setting_lemmas import DEVIATION, FIXED, at, chance_of_extreme, tail_bound
+from ..probability.setting_lemmas import DEVIATION, FIXED, at, probability_of_extreme, tail_bound
+from ..shapes import is_comparison, is_op, uses
 from ..sums.linear_forms import linear_form, negated, polarities, simplified, varying_parts
 from .method import Search
 
 
-def _training_errors(chance: Term) -> Iterator[tuple[Var, Term, Term, dict[Var, Term]]]:
+def _training_errors(prob: Term) -> Iterator[tuple[Var, Term, Term, dict[Var, Term]]]:
     """The sample, the event there, a fixed hypothesis's error in it, and the values for a lemma."""
-    match chance.children[0]:
+    match prob.children[0]:
         case Op("iid", (source, size)):
-            sample, body = open_function(chance.children[1], chance)
+            sample, body = open_function(prob.children[1], prob)
             for part in subterms(body, under_binders=False):
                 if (hypothesis := fixed_hypothesis(part, size, sample)) is not None:
                     yield sample, body, part, {D: source, M: size, FIXED: hypothesis}
@@ -33,7 +33,7 @@ def _training_errors(chance: Term) -> Iterator[tuple[Var, Term, Term, dict[Var, 
 def _thresholds(event: Term, quantity: Term, outcome: Var) -> Iterator[tuple[bool, Term]]:
     """Levels of the quantity above (True) or below which the event seems to begin."""
     for part, helps in polarities(event):
-        if comparison(part) is None:
+        if not is_comparison(part):
             continue
         for case in _without_abs(part, outcome):
             form = linear_form(case.children[0] - case.children[1], [quantity])
@@ -43,12 +43,11 @@ def _thresholds(event: Term, quantity: Term, outcome: Var) -> Iterator[tuple[boo
             yield from ((sign > 0, level) for term, sign in polarities(case, helps) if term == quantity)
 
 
-def _without_abs(atom: Term, outcome: Var) -> Iterator[Term]:
-    for part in subterms(atom, under_binders=False):
-        if isinstance(part, Op) and part.name == "abs" and outcome in part.free:
-            yield from (replace(atom, {part: case}) for case in (part.args[0], -part.args[0]))
-            return
-    yield atom
+def _without_abs(atom: Term, outcome: Var) -> list[Term]:
+    for part in uses(["abs"], atom):
+        if outcome in part.free:
+            return [replace(atom, {part: case}) for case in (part.args[0], -part.args[0])]
+    return [atom]
 
 
 def _deviations(sample: Var, body: Term, error: Term, values: dict[Var, Term]) -> Iterator[tuple[bool, Term]]:
@@ -57,15 +56,15 @@ def _deviations(sample: Var, body: Term, error: Term, values: dict[Var, Term]) -
         yield above, _tidied(level - risk if above else risk - level, risk)
 
 
-def deviations(chance: Term) -> list[Term]:
+def deviations(prob: Term) -> list[Term]:
     """How far the event asks a training error to stray from its risk."""
-    return [deviation for found in _training_errors(chance) for _, deviation in _deviations(*found)]
+    return [deviation for found in _training_errors(prob) for _, deviation in _deviations(*found)]
 
 
 def by_hoeffding(goal: Term, facts: Facts, search: Search) -> Facts:
-    chance, comparer, found = goal.children[0], search.comparer(facts), list[Theorem]()
-    distribution, event = chance.children
-    for sample, body, error, values in _training_errors(chance) if _wants_upper(goal) else ():
+    prob, comparer, found = goal.children[0], search.comparer(facts), list[Theorem]()
+    distribution, event = prob.children
+    for sample, body, error, values in _training_errors(prob) if is_op(goal, "le") else ():
         sides: dict[bool, list[Theorem | None]] = {True: [], False: []}
         for above, deviation in _deviations(sample, body, error, values):
             sides[above].append(at(tail_bound(above), {**values, DEVIATION: deviation}))
@@ -87,28 +86,24 @@ def _tidied(term: Term, part: Term) -> Term:
 
 def by_independence(goal: Term, facts: Facts, search: Search) -> Facts:
     """For a training error of 0 or 1, and for `forall i in 1..m: …` about draw i alone."""
-    chance, comparer, found = goal.children[0], search.comparer(facts), list[Theorem | None]()
-    distribution, event = chance.children
-    for _, _, _, values in _training_errors(chance):
+    prob, comparer, found = goal.children[0], search.comparer(facts), list[Theorem | None]()
+    distribution, event = prob.children
+    for _, _, _, values in _training_errors(prob):
         for wrong in (False, True):
-            power = at(chance_of_extreme(wrong), values)
+            power = at(probability_of_extreme(wrong), values)
             extreme = power.formula.children[1].children[0].children[1]
-            pair = (event, extreme) if _wants_upper(goal) else (extreme, event)
+            pair = (event, extreme) if is_op(goal, "le") else (extreme, event)
             if (fits := comparer.at_most(distribution, *pair)) is not None:
                 found += (fits, power)
                 break
-    match distribution, open_function(event, chance):
+    match distribution, open_function(event, prob):
         case Op("iid", (source, size)), (sample, Op("forall", (predicate,))):
-            match open_function(predicate, chance, sample):
+            match open_function(predicate, prob, sample):
                 case place, Op("implies", (_, each)) if (
                     one := _of_one_draw(each, sample, place)
                 ) is not None:
                     found.append(apply(independence(source, size, one), facts, comparer.prove))
     return tuple(successes(found))
-
-
-def _wants_upper(goal: Term) -> bool:
-    return isinstance(goal, Op) and goal.name == "le"
 
 
 def _of_one_draw(term: Term, sample: Var, place: Var) -> Term | None:
@@ -132,12 +127,12 @@ def by_product_rule(goal: Term, facts: Facts, search: Search) -> Facts:
 
 
 def by_markov(goal: Term, facts: Facts, search: Search) -> Facts:
-    chance, comparer, found = goal.children[0], search.comparer(facts), list[Theorem]()
-    distribution, event = chance.children
-    outcome, body = open_function(event, chance)
+    prob, comparer, found = goal.children[0], search.comparer(facts), list[Theorem]()
+    distribution, event = prob.children
+    outcome, body = open_function(event, prob)
     sides = [side for side in body.children if side.type == M.type and outcome in side.free]
     quantities = (*sides, *(part for side in sides for part in varying_parts(side, outcome)))
-    for quantity in dict.fromkeys(quantities) if _wants_upper(goal) else ():
+    for quantity in dict.fromkeys(quantities) if is_op(goal, "le") else ():
         for level in (level for above, level in _thresholds(body, quantity, outcome) if above):
             bound = apply(markov(distribution, lam(outcome, quantity), level), facts, comparer.prove)
             if bound is not None:

@@ -24,6 +24,7 @@ from ...language.model.setting import (
     is_use_of,
     on,
 )
+from ..shapes import uses
 from ..sums.linear_forms import collected, linear_form, negated, simplified
 from ..sums.set_shapes import guard_and_rest
 
@@ -41,7 +42,7 @@ class Words:
     def sample(self) -> Var:
         return Var(S.name, self(S).type)
 
-    def chance(self, event: Term) -> Term:
+    def prob(self, event: Term) -> Term:
         return op("prob", self(SAMPLING), lam(self.sample, event))
 
     def risk(self, hypothesis: Term) -> Term:
@@ -135,17 +136,15 @@ def _of_two(event: Term, words: Words) -> Iterator[Term]:
             yield disj(op(found[0], high - high_risk, margin), op(found[0], low_risk - low, margin))
 
 
-def _extremes(event: Term, words: Words) -> Iterator[tuple[Op, Term]]:
-    """Each `min` over the class, with its function. A `max` is read as a negated one."""
-    for part in subterms(event, under_binders=False):
-        if isinstance(part, Op) and part.name in ("least", "inf") and part.args[0] == words(H):
-            yield part, part.args[1]
+def _minima(event: Term, words: Words) -> list[Op]:
+    """Each `min` over the class. A `max` is read as a negated one."""
+    return [part for part in uses(("least", "inf"), event) if part.args[0] == words(H)]
 
 
 def _with_best(event: Term, words: Words) -> Term:
     """The event with `best` for the least risk, and for a member of the class that erm is to fall behind."""
     best = words(BEST)
-    least = [part for part, function in _extremes(event, words) if function(best) == words.risk(best)]
+    least = [part for part in _minima(event, words) if part.args[1](best) == words.risk(best)]
     event = replace(event, dict.fromkeys(least, words.risk(best)))
     if isinstance(event, Op) and event.name == "exists" and event.args[0].type == words(H).type:
         member, body = open_function(event.args[0], event)
@@ -157,8 +156,8 @@ def _with_best(event: Term, words: Words) -> Term:
 
 def _from_extreme(event: Term, words: Words) -> Term | None:
     member = words.member(event)
-    for part, function in _extremes(event, words):
-        value = function(member)
+    for part in _minima(event, words):
+        value = part.args[1](member)
         is_greatest = isinstance(value, Op) and value.name == "neg" and -part in subterms(event)
         return words.some(
             member, replace(event, {-part: value.children[0]} if is_greatest else {part: value})
@@ -213,9 +212,9 @@ def _excess(event: Term, member: Var, rival: Term, words: Words) -> Iterator[Ter
     form = linear_form(level, [rival_risk])
     is_shift = form is not None and rational(form.weights.get(rival_risk, Num(0))) == 1
     margin = half(without(level, rival_risk) if is_shift else level - rival_risk)
-    flattered, maligned = op(relation, risk - error, margin), op(relation, error - risk, margin)
+    optimistic, pessimistic = op(relation, risk - error, margin), op(relation, error - risk, margin)
     yield words.some(member, op(relation, op("abs", risk - error), margin))
-    yield disj(words.some(member, flattered), replace(maligned, {member: rival}))
+    yield disj(words.some(member, optimistic), replace(pessimistic, {member: rival}))
     yield words.some(
-        member, disj(conj(gt(risk, rival_risk), flattered), conj(le(risk, rival_risk), maligned))
+        member, disj(conj(gt(risk, rival_risk), optimistic), conj(le(risk, rival_risk), pessimistic))
     )

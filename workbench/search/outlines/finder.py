@@ -15,6 +15,7 @@ from ...runtime.budget import OutOfTime, check_time, seconds_left, time_limit
 from ..frames import Frame
 from ..probability.events import has_probability, probabilities
 from ..probability.probability_pool import UPPER
+from ..shapes import is_op
 from ..sums.linear_forms import polarities
 from .covers import Words, covers
 from .pattern import Pattern
@@ -30,9 +31,7 @@ def means_of_erm(formula: Term, setting: Setting | None) -> list[tuple[Term, int
     if setting is None:
         return []
     words = Words(setting)
-    means = (
-        (t, side) for t, side in dict.fromkeys(polarities(formula)) if isinstance(t, Op) and t.name == "mean"
-    )
+    means = ((t, side) for t, side in dict.fromkeys(polarities(formula)) if is_op(t, "mean"))
     return [
         (mean, side)
         for mean, side in means
@@ -65,8 +64,7 @@ class Finder:
             match goal:
                 case Op("forall", (predicate,)):
                     variable, body = open_function(predicate, goal, *frame.context)
-                    is_guarded = isinstance(body, Op) and body.name == "implies"
-                    is_guarded = is_guarded and not has_probability(body.children[0])
+                    is_guarded = is_op(body, "implies") and not has_probability(body.args[0])
                     guard, rest = body.children if is_guarded else (TRUE, body)
                     return self._after(Fix((variable,), self._writer.formula(guard)), rest, frame)
                 case Op("implies", (condition, rest)):
@@ -163,8 +161,8 @@ class Finder:
         """An upper bound in two links, by way of the usual cover of its event."""
         if self._claim.setting is None or not isinstance(goal, Op) or goal.name not in ("lt", "le"):
             return
-        words, (chance, bound) = Words(self._claim.setting), goal.args
-        if chance not in probabilities(goal) or chance.children[0] != words(SAMPLING):
+        words, (prob, bound) = Words(self._claim.setting), goal.args
+        if prob not in probabilities(goal) or prob.children[0] != words(SAMPLING):
             return
-        if (cover := next(covers(chance.children[1](words.sample), words), None)) is not None:
-            yield le(chance, words.chance(cover)), Op(goal.name, (words.chance(cover), bound))
+        if (cover := next(covers(prob.children[1](words.sample), words), None)) is not None:
+            yield le(prob, words.prob(cover)), Op(goal.name, (words.prob(cover), bound))

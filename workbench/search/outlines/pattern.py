@@ -32,7 +32,7 @@ class _Gap(Exception):
 class _Estimate:
     """A bound on a probability. One from below goes by the route of the opposite event."""
 
-    chance: Term
+    prob: Term
     route: Route
     is_upper: bool
 
@@ -60,14 +60,14 @@ class Pattern:
     def _is_known(self, formula: Term) -> bool:
         return self.trials.attempt(formula, (), self.frame, quick=True) is not None
 
-    def _estimates(self, chance: Term, side: int, margins: Sequence[Term] = ()) -> Iterator[_Estimate]:
-        event = chance.children[1](self.words.sample)
+    def _estimates(self, prob: Term, side: int, margins: Sequence[Term] = ()) -> Iterator[_Estimate]:
+        event = prob.children[1](self.words.sample)
         for route in self.routes(event if side == UPPER else negation(event), margins):
-            yield _Estimate(chance, route, side == UPPER)
+            yield _Estimate(prob, route, side == UPPER)
 
-    def bounded(self, chance: Term, side: int) -> tuple[Term, list[Step]] | None:
+    def bounded(self, prob: Term, side: int) -> tuple[Term, list[Step]] | None:
         """The first bound from this side that can be established, with its proof."""
-        for estimate in islice(self._estimates(chance, side), _MAX_CANDIDATES):
+        for estimate in islice(self._estimates(prob, side), _MAX_CANDIDATES):
             steps: list[Step] = []
             with suppress(_Gap):
                 links = self._estimated(estimate, steps)
@@ -76,17 +76,17 @@ class Pattern:
 
     def prove(self, goal: Term, too_weak: list[Term]) -> list[Step] | None:
         """`too_weak` gains the comparisons that a route would have needed, and that are false."""
-        own = [chance for chance in probabilities(goal) if chance.args[0] == self.words(SAMPLING)]
+        own = [prob for prob in probabilities(goal) if prob.args[0] == self.words(SAMPLING)]
         bounded = [(term, side) for term, side in dict.fromkeys(polarities(goal)) if term in own]
         if not bounded or len(bounded) > len(own):
             return None
         margins = self._margins(goal)
-        options = (self._estimates(*wish, margins) for wish in bounded)
+        options = (self._estimates(*wanted, margins) for wanted in bounded)
         candidates = list(islice(product(*options), _MAX_CANDIDATES))
         # The arithmetic comes first: it is cheap, and most candidates fail there.
         for capped, estimates in product((False, True), candidates):
-            arithmetic = replace(goal, {e.chance: e.capped if capped else e.bound for e in estimates})
-            if capped and replace(goal, {e.chance: e.bound for e in estimates}) not in too_weak:
+            arithmetic = replace(goal, {e.prob: e.capped if capped else e.bound for e in estimates})
+            if capped and replace(goal, {e.prob: e.bound for e in estimates}) not in too_weak:
                 continue
             if fails_in_numbers(arithmetic, self.frame.context):
                 too_weak += [] if capped else [arithmetic]
@@ -112,10 +112,10 @@ class Pattern:
     ) -> list[Step]:
         steps: list[Step] = []
         first = estimates[0]
-        is_chain = len(estimates) == 1 and not capped and first.chance in goal.children
+        is_chain = len(estimates) == 1 and not capped and first.prob in goal.children
         if is_chain and isinstance(goal, Op) and goal.name in _TURNED:
             links = self._estimated(first, steps)
-            is_left = goal.args[0] == first.chance
+            is_left = goal.args[0] == first.prob
             last = arithmetic if is_left else op(_TURNED[goal.name], *arithmetic.children[::-1])
             if last.children[0] != last.children[1]:
                 links.append(self.writer.link(last))
@@ -135,7 +135,7 @@ class Pattern:
             return links
         rest = 1 - estimate.route.start
         return [
-            self._checked(eq(estimate.chance, rest), ("complement",)),
+            self._checked(eq(estimate.prob, rest), ("complement",)),
             self.writer.link(ge(rest, estimate.bound), [self._named(links, steps, "tail")]),
         ]
 

@@ -67,9 +67,7 @@ class Router:
 
     def _within(self, event: Term, cover: Term) -> Iterator[Route]:
         for route in self._direct(cover):
-            yield Route(
-                self.words.chance(event), (Hop(route.start, ("inclusion",)), *route.hops), route.parts
-            )
+            yield Route(self.words.prob(event), (Hop(route.start, ("inclusion",)), *route.hops), route.parts)
 
     def _direct(self, event: Term) -> Iterator[Route]:
         options = alternatives(event)
@@ -78,22 +76,22 @@ class Router:
         elif isinstance(options[0], Op) and options[0].name == "exists":
             yield from self._of_some(event, options[0])
         else:
-            yield from (Route(self.words.chance(event), hops) for hops in self._tails(event))
+            yield from (Route(self.words.prob(event), hops) for hops in self._tails(event))
 
     def _of_either(self, event: Term) -> Iterator[Route]:
         options = alternatives(event)
-        split = Hop(reduce(add, map(self.words.chance, options)), ("union_bound",))
+        split = Hop(reduce(add, map(self.words.prob, options)), ("union_bound",))
         for parts in islice(product(*map(self.routes, options)), _MAX_COMBINATIONS):
-            yield Route(self.words.chance(event), (split, Hop(_total([p.bound for p in parts]))), parts)
+            yield Route(self.words.prob(event), (split, Hop(_total([p.bound for p in parts]))), parts)
 
     def _of_some(self, event: Term, union: Op) -> Iterator[Route]:
         member, body = open_function(union.args[0], event)
         guard, rest = guard_and_rest(body)
-        members, start = set_of(member, guard), self.words.chance(event)
+        members, start = set_of(member, guard), self.words.prob(event)
         if (listed := as_listed_set(members)) is not None:
             yield from self._within(event, disj(*(replace(rest, {member: one}) for one in listed)))
             return
-        split = Hop(op("sum", members, lam(member, self.words.chance(rest))), ("union_bound",))
+        split = Hop(op("sum", members, lam(member, self.words.prob(rest))), ("union_bound",))
         for hops in self._tails(rest):
             yield Route(start, (split, *(Hop(_summed(members, member, h.term), h.rules) for h in hops)))
 
@@ -135,7 +133,7 @@ class Router:
     def _deviations(self, event: Term, risk: Term) -> list[Term]:
         """Where the event itself limits the risk, the deviation is taken at that limit."""
         found = []
-        for deviation in deviations(self.words.chance(event)):
+        for deviation in deviations(self.words.prob(event)):
             form = linear_form(deviation, [risk])
             for part in conjuncts(event) if form is not None and risk in form.weights else ():
                 if self.words.sample not in part.free and (limit := _limit(part, risk)) is not None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...kernel.build import conjuncts, ge, is_natural, le
-from ...kernel.sorts import REAL, Type
+from ...kernel.sorts import Type
 from ...kernel.statement import Statement
 from ...kernel.terms import Op, Term, Var, replace, subterms
 from ...kernel.theorem import Theorem
@@ -16,6 +16,7 @@ from ..counterexamples.numbers import refute
 from ..facts import with_facts
 from ..frames import Frame, Premises
 from ..methods.lemmas import Lemma
+from ..shapes import is_numeric
 from ..steps import solve
 
 
@@ -37,11 +38,13 @@ class Trials:
             ),
         )
         question = (goal, tuple(names), frame.context, tuple(fact.formula for fact in premises.facts))
-        for hasty in (True,) if quick else (True, False):
-            if (question, hasty) not in self._answers:
+        for is_quick in (True,) if quick else (True, False):
+            if (question, is_quick) not in self._answers:
                 facts = with_facts(frame.facts, premises.facts)
-                self._answers[question, hasty] = solve(goal, facts, premises.rules, premises.lemmas, hasty)
-            if (theorem := self._answers[question, hasty]) is not None:
+                self._answers[question, is_quick] = solve(
+                    goal, facts, premises.rules, premises.lemmas, is_quick
+                )
+            if (theorem := self._answers[question, is_quick]) is not None:
                 return theorem
         return None
 
@@ -70,9 +73,5 @@ def fails_in_numbers(goal: Term, context: Sequence[Term]) -> bool:
             ranges += [is_natural(number), ge(number, 1)]
     goal = replace(goal, numbers)
     parts = (replace(part, numbers) for formula in context for part in conjuncts(formula))
-    known = (*ranges, *filter(_is_about_numbers, parts))
-    return _is_about_numbers(goal) and refute(Statement(known, goal), "quick") is not None
-
-
-def _is_about_numbers(formula: Term) -> bool:
-    return all(variable.type == REAL for variable in formula.free)
+    known = (*ranges, *filter(is_numeric, parts))
+    return is_numeric(goal) and refute(Statement(known, goal), "quick") is not None

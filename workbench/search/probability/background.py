@@ -55,7 +55,7 @@ def fixed_hypothesis(term: Term, size: Term, sample: Term) -> Term | None:
     return None if sample in arguments[2].free or arguments[2].loose else arguments[2]
 
 
-def grains(sampling: Term, *events: Term) -> Iterator[Theorem]:
+def error_gaps(sampling: Term, *events: Term) -> Iterator[Theorem]:
     """That a training error moves in steps of 1/m, where the events speak of so small a step."""
     if not isinstance(sampling, Op) or sampling.name != "iid":
         return
@@ -66,4 +66,4 @@ def grains(sampling: Term, *events: Term) -> Iterator[Theorem]:
         for part in parts:
             if is_use_of(TRAINING_ERROR, part) and sample in part.free:
                 values = dict(zip((M, S, FIXED), spine(part)[1], strict=True))
-                yield generalize(at(lemmas.grain(), values), sample)
+                yield generalize(at(lemmas.error_gap(), values), sample)

@@ -9,7 +9,7 @@ from ...kernel.terms import Term, Var
 from ...kernel.theorem import Theorem
 from ...language.model.setting import HYPOTHESIS, LEARNER, SAMPLE
 from ..facts import Facts, Prove, apply, with_facts
-from .background import grains
+from .background import error_gaps
 from .generality import is_general
 
 
@@ -22,12 +22,12 @@ class Comparer:
     may_include: bool
 
     def included(self, distribution: Term, event: Term, wider: Term) -> Theorem | None:
-        facts = with_facts(self.facts, grains(distribution, event, wider))
+        facts = with_facts(self.facts, error_gaps(distribution, event, wider))
         return apply(inclusion(distribution, event, wider), facts, self.prove)
 
     def at_most(self, distribution: Term, event: Term, wider: Term, *within: Term) -> Theorem | None:
         """Pr[event] <= Pr[wider]. Where only equivalence will do, `within` must be parts of `event`."""
-        if not self.may_include and _differ(_subjects(event), _subjects(wider)):
+        if not self.may_include and (own := _subjects(event)) and _subjects(wider) not in (own, set()):
             return None
         theorem = self.included(distribution, event, wider)
         if theorem is None or self.may_include:
@@ -37,10 +37,6 @@ class Comparer:
 
     def settled(self, distribution: Term, event: Term, happens: bool) -> Theorem | None:
         return apply(certainty(distribution, event, happens), self.facts, self.prove)
-
-
-def _differ(some: set[Var], others: set[Var]) -> bool:
-    return bool(some and others and some != others)
 
 
 def _subjects(event: Term) -> set[Var]:

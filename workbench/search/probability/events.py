@@ -6,19 +6,19 @@ from collections.abc import Collection, Iterator
 
 from ...kernel.build import FALSE, TRUE, conj, disj, implies, negate, open_function
 from ...kernel.sorts import BOOL
-from ...kernel.terms import Op, Term, lam, op, subterms
+from ...kernel.terms import Op, Term, lam, op
 from ..quantifiers.matching import CONNECTIVES
+from ..shapes import joined, uses
 
 _OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 
 
 def probabilities(*formulas: Term) -> list[Op]:
-    parts = subterms(*formulas, under_binders=False)
-    return [part for part in parts if isinstance(part, Op) and part.name == "prob"]
+    return uses(["prob"], *formulas)
 
 
 def has_probability(formula: Term) -> bool:
-    return any(isinstance(part, Op) and part.name == "prob" for part in subterms(formula))
+    return bool(uses(["prob"], formula, under_binders=True))
 
 
 def negation(formula: Term) -> Term:
@@ -79,5 +79,4 @@ def reduced(formula: Term, known: Collection[Term]) -> Term:
         return negation(parts[0])
     if formula.name == "implies":
         parts[0] = negation(parts[0])
-    neutral, decisive, join = (TRUE, FALSE, conj) if formula.name == "and" else (FALSE, TRUE, disj)
-    return decisive if decisive in parts else join(*(part for part in parts if part != neutral))
+    return joined("and" if formula.name == "and" else "or", parts)

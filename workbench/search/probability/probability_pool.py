@@ -36,7 +36,7 @@ class Pool:
 
     @property
     def probabilities(self) -> list[Op]:
-        return list(dict.fromkeys(chance for chance, _ in self._bounds_wanted))
+        return list(dict.fromkeys(prob for prob, _ in self._bounds_wanted))
 
     def offer(self, facts: Iterable[Term]) -> None:
         """Take in the probabilities that the facts bound."""
@@ -45,9 +45,9 @@ class Pool:
         self._gather(part for fact in self._stated for part in polarities(fact, -1))
         self._offered |= self._bounds_wanted.keys() - before
 
-    def _gather(self, polarities_of_parts: Iterable[tuple[Term, int]]) -> None:
+    def _gather(self, parts: Iterable[tuple[Term, int]]) -> None:
         summed: dict[Term, list[Term]] = {}
-        for term, side in dict.fromkeys(polarities_of_parts):
+        for term, side in dict.fromkeys(parts):
             if isinstance(term, Op) and term.name == "prob":
                 self._want_bound(term, side, term)
                 if side == LOWER:
@@ -60,27 +60,27 @@ class Pool:
 
     def _adopt(self, union: Theorem) -> None:
         self.lemmas.append(union)
-        chance = probabilities(union.formula)[0]
-        self._unions.add(chance)
-        self._want_bound(chance, LOWER, chance)
+        prob = probabilities(union.formula)[0]
+        self._unions.add(prob)
+        self._want_bound(prob, LOWER, prob)
 
     def _unite_sum(self, total: Op) -> None:
         x, summand = open_function(total.args[1], total)
-        for chance in probabilities(summand) if "union_bound" in self._rules else ():
-            if x not in chance.args[0].free:
-                self._adopt(union_bound_over_set(chance.args[0], total.args[0], lam(x, chance.args[1])))
+        for prob in probabilities(summand) if "union_bound" in self._rules else ():
+            if x not in prob.args[0].free:
+                self._adopt(union_bound_over_set(prob.args[0], total.args[0], lam(x, prob.args[1])))
 
-    def _want_bound(self, chance: Term, side: int, origin: Term, may_negate: bool = True) -> None:
-        if not isinstance(chance, Op) or (chance, side) in self._bounds_wanted:
+    def _want_bound(self, prob: Term, side: int, origin: Term, may_negate: bool = True) -> None:
+        if not isinstance(prob, Op) or (prob, side) in self._bounds_wanted:
             return
-        self._bounds_wanted[chance, side] = origin
-        distribution, event = chance.args
-        outcome, body = open_function(event, chance, *self._known)
+        self._bounds_wanted[prob, side] = origin
+        distribution, event = prob.args
+        outcome, body = open_function(event, prob, *self._known)
         simpler = reduced(body, self._known)
         if simpler in (TRUE, FALSE):
             self._keep(self._comparer.settled(distribution, event, simpler == TRUE))
         elif simpler != body:
-            self._exchange(chance, lam(outcome, simpler), side)
+            self._exchange(prob, lam(outcome, simpler), side)
             self._want_bound(op("prob", distribution, lam(outcome, simpler)), side, origin, may_negate)
         else:
             if "complement" in self._rules and may_negate:
@@ -89,11 +89,11 @@ class Pool:
                 self._exchange(probabilities(rule.formula)[1], opposite, -side)
                 self._want_bound(op("prob", distribution, opposite), -side, origin, may_negate=False)
             if "union_bound" in self._rules and side == UPPER:
-                self._divide(chance, origin)
+                self._divide(prob, origin)
 
-    def _divide(self, chance: Op, origin: Term) -> None:
-        distribution, event = chance.args
-        outcome, body = open_function(event, chance)
+    def _divide(self, prob: Op, origin: Term) -> None:
+        distribution, event = prob.args
+        outcome, body = open_function(event, prob)
         options = alternatives(body)
         if len(options) > 1:
             events = tuple(lam(outcome, option) for option in options)
@@ -101,7 +101,7 @@ class Pool:
             for part in events:
                 self._want_bound(op("prob", distribution, part), UPPER, origin)
         elif isinstance(options[0], Op) and options[0].name == "exists":
-            x, inner = open_function(options[0].args[0], chance, outcome)
+            x, inner = open_function(options[0].args[0], prob, outcome)
             guard, rest = guard_and_rest(inner)
             if outcome in guard.free:
                 return
@@ -109,10 +109,10 @@ class Pool:
         else:
             return
         self.lemmas.append(rule)
-        self._exchange(chance, probabilities(rule.formula)[0].args[1], UPPER)
+        self._exchange(prob, probabilities(rule.formula)[0].args[1], UPPER)
 
-    def _exchange(self, chance: Op, same: Term, side: int) -> None:
-        distribution, event = chance.args
+    def _exchange(self, prob: Op, same: Term, side: int) -> None:
+        distribution, event = prob.args
         if event != same:
             self._keep(
                 self._comparer.included(distribution, *((event, same) if side == UPPER else (same, event)))
@@ -128,10 +128,10 @@ class Pool:
             case Op("eq", (Op("prob", (distribution, event)), value)) if rational(value) in (0, 1):
                 if self._rules:
                     self._keep(self._comparer.settled(distribution, event, rational(value) == 1))
-        for (chance, side), origin in list(self._bounds_wanted.items()):
+        for (prob, side), origin in list(self._bounds_wanted.items()):
             check_time()
-            wanted = (le if side == UPPER else ge)(chance, OPEN_SIDE)
-            for theorem in () if (chance, side) in self._offered else bounds(wanted):
+            wanted = (le if side == UPPER else ge)(prob, OPEN_SIDE)
+            for theorem in () if (prob, side) in self._offered else bounds(wanted):
                 self.lemmas.append(theorem)
                 match theorem.formula:
                     case Op("eq", (_, value)):  # the probability in terms of others
@@ -153,7 +153,7 @@ class Pool:
         pairs.sort(key=self._rank)
         tested = -1
         for small, large in pairs[:_MAX_PAIRS]:
-            # A comparison that fails is dear where the events look inside things, so stop as soon as can be.
+            # Between general events a comparison that fails is costly, so stop as early as possible.
             if tested != len(self.lemmas) and is_general(small, ()) and self._is_enough():
                 return
             tested = len(self.lemmas)
@@ -185,6 +185,6 @@ class Pool:
 
     def settle(self) -> None:
         """Look for events that never or always happen."""
-        for chance, side in () if self._is_enough() else self._bounds_wanted:
-            if (chance, side) not in self._offered:
-                self._keep(self._comparer.settled(chance.args[0], chance.args[1], side == LOWER))
+        for prob, side in () if self._is_enough() else self._bounds_wanted:
+            if (prob, side) not in self._offered:
+                self._keep(self._comparer.settled(prob.args[0], prob.args[1], side == LOWER))

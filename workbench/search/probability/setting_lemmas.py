@@ -155,7 +155,7 @@ def _extreme_error(wrong: bool) -> Theorem:
 
 
 @lemma
-def grain() -> Theorem:
+def error_gap() -> Theorem:
     """Mistakes come whole, so Rhat(h) is 0 or at least 1/m."""
     whole = _applied(integer_sum(_PLACES, _count(True)), assuming((), *_SIZED))
     mistakes, error = op("sum", _PLACES, _count(True)), training_error(FIXED)
@@ -166,7 +166,7 @@ def grain() -> Theorem:
 @lemma
 def perfect_fit() -> Theorem:
     """Rhat(h) is 0 just if h labels every draw rightly, and else it is at least 1/m."""
-    return discharge(conjoin(_extreme_error(False), _applied(grain(), assuming((), *_SIZED))), *_SIZED)
+    return discharge(conjoin(_extreme_error(False), _applied(error_gap(), assuming((), *_SIZED))), *_SIZED)
 
 
 def _each(wrong: bool) -> Term:
@@ -195,7 +195,7 @@ def target_training_error() -> Theorem:
 
 
 @lemma
-def chance_of_extreme(wrong: bool) -> Theorem:
+def probability_of_extreme(wrong: bool) -> Theorem:
     """Pr[Rhat(h) = 0] = (1 - R(h))^m, and Pr[Rhat(h) = 1] = R(h)^m."""
     facts = assuming((), *_SIZED)
     power = _applied(independence(D, M, _each(wrong)), facts)
@@ -219,9 +219,9 @@ def tail_bound(above: bool) -> Theorem:
     conditions = (*_SIZED, ge(DEVIATION, 0))
     facts = assuming((mean_of_indicator(D, _MISTAKE),), *conditions)
     general = _applied(hoeffding(D, M, _LOSS, DEVIATION, above), facts)
-    chance, bound = general.formula.children
+    prob, bound = general.formula.children
     strays = ge(deviation(above), DEVIATION)
-    same = _applied(inclusion(SAMPLING, lam(S, strays), chance.children[1]), facts)
+    same = _applied(inclusion(SAMPLING, lam(S, strays), prob.children[1]), facts)
     return discharge(_from(le(probability(strays), bound), facts, general, same), *conditions)
 
 

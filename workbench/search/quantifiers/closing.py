@@ -7,13 +7,14 @@ from functools import partial
 from itertools import combinations, islice
 from typing import Literal
 
-from ...kernel.build import COMPARISONS, disj, eq, rational, spine
+from ...kernel.build import disj, eq, rational, spine
 from ...kernel.sorts import REAL
 from ...kernel.terms import App, Lam, Lit, Op, Term, subterms
 from ...kernel.theorem import Theorem
 from ...runtime.budget import remembered, spend
 from ..arithmetic.prover import prove_counting
-from ..facts import Facts, as_stated, fingerprint, without_idle
+from ..facts import Facts, as_stated, fingerprint, successes, without_idle
+from ..shapes import is_comparison, is_numeric, is_op, uses
 from ..solver import conclude_after_precheck
 from .guided import GuidedSearch, Meanings
 from .instances import Background, Instances
@@ -34,10 +35,9 @@ def close(
 ) -> Theorem | None:
     if (theorem := as_stated(goal, facts)) is not None:
         return theorem
-    numeric = tuple(fact for fact in facts if is_numeric(fact.formula))
     if meanings is not None and is_numeric(goal) and not _has_binders(goal):
-        theorem = close(goal, numeric, background, effort)
-        if theorem is not None:
+        numeric = tuple(fact for fact in facts if is_numeric(fact.formula))
+        if (theorem := close(goal, numeric, background, effort)) is not None:
             return theorem
     on_numbers = partial(_by_algebra, effort) if effort == "quick" or effort == "full" else None
     if meanings is not None:
@@ -60,7 +60,7 @@ def close(
 
 def from_stated_numbers(goal: Term, facts: Facts, background: Background) -> Theorem | None:
     """Algebra alone, where the facts already compare each sum, risk or other quantity of the goal."""
-    if not _is_comparison(goal) or not is_nonlinear(goal) or not (wanted := _quantities(goal)):
+    if not is_comparison(goal) or not is_nonlinear(goal) or not (wanted := _quantities(goal)):
         return None
     instances = Instances(goal, without_idle(goal, facts), background)
     instances.grow()
@@ -70,15 +70,9 @@ def from_stated_numbers(goal: Term, facts: Facts, background: Background) -> The
     return _by_algebra("quick", goal, instances.facts)
 
 
-def _is_comparison(formula: Term) -> bool:
-    return isinstance(formula, Op) and formula.name in COMPARISONS and formula.args[0].type == REAL
-
-
 def _quantities(*formulas: Term) -> set[Term]:
     parts = (part for part in subterms(*formulas, under_binders=False) if part.type == REAL)
-    return {
-        part for part in parts if isinstance(part, App) or (isinstance(part, Op) and part.name in _MEASURES)
-    }
+    return {part for part in parts if isinstance(part, App) or is_op(part, *_MEASURES)}
 
 
 def _by_algebra(effort: Literal["quick", "full"], goal: Term, facts: Facts) -> Theorem | None:
@@ -94,14 +88,10 @@ def _has_binders(formula: Term) -> bool:
     return any(isinstance(part, Lam | Lit) for part in subterms(formula))
 
 
-def is_numeric(formula: Term) -> bool:
-    return all(variable.type == REAL for variable in formula.free)
-
-
 def _same_values(goal: Term, facts: Facts) -> Iterator[Theorem]:
     """The real prover takes R(h) and R(g) for unrelated numbers, even where h = g; so tell it."""
     stated = [fact.formula for fact in facts]
-    has_equations = any(_equates_things(part) for part in subterms(*stated, under_binders=False))
+    has_equations = any(part.args[0].type.name == "Fun" for part in uses(["eq"], *stated))
     groups: dict[object, list[Term]] = {}
     for term in subterms(goal, *stated, under_binders=False):
         if isinstance(term, Op) and term.name in _INDEXED:
@@ -110,19 +100,8 @@ def _same_values(goal: Term, facts: Facts) -> Iterator[Theorem]:
             groups.setdefault(spine(term)[0], []).append(term)
     pairs = (pair for group in groups.values() for pair in combinations(group, 2))
     equations = [eq(*pair) for pair in islice(pairs, _MAX_PAIRS)]
-    if len(equations) > 1 and _can_all_fail(equations, facts):
-        return
-    for equation in equations:
-        if (theorem := conclude_after_precheck(equation, facts)) is not None:
-            yield theorem
-
-
-def _can_all_fail(formulas: list[Term], facts: Facts) -> bool:
-    return conclude_after_precheck(disj(*formulas), facts) is None
-
-
-def _equates_things(term: Term) -> bool:
-    return isinstance(term, Op) and term.name == "eq" and term.args[0].type.name == "Fun"
+    if len(equations) < 2 or conclude_after_precheck(disj(*equations), facts) is not None:
+        yield from successes(conclude_after_precheck(equation, facts) for equation in equations)
 
 
 def is_nonlinear(*formulas: Term, under_binders: bool = False) -> bool:

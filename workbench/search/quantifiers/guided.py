@@ -9,15 +9,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
-from ...kernel.build import COMPARISONS, negate
+from ...kernel.build import negate
 from ...kernel.smt import Translation, Workspace, conclude
-from ...kernel.sorts import BOOL, REAL
+from ...kernel.sorts import BOOL
 from ...kernel.terms import Op, Term, Var, op, subterms
 from ...kernel.theorem import Theorem, assume, discharge
 from ...runtime.budget import check_time, remembered, spend
 from ..facts import Facts, Prove
+from ..shapes import is_comparison, is_op
 from ..solver import truths
 from .instances import Background, instance_at, integer_facts, witnessed
 from .matching import CONNECTIVES, Terms, closed_terms, new_parts, values_for
@@ -41,7 +42,7 @@ _MAX_GENERATION = 5
 _MAX_GUESSED_GENERATION = 1
 
 
-def _is_connective(term: Term) -> bool:
+def _is_connective(term: Term) -> TypeGuard[Op]:
     if not isinstance(term, Op):
         return False
     return term.name in CONNECTIVES or (term.name in ("eq", "ne", "ite") and term.args[-1].type == BOOL)
@@ -54,7 +55,7 @@ def _atoms(formula: Term) -> tuple[Term, ...]:
 
 
 def _truth(formula: Term, values: Mapping[Term, bool]) -> bool:
-    if not isinstance(formula, Op) or not _is_connective(formula):
+    if not _is_connective(formula):
         return values[formula]
     parts = [_truth(part, values) for part in formula.args]
     match formula.name:
@@ -69,7 +70,7 @@ def _truth(formula: Term, values: Mapping[Term, bool]) -> bool:
 
 def _reasons(formula: Term, values: Mapping[Term, bool], found: Literals) -> None:
     """Add atoms that suffice to give the formula the truth that it has."""
-    if not isinstance(formula, Op) or not _is_connective(formula):
+    if not _is_connective(formula):
         found.update((atom, values[atom]) for atom in _atoms(formula))
         return
     parts = list(formula.args)
@@ -103,8 +104,7 @@ class GuidedSearch:
         self._goal, self._background, self._meanings = goal, background, meanings
         self._known = {fact.formula: fact for fact in reversed(facts)}
         self._opened: set[tuple[Term, bool]] = set()
-        self._described: set[Term] = set()
-        self._dated: set[Term] = set()
+        self._described: dict[Term, int] = {}
         self._made: set[tuple[Term, Term]] = set()
         self._generation: dict[Term, int] = {}
         self._probes: dict[Term, Term] = {}
@@ -171,10 +171,10 @@ class GuidedSearch:
     def _add(self, theorem: Theorem, generation: int) -> None:
         if theorem.formula not in self._known:
             self._known[theorem.formula] = theorem
-            self._date(theorem.formula, generation)
+            self._set_generation(theorem.formula, generation)
 
-    def _date(self, formula: Term, generation: int) -> None:
-        for term in new_parts(formula, self._dated):
+    def _set_generation(self, formula: Term, generation: int) -> None:
+        for term in new_parts(formula, self._generation):
             self._generation[term] = generation if term.free else 0
 
     def _age(self, term: Term) -> int:
@@ -185,7 +185,7 @@ class GuidedSearch:
         if (atom, holds) in self._opened:
             return
         self._opened.add((atom, holds))
-        self._date(atom, 0)
+        self._set_generation(atom, 0)
         found = list(self._meanings(atom, holds))
         if isinstance(atom, Op) and atom.name == ("exists" if holds else "forall"):
             theorem = witnessed(atom)
@@ -213,7 +213,8 @@ class GuidedSearch:
 
     def _calculate(self, literals: Literals, prove: Prove) -> bool:
         """Whether real algebra shows that the comparisons in the countermodel cannot all be right."""
-        stated = [atom if holds else negate(atom) for atom, holds in literals.items() if _is_numeric(atom)]
+        numeric = (atom for atom in literals if is_comparison(atom) or is_op(atom, "int"))
+        stated = [atom if literals[atom] else negate(atom) for atom in numeric]
         if not stated:
             return False
         first = stated[0]
@@ -222,7 +223,3 @@ class GuidedSearch:
         if theorem is not None:
             self._add(discharge(theorem, *(part for part in stated if part in theorem.hypotheses)), 0)
         return theorem is not None
-
-
-def _is_numeric(atom: Term) -> bool:
-    return isinstance(atom, Op) and atom.name in (*COMPARISONS, "int") and atom.args[0].type == REAL

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import product
 
 from ...kernel.axioms.logic import instance, witness
 from ...kernel.axioms.real import integer_closure, integer_gap, rounding
 from ...kernel.build import conjuncts, is_integer
-from ...kernel.sorts import BOOL
-from ...kernel.terms import App, Lam, Num, Op, Term, Var, subterms
+from ...kernel.terms import App, Lam, Num, Op, Term, Var
 from ...kernel.theorem import Theorem, detach
 from ...runtime.budget import check_time
 from ..facts import Facts, split
+from ..shapes import uses
 from .matching import Terms, new_parts, values_for
 
 # What is known of a term without being asked, such as that a probability is at most 1.
@@ -45,8 +46,8 @@ class Instances:
         self._background = background
         self._known: dict[Term, Theorem] = {fact.formula: fact for fact in facts}
         self._terms: list[Term] = []
-        self._listed: set[Term] = set()
-        self._described: set[Term] = set()
+        self._listed: dict[Term, int] = {}
+        self._described: dict[Term, int] = {}
         self._seen: set[tuple[Term, bool]] = set()
         self._general: list[tuple[Op, bool]] = []
         self._made: set[tuple[Term, Term]] = set()
@@ -127,7 +128,4 @@ def _outermost(term: Term, holds: bool) -> Iterator[tuple[Op, bool]]:
             for part in parts:
                 yield from _quantifiers(part, holds)
         case _ if not isinstance(term, Lam):
-            for part in subterms(*term.children, under_binders=False):
-                if part.type == BOOL and isinstance(part, Op) and part.name in ("forall", "exists"):
-                    yield part, True
-                    yield part, False
+            yield from product(uses(("forall", "exists"), *term.children), (True, False))

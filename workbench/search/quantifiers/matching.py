@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from ...kernel.build import COMPARISONS, rational
+from ...kernel.build import COMPARISONS, rational, spine
 from ...kernel.sorts import BINDERS, BOOL, REAL
 from ...kernel.terms import App, Lam, Num, Op, Term, Var, op, subterms
+from ..shapes import is_op
 
 Assignment = dict[Var, Term]
 
@@ -82,23 +83,31 @@ class Terms(tuple[Term, ...]):
     """The terms in hand, against which patterns are held."""
 
     @cached_property
-    def by_head(self) -> dict[Hashable, list[Term]]:
+    def _by_head(self) -> dict[Hashable, list[Term]]:
         groups: dict[Hashable, list[Term]] = {}
         for term in self:
             groups.setdefault(_head(term), []).append(term)
+            if isinstance(term, App):
+                groups.setdefault(spine(term)[0], []).append(term)
         return groups
+
+    def like(self, pattern: Term, unknowns: Collection[Var]) -> Sequence[Term]:
+        """The terms that the pattern could match. A named function matches only its own applications."""
+        function = spine(pattern)[0]
+        is_named = function is not pattern and not function.children and function not in unknowns
+        return self._by_head.get(function if is_named else _head(pattern), ())
 
 
 def closed_terms(*formulas: Term) -> Terms:
     return Terms([term for term in subterms(*formulas) if not term.loose])
 
 
-def new_parts(formula: Term, seen: set[Term], under_binders: bool = True) -> list[Term]:
+def new_parts(formula: Term, seen: dict[Term, int], under_binders: bool = True) -> list[Term]:
     """As `subterms`, but for those that earlier calls have put into `seen`."""
     found, stack = [], [formula]
     while stack:
         if (term := stack.pop()) not in seen:
-            seen.add(term)
+            seen[term] = 0
             found.append(term)
             if under_binders or not isinstance(term, Lam):
                 stack += term.children[::-1]
@@ -188,7 +197,7 @@ def _matches(variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term], 
     return [
         assignment[variable]
         for pattern in patterns
-        for term in terms.by_head.get(_head(pattern), ())
+        for term in terms.like(pattern, unknowns)
         for assignment in _assignments(pattern, term, unknowns)
         if variable in assignment
     ]
@@ -216,12 +225,8 @@ def _values(terms: Sequence[Term]) -> Iterator[Term]:
 
 
 def _names(terms: Sequence[Term]) -> list[Term]:
-    witnesses = [term for term in terms if isinstance(term, Op) and term.name == "choose"]
-    return [term for term in (*witnesses, *terms) if term.type == REAL and _is_name(term)]
-
-
-def _is_name(term: Term) -> bool:
-    return isinstance(term, Var) or (isinstance(term, Op) and term.name == "choose")
+    names = [term for term in terms if term.type == REAL and (isinstance(term, Var) or is_op(term, "choose"))]
+    return sorted(names, key=lambda name: isinstance(name, Var))
 
 
 def _constants_in_events(terms: Sequence[Term]) -> list[Term]:

@@ -14,7 +14,7 @@ from ...kernel.terms import Term
 from . import boolean_combinations as combinations
 from .candidates import candidate_sets
 from .findings import Bound, Bounds, Sample, counted, family_of, lower_bound
-from .models import solve, theory_for
+from .models import is_impossible, theory_for
 from .ranks import improves
 from .rewriting import polynomial_form
 from .views import restated
@@ -51,7 +51,7 @@ def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
 
 def _most_singled_out(part: FormulaClass, label: bool) -> int | None:
     for count in range(1, _MOST_FOR_EACH + 1):
-        if solve(all_given(part, count + 1, singling_out(count + 1, label)), ()) == "impossible":
+        if is_impossible(all_given(part, count + 1, singling_out(count + 1, label))):
             return count
     return None
 

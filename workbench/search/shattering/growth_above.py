@@ -17,7 +17,7 @@ from ...kernel.terms import Term, subterms
 from ...language.printing.plain_text import to_text
 from .choices import parameter_choices
 from .growth_rows import Rows
-from .models import solve, theory_for
+from .models import is_impossible, theory_for
 
 _MAX_CHANGES = 8
 _MAX_PATTERN = 5
@@ -49,17 +49,12 @@ def _by_regions(rows: Rows, data: FormulaClass) -> None:
         )
 
 
-def _is_impossible(formula: Term) -> bool:
-    return any(
-        solve(version, ()) == "impossible" for version in dict.fromkeys((linearised(formula), formula))
-    )
-
-
 def _by_sweep(rows: Rows, data: FormulaClass) -> None:
     if len(data.parameters) != 1 or data.body.size > _MAX_BODY:
         return
     for changes in range(_MAX_CHANGES + 1):
-        if _is_impossible(formula := rules.ordered_members(data, changes + 2)):
+        formula = rules.ordered_members(data, changes + 2)
+        if any(map(is_impossible, dict.fromkeys((linearised(formula), formula)))):
             theorem = rules.growth_by_sweep(rows.family, rows.sizes, changes, theory_for(formula))
             reason = f"As the only parameter grows, a point has at most {changes} changes of label."
             rows.bound_all_above(partial(rules.sweep_count, changes=changes), reason, theorem)
@@ -93,9 +88,8 @@ def _by_order(rows: Rows, data: FormulaClass) -> None:
         if not any(_contains(labels, pattern) for pattern in patterns):
             formula = rules.ordered_points(data, key, labels)
             # Nonlinear formulas in many points are too slow to be worth asking.
-            if solve(linearised(formula), ()) == "impossible" or (
-                theory != "linear" and len(labels) <= 3 and solve(formula, ()) == "impossible"
-            ):
+            is_small = theory != "linear" and len(labels) <= 3
+            if is_impossible(linearised(formula)) or (is_small and is_impossible(formula)):
                 patterns.append(labels)
     if patterns:
         theorem = rules.growth_by_order(rows.family, rows.sizes, key, tuple(patterns), theory)

@@ -44,6 +44,10 @@ def solve(formula: Term, unknowns: Sequence[Var], theory: Theory | None = None) 
     return Constraint(with_square_roots(formula), theory or theory_for(formula), EFFORT).solution(unknowns)
 
 
+def is_impossible(formula: Term) -> bool:
+    return solve(formula, ()) == "impossible"
+
+
 def solve_labeling(sample: Sample, labeling: int) -> Answer:
     data = data_of(sample.family, FormulaClass)
     return solve(demand(data, sample.points, Pattern(sample.possible - 1, labeling)), data.parameters)

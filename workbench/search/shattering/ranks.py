@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from math import prod
@@ -26,7 +27,7 @@ from ...kernel.terms import Term
 from ...language.printing.plain_text import to_text
 from .choices import choices_of
 from .findings import Bound, Bounds, counted, family_of, upper_bound
-from .models import solve
+from .models import is_impossible
 from .rewriting import fixed, polynomial_form
 from .views import restated
 
@@ -45,15 +46,9 @@ def _by_scaling(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
         if not improves(known, rank):
             return
         coefficient = coefficient_of(parts, feature)
-        if (
-            solve(conj(*view.image.conditions, le(-coefficient if negative else coefficient, 0)), ())
-            == "impossible"
-        ):
-            name = (
-                "constant term"
-                if feature == ONE
-                else f"coefficient of {to_text(term_of({feature: Fraction(1)}))}"
-            )
+        if is_impossible(conj(*view.image.conditions, le(-coefficient if negative else coefficient, 0))):
+            monomial = to_text(term_of({feature: Fraction(1)}))
+            name = "constant term" if feature == ONE else f"coefficient of {monomial}"
             reason = (
                 f"A label is the sign of one score, whose {name} is never 0 and keeps its sign. Divided "
                 f"by that, the score moves in a space of functions of dimension at most {rank}. So on any "
@@ -103,10 +98,8 @@ def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
         return
     searches = [_by_scaling(data, known), *(_by_counting(data, cases, known) for cases in _splittings(data))]
     for search in searches:
-        try:
+        with suppress(KernelError):  # an atom has no rank, or Z3 cannot confirm a rewriting
             yield from search
-        except KernelError:
-            continue  # an atom has no rank, or Z3 cannot confirm a rewriting
 
 
 def improves(known: Bounds, upper: int) -> bool:

@@ -15,11 +15,12 @@ from ...language.printing.plain_text import to_text
 from ..arithmetic.prover import prove
 from ..arithmetic.ranges import solved_for
 from ..facts import introduce
+from ..shapes import is_comparison
 from . import half_planes
 from . import half_spaces as linear
 from . import ranks as comparisons
 from .findings import Bound, Bounds, Method, confirmed, family_of
-from .rewriting import is_comparison, is_mixed, polynomial_form
+from .rewriting import is_mixed, polynomial_form
 from .views import restated
 
 _MONOTONE = ("exp", "log", "log2", "log10")
@@ -51,7 +52,7 @@ def _upper_bounds(family: Term, known: Bounds, further: tuple[Method, ...] = ())
 def _unwrapped(data: FormulaClass) -> tuple[FormulaClass, Theorem] | None:
     """The class with its one comparison solved for what stands inside `exp` or a logarithm."""
     atom = data.body
-    if not isinstance(atom, Op) or not is_comparison(atom) or atom.name not in _TURNED:
+    if not is_comparison(atom) or atom.name not in _TURNED:
         return None
     calls = [part for part in subterms(atom) if isinstance(part, Op) and part.name in _MONOTONE]
     cores = [call.args[0] for call in calls if is_mixed(data, call)]

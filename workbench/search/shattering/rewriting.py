@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
 
-from flint import fmpq_mpoly_ctx
-
-from ...kernel.build import COMPARISONS, FALSE, TRUE, conj, disj, eq, ge, gt, le, lt, negate
+from ...kernel.build import FALSE, TRUE, conj, disj, eq, ge, gt, le, lt, negate
 from ...kernel.evaluate import decide
-from ...kernel.oracles.classes import FormulaClass, exact, world_of
+from ...kernel.oracles.classes import FormulaClass, world_of
 from ...kernel.oracles.comparisons import coefficient_of, term_of
 from ...kernel.oracles.expansion import ONE, Polynomial, expand, separate
-from ...kernel.sorts import BOOL, REAL
+from ...kernel.sorts import BOOL
 from ...kernel.terms import Num, Op, Term, Var, op, replace, subterms
 from ...runtime.budget import check_time
+from ..arithmetic.quotients import irreducible_factors
+from ..shapes import is_comparison, joined
 from .choices import choices_of
 from .models import theory_for
 
@@ -25,10 +24,6 @@ _MAX_FACTORS = 6
 _PIECEWISE = ("abs", "min", "max", "ite")
 
 
-def is_comparison(atom: Term) -> bool:
-    return isinstance(atom, Op) and atom.name in COMPARISONS and atom.args[0].type == REAL
-
-
 def map_atoms(formula: Term, change: Callable[[Op], Term]) -> Term:
     """The formula with each atom changed, and without the parts that are then plainly true or false."""
     if not isinstance(formula, Op):
@@ -36,10 +31,7 @@ def map_atoms(formula: Term, change: Callable[[Op], Term]) -> Term:
     if any(arg.type != BOOL for arg in formula.args):
         return change(formula)
     args = [map_atoms(arg, change) for arg in formula.args]
-    if formula.name not in ("and", "or"):
-        return op(formula.name, *args)
-    neutral, decisive, join = (TRUE, FALSE, conj) if formula.name == "and" else (FALSE, TRUE, disj)
-    return decisive if decisive in args else join(*(arg for arg in args if arg != neutral))
+    return joined(formula.name, args) if formula.name in ("and", "or") else op(formula.name, *args)
 
 
 def fixed(formula: Term, values: Mapping[Var, Fraction]) -> Term:
@@ -126,20 +118,11 @@ def polynomial_form(data: FormulaClass, formula: Term, *, keep_linear: bool = Fa
 
 def _factors(polynomial: Polynomial) -> list[Term]:
     """Irreducible factors, repeats included, whose product has the polynomial's sign."""
-    symbols = sorted({factor for monomial in polynomial for factor, _ in monomial}, key=repr)
-    ring = fmpq_mpoly_ctx.get(("t", len(symbols)), "lex")
-    powers = {tuple(dict(m).get(s, 0) for s in symbols): exact(c) for m, c in polynomial.items()}
-    constant, factors = ring.from_dict(powers).factor()
+    constant, factors = irreducible_factors([(c, tuple(monomial)) for monomial, c in polynomial.items()])
     found: list[Term] = []
     for factor, times in factors:
-        sign = -1 if constant < 0 and not found else 1
-        part = {
-            frozenset((s, int(k)) for s, k in zip(symbols, row, strict=True) if k): Fraction(
-                int(c.p), int(c.q)
-            )
-            for row, c in factor.to_dict().items()
-        }
-        found += [sign * term_of(part), *[term_of(part)] * (1 - times % 2)]
+        term = term_of({frozenset(powers): c for c, powers in factor})
+        found += [(-1 if constant < 0 and not found else 1) * term, *[term] * (1 - times % 2)]
     return found
 
 
@@ -185,7 +168,6 @@ def _divided(data: FormulaClass, atom: Op) -> Term:
     )
 
 
-@lru_cache(maxsize=4)
 def additive_form(data: FormulaClass) -> Term:
     """The body with atoms that, as far as possible, add a function of the point to one of the parameters."""
     body = polynomial_form(data, data.body)

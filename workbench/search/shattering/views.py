@@ -16,10 +16,11 @@ from ...kernel.sorts import KernelError
 from ...kernel.terms import Num, Op, Term, Var, op
 from ...kernel.theorem import Theorem
 from ...language.printing.plain_text import to_text
+from ..shapes import is_comparison
 from .choices import choices_of
 from .findings import Bound, confirmed, upper_bound
-from .models import rational_member, solve, theory_for
-from .rewriting import is_comparison, map_atoms
+from .models import is_impossible, rational_member, solve, theory_for
+from .rewriting import map_atoms
 
 _MAX_SHOWN_SIZE = 40
 _MAX_LISTED = 64
@@ -111,7 +112,7 @@ class _Basis:
         found = []
         for name, term in self.meaning.items():
             for compare in (gt, lt, ge, le) if theory_for(conj(*context, ge(term, 0))) != "linear" else ():
-                if solve(conj(*context, negate(compare(term, 0))), ()) == "impossible":
+                if is_impossible(conj(*context, negate(compare(term, 0)))):
                     found.append(compare(name, 0))
                     break
         return found

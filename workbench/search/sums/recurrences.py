@@ -9,6 +9,7 @@ from ...kernel.axioms.sums import last_term
 from ...kernel.build import as_range, rational
 from ...kernel.terms import Op, Term, subterms
 from ...kernel.theorem import Theorem
+from ..shapes import is_op
 
 _ROUNDS = 3
 
@@ -18,7 +19,7 @@ def recurrences(goal: Term) -> list[Theorem]:
     formulas = [goal]
     parts = list(subterms(goal, under_binders=False))
     # Where one sum of the goal loses its last term, the others may have to as well.
-    is_step = any(any(True for _ in _recurrences(part, False)) for part in parts if _is_sum(part))
+    is_step = any(any(True for _ in _recurrences(part, False)) for part in parts if is_op(part, "sum"))
     for _ in range(_ROUNDS):
         new = {
             term: list(_recurrences(term, is_step and term in parts))
@@ -28,10 +29,6 @@ def recurrences(goal: Term) -> list[Theorem]:
         found.update(new)
         formulas = [law.formula for laws in new.values() for law in laws]
     return [law for laws in found.values() for law in laws]
-
-
-def _is_sum(term: Term) -> bool:
-    return isinstance(term, Op) and term.name == "sum"
 
 
 def _recurrences(term: Term, anyway: bool) -> Iterator[Theorem]:

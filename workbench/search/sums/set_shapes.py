@@ -26,6 +26,7 @@ from ...kernel.build import (
 from ...kernel.sorts import BOOL
 from ...kernel.terms import App, Bound, Lam, Op, Term, Var, lam, op
 from ...kernel.theorem import Theorem
+from ..shapes import is_op
 
 
 def set_of(x: Var, condition: Term) -> Term:
@@ -61,14 +62,10 @@ def as_subsets(members: Term) -> Term | None:
     part, body = open_function(members)
     if isinstance(body, Op) and body.name == "forall":
         x, inner = open_function(body.args[0], members, part)
-        if isinstance(inner, Op) and inner.name == "implies" and x.type == _element(part):
+        if is_op(inner, "implies") and part.type.name == "Fun" and x.type == part.type.args[0]:
             whole = set_of(x, inner.args[1])
             return whole if subsets(whole) == members else None
     return None
-
-
-def _element(members: Term) -> object:
-    return members.type.args[0] if members.type.name == "Fun" else None
 
 
 def _common_superset(mapping: Term) -> Term | None:

@@ -12,8 +12,9 @@ from ...kernel.build import as_range, open_function, rational, variables
 from ...kernel.sorts import REAL
 from ...kernel.terms import App, Op, Term, lam, replace, subterms
 from ...kernel.theorem import Theorem
-from ..facts import Facts, Prove, apply
+from ..facts import Facts, Prove, apply, successes
 from ..quantifiers.matching import match
+from ..shapes import uses
 from .termwise import aggregates
 
 _MAX_MEMBERS = 3
@@ -24,9 +25,8 @@ def sum_facts(totals: Sequence[Op], goal: Term, facts: Facts, prove: Prove) -> I
     for total in sums:
         if (ends := as_range(total.args[0])) is not None and _ends_in_a_step(ends[1]):
             yield last_term(*ends, total.args[1])
-    for instance in (*_of_one(totals, goal, facts), *_of_two(sums)):
-        if (theorem := apply(instance, facts, prove)) is not None:
-            yield theorem
+    instances = (*_of_one(totals, goal, facts), *_of_two(sums))
+    yield from successes(apply(instance, facts, prove) for instance in instances)
 
 
 def rearrangements(goal: Term) -> Iterator[Theorem]:
@@ -40,7 +40,7 @@ def rearrangements(goal: Term) -> Iterator[Theorem]:
     for one, other in permutations(aggregates(goal), 2):
         if other.name == "sum":
             if one.args[1].children[0].children[:1] == other.args[:1]:
-                yield from _swapped(one)
+                yield from swapped(one)
             yield from _paired(other, one)
 
 
@@ -54,18 +54,13 @@ def only_terms(equation: Term) -> Iterator[Theorem]:
 
 def same_sums(goal: Term, facts: Facts) -> Iterator[Theorem]:
     """A sum of the goal is a sum of the facts if one of its variables has the right value."""
-    stated = _sums_in(*(fact.formula for fact in facts))
-    for own in _sums_in(goal):
+    stated = uses(["sum"], *(fact.formula for fact in facts))
+    for own in uses(["sum"], goal):
         for x, other in product(variables([own.args[1]]), stated):
             if x.type == REAL and other != own and other.args[0] == own.args[0]:
                 for found in islice(match(own, other, (x,), {}), 1):
                     if x in found and replace(own, found) == other:
                         yield rewrite(own, (x,), (found[x],))
-
-
-def _sums_in(*formulas: Term) -> list[Op]:
-    parts = subterms(*formulas, under_binders=False)
-    return [part for part in parts if isinstance(part, Op) and part.name == "sum"]
 
 
 def _ends_in_a_step(high: Term) -> bool:
@@ -75,7 +70,7 @@ def _ends_in_a_step(high: Term) -> bool:
 def _of_one(totals: Sequence[Op], goal: Term, facts: Facts) -> Iterator[Theorem]:
     for total in totals:
         over, summand = total.args
-        yield from _swapped(total)
+        yield from swapped(total)
         if total.name == "sum":
             for member in _singled_out(*open_function(summand, total)):
                 yield only_term(over, summand, member)
@@ -89,11 +84,10 @@ def _of_one(totals: Sequence[Op], goal: Term, facts: Facts) -> Iterator[Theorem]
 
 def _singled_out(x: Term, body: Term) -> Iterator[Term]:
     """Each k for which the summand asks whether x = k."""
-    for part in subterms(body):
-        if isinstance(part, Op) and part.name in ("eq", "ne") and x in part.args:
-            other = part.args[part.args[0] == x]
-            if not other.loose and x not in other.free:
-                yield other
+    for part in uses(("eq", "ne"), body, under_binders=True):
+        other = part.args[part.args[0] == x]
+        if x in part.args and not other.loose and x not in other.free:
+            yield other
 
 
 def _of_two(sums: Sequence[Op]) -> Iterator[Theorem]:
@@ -104,7 +98,7 @@ def _of_two(sums: Sequence[Op]) -> Iterator[Theorem]:
             yield from _paired(one, other)
 
 
-def _swapped(total: Op) -> Iterator[Theorem]:
+def swapped(total: Op) -> Iterator[Theorem]:
     """A sum or expectation of a sum, in the other order."""
     x, body = open_function(total.args[1], total)
     if isinstance(body, Op) and body.name == "sum" and x not in body.args[0].free:

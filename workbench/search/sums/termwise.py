@@ -9,15 +9,15 @@ from ...kernel.axioms.expectation import linearity
 from ...kernel.axioms.sums import termwise
 from ...kernel.build import open_function, rational
 from ...kernel.smt import conclude
-from ...kernel.terms import Num, Op, Term, lam, op, subterms
+from ...kernel.terms import Num, Op, Term, lam, op
 from ...kernel.theorem import Theorem
-from ..facts import Facts, Prove, apply, introduce
+from ..facts import Facts, Prove, apply, introduce, successes
+from ..shapes import uses
 from .linear_forms import ONE, ZERO, LinearForm, linear_form, simplified, varying_parts
 
 
 def aggregates(*formulas: Term) -> list[Op]:
-    parts = subterms(*formulas, under_binders=False)
-    return [part for part in parts if isinstance(part, Op) and part.name in ("sum", "mean")]
+    return uses(("sum", "mean"), *formulas)
 
 
 def without_aggregates(facts: Facts) -> Facts:
@@ -32,9 +32,8 @@ def expanded(aggregate: Op, facts: Facts, prove: Prove) -> Iterator[Theorem]:
         return
     parts = {op(aggregate.name, aggregate.args[0], lam(x, part)): w for part, w in form.weights.items()}
     margin = LinearForm(parts, form.rest).joined("sub", LinearForm({aggregate: ONE}, ZERO))
-    for side in (margin, margin.scaled("mul", Num(-1))):
-        if (theorem := apply(_summed(aggregate, side.rest, side.weights, False), facts, prove)) is not None:
-            yield theorem
+    sides = margin, margin.scaled("mul", Num(-1))
+    yield from successes(apply(_summed(aggregate, s.rest, s.weights, False), facts, prove) for s in sides)
 
 
 def compared(goal: Term, facts: Facts, prove: Prove) -> Iterator[list[Theorem]]:
@@ -104,10 +103,6 @@ def _instance(margin: Term, group: list[Op], share: bool, strict: bool) -> Theor
 
 
 def _summed(example: Op, constant: Term, weights: dict[Term, Term], strict: bool) -> Theorem:
-    arguments = (
-        example.args[0],
-        constant,
-        tuple(weights.values()),
-        tuple(part.children[1] for part in weights),
-    )
+    summands = tuple(part.children[1] for part in weights)
+    arguments = example.args[0], constant, tuple(weights.values()), summands
     return termwise(*arguments, strict) if example.name == "sum" else linearity(*arguments)

@@ -13,14 +13,8 @@ from ..relevance import literals
 
 def by_cases(problem: Problem) -> Theorem | None:
     for cases in _splits(problem):
-        if any(set(literals(case)) <= set(problem.facts) for case in cases):
-            continue
-        lemmas = []
-        for case in cases:
-            if (lemma := problem.prove(problem.goal, case, share=0.8)) is None:
-                return None
-            lemmas.append(lemma)
-        return problem.combine(*lemmas)
+        if not any(set(literals(case)) <= set(problem.facts) for case in cases):
+            return problem.in_cases(cases, share=0.8)
     return None
 
 

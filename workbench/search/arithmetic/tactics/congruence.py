@@ -11,6 +11,7 @@ from ....kernel.axioms.logic import calculation, rewrite
 from ....kernel.build import conj, disj, eq, implies, is_integer, rational
 from ....kernel.terms import Num, Op, Term, op, replace
 from ....kernel.theorem import Theorem, assume
+from ...facts import successes
 from ..problem import Problem
 from ..ranges import is_curved
 from ..relevance import leaves, parts
@@ -58,8 +59,7 @@ def by_residues(problem: Problem) -> Theorem | None:
             return None
         law = rewrite(goal, unknowns, values)
         lemmas.append(smt.conclude(implies(law.formula.children[0], goal), [law, there], "real"))
-    found = [lemma for lemma in lemmas if lemma is not None]
-    return smt.conclude(goal, found, "real")
+    return smt.conclude(goal, list(successes(lemmas)), "real")
 
 
 def _divisor(part: Term) -> int:

@@ -14,12 +14,8 @@ from ..relevance import OPPOSITE, comparison, literals
 def by_connective(problem: Problem) -> Theorem | None:
     match problem.goal:
         case Op("and", parts):
-            lemmas: list[Theorem] = []
-            for part in parts:
-                if (lemma := problem.prove(part)) is None:
-                    raise Hopeless
-                lemmas.append(lemma)
-            theorem = problem.combine(*lemmas)
+            lemmas = problem.prove_each([part] for part in parts)
+            theorem = None if lemmas is None else problem.combine(*lemmas)
         case Op("implies", (condition, consequence)):
             theorem = problem.combine(problem.prove(consequence, condition))
         case Op("or", (first, *rest)) if rest:

@@ -15,6 +15,7 @@ from ....kernel.sorts import REAL
 from ....kernel.terms import Num, Term, Var
 from ....kernel.theorem import Theorem, discharge, instantiate
 from ....runtime.budget import Exhausted
+from ...facts import first
 from ..forms import Form, Forms, derivative_of, excess, function_of
 from ..problem import Problem
 from ..ranges import NOISE, curved_parts, ends_of, is_negative, on_the_way, points_of, unknowns_of
@@ -53,21 +54,19 @@ def by_calculus(problem: Problem) -> Theorem | None:
 
 
 def by_derivative(problem: Problem, x: Term, anchor: Term) -> Theorem | None:
-    if (sides := excess(problem.goal)) is not None:
-        forms = Forms(problem, x, *sides)
-        for form in (form for form in forms.all if _is_least_at(forms, form, anchor)):
-            if (theorem := _from_anchor(problem.with_share(0.7), forms, form, anchor)) is not None:
-                return theorem
-    return None
+    if (sides := excess(problem.goal)) is None:
+        return None
+    forms = Forms(problem, x, *sides)
+    fitting = (form for form in forms.all if _is_least_at(forms, form, anchor))
+    return first(_from_anchor(problem.with_share(0.7), forms, form, anchor) for form in fitting)
 
 
 def by_convexity(problem: Problem, x: Term, ends: tuple[Term, Term]) -> Theorem | None:
-    if (sides := excess(problem.goal)) is not None:
-        forms = Forms(problem, x, *sides)
-        for form in (form for form in forms.all if _is_concave(forms, form, ends)):
-            if (theorem := _from_ends(problem.with_share(0.7), forms, form, ends)) is not None:
-                return theorem
-    return None
+    if (sides := excess(problem.goal)) is None:
+        return None
+    forms = Forms(problem, x, *sides)
+    fitting = (form for form in forms.all if _is_concave(forms, form, ends))
+    return first(_from_ends(problem.with_share(0.7), forms, form, ends) for form in fitting)
 
 
 def _anchors(forms: Forms, form: Form) -> Iterator[Term]:
@@ -163,18 +162,15 @@ def _from_ends(problem: Problem, forms: Forms, form: Form, ends: tuple[Term, Ter
     """Where a concave function rises it has risen from the lower end; elsewhere it falls to the upper."""
     x, f, (low, high) = forms.x, form.function, ends
     goals = (le(low, x), le(x, high), forms.sign(f(low)), forms.sign(f(high)))
-    lemmas: list[Theorem | None] = []
-    for goal in goals:
-        lemmas.append(problem.prove(goal, share=0.4))
-        if lemmas[-1] is None:
-            return None
+    if (lemmas := problem.prove_each(([goal] for goal in goals), 0.4)) is None:
+        return None
     falling, rising = _negated(derivative_of(f), x), ge(form.slope, 0)
 
     def before(inner: Problem, t: Var) -> Theorem | None:
-        return inner.combine(rises(_unaware(inner, form), t, falling, (t, x)))
+        return inner.combine(rises(_without_slope(inner, form), t, falling, (t, x)))
 
     def after(inner: Problem, t: Var) -> Theorem | None:
-        return inner.combine(rises(_unaware(inner, form), t, falling, (x, t)))
+        return inner.combine(rises(_without_slope(inner, form), t, falling, (x, t)))
 
     inside = lt(low, x), lt(x, high)
     for case, function, span, slope in (
@@ -188,7 +184,7 @@ def _from_ends(problem: Problem, forms: Forms, form: Form, ends: tuple[Term, Ter
     return problem.combine(*lemmas, _at(f, x, low), _at(f, x, high), forms.link(form))
 
 
-def _unaware(problem: Problem, form: Form) -> Problem:
+def _without_slope(problem: Problem, form: Form) -> Problem:
     """Without the case on the slope, which would only slow the search for the second derivative's sign."""
     cases = (ge(form.slope, 0), negate(ge(form.slope, 0)))
     return changed(problem, facts=tuple(fact for fact in problem.facts if fact not in cases))

@@ -6,6 +6,7 @@ from collections import Counter
 
 from ....kernel.terms import Term
 from ....kernel.theorem import Theorem
+from ...facts import first
 from ..problem import Problem
 from ..relevance import leaves
 
@@ -16,13 +17,10 @@ def by_nearest_facts(problem: Problem) -> Theorem | None:
     facts = problem.facts
     if len(facts) < _MANY or not leaves(problem.goal):
         return None
-    for reached in dict.fromkeys((frozenset(leaves(problem.goal)), _through_rare_leaves(problem))):
-        near = [fact for fact in facts if reached.issuperset(leaves(fact))]
-        if len(near) < len(facts):
-            theorem = problem.aside().prove(problem.goal, facts=near, share=0.4)
-            if theorem is not None:
-                return theorem
-    return None
+    reaches = dict.fromkeys((frozenset(leaves(problem.goal)), _through_rare_leaves(problem)))
+    choices = ([fact for fact in facts if reached.issuperset(leaves(fact))] for reached in reaches)
+    fewer = (near for near in choices if len(near) < len(facts))
+    return first(problem.aside().prove(problem.goal, facts=near, share=0.4) for near in fewer)
 
 
 def _through_rare_leaves(problem: Problem) -> frozenset[Term]:

@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from flint import fmpq
-
 from ....kernel.axioms.logic import rewrite
 from ....kernel.build import eq, fresh, ge, gt, le, lt
 from ....kernel.sorts import REAL
 from ....kernel.terms import Num, Op, Term, Var, replace
 from ....kernel.theorem import Theorem, instantiate
+from ...shapes import is_op
 from ..problem import Problem
-from ..quotients import fraction
 from ..ranges import curved_parts, ends_of, points_of, solved_for, unknowns_of
 from ..relevance import comparison, leaves, parts
-from ..sample_points import constant_value, estimate
+from ..sample_points import estimate, exact_value
 
 _MAX_ATTEMPTS = 2
 _HIGH_POWER = 3
@@ -25,7 +23,7 @@ _HIGH_POWER = 3
 def by_new_variable(problem: Problem) -> Theorem | None:
     if problem.derivatives or problem.variable is not None or not comparison(problem.goal):
         return None
-    if len(unknowns_of(problem.goal)) > 1 and not any(map(_is_root, parts(problem.goal))):
+    if len(unknowns_of(problem.goal)) > 1 and not any(is_op(part, "sqrt") for part in parts(problem.goal)):
         return None
     u = fresh("u", REAL, problem.goal, *problem.facts)
     for x, new in islice(dict.fromkeys(_candidates(problem)), _MAX_ATTEMPTS):
@@ -51,10 +49,6 @@ def by_naming_a_base(problem: Problem) -> Theorem | None:
     return None
 
 
-def _is_root(part: Term) -> bool:
-    return isinstance(part, Op) and part.name == "sqrt"
-
-
 def _candidates(problem: Problem) -> Iterator[tuple[Term, Term]]:
     goal = problem.goal
     for kind in ("sqrt", "div", "exp", "log"):
@@ -73,7 +67,7 @@ def by_change(problem: Problem, x: Term, old: Term, u: Var, new: Term) -> Theore
     if (same := problem.aside().prove(eq(x, back), share=0.3)) is None:
         return None
     ranges = dict(_range_of(problem, x, u, new))
-    kept = [fact for fact in problem.facts if leaves(fact) != (x,) or not ranges or _excludes(fact)]
+    kept = [fact for fact in problem.facts if leaves(fact) != (x,) or not ranges or is_op(fact, "ne", "or")]
     goal, *facts = (replace(formula, {x: old}) for formula in (problem.goal, *kept))
     if (general := problem.about(u).prove_from(goal, [*ranges, *facts])) is None:
         return None
@@ -81,15 +75,12 @@ def by_change(problem: Problem, x: Term, old: Term, u: Var, new: Term) -> Theore
     return problem.combine(instantiate(general, {u: new}), same, *ranges.values(), *rewritten)
 
 
-def _excludes(fact: Term) -> bool:
-    return isinstance(fact, Op) and fact.name in ("ne", "or")
-
-
 def _range_of(problem: Problem, x: Term, u: Var, new: Term) -> Iterator[tuple[Term, Theorem]]:
     """Bounds on `u`, each with the proof that `new` keeps to it."""
     points = points_of(problem)
     images = (replace(new, {x: end.value}) for end in ends_of(problem, x))
-    for bound in dict.fromkeys([Num(0), *map(_in_figures, images)]):
+    bounds = (image if (value := exact_value(image)) is None else Num(value) for image in images)
+    for bound in dict.fromkeys([Num(0), *bounds]):
         for relation in (gt, ge, lt, le):
             seen = [estimate(relation(new, bound), point) for point in points]
             if True not in seen or False in seen:
@@ -97,7 +88,3 @@ def _range_of(problem: Problem, x: Term, u: Var, new: Term) -> Iterator[tuple[Te
             if (proof := problem.aside().prove(relation(new, bound), share=0.1)) is not None:
                 yield relation(u, bound), proof
                 break
-
-
-def _in_figures(term: Term) -> Term:
-    return Num(fraction(value)) if isinstance(value := constant_value(term), fmpq) else term

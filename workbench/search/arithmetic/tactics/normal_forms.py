@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ....kernel.axioms import real
 from ....kernel.build import TRUE
-from ....kernel.terms import Num, Term
+from ....kernel.terms import Num, Term, op
 from ....kernel.theorem import Theorem
 from .. import log_sides as logarithms
 from ..context import Context
 from ..functions import simplify
-from ..log_sides import atoms_of, compared_polynomials, has_exponential
-from ..powers import bound_powers
+from ..log_sides import atoms_of, compared_polynomials, is_exp
 from ..problem import Problem
 from ..ranges import is_curved
 from ..refinement import Refiner
 from ..relevance import comparison, is_polynomial, is_rational, leaves, parts
+from ..signs import NONNEGATIVE
 
 _ROUNDS_BEFORE_CASES, _BRIEF_UNITS = 4, 50
 
@@ -74,9 +75,9 @@ def _shows(refiner: Refiner, context: Context, goal: Term, patient: bool) -> boo
         return True
     polynomials = [p for formula in (goal, *context.given) for p in compared_polynomials(formula)]
     for polynomial in polynomials:
-        if has_exponential(context, polynomial):
+        if any(map(is_exp, atoms_of(context, polynomial))):
             logarithms.take_logs(context, polynomial)
-    bound_powers(context)
+    _bound_powers(context)
     if refiner.entails(context, goal, 1):
         return True
     if context.logarithms:
@@ -89,3 +90,22 @@ def _shows(refiner: Refiner, context: Context, goal: Term, patient: bool) -> boo
         logarithms.relate_exponentials(context)
     hurried = context.doubts and not patient
     return refiner.entails(context, goal, _ROUNDS_BEFORE_CASES if hurried else refiner.rounds)
+
+
+def _bound_powers(context: Context) -> None:
+    """Compare each power whose base may be 0 with 1, other powers and an exponential. This spares cases."""
+    powers = list(context.powers)
+    among_exponentials = any(map(is_exp, context.ring.atoms))
+    for base, exponent in powers:
+        if base**exponent not in context.ring.atoms:
+            continue
+        if not context.signs(base, deep=False) | context.signs(exponent, deep=False) <= NONNEGATIVE:
+            continue
+        others = [other for other, same in powers if same == exponent and other != base]
+        for other in (Num(1), *others):
+            context.learn(real.power_increasing(base, other, exponent))
+            context.learn(real.power_increasing(other, base, exponent))
+        if among_exponentials:
+            above = op("exp", base - 1)
+            context.learn(real.log_tangent(above, Num(1)))
+            context.learn(real.power_increasing(base, above, exponent))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor
@@ -63,11 +62,8 @@ def by_tight_spots(problem: Problem) -> Theorem | None:
         return None
     cuts = sorted([*cuts, inside[0] - width / 8, inside[0] + width / 8])
     problem = problem.about(x)
-    between = [problem.prove(problem.goal, ge(x, a), le(x, b), share=0.8) for a, b in pairwise(cuts)]
-    lemmas = [lemma for lemma in between if lemma is not None]
-    if len(lemmas) < len(between):
-        return None
-    return in_cases(problem, [le(x, cuts[0]), ge(x, cuts[-1])], *lemmas)
+    between = problem.prove_each(((problem.goal, ge(x, a), le(x, b)) for a, b in pairwise(cuts)), 0.8)
+    return None if between is None else problem.in_cases([le(x, cuts[0]), ge(x, cuts[-1])], *between)
 
 
 def by_each_integer(problem: Problem) -> Theorem | None:
@@ -93,16 +89,7 @@ def _integers(problem: Problem) -> list[Term]:
 
 def _one_by_one(problem: Problem, x: Term, first: int, last: int) -> Theorem | None:
     cases = [le(x, first - 1), *(eq(x, k) for k in range(first, last + 1)), ge(x, last + 1)]
-    return in_cases(problem, cases, *(integer_gap(x, Num(k)) for k in range(first - 1, last + 1)))
-
-
-def in_cases(problem: Problem, cases: Sequence[Term], *reasons: Theorem) -> Theorem | None:
-    lemmas = []
-    for case in cases:
-        if (lemma := problem.prove(problem.goal, case, share=0.9)) is None:
-            return None
-        lemmas.append(lemma)
-    return problem.combine(*lemmas, *reasons)
+    return problem.in_cases(cases, *(integer_gap(x, Num(k)) for k in range(first - 1, last + 1)))
 
 
 def by_turning_points(problem: Problem) -> Theorem | None:
@@ -133,7 +120,7 @@ def by_turning_points(problem: Problem) -> Theorem | None:
         return None
     problem = problem.about(x)
     between = problem.prove(problem.goal, ge(x, first), le(x, last), share=0.5)
-    return None if between is None else in_cases(problem, [le(x, first), ge(x, last)], between)
+    return None if between is None else problem.in_cases([le(x, first), ge(x, last)], between)
 
 
 def _has_room(difference: Term, x: Term, *points: Fraction) -> bool:

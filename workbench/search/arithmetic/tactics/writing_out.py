@@ -11,18 +11,15 @@ from ....kernel.build import conj, is_integer
 from ....kernel.sorts import KernelError
 from ....kernel.terms import Op, Term, replace
 from ....kernel.theorem import Theorem
+from ...facts import successes
+from ...shapes import is_op
 from ..problem import Problem
 from ..relevance import leaves, leaves_of, literals
 
 
 def by_expansion(problem: Problem) -> Theorem | None:
-    found = [
-        x
-        for x in leaves_of((problem.goal, *problem.facts))
-        if isinstance(x, Op) and x.name in ("sum", "binom")
-    ]
-    equations = [law for leaf in found if (law := _written_out(problem, leaf)) is not None]
-    if equations:
+    found = [x for x in leaves_of((problem.goal, *problem.facts)) if is_op(x, "sum", "binom")]
+    if equations := list(successes(_written_out(problem, leaf) for leaf in found)):
         olds, news = zip(*(law.formula.children for law in equations), strict=True)
         formulas = (problem.goal, *problem.facts)
         goal, *facts = (replace(formula, dict(zip(olds, news, strict=True))) for formula in formulas)
@@ -31,17 +28,14 @@ def by_expansion(problem: Problem) -> Theorem | None:
     staying = [x for x in found if x.name == "binom" and x in leaves(problem.goal)]
     if all(is_integer(x) in problem.facts for x in staying):
         return None
-    ranges = [
-        law for x in staying if (law := _applied(problem, binomials.binomial_range(*x.args))) is not None
-    ]
+    ranges = list(successes(_applied(problem, binomials.binomial_range(*x.args)) for x in staying))
     laws = [law(*x.args) for x in staying for law in (binomials.pascal, binomials.binomial_symmetry)]
     laws += [binomials.binomial_range(x.args[0], x.args[0] - x.args[1]) for x in staying]
     theorem = problem.combine(*ranges, *laws)
     if theorem is not None or len(ranges) < len(staying):
         return theorem
-    return problem.combine(
-        _from(problem, problem.goal, [*problem.facts, *(r.formula for r in ranges)]), *ranges
-    )
+    known = [*problem.facts, *(law.formula for law in ranges)]
+    return problem.combine(_from(problem, problem.goal, known), *ranges)
 
 
 def _from(problem: Problem, goal: Term, formulas: list[Term]) -> Theorem | None:
@@ -58,10 +52,6 @@ def _written_out(problem: Problem, leaf: Op) -> Theorem | None:
 
 def _applied(problem: Problem, law: Theorem) -> Theorem | None:
     condition, consequence = law.formula.children
-    facts = [fact for fact in problem.facts if not any(map(_is_binomial, leaves(fact)))]
+    facts = [fact for fact in problem.facts if not any(is_op(x, "binom") for x in leaves(fact))]
     proof = problem.aside().prove(condition, facts=facts, share=0.4)
     return None if proof is None else smt.conclude(consequence, [law, proof])
-
-
-def _is_binomial(term: Term) -> bool:
-    return isinstance(term, Op) and term.name == "binom"

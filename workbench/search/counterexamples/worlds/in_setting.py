@@ -6,17 +6,18 @@ from collections.abc import Callable
 from typing import Literal
 
 from ....kernel.axioms.logic import instance
-from ....kernel.build import implies, negate, open_function
+from ....kernel.build import conj, implies, negate
 from ....kernel.smt import conclude
 from ....kernel.sorts import REAL, KernelError
 from ....kernel.statement import Statement
-from ....kernel.terms import Op, Term, Var, op, subterms
+from ....kernel.terms import Term, subterms
 from ....kernel.verdict import Refuted, refute_via
 from ....language.model.setting import HYPOTHESIS, RISK, SAMPLE, TRAINING_ERROR, D
 from ....results import Counterexample
-from .one_example import refute_quietly
+from ..opening import open_failure
+from .one_example import refute_without_errors
 from .scenes import BUILT_IN
-from .world_tables import describe_quiet_world, describe_world
+from .world_tables import describe_error_free_world, describe_world
 
 Effort = Literal["quick", "full"]
 Found = tuple[Refuted, Counterexample] | None
@@ -25,13 +26,15 @@ Search = Callable[[Statement, Effort], Found]
 
 def refute_in_a_world(statement: Statement, effort: Effort) -> Found:
     """Not None only if the kernel has refuted the statement."""
-    conclusion, witnesses = _opened(statement)
+    failure = open_failure(Statement((), statement.conclusion), (REAL, HYPOTHESIS, SAMPLE), statement.parts)
+    witnesses = failure.witnesses
+    conclusion = negate(conj(*failure.parts)) if witnesses else statement.conclusion
     opened = Statement(statement.assumptions, conclusion)
-    searches: tuple[Search, ...] = (_in_quiet_world,)
-    if _is_about_chance(conclusion):
-        searches = (_in_small_worlds, _in_quiet_world)
-    elif any(_is_about_chance(part) for part in statement.assumptions if part not in BUILT_IN):
-        searches = (_in_quiet_world, _in_small_worlds)
+    searches: tuple[Search, ...] = (_in_error_free_world,)
+    if _is_random(conclusion):
+        searches = (_in_small_worlds, _in_error_free_world)
+    elif any(_is_random(part) for part in statement.assumptions if part not in BUILT_IN):
+        searches = (_in_error_free_world, _in_small_worlds)
     for search in searches:
         try:
             found = search(opened, effort)
@@ -45,13 +48,13 @@ def refute_in_a_world(statement: Statement, effort: Effort) -> Found:
     return None
 
 
-def _is_about_chance(formula: Term) -> bool:
+def _is_random(formula: Term) -> bool:
     return D in formula.free or any(part in (RISK, TRAINING_ERROR) for part in subterms(formula))
 
 
-def _in_quiet_world(statement: Statement, effort: Effort) -> Found:
-    refuted = refute_quietly(statement, effort)
-    return None if refuted is None else (refuted, describe_quiet_world(refuted))
+def _in_error_free_world(statement: Statement, effort: Effort) -> Found:
+    refuted = refute_without_errors(statement, effort)
+    return None if refuted is None else (refuted, describe_error_free_world(refuted))
 
 
 def _in_small_worlds(statement: Statement, effort: Effort) -> Found:
@@ -59,25 +62,3 @@ def _in_small_worlds(statement: Statement, effort: Effort) -> Found:
 
     staged = search(statement, effort)
     return None if staged is None else (staged.refuted, describe_world(staged))
-
-
-def _opened(statement: Statement) -> tuple[Term, list[tuple[Term, Var]]]:
-    """The conclusion with a new variable for each thing of which it says "all", and where each came from."""
-    witnesses: list[tuple[Term, Var]] = []
-
-    def opened(formula: Term, asserted: bool) -> Term:
-        match formula:
-            case Op("not", (inner,)):
-                return negate(opened(inner, not asserted))
-            case Op("and" | "or" as name, args):
-                return op(name, *(opened(arg, asserted) for arg in args))
-            case Op("implies", (condition, consequence)):
-                return implies(opened(condition, not asserted), opened(consequence, asserted))
-            case Op(name, (predicate,)) if name == ("forall" if asserted else "exists"):
-                if predicate.type.args[0] in (REAL, HYPOTHESIS, SAMPLE):
-                    variable, body = open_function(predicate, *statement.parts, *(v for _, v in witnesses))
-                    witnesses.append((formula, variable))
-                    return opened(body, asserted)
-        return formula
-
-    return opened(statement.conclusion, True), witnesses

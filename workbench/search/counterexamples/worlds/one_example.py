@@ -1,4 +1,4 @@
-"""Counterexamples under `given` that need no chance: one example has all the mass, and nothing errs on it."""
+"""Counterexamples under `given` without randomness: one example has all the mass, and nothing errs on it."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ _SIZE, _EXAMPLE = Var("|H|"), Var("z", EXAMPLE)
 _LIMITS = conj(is_natural(_SIZE), le(1, _SIZE), le(_SIZE, 256), le(M, 100_000))
 
 
-def refute_quietly(statement: Statement, effort: Literal["quick", "full"]) -> Refuted | None:
+def refute_without_errors(statement: Statement, effort: Literal["quick", "full"]) -> Refuted | None:
     errors = [
         part
         for part in subterms(*statement.parts, under_binders=False)

@@ -63,9 +63,9 @@ def search(statement: Statement, effort: Literal["quick", "full"]) -> Staged | N
 
 
 def _candidates(problem: Problem, limits: _Limits, thorough: bool) -> Iterator[tuple[Scene, int]]:
-    chances = tuple(number for number in problem.numbers if 0 < number < 1)[:3]
+    probs = tuple(number for number in problem.numbers if 0 < number < 1)[:3]
     named = sorted(int(n) + step for n in problem.numbers if 1 <= n < _LARGEST_CLASS for step in (0, 1))
-    scenes = [one for one in scenes_for(chances, thorough) if one.realizable or not problem.realizable]
+    scenes = [one for one in scenes_for(probs, thorough) if one.realizable or not problem.realizable]
     # A scene waits at step -1 until it is known which sizes the assumptions allow.
     queue = [(_bulk(scene, 1), index, -1) for index, scene in enumerate(scenes)]
     heapify(queue)

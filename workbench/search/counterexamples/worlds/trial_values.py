@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
 
 from ....kernel.build import rational
 from ....kernel.sorts import REAL
@@ -36,7 +35,6 @@ def numbers_in(formulas: Iterable[Term]) -> tuple[Fraction, ...]:
     return tuple(dict.fromkeys(n for n in found if n and max(abs(n.numerator), n.denominator) <= 10**9))
 
 
-@lru_cache(maxsize=64)
 def trial_values(numbers: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
     near = [number * factor for factor in (Fraction(99, 100), Fraction(101, 100)) for number in numbers]
     return tuple(dict.fromkeys([*_VALUES[:7], *numbers, *_VALUES[7:], *near]))

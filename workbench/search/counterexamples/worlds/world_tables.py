@@ -20,7 +20,7 @@ from .staging import Staged
 _MOST_COLUMNS = 8
 
 
-def describe_quiet_world(refuted: Refuted) -> Counterexample:
+def describe_error_free_world(refuted: Refuted) -> Counterexample:
     shown = _numbers(refuted)
     if not any(isinstance(part, Def) for part in subterms(refuted.statement.conclusion)):
         return shown
@@ -47,7 +47,7 @@ def _numbers(refuted: Refuted) -> Counterexample:
     return shown
 
 
-def _chance(share: int, total: int) -> str:
+def _share_text(share: int, total: int) -> str:
     return str(Fraction(share, total))
 
 
@@ -62,13 +62,13 @@ def _table(staged: Staged, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     heads = [f"{names[0]} … {names[-1]}"] if wide else names
     rows = [("x", "y", "probability", *heads, *(f"times in {sample.name}" for sample in samples))]
     for index, (point, label) in enumerate(staged.examples):
-        chance, times = _chance(scene.shares[index], total), (str(c[index]) for c in samples.values())
-        rows.append((str(point + 1), str(int(label)), chance, *predictions(point), *times))
+        prob, times = _share_text(scene.shares[index], total), (str(c[index]) for c in samples.values())
+        rows.append((str(point + 1), str(int(label)), prob, *predictions(point), *times))
     blanks = [""] * len(samples)
     for point in range(1 + max(point for point, _ in staged.examples), len(staged.predictions[0])):
         rows.append((str(point + 1), "any", "0", *predictions(point), *blanks))
     if not wide:
-        rows.append(("R", "", "", *(_chance(share, total) for share in scene.wrong_shares), *blanks))
+        rows.append(("R", "", "", *(_share_text(share, total) for share in scene.wrong_shares), *blanks))
     return tuple(rows)
 
 
@@ -83,7 +83,7 @@ def _sentences(staged: Staged, names: Sequence[str]) -> Iterator[str]:
             for share, run in groupby(names, dict(zip(names, scene.wrong_shares, strict=True)).__getitem__)
         ]
         risks = (
-            f"{_chance(share, sum(scene.shares))} for {run[0]}" + f" … {run[-1]}" * (len(run) > 1)
+            f"{_share_text(share, sum(scene.shares))} for {run[0]}" + f" … {run[-1]}" * (len(run) > 1)
             for share, run in runs
         )
         yield f"The risk is {', '.join(risks)}."

@@ -1,0 +1,34 @@
+"""Asking what form a term has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeGuard
+
+from ..kernel.build import COMPARISONS, FALSE, TRUE, conj, disj
+from ..kernel.sorts import REAL
+from ..kernel.terms import Op, Term, subterms
+
+
+def is_op(term: Term, *names: str) -> TypeGuard[Op]:
+    return isinstance(term, Op) and term.name in names
+
+
+def is_comparison(formula: Term) -> TypeGuard[Op]:
+    return is_op(formula, *COMPARISONS) and formula.args[0].type == REAL
+
+
+def is_numeric(formula: Term) -> bool:
+    return all(variable.type == REAL for variable in formula.free)
+
+
+def uses(names: Sequence[str], *formulas: Term, under_binders: bool = False) -> list[Op]:
+    """The subterms that apply one of these operators, outer ones first."""
+    parts = subterms(*formulas, under_binders=under_binders)
+    return [part for part in parts if isinstance(part, Op) and part.name in names]
+
+
+def joined(name: str, parts: Sequence[Term]) -> Term:
+    """`and` or `or` of the parts, with `true` and `false` folded away."""
+    neutral, decisive, join = (TRUE, FALSE, conj) if name == "and" else (FALSE, TRUE, disj)
+    return decisive if decisive in parts else join(*(part for part in parts if part != neutral))
