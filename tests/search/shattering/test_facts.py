@@ -6,6 +6,7 @@ from workbench.faults import InputError
 from workbench.kernel.build import negate
 from workbench.kernel.smt import conclude
 from workbench.language.elaboration.standalone import read_class, read_formula
+from workbench.runtime.budget import OutOfTime, time_limit
 from workbench.search.shattering.class_facts import class_facts, explain, validate_classes
 
 
@@ -55,6 +56,15 @@ def settle(formula):
 )
 def test_claims(text, truth):
     assert settle(read_formula(text)) is truth
+
+
+def test_a_search_goes_on_after_a_time_limit_has_ended_it():
+    formula = read_formula("VCdim(interval_unions(2)) = 4")
+    validate_classes(formula)
+    with pytest.raises(OutOfTime), time_limit(0):
+        list(class_facts(formula))
+    assert settle(formula) is True
+    assert next(class_facts(formula)) is next(class_facts(formula))
 
 
 def test_the_explanation_names_what_is_missing():

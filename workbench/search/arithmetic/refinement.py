@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, islice, permutations
 from math import log
 from typing import Any
@@ -78,11 +79,8 @@ def _refine(context: Context, model: smt.Model) -> bool:
         if len(context.known) > size + 1 or (len(context.known) > size and kind is not _integer_gaps):
             return True
     for atom in list(context.ring.atoms):
-        if (
-            isinstance(ball := constant_value(atom), arb)
-            and atom in values
-            and not ball.contains(values[atom])
-        ):
+        ball = constant_value(atom)
+        if isinstance(ball, arb) and atom in values and not ball.contains(values[atom]):
             enclose(context, atom, fine=True)
     return len(context.known) > size
 
@@ -98,28 +96,16 @@ def _graph(context: Context, valuation: Valuation) -> list[tuple[Term, Any, Any]
     return [(x, a, b) for x, a, b in points if isinstance(a, fmpq) and isinstance(b, fmpq) and a > 0]
 
 
-def _is_linked(a: Term, b: Term) -> bool:
-    return bool(leaves_of((a, b)))
-
-
 def _orderings(context: Context, valuation: Valuation) -> Iterator[Instance]:
     for (a, x, log_x), (b, y, log_y) in combinations(_graph(context, valuation), 2):
-        if ((x < y) != (log_x < log_y) or (x > y) != (log_x > log_y)) and _is_linked(a, b):
+        if ((x < y) != (log_x < log_y) or (x > y) != (log_x > log_y)) and leaves_of((a, b)):
             yield real.log_increasing, a, b
 
 
 def _tangents(context: Context, valuation: Valuation, at_one: bool) -> Iterator[Instance]:
     for (a, x, log_x), (b, y, log_y) in permutations(_graph(context, valuation), 2):
-        if (Num(1) in (a, b)) == at_one and x != y and y * (log_x - log_y) >= x - y and _is_linked(a, b):
+        if (Num(1) in (a, b)) == at_one and x != y and y * (log_x - log_y) >= x - y and leaves_of((a, b)):
             yield real.log_tangent, a, b
-
-
-def _tangents_at_one(context: Context, valuation: Valuation) -> Iterator[Instance]:
-    return _tangents(context, valuation, True)
-
-
-def _mutual_tangents(context: Context, valuation: Valuation) -> Iterator[Instance]:
-    return _tangents(context, valuation, False)
 
 
 def _scaled_tangents(context: Context, valuation: Valuation) -> Iterator[Instance]:
@@ -164,11 +150,11 @@ def _wide_integer_gaps(context: Context, valuation: Valuation) -> Iterator[Insta
 
 
 # Each kind of instance, the plainest first, with the number that one round may add.
-_KINDS = (
+_KINDS: tuple[tuple[Callable[[Context, Valuation], Iterator[Instance]], int], ...] = (
     (_integer_gaps, 3),
     (_orderings, 6),
-    (_tangents_at_one, 4),
-    (_mutual_tangents, 2),
+    (partial(_tangents, at_one=True), 4),
+    (partial(_tangents, at_one=False), 2),
     (_wide_integer_gaps, 2),
     (_scaled_tangents, 2),
 )

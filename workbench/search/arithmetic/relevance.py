@@ -9,6 +9,7 @@ from functools import lru_cache
 from ...kernel.build import COMPARISONS, as_range, negate, rational
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Num, Op, Term, op
+from ..shapes import is_comparison
 
 CONNECTIVES = ("and", "or", "not", "implies")
 OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
@@ -92,10 +93,7 @@ def linear_parts(term: Term) -> Mapping[Term, Fraction]:
 
 
 def comparison(formula: Term) -> tuple[str, Term, Term] | None:
-    match formula:
-        case Op(name, (left, right)) if name in COMPARISONS and left.type == REAL:
-            return name, left, right
-    return None
+    return (formula.name, formula.args[0], formula.args[1]) if is_comparison(formula) else None
 
 
 def literals(formula: Term, holds: bool = True) -> Iterator[Term]:

@@ -1,1 +1,1 @@
-"""Puts the searches together to prove one formula from the facts and rules that a step names."""
+"""The ways to prove a goal. `method.py` has their signature, and `steps.py` their order."""

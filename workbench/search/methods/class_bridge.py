@@ -1,4 +1,4 @@
-"""The bridge to the facts about named classes. Their module is heavy, so it is loaded on first use."""
+"""Goals about a given class. The search for its facts is heavy, so it is loaded on first use."""
 
 from __future__ import annotations
 

@@ -60,7 +60,7 @@ def _gaps(goal: Term, facts: Facts) -> Iterator[Theorem]:
 
 
 def by_logic(goal: Term, facts: Facts) -> Theorem | None:
-    """For conditions on sets, which are asked for on the off chance: most fail, and must fail quickly."""
+    """For conditions on sets, which are mostly guesses that fail, and so must fail quickly."""
     return introduce(goal, facts, _by_logic)
 
 

@@ -1,4 +1,4 @@
-"""The short ways with sums, which are tried before any search: rearranging them, and going term by term."""
+"""The short ways, tried before any search: sums rearranged or compared term by term, names left closed."""
 
 from __future__ import annotations
 

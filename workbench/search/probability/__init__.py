@@ -1,1 +1,1 @@
-"""Finding instances of the probability rules for a step, and finite worlds in which a claim fails."""
+"""Finding instances of the probability rules for a step."""

@@ -36,9 +36,8 @@ def by_residues(problem: Problem) -> Theorem | None:
         return None
     unknowns = leaves(goal)
     modulus = lcm(*map(_divisor, parts(goal)))
-    if not 1 < modulus ** len(unknowns) <= _MAX_RESIDUES or any(
-        is_integer(x) not in problem.facts for x in unknowns
-    ):
+    are_whole = all(is_integer(x) in problem.facts for x in unknowns)
+    if not are_whole or not 1 < modulus ** len(unknowns) <= _MAX_RESIDUES:
         return None
     lemmas: list[Theorem | None] = []
     options = []

@@ -1,4 +1,4 @@
-"""Goals that one look settles."""
+"""Goals that evaluation or linear arithmetic settles."""
 
 from __future__ import annotations
 
