@@ -40,7 +40,9 @@ def chatter():
 def first_solver_name():
     import z3
 
-    return str(z3.FreshReal())
+    from workbench.kernel.smt import current_workspace
+
+    return str(z3.FreshReal(ctx=current_workspace().context))
 
 
 def test_a_job_runs_in_another_process_under_its_limit():
