@@ -35,7 +35,7 @@ LAYERS = {
         documents""",
     "search": """
         caching shapes solver
-        facts
+        facts approximation
         arithmetic
         counterexamples quantifiers
         sums shattering

@@ -24,7 +24,10 @@ from .reads import watching_reads
 MEMORY_GB = 4
 _STACK_BYTES = 128 << 20
 _RECURSION_LIMIT = 20_000
-# A worker ends itself this long after a job's limit, in case its parent has died meanwhile.
+CPU_SIGNAL = "SIGPROF"
+# A job that watches its time gets this long to hand in what it has.
+_OVERRUN, _GRACE_SECONDS = 1.25, 0.5
+# A worker ends itself this long after its parent would have, in case its parent has died meanwhile.
 _ORPHAN_SECONDS = 5
 
 _to_parent: IO[bytes] | None = None
@@ -86,6 +89,7 @@ def _work(jobs: SimpleQueue[bytes], to_parent: IO[bytes], preload: str) -> None:
                 answer = Kind.RETURNED, pickle.dumps(Context().run(_run, job, to_parent))
             except Exception as fault:
                 answer = Kind.RAISED, pickle.dumps(_portable(fault))
+            _end_after(0)
             faulthandler.cancel_dump_traceback_later()
             send(to_parent, *answer)
     finally:
@@ -93,14 +97,25 @@ def _work(jobs: SimpleQueue[bytes], to_parent: IO[bytes], preload: str) -> None:
 
 
 def _run(job: bytes, to_parent: IO[bytes]) -> object:
-    function, arguments, seconds, folder = pickle.loads(job)
+    function, arguments, seconds, backstop, folder = pickle.loads(job)
     with suppress(OSError):
         os.chdir(folder)
     # This watchdog needs no interpreter lock, which a long call into C may hold.
-    faulthandler.dump_traceback_later(seconds + _ORPHAN_SECONDS, exit=True)
+    faulthandler.dump_traceback_later(backstop + _ORPHAN_SECONDS, exit=True)
+    _end_after(seconds * _OVERRUN + _GRACE_SECONDS)
     send(to_parent, Kind.STARTED)
-    with time_limit(seconds), watching_reads(lambda path: send(to_parent, Kind.READ, os.fsencode(path))):
-        return function(*arguments)
+    with (
+        time_limit(seconds) as limit,
+        watching_reads(lambda path: send(to_parent, Kind.READ, os.fsencode(path))),
+    ):
+        value = function(*arguments)
+    return value, limit.was_met
+
+
+def _end_after(seconds: float) -> None:
+    """Have the system end this process after so much CPU time, even inside Z3. With 0, never."""
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def _portable(fault: Exception) -> Exception:

@@ -2,6 +2,7 @@
 
 import pytest
 
+import workbench
 from workbench.faults import InputError
 from workbench.kernel.build import negate
 from workbench.kernel.smt import conclude
@@ -98,3 +99,10 @@ def test_what_is_not_a_class(text, cause):
 def test_points_that_do_not_fit(text):
     with pytest.raises(InputError):
         validate_classes(read_formula(text))
+
+
+def test_a_repeated_step_about_a_class_gives_its_reasons_again(write):
+    proof = "  show VCdim(intervals) = 2\n  proof\n    VCdim(intervals) = 2\n"
+    one, other = workbench.check(write("twice.wb", f"claim one\n{proof}claim other\n{proof}"), jobs=1).claims
+    assert one.argument == other.argument
+    assert any("<= 2" in sentence for sentence in other.argument)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ...faults import InputError, Place
+from ..operators import OPERATORS, SPELLINGS
 from .names import GREEK_LETTERS, canonical
 from .sample_marks import check_over_sample
 
@@ -19,6 +20,7 @@ class Token(NamedTuple):
     text: str
     place: Place
     spaced: bool = False  # white space stands before it
+    over: str = ""  # the distribution that the subscript of `Pr` or `E` names
 
     def means(self, *texts: str) -> bool:
         return self.kind != "string" and self.text in texts
@@ -33,28 +35,16 @@ UNIT, END_UNIT = "⟦", "⟧"
 # Bars that are known to open or to close, as `\left|` and `\right|` are.
 LEFT_BAR, RIGHT_BAR = "|(", "|)"
 CLOSERS = {"(": ")", "[": "]", "{": "}", "⌈": "⌉", "⌊": "⌋", UNIT: END_UNIT, LEFT_BAR: RIGHT_BAR}
-RELATIONS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+RELATIONS = {row.text: name for name, row in OPERATORS.items() if row.signs}
 COMMA_IN_NUMBER = (
     "this comma has two readings, in one number and between two; write 1000 or 0.5, or a plain list `1, 5`"
 )
 
 _SPELLINGS = {
-    "-": "− – ‐ ‑ ‒ －",
-    "*": "· ⋅ × ∗ ∙",
-    "/": "÷ ∕ ⁄",
-    "^": "**",
-    "=": "==",
-    "<=": "≤ ⩽ ≦",
-    ">=": "≥ ⩾ ≧",
-    "!=": "≠",
     "|": "∣",
     "->": "→ ↦",
     "in": "∈",
     "subset": "⊆",
-    "and": "∧",
-    "or": "∨",
-    "not": "¬",
-    "implies": "=> ==> ⇒ ⟹",
     "iff": "<=> ⇔ ⟺",
     "forall": "∀",
     "exists": "∃",
@@ -65,6 +55,7 @@ _SPELLINGS = {
     "Rhat": "R̂",
 }
 _MEANINGS = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_MEANINGS |= {spelling: sign for spelling, sign in SPELLINGS.items() if spelling[0] != "\\"}
 _NAME_SIGNS = ("√", "ℕ", "ℤ", "ℝ", "𝔼")
 _SIGNS = [*_MEANINGS, *_NAME_SIGNS, *RELATIONS, "->", "..", *"+-*/^()[]{}⌈⌉⌊⌋|,;:"]
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵐᵈᵏⁱˣ", "₀₁₂₃₄₅₆₇₈₉"
@@ -114,8 +105,8 @@ def _tokens_of(match: re.Match[str], place: Place, spaced: bool) -> Iterator[Tok
             name = re.sub(f"[{_LOWERED}]+", r"_\g<0>", text).translate(_ON_THE_LINE)
             yield Token("name", canonical(GREEK_LETTERS.get(name[0], name[0]) + name[1:]), place, spaced)
         case "over":
-            check_over_sample(text.partition("_")[2], place)
-            yield symbol("Pr" if text[0] in "Pℙ" else "𝔼", place, spaced)
+            over = check_over_sample(text.partition("_")[2], place)
+            yield Token("name", "Pr" if text[0] in "Pℙ" else "𝔼", place, spaced, over)
         case "hatted":
             yield symbol(text.replace("R̂", "Rhat"), place, spaced)
         case "raised":

@@ -10,7 +10,6 @@ from typing import NamedTuple, Protocol
 from ...faults import InputError, Place
 from .tokens import CLOSERS, END_UNIT, UNIT, Token, nesting, spell, stretch
 
-IFF, IMPLIES, OR, AND, NOT, COMPARISON, RANGE, SUM, PRODUCT, SIGN, POWER, ATOM = range(12)
 MAX_DEPTH = 150
 TOO_DEEP = (
     f"this formula is more than {MAX_DEPTH} operations deep, where each term of a long sum or product "
@@ -67,6 +66,7 @@ class Node:
     is_refused: bool = False  # whether the doubt is an error in any case
     bracket: Bracket | None = None
     alias: str = ""  # the books' name by which a function is called, such as `L_D`
+    over: str = ""  # the subscript of a risk, a probability or an expectation
 
 
 class Cursor:

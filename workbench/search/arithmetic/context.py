@@ -18,6 +18,7 @@ from ...kernel.build import FALSE, TRUE, conj, conjuncts, eq, is_integer, negate
 from ...kernel.sorts import BOOL, KernelError
 from ...kernel.terms import Num, Op, Term, op, replace
 from ...kernel.theorem import Theorem
+from ...language.operators import SIGNS_OF
 from ...runtime.budget import Budget, Exhausted
 from ..shapes import joined
 from .pending_rules import Ledger
@@ -31,7 +32,6 @@ from .signs import (
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
-    SIGNS_OF,
     Bound,
     Signs,
     has_sign,

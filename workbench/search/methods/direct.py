@@ -9,8 +9,9 @@ from ...kernel.build import TRUE, anything
 from ...kernel.sorts import REAL, KernelError
 from ...kernel.terms import Op, Term
 from ...kernel.theorem import Theorem, detach
+from ...language.model.setting import has_probability
 from ..facts import Facts, first
-from ..probability.events import has_probability, probabilities
+from ..probability.events import probabilities
 from ..sums.termwise import aggregates
 from .method import Search
 from .written_out import written_out

@@ -9,11 +9,11 @@ from ...kernel.build import TRUE, conjuncts, ge, le, open_function
 from ...kernel.terms import Op, Term, lam, op, replace, subterms
 from ...kernel.verdict import Proved
 from ...language.model.claims import RULES, Chain, Claim, Fix, Have, Step, Suppose
-from ...language.model.setting import BEST, ERM, IS_BEST, POINT, SAMPLING, Setting
+from ...language.model.setting import BEST, ERM, IS_BEST, POINT, SAMPLING, Setting, has_probability
 from ...language.printing.plain_text import to_text
 from ...runtime.budget import OutOfTime, check_time, seconds_left, time_limit
 from ..frames import Frame
-from ..probability.events import has_probability, probabilities
+from ..probability.events import probabilities
 from ..probability.probability_pool import UPPER
 from ..shapes import is_op
 from ..sums.linear_forms import polarities

@@ -16,12 +16,13 @@ from ...kernel.smt import Translation, Workspace, conclude
 from ...kernel.sorts import BOOL
 from ...kernel.terms import Op, Term, Var, op, subterms
 from ...kernel.theorem import Theorem, assume, discharge
+from ...language.operators import CONNECTIVES
 from ...runtime.budget import check_time, remembered, spend
 from ..facts import Facts, Prove
 from ..shapes import is_comparison, is_op
 from ..solver import truths
 from .instances import Background, instance_at, integer_facts, witnessed
-from .matching import CONNECTIVES, Terms, closed_terms, new_parts, values_for
+from .matching import Terms, closed_terms, new_parts, values_for
 
 
 class Meaning(NamedTuple):
