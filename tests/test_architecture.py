@@ -34,6 +34,7 @@ LAYERS = {
         elaboration printing
         documents""",
     "search": """
+        caching shapes solver
         facts approximation
         arithmetic
         counterexamples quantifiers

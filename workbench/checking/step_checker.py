@@ -21,15 +21,17 @@ from ..language.model.setting import POINT
 from ..language.operators import RELATION_WITH, SIGNS_OF
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample, StepState
-from ..runtime.allowance import Memory
-from ..runtime.budget import check_time
+from ..runtime.budget import Memory, check_time
 from ..search.facts import Facts, fingerprint, with_facts
 from ..search.frames import Frame, Premises
-from ..search.methods.calculus_steps import MOVES, with_moves
+from ..search.methods.calculus_steps import MOVES
+from ..search.methods.class_bridge import mentions_class
 from ..search.methods.lemmas import Lemma
+from ..search.methods.written_out import written_out
 from ..search.probability.background import background
-from ..search.quantifiers.closing import close, is_numeric
+from ..search.quantifiers.closing import close
 from ..search.refuting import find_counterexample, point_text
+from ..search.shapes import is_numeric
 from ..search.steps import solve
 from .outcome import Outcome
 from .outline import for_every_sample, open_sample
@@ -175,7 +177,9 @@ class StepChecker:
         return self._premises(formula, [ref for ref in by if ref not in moves], frame), moves
 
     def establish(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
-        found, premises = _answer(_Question(formula.term, *self.premises(formula, by, frame)))
+        # The reasons for a claim about a class are read off this job's own search.
+        answer = _answer.__wrapped__ if mentions_class(written_out(formula.term)[0]) else _answer
+        found, premises = answer(_Question(formula.term, *self.premises(formula, by, frame)))
         if not isinstance(found, Theorem):
             reason = (
                 "this step is not established" if found is None else f"this step is false{point_text(found)}"
@@ -270,10 +274,11 @@ class _Question:
 def _answer(question: _Question) -> tuple[Theorem | Counterexample | None, Premises]:
     """With the premises, whose lemmas tell how far they fitted."""
     goal, premises = question.goal, question.premises
-    facts = with_moves(goal, with_facts(premises.frame.facts, premises.facts), question.moves)
+    facts = with_facts(premises.frame.facts, premises.facts)
     memory: Memory = {}
     for quick in (True, False):
-        if (theorem := solve(goal, facts, premises.rules, premises.lemmas, quick, memory)) is not None:
+        theorem = solve(goal, facts, premises.rules, premises.lemmas, quick, memory, question.moves)
+        if theorem is not None:
             return theorem, premises
         found = find_counterexample(Statement(premises.frame.context, goal), "quick" if quick else "full")
         if found is not None:

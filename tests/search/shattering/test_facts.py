@@ -2,10 +2,12 @@
 
 import pytest
 
+import workbench
 from workbench.faults import InputError
 from workbench.kernel.build import negate
 from workbench.kernel.smt import conclude
 from workbench.language.elaboration.standalone import read_class, read_formula
+from workbench.runtime.budget import OutOfTime, time_limit
 from workbench.search.shattering.class_facts import class_facts, explain, validate_classes
 
 
@@ -57,6 +59,15 @@ def test_claims(text, truth):
     assert settle(read_formula(text)) is truth
 
 
+def test_a_search_goes_on_after_a_time_limit_has_ended_it():
+    formula = read_formula("VCdim(interval_unions(2)) = 4")
+    validate_classes(formula)
+    with pytest.raises(OutOfTime), time_limit(0):
+        list(class_facts(formula))
+    assert settle(formula) is True
+    assert next(class_facts(formula)) is next(class_facts(formula))
+
+
 def test_the_explanation_names_what_is_missing():
     formula = read_formula("shatters(sine, {1, 2, 3, 4})")
     settle(formula)
@@ -88,3 +99,10 @@ def test_what_is_not_a_class(text, cause):
 def test_points_that_do_not_fit(text):
     with pytest.raises(InputError):
         validate_classes(read_formula(text))
+
+
+def test_a_repeated_step_about_a_class_gives_its_reasons_again(write):
+    proof = "  show VCdim(intervals) = 2\n  proof\n    VCdim(intervals) = 2\n"
+    one, other = workbench.check(write("twice.wb", f"claim one\n{proof}claim other\n{proof}"), jobs=1).claims
+    assert one.argument == other.argument
+    assert any("<= 2" in sentence for sentence in other.argument)

@@ -7,7 +7,6 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from math import isqrt
-from typing import TYPE_CHECKING
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -18,13 +17,11 @@ from ...kernel.build import FALSE, TRUE, conj, eq, ge, gt, is_integer, lt, ratio
 from ...kernel.registry import RULES
 from ...kernel.sorts import BOOL, KernelError
 from ...kernel.terms import Num, Op, Term, Var, op
+from .context import Context
 from .quotients import Powers, fraction, product, total
 from .relevance import is_leaf, parts
 from .sample_points import constant_value
 from .signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, product_law, root_law
-
-if TYPE_CHECKING:
-    from .context import Context
 
 _ROUGH_BITS, _FINE_BITS, _MAX_MAGNITUDE, _MAX_MULTIPLE = 8, 100, 200, 12
 

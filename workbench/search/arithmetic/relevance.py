@@ -10,6 +10,7 @@ from ...kernel.build import COMPARISONS, as_range, negate, rational
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Num, Op, Term, op
 from ...language.operators import CONNECTIVES, OPPOSITE, TRANSCENDENTAL
+from ..shapes import is_comparison
 
 _BOUNDS_BOTH = (("lt", "max"), ("le", "max"), ("gt", "min"), ("ge", "min"))
 _RING = ("add", "sub", "mul", "neg")
@@ -91,10 +92,7 @@ def linear_parts(term: Term) -> Mapping[Term, Fraction]:
 
 
 def comparison(formula: Term) -> tuple[str, Term, Term] | None:
-    match formula:
-        case Op(name, (left, right)) if name in COMPARISONS and left.type == REAL:
-            return name, left, right
-    return None
+    return (formula.name, formula.args[0], formula.args[1]) if is_comparison(formula) else None
 
 
 def literals(formula: Term, holds: bool = True) -> Iterator[Term]:

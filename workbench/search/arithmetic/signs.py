@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 from ...kernel import smt
@@ -12,6 +11,7 @@ from ...kernel.sorts import KernelError
 from ...kernel.terms import Term, Var, op
 from ...kernel.theorem import Theorem, instantiate
 from ...language.operators import RELATION_WITH
+from ..caching import lemma
 from .quotients import Powers, product
 
 Signs = frozenset[int]
@@ -41,15 +41,11 @@ def product_signs(factors: tuple[tuple[Signs, int], ...]) -> Signs:
 
 def product_law(powers: Powers, signs: tuple[Signs, ...]) -> Theorem:
     """If the factors have these signs, the product has the sign that follows from them."""
-    law = _product_law(tuple(zip(signs, (k for _, k in powers), strict=True)))
-    return instantiate(law, {Var(f"x{i}"): base for i, (base, _) in enumerate(powers)})
-
-
-@lru_cache(maxsize=1024)
-def _product_law(factors: tuple[tuple[Signs, int], ...]) -> Theorem:
-    powers = tuple((Var(f"x{i}"), k) for i, (_, k) in enumerate(factors))
-    given = (has_sign(x, signs) for (x, _), (signs, _) in zip(powers, factors, strict=True))
-    return _polynomial_law(implies(conj(*given), has_sign(product(powers), product_signs(factors))))
+    general = tuple((Var(f"x{i}"), k) for i, (_, k) in enumerate(powers))
+    given = conj(*(has_sign(x, own) for (x, _), own in zip(general, signs, strict=True)))
+    result = product_signs(tuple(zip(signs, (k for _, k in powers), strict=True)))
+    law = _polynomial_law(implies(given, has_sign(product(general), result)))
+    return instantiate(law, {x: base for (x, _), (base, _) in zip(general, powers, strict=True)})
 
 
 def scaling_law(factor: Term, term: Term) -> Theorem:
@@ -66,7 +62,7 @@ def root_law(a: Term, b: Term) -> Theorem:
     return instantiate(law, {x: a, y: b})
 
 
-@lru_cache(maxsize=1024)
+@lemma
 def _polynomial_law(formula: Term) -> Theorem:
     law = smt.conclude(formula, (), "real")
     if law is None:

@@ -14,6 +14,7 @@ from ...kernel import build
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Lam, Num, Op, Term, Var
 from ...language.operators import OPPOSITE
+from ...runtime.budget import Budget
 from ..approximation import Compiled, Functions, compiler, functions_of
 from .opening import finite_cases
 
@@ -79,7 +80,7 @@ class Estimator:
     def __init__(self, longest_range: int) -> None:
         self._longest_range = longest_range
         self.values: list[arb] = []
-        self.work = 0  # roughly the operations done, which is what a search is budgeted in
+        self.budget = Budget()  # in operations, roughly
         self.relative = True  # whether a margin is measured against the size of the two sides
         self._slots: dict[Var, int] = {}
         self._compiled = compiler(_FUNCTIONS, self._special)
@@ -143,7 +144,7 @@ class Estimator:
 
     def _integrality(self, number: Estimate, wanted: bool) -> Margin:
         def margin() -> float:
-            self.work += 2
+            self.budget.used += 2
             value = number()
             if not value.is_finite():
                 return -inf
@@ -156,7 +157,7 @@ class Estimator:
         cost = 6 + left.size + right.size
 
         def margin() -> float:
-            self.work += cost
+            self.budget.used += cost
             low, high = smaller(), larger()
             gap, size = high - low, abs(low) + abs(high)
             if not gap.is_finite():
@@ -212,12 +213,12 @@ class Estimator:
         slot = self.slot(variable)
 
         def cases() -> Iterator[bool]:
-            listed, start = listing(), self.work
+            listed, start = listing(), self.budget.used
             for value in listed or ():
-                if self.work - start > _LOOP_WORK:
+                if self.budget.used - start > _LOOP_WORK:
                     listed = None
                     break
-                self.work += cost + 1
+                self.budget.used += cost + 1
                 self.values[slot] = value
                 yield True
             if listed is None:

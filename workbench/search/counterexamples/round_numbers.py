@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import log10
 
-from flint import arb, fmpq
+from flint import arb
 
 from ...kernel.build import rational
 from ...kernel.terms import Num, Op, Term, op, rebuild
-from ..arithmetic.sample_points import constant_value
+from ..arithmetic.sample_points import exact_value
 from .estimates import ball
 
 LARGEST_BITS = 16_000
@@ -94,12 +94,6 @@ def recognised(value: Fraction) -> Iterator[Term]:
             short = near.limit_denominator(100)
             if abs(short - near) < min(abs(near), Fraction(1)) / 10**5:
                 yield tidied(form(Num(short)))
-
-
-def exact_value(term: Term) -> Fraction | None:
-    """The value of a closed term, if evaluation finds it rational."""
-    value = constant_value(term)
-    return Fraction(int(value.p), int(value.q)) if isinstance(value, fmpq) else None
 
 
 def tidied(term: Term) -> Term:

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator
 
 from ...kernel.build import FALSE, TRUE, conj, disj, implies, negate, open_function
 from ...kernel.sorts import BOOL
-from ...kernel.terms import Op, Term, lam, op, subterms
+from ...kernel.terms import Op, Term, lam, op
 from ...language.operators import CONNECTIVES, OPPOSITE
+from ..shapes import joined, uses
 
 
 def probabilities(*formulas: Term) -> list[Op]:
-    parts = subterms(*formulas, under_binders=False)
-    return [part for part in parts if isinstance(part, Op) and part.name == "prob"]
+    return uses(["prob"], *formulas)
 
 
 def negation(formula: Term) -> Term:
@@ -73,5 +73,4 @@ def reduced(formula: Term, known: Collection[Term]) -> Term:
         return negation(parts[0])
     if formula.name == "implies":
         parts[0] = negation(parts[0])
-    neutral, decisive, join = (TRUE, FALSE, conj) if formula.name == "and" else (FALSE, TRUE, disj)
-    return decisive if decisive in parts else join(*(part for part in parts if part != neutral))
+    return joined("and" if formula.name == "and" else "or", parts)

@@ -9,18 +9,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
-from ...kernel.build import COMPARISONS, negate
+from ...kernel.build import negate
 from ...kernel.smt import Translation, Workspace, conclude
-from ...kernel.sorts import BOOL, REAL
+from ...kernel.sorts import BOOL
 from ...kernel.terms import Op, Term, Var, op, subterms
 from ...kernel.theorem import Theorem, assume, discharge
 from ...language.operators import CONNECTIVES
-from ...runtime.allowance import spend, workspace
-from ...runtime.budget import check_time
-from ..arithmetic.precheck import truths
+from ...runtime.budget import check_time, remembered, spend
 from ..facts import Facts, Prove
+from ..shapes import is_comparison, is_op
+from ..solver import truths
 from .instances import Background, instance_at, integer_facts, witnessed
 from .matching import Terms, closed_terms, new_parts, values_for
 
@@ -43,7 +43,7 @@ _MAX_GENERATION = 5
 _MAX_GUESSED_GENERATION = 1
 
 
-def _is_connective(term: Term) -> bool:
+def _is_connective(term: Term) -> TypeGuard[Op]:
     if not isinstance(term, Op):
         return False
     return term.name in CONNECTIVES or (term.name in ("eq", "ne", "ite") and term.args[-1].type == BOOL)
@@ -56,7 +56,7 @@ def _atoms(formula: Term) -> tuple[Term, ...]:
 
 
 def _truth(formula: Term, values: Mapping[Term, bool]) -> bool:
-    if not isinstance(formula, Op) or not _is_connective(formula):
+    if not _is_connective(formula):
         return values[formula]
     parts = [_truth(part, values) for part in formula.args]
     match formula.name:
@@ -71,7 +71,7 @@ def _truth(formula: Term, values: Mapping[Term, bool]) -> bool:
 
 def _reasons(formula: Term, values: Mapping[Term, bool], found: Literals) -> None:
     """Add atoms that suffice to give the formula the truth that it has."""
-    if not isinstance(formula, Op) or not _is_connective(formula):
+    if not _is_connective(formula):
         found.update((atom, values[atom]) for atom in _atoms(formula))
         return
     parts = list(formula.args)
@@ -105,8 +105,7 @@ class GuidedSearch:
         self._goal, self._background, self._meanings = goal, background, meanings
         self._known = {fact.formula: fact for fact in reversed(facts)}
         self._opened: set[tuple[Term, bool]] = set()
-        self._described: set[Term] = set()
-        self._dated: set[Term] = set()
+        self._described: dict[Term, int] = {}
         self._made: set[tuple[Term, Term]] = set()
         self._generation: dict[Term, int] = {}
         self._probes: dict[Term, Term] = {}
@@ -124,14 +123,15 @@ class GuidedSearch:
 
         A later call goes on where this one stops.
         """
-        place = workspace()
+        # The models then depend on no other step.
+        workspace = remembered(Workspace, Workspace)
         while self._rounds < rounds:
             if self._stuck is not None:
                 if on_numbers is None or not self._calculate(self._stuck, on_numbers):
                     return None
                 self._stuck = None
             spend(2 + len(self._known) // 6)
-            values = self._countermodel(place)
+            values = self._countermodel(workspace)
             if values is None:
                 return conclude(self._goal, tuple(self._known.values()))
             self._rounds += 1
@@ -153,11 +153,11 @@ class GuidedSearch:
                 self._instantiate(literals, terms, guessing)
         return len(self._known) > before
 
-    def _countermodel(self, place: Workspace) -> dict[Term, bool] | None:
+    def _countermodel(self, workspace: Workspace) -> dict[Term, bool] | None:
         for formula in islice(self._known, self._told, None):
             self._tell(formula)
         self._told = len(self._known)
-        found = truths(self._question, list(self._probes.values()), place.context)
+        found = truths(self._question, list(self._probes.values()), workspace)
         return None if found is None else self._outright | dict(zip(self._probes, found, strict=True))
 
     def _tell(self, formula: Term) -> None:
@@ -172,10 +172,10 @@ class GuidedSearch:
     def _add(self, theorem: Theorem, generation: int) -> None:
         if theorem.formula not in self._known:
             self._known[theorem.formula] = theorem
-            self._date(theorem.formula, generation)
+            self._set_generation(theorem.formula, generation)
 
-    def _date(self, formula: Term, generation: int) -> None:
-        for term in new_parts(formula, self._dated):
+    def _set_generation(self, formula: Term, generation: int) -> None:
+        for term in new_parts(formula, self._generation):
             self._generation[term] = generation if term.free else 0
 
     def _age(self, term: Term) -> int:
@@ -186,7 +186,7 @@ class GuidedSearch:
         if (atom, holds) in self._opened:
             return
         self._opened.add((atom, holds))
-        self._date(atom, 0)
+        self._set_generation(atom, 0)
         found = list(self._meanings(atom, holds))
         if isinstance(atom, Op) and atom.name == ("exists" if holds else "forall"):
             theorem = witnessed(atom)
@@ -214,7 +214,8 @@ class GuidedSearch:
 
     def _calculate(self, literals: Literals, prove: Prove) -> bool:
         """Whether real algebra shows that the comparisons in the countermodel cannot all be right."""
-        stated = [atom if holds else negate(atom) for atom, holds in literals.items() if _is_numeric(atom)]
+        numeric = (atom for atom in literals if is_comparison(atom) or is_op(atom, "int"))
+        stated = [atom if literals[atom] else negate(atom) for atom in numeric]
         if not stated:
             return False
         first = stated[0]
@@ -223,7 +224,3 @@ class GuidedSearch:
         if theorem is not None:
             self._add(discharge(theorem, *(part for part in stated if part in theorem.hypotheses)), 0)
         return theorem is not None
-
-
-def _is_numeric(atom: Term) -> bool:
-    return isinstance(atom, Op) and atom.name in (*COMPARISONS, "int") and atom.args[0].type == REAL

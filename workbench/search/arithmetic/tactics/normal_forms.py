@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ....kernel.axioms import real
 from ....kernel.build import TRUE
-from ....kernel.terms import Num, Term
+from ....kernel.terms import Num, Term, op
 from ....kernel.theorem import Theorem
 from .. import log_sides as logarithms
 from ..context import Context
-from ..log_sides import atoms_of, compared_polynomials, has_exponential
-from ..powers import bound_powers
+from ..functions import simplify
+from ..log_sides import atoms_of, compared_polynomials, is_exp
 from ..problem import Problem
 from ..ranges import is_curved
-from ..refinement import entails
+from ..refinement import Refiner
 from ..relevance import comparison, is_polynomial, is_rational, leaves, parts
+from ..signs import NONNEGATIVE
 
 _ROUNDS_BEFORE_CASES, _BRIEF_UNITS = 4, 50
 
@@ -36,7 +38,7 @@ def by_identity(problem: Problem) -> Theorem | None:
 
 def _without_solver(problem: Problem, given: Sequence[Term]) -> Theorem | None:
     facts = tuple(filter(is_polynomial, given))
-    context = Context(problem.goal, facts, problem.effort)
+    context = Context(problem.goal, facts, problem.budget, simplify)
     return context.ledger.conclude(problem.goal, facts) if context.formula(problem.goal) == TRUE else None
 
 
@@ -46,9 +48,9 @@ def by_normal_forms(problem: Problem) -> Theorem | None:
 
 
 def by_brief_refinement(problem: Problem) -> Theorem | None:
-    """Leaves most of the effort to calculus, where calculus has something to work on."""
+    """Leaves most of the budget to calculus, where calculus has something to work on."""
     if any(is_curved(part) and part.free for part in parts(problem.goal)):
-        problem = problem.with_share(min(1, _BRIEF_UNITS / 0.6 / max(problem.effort.units, 1)))
+        problem = problem.with_share(min(1, _BRIEF_UNITS / 0.6 / max(problem.budget.left, 1)))
     return _attempt(problem, patient=False)
 
 
@@ -58,25 +60,25 @@ def by_longer_refinement(problem: Problem) -> Theorem | None:
 
 
 def _attempt(problem: Problem, patient: bool) -> Theorem | None:
-    context = Context(problem.goal, problem.facts, problem.effort.share(0.6), entails)
+    context = problem.context(0.6)
     doubts_in_facts = list(context.doubts)
     try:
-        if _shows(context, context.formula(problem.goal), patient):
+        if _shows(problem.refiner, context, context.formula(problem.goal), patient):
             return context.ledger.conclude(problem.goal, problem.facts)
     finally:
         problem.doubts[:] = sorted(context.doubts, key=lambda doubt: doubt in doubts_in_facts)
     return None
 
 
-def _shows(context: Context, goal: Term, patient: bool) -> bool:
+def _shows(refiner: Refiner, context: Context, goal: Term, patient: bool) -> bool:
     if goal == TRUE:
         return True
     polynomials = [p for formula in (goal, *context.given) for p in compared_polynomials(formula)]
     for polynomial in polynomials:
-        if has_exponential(context, polynomial):
+        if any(map(is_exp, atoms_of(context, polynomial))):
             logarithms.take_logs(context, polynomial)
-    bound_powers(context)
-    if entails(context, goal, 1):
+    _bound_powers(context)
+    if refiner.entails(context, goal, 1):
         return True
     if context.logarithms:
         polynomials += [inner for p in polynomials for inner in logarithms.inner_differences(context, p)]
@@ -87,4 +89,23 @@ def _shows(context: Context, goal: Term, patient: bool) -> bool:
                 logarithms.take_logs(context, polynomial)
         logarithms.relate_exponentials(context)
     hurried = context.doubts and not patient
-    return entails(context, goal, _ROUNDS_BEFORE_CASES if hurried else context.effort.rounds)
+    return refiner.entails(context, goal, _ROUNDS_BEFORE_CASES if hurried else refiner.rounds)
+
+
+def _bound_powers(context: Context) -> None:
+    """Compare each power whose base may be 0 with 1, other powers and an exponential. This spares cases."""
+    powers = list(context.powers)
+    among_exponentials = any(map(is_exp, context.ring.atoms))
+    for base, exponent in powers:
+        if base**exponent not in context.ring.atoms:
+            continue
+        if not context.signs(base, deep=False) | context.signs(exponent, deep=False) <= NONNEGATIVE:
+            continue
+        others = [other for other, same in powers if same == exponent and other != base]
+        for other in (Num(1), *others):
+            context.learn(real.power_increasing(base, other, exponent))
+            context.learn(real.power_increasing(other, base, exponent))
+        if among_exponentials:
+            above = op("exp", base - 1)
+            context.learn(real.log_tangent(above, Num(1)))
+            context.learn(real.power_increasing(base, above, exponent))
