@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import TypeVar
 
 from ..datafiles.file_read import FileRead
-from ..datafiles.point_files import read_point_file
+from ..datafiles.point_files import check_point_count, read_point_file
 from ..datafiles.table_files import source_of
 from ..faults import InputError
 from ..kernel.oracles.classes import Family, FormulaClass, Point, TableClass
@@ -32,6 +33,7 @@ from ..search.shattering.wording import UNDECIDED_DOMAIN, convention
 from .class_results import DimensionResult, GrowthResult, GrowthRow, ShatterResult
 
 _Result = TypeVar("_Result", ShatterResult, DimensionResult, GrowthResult)
+Points = str | Path | tuple[Point, ...]
 # Completes the result, if a theorem shows that the class has an infinite dimension.
 Infinite = Callable[[Term, DimensionResult], DimensionResult | None]
 
@@ -68,13 +70,23 @@ def _file_points(data: Family, path: Path) -> tuple[tuple[Point, ...], tuple[Fil
     return points, (read,)
 
 
-def _read_points(data: Family, source: str | Path) -> tuple[tuple[Point, ...], tuple[FileRead, ...]]:
+def _count_listed(text: str) -> int:
+    """How many points the text lists, by its commas outside brackets. Reading them would take far longer."""
+    marks = re.findall(r"(?<!\\)[][(),;]", text)
+    depths = accumulate((mark in "([") - (mark in ")]") for mark in marks)
+    return 1 + sum(mark in ",;" and not depth for mark, depth in zip(marks, depths, strict=True))
+
+
+def _read_points(data: Family, source: Points) -> tuple[tuple[Point, ...], tuple[FileRead, ...]]:
+    if isinstance(source, tuple):
+        return source, ()
     if isinstance(source, Path) or source.lower().endswith((".csv", ".tsv", ".txt")):
         return _file_points(data, Path(source))
     if isinstance(data, TableClass) and data.point_names:
         names = [name.strip() for name in source.split(",")]
         if all(data.point_names.count(name) == 1 for name in names):
             return tuple(data.points[data.point_names.index(name)] for name in names), ()
+    check_point_count(_count_listed(source))
     try:
         return read_points(source), ()
     except InputError:
@@ -106,7 +118,7 @@ def _with_finding(result: ShatterResult, finding: Finding) -> ShatterResult:
     )
 
 
-def _shatter_results(class_text: str, source: str | Path) -> Iterator[ShatterResult]:
+def _shatter_results(class_text: str, source: Points) -> Iterator[ShatterResult]:
     family = read_class(class_text)
     data = family_of(family)
     points, read = _read_points(data, source)
@@ -186,7 +198,7 @@ def _growth_results(class_text: str, largest: int) -> Iterator[GrowthResult]:
         yield _growth_result(rows, notes)
 
 
-def shatter(class_text: str, points: str | Path) -> ShatterResult:
+def shatter(class_text: str, points: Points) -> ShatterResult:
     return _last(_shatter_results(class_text, points))
 
 

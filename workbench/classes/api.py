@@ -9,7 +9,7 @@ from pathlib import Path
 from ..faults import InputError
 from ..runtime.pool import run_limited, valid_limit
 from ..runtime.processes import warm_up
-from .arrays import Array, ask, is_array, points_text
+from .arrays import Array, array_points, ask, is_array
 from .class_results import GrowthResult, ShatterResult
 
 _MAX_ROWS = 200
@@ -28,13 +28,15 @@ def shatter(
 ) -> ShatterResult:
     """The labelings that a class gives to points: "1, 2, 3", "(0,0), (1,0)", a CSV file or an array."""
     if is_array(points):
-        points = points_text(points)
-    if not isinstance(points, str | os.PathLike):
+        source: object = array_points(points)
+    elif isinstance(points, str | os.PathLike):
+        source = points if isinstance(points, str) else Path(points)
+    else:
         raise InputError(f'the points are a string such as "1, 2" or a path, not a {type(points).__name__}')
     prepare(family, timeout, arrays=True)
     from . import answers
 
-    return ask(answers.shatter, family, (points if isinstance(points, str) else Path(points),), timeout)
+    return ask(answers.shatter, family, (source,), timeout)
 
 
 def growth(family: str, n: int, *, timeout: float = 10) -> GrowthResult:

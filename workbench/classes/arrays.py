@@ -56,16 +56,15 @@ def ask(
             raise InputError(fault.message.replace(text, name).replace(path.name, name)) from None
 
 
-def points_text(array: Array) -> str:
+def array_points(array: Array) -> tuple[tuple[Fraction, ...], ...]:
     """A point for each row. A float is the decimal that it prints as, so 0.1 is 1/10."""
     import numpy as np
 
-    from ..datafiles.point_files import MAX_POINTS
+    from ..datafiles.point_files import check_point_count
 
     array = _numbers(array)
     if array.ndim not in (1, 2) or not array.size or not np.isfinite(array).all():
         raise InputError("an array of points has a row of finite numbers for each point, and is not empty")
-    if len(array) > MAX_POINTS:
-        raise InputError(f"there are {len(array):,} points, but the limit is {MAX_POINTS:,}")
+    check_point_count(len(array))
     rows = (array + 0 if array.dtype.kind == "b" else array).reshape(len(array), -1)
-    return ", ".join(f"({', '.join(str(Fraction(str(x))) for x in row)})" for row in rows)
+    return tuple(tuple(Fraction(str(x)) for x in row) for row in rows)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from ..faults import InputError
 from ..kernel.oracles.classes import Point
 from .cells import is_missing, is_value, label, number, word
 from .columns import SKIP_ADVICE, Column, Sheet, read_sheet
@@ -19,6 +20,11 @@ _POINTS = Layout("point", is_value, False, "x,y", MAX_POINTS)
 _ATOMS = Layout("point", is_value, False, "x,weight", 100_000)
 _LABELS = re.compile(r"labels?|class|target")
 _ONE_DECIMAL = re.compile(r"[+−-]?\d+(,\d+([eE][+-]?\d+)?)?")
+
+
+def check_point_count(count: int) -> None:
+    if count > MAX_POINTS:
+        raise InputError(f"there are {count:,} points, but the limit is {MAX_POINTS:,}")
 
 
 def read_point_file(

@@ -104,9 +104,9 @@ class _Document:
             self._walk(text)
         finally:
             self.files.pop()
-        openings = {match.start() for match in _OPENING.finditer(text.text)}
-        for token in TOKEN.finditer(text.text) if openings else ():
-            if token.start() in openings and (text.file, token.start()) not in self.settled:
+        unread = {(text.file, match.start()) for match in _OPENING.finditer(text.text)} - self.settled
+        for token in TOKEN.finditer(text.text) if unread else ():
+            if (text.file, token.start()) in unread:
                 self.found.pass_over(
                     text.lines[text.row(token.start())],
                     r"write `\begin{workbench}` in the running text, outside any definition, before any "

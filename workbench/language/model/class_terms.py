@@ -8,7 +8,7 @@ from pathlib import Path
 
 from flint import fmpq
 
-from ...datafiles.point_files import MAX_POINTS
+from ...datafiles.point_files import check_point_count
 from ...datafiles.table_files import read_table
 from ...faults import InputError
 from ...kernel.build import conjuncts
@@ -79,8 +79,7 @@ def check_points(family: Term, points: Sequence[tuple[Fraction, ...]]) -> None:
     data = class_data(family)
     if data is None:
         raise InputError("expected a class, such as halfspaces(2) or (x) -> x >= a")
-    if len(points) > MAX_POINTS:
-        raise InputError(f"there are {len(points):,} points, but the limit is {MAX_POINTS:,}")
+    check_point_count(len(points))
     for point in points:
         if len(point) != data.dimension:
             raise InputError(

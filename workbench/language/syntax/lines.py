@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ...faults import InputError, Place
 from .braces import drop_braces
@@ -16,6 +17,13 @@ from .tokens import RELATIONS, Token, nesting, scan, stretch
 
 _TRAILING = (*RELATIONS, *"+-*/^,;:", "..", "->", "and", "or", "not", "implies", "iff", "in", "by", "where")
 _OPENING = re.compile(r"([\s\ufeff]*)([\w']*)")
+_STATEMENT_WORDS = FILE_WORDS | CLAIM_WORDS
+_SYMBOL = re.compile(r"\\?[\w.]+|\S")
+MAX_SYMBOLS = 200_000
+_TOO_LONG = (
+    f"this is longer than the limit of {MAX_SYMBOLS:,} symbols for one statement or proof; "
+    "write a long sum with `sum`, and put many points in a file"
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,8 @@ class SourceLine:
         return Place(self.file, self.number, start + 1, max(end - start, 1), self.text)
 
     def tokens(self) -> list[Token]:
+        if _is_too_long([self]):
+            raise InputError(_TOO_LONG, self.place(self.start, len(self.text)))
         text = self.text[: self.end]
         found, at = scan(text, self.start, self.place, True)
         if not text.startswith("$", at):
@@ -44,6 +54,14 @@ class SourceLine:
             plain, at = scan(text, at, self.place, False)
             found += math + plain
         return drop_braces(with_standard_names(found))
+
+
+def _is_too_long(sources: Sequence[SourceLine]) -> bool:
+    """Symbols are about as many as tokens, and counting them is far quicker than scanning."""
+    if sum(len(source.text) for source in sources) <= MAX_SYMBOLS:
+        return False
+    code = "\n".join(source.code.partition("#")[0] for source in sources)
+    return any(islice(_SYMBOL.finditer(code), MAX_SYMBOLS, None))
 
 
 def row_of(where: SourceLine | Place) -> tuple[str, int]:
@@ -85,14 +103,25 @@ class Line:
 
 def logical_lines(sources: Iterable[SourceLine]) -> Iterator[Line]:
     """A line goes on after an open bracket or a trailing operator, but never into the next statement."""
+    passages: list[list[SourceLine]] = []
+    for source in sources:
+        if not passages or _opening(source)[1] in _STATEMENT_WORDS:
+            passages.append([])
+        passages[-1].append(source)
+    for passage in passages:
+        if _is_too_long(passage):
+            line = _unscanned(passage[0])
+            line.fault = InputError(_TOO_LONG, line.place)
+            yield line
+        else:
+            yield from _joined(passage)
+
+
+def _joined(sources: Iterable[SourceLine]) -> Iterator[Line]:
     current: Line | None = None
     depth = 0
-    for source in sources:
-        line = _scanned(source)
-        if line is None:
-            continue
-        goes_on = current and not current.fault and (depth > 0 or current.scanned[-1].means(*_TRAILING))
-        if current and goes_on and line.word not in FILE_WORDS | CLAIM_WORDS:
+    for line in filter(None, map(_scanned, sources)):
+        if current and not current.fault and (depth > 0 or current.scanned[-1].means(*_TRAILING)):
             current.scanned += line.scanned
             current.fault = line.fault
         else:
@@ -104,15 +133,25 @@ def logical_lines(sources: Iterable[SourceLine]) -> Iterator[Line]:
         yield current
 
 
-def _scanned(source: SourceLine) -> Line | None:
+def _opening(source: SourceLine) -> tuple[str, str]:
+    """The margin and the first word."""
     opening = _OPENING.match(source.text, source.start)
     margin, word = opening.groups() if opening else ("", "")
-    start = source.start + len(margin)
     if word == "define":
-        following = _OPENING.match(source.text, start + len(word))
+        following = _OPENING.match(source.text, source.start + len(margin + word))
         if not (following and following[2][:1].isalpha() and following[2] not in RESERVED):
             word = ""  # a number of that name
-    line = Line(word, len(margin.expandtabs()), source.place(start, len(source.text[: source.end].rstrip())))
+    return margin, word
+
+
+def _unscanned(source: SourceLine) -> Line:
+    margin, word = _opening(source)
+    place = source.place(source.start + len(margin), len(source.text[: source.end].rstrip()))
+    return Line(word, len(margin.expandtabs()), place)
+
+
+def _scanned(source: SourceLine) -> Line | None:
+    line = _unscanned(source)
     try:
         line.scanned = source.tokens()
     except InputError as fault:
@@ -120,5 +159,5 @@ def _scanned(source: SourceLine) -> Line | None:
         return line
     if not line.scanned:
         return None
-    line.place = stretch(source.place(start, start + 1), line.scanned[-1].place)
+    line.place = stretch(source.place(line.place.column - 1, line.place.column), line.scanned[-1].place)
     return line
