@@ -12,7 +12,7 @@ from workbench.kernel.evaluate import decide
 from workbench.kernel.oracles.classes import FormulaClass, class_term, world_of
 from workbench.kernel.oracles.comparisons import few_sign_patterns, scaled_dimension_bound
 from workbench.kernel.oracles.symbolic import embedding, never_all_labelings, restatement, singled_out
-from workbench.kernel.oracles.witnesses import at_most, labeling_by
+from workbench.kernel.oracles.witnesses import at_most, labeler
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.terms import Var
 from workbench.language.elaboration.standalone import read_class, read_formula
@@ -104,7 +104,7 @@ def test_finite_classes_agree_with_brute_force(seed):
         size
         for size in range(5)
         for points in combinations(domain, size)
-        if len({labeling_by(data, points, member) for member in members}) == 2**size
+        if len({labeler(data, tuple(points))(tuple(member)) for member in members}) == 2**size
     )
     assert bounds(text) == (dimension, dimension)
 
@@ -218,7 +218,7 @@ def test_the_bound_by_extreme_points_holds_on_a_grid(body):
     data = family_of(family)
     grid = list(product(map(Fraction, range(3)), repeat=2))
     members = product(map(Fraction, range(-2, 4)), repeat=len(data.parameters))
-    rows = {labeling_by(data, grid, member) for member in members}
+    rows = {labeler(data, tuple(grid))(tuple(member)) for member in members}
     masks = [mask for mask in range(512) if len({row & mask for row in rows}) == 2 ** mask.bit_count()]
     (bound,) = (bound for bound in extreme_points.dimension(family, Bounds()) if bound.points is None)
     assert bound.value >= max(mask.bit_count() for mask in masks) > 0

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache, reduce
+from itertools import islice
 from operator import and_, or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -15,11 +16,12 @@ from ..sorts import REAL, KernelError
 from ..terms import Op, Term, op
 from ..theorem import rule
 from .classes import FormulaClass, Point, data_of, points_of
-from .expansion import ONE, Monomial, as_inequality, separate, values_at
+from .expansion import ONE, Monomial, as_inequality, coefficients_at
 from .linear import Scores, arrangement_steps, linear_labelings
 from .witnesses import Pattern, demand, require_impossible
 
 _MAX_STEPS = 10_000_000
+_BATCH_CELLS = 1 << 22
 _Score = frozenset[tuple[Monomial, fmpq]]  # at one point: the coefficient of each product
 
 
@@ -71,12 +73,12 @@ class _Combiner:
     def admit(self, formula: Term) -> Term:
         plain = _plain(formula)
         for atom in _atoms(plain):
-            if (parts := separate(self.data, atom.children[0])) is None:
+            if (parts := coefficients_at(self.data, atom.children[0], self.points)) is None:
                 raise _Unfit
-            rows = [row for x in self.points if (row := values_at(self.data, x, parts.values())) is not None]
-            if len(rows) != len(self.points):
-                raise _Unfit
-            self.scores[atom] = [frozenset(zip(parts, row, strict=True)) for row in rows]
+            self.scores[atom] = [
+                frozenset((weight, part[i]) for weight, part in parts.items())
+                for i in range(len(self.points))
+            ]
         return plain
 
     def weights(self, *formulas: Term) -> set[Monomial]:
@@ -108,28 +110,35 @@ class _Combiner:
         return found
 
     def _by_faces(self, formula: Term, conditions: Sequence[Term]) -> set[int]:
+        import numpy as np
+
         atoms, weights = _atoms(formula, *conditions), list(self.weights(formula, *conditions))
         place = {s: i for i, s in enumerate(dict.fromkeys(s for atom in atoms for s in self.scores[atom]))}
         rows, zero = [dict(score) for score in place], fmpq(0)
         features = tuple((*(row.get(w, zero) for w in weights), zero) for row in rows)
         scores = Scores(features, tuple(row.get(ONE, zero) for row in rows), False)
         _spend(arrangement_steps(scores))
-        # A truth value is a set of faces, so that all the faces are evaluated at once.
-        faces = [f"{face:0{len(rows)}b}" for face in linear_labelings(scores)]
-        signs = [int("".join(column), 2) for column in zip(*faces, strict=True)][::-1]
-        every = (1 << len(faces)) - 1
+        columns = {atom: np.array([place[score] for score in self.scores[atom]]) for atom in atoms}
 
-        def holds(part: Term, point: int) -> int:
+        def holds(part: Term, signs: Any) -> Any:
+            """A row for each face, and a column for each point."""
             if (name := _connective(part)) == "ge":
-                return signs[place[self.scores[part][point]]]
-            values = [holds(child, point) for child in part.children]
+                return signs.take(columns[part], axis=1)
+            values = [holds(child, signs) for child in part.children]
             if name == "not":
-                return every ^ values[0]
-            return reduce(and_, values, every) if name == "and" else reduce(or_, values, 0)
+                return ~values[0]
+            empty = np.full((len(signs), len(self.points)), name == "and")
+            return reduce(and_ if name == "and" else or_, values, empty)
 
-        truths = [holds(op("and", *conditions), 0), *(holds(formula, i) for i in range(len(self.points)))]
-        columns = (f"{truth:0{len(faces)}b}" for truth in reversed(truths))
-        return {int("".join(bits[:-1]), 2) for bits in zip(*columns, strict=True) if bits[-1] == "1"}
+        faces, found = iter(linear_labelings(scores)), set[int]()
+        while batch := list(islice(faces, _BATCH_CELLS // (len(rows) + len(self.points)) + 1)):
+            packed = np.frombuffer(
+                b"".join(k.to_bytes(len(rows) // 8 + 1, "little") for k in batch), np.uint8
+            )
+            signs = np.unpackbits(packed.reshape(len(batch), -1), axis=1, bitorder="little").view(bool)
+            labels = holds(formula, signs[holds(op("and", *conditions), signs)[:, 0]])
+            found.update(int.from_bytes(row, "little") for row in np.packbits(labels, 1, bitorder="little"))
+        return found
 
 
 @lru_cache(maxsize=1)

@@ -15,6 +15,7 @@ from ..build import COMPARISONS, fresh, rational
 from ..evaluate import Evaluator
 from ..sorts import REAL
 from ..terms import Num, Op, Term, op, replace, subterms
+from ..worlds import World
 from .classes import FormulaClass, Point, exact, world_of
 
 # A factor is a variable, or any term that is not multiplied out further, with its power.
@@ -126,9 +127,9 @@ def separate(data: FormulaClass, term: Term) -> dict[Monomial, Polynomial] | Non
     return parts
 
 
-def values_at(data: FormulaClass, point: Point, polynomials: Iterable[Polynomial]) -> list[fmpq] | None:
-    """The values of polynomials in the point, if every factor is rational there."""
-    evaluator, values = Evaluator(world_of(data.place(point))), []
+def values_at(world: World, polynomials: Iterable[Polynomial]) -> list[fmpq] | None:
+    """The values of the polynomials, if every factor is rational there."""
+    evaluator, values = Evaluator(world), []
     for polynomial in polynomials:
         total = fmpq(0)
         for monomial, coefficient in polynomial.items():
@@ -144,3 +145,14 @@ def values_at(data: FormulaClass, point: Point, polynomials: Iterable[Polynomial
             total += product
         values.append(total)
     return values
+
+
+def coefficients_at(
+    data: FormulaClass, term: Term, points: Sequence[Point]
+) -> dict[Monomial, list[fmpq]] | None:
+    """For each monomial in the parameters, its coefficient in the term at each point, if all are rational."""
+    if (parts := separate(data, term)) is None:
+        return None
+    worlds = (world_of(data.place(point)) for point in points)
+    rows = [row for world in worlds if (row := values_at(world, parts.values())) is not None]
+    return {w: [row[j] for row in rows] for j, w in enumerate(parts)} if len(rows) == len(points) else None

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import combinations, islice
+from itertools import combinations, groupby, islice
 from math import comb, factorial, prod
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpz_mat
@@ -16,7 +17,7 @@ from ..sorts import KernelError
 from ..terms import Term, op
 from ..theorem import rule
 from .classes import FormulaClass, Point, data_of, exact, points_of
-from .expansion import ONE, as_inequality, separate, values_at
+from .expansion import ONE, as_inequality, coefficients_at, separate
 from .witnesses import at_most
 
 _BATCH_CELLS = 1 << 18
@@ -34,14 +35,12 @@ class Scores(NamedTuple):
 def linear_scores(data: FormulaClass, points: tuple[Point, ...]) -> Scores | None:
     """The scores, if the class is one inequality that is linear in parameters which are free to vary."""
     inequality = as_inequality(data.body)
-    parts = separate(data, inequality.score) if inequality and not data.conditions else None
-    if inequality is None or parts is None:
+    parts = coefficients_at(data, inequality.score, points) if inequality and not data.conditions else None
+    weights, zeros = [ONE, *(frozenset([(w, 1)]) for w in data.parameters)], [fmpq(0)] * len(points)
+    if inequality is None or parts is None or parts.keys() - weights:
         return None
-    polynomials = [parts.pop(ONE, {}), *(parts.pop(frozenset([(w, 1)]), {}) for w in data.parameters)]
-    rows = [] if parts else [row for x in points if (row := values_at(data, x, polynomials)) is not None]
-    if parts or len(rows) != len(points):
-        return None
-    return Scores(tuple(tuple(row[1:]) for row in rows), tuple(row[0] for row in rows), inequality.flipped)
+    rows = list(zip(*(parts.get(weight, zeros) for weight in weights), strict=True))
+    return Scores(tuple(row[1:] for row in rows), tuple(row[0] for row in rows), inequality.flipped)
 
 
 def _scores(family: Term, members: Term) -> Scores:
@@ -113,6 +112,22 @@ def _edges(rows: list[list[int]], among: list[int]) -> Iterator[tuple[int, int]]
         yield from zip(((values > 0) @ bits).tolist(), ((values < 0) @ bits).tolist(), strict=True)
 
 
+def _planar_edges(rows: list[list[int]], among: list[int]) -> Iterator[tuple[int, int]]:
+    """As `_edges` for r = 2, by sorting: as t rises, ⟨(t, 1), row⟩ changes its sign at most once."""
+    roots = [(fmpq(-height, slope), bit) for (slope, height), bit in zip(rows, among, strict=True) if slope]
+    rising = falling = above = below = 0
+    for (slope, height), bit in zip(rows, among, strict=True):
+        rising, falling = rising | bit * (slope > 0), falling | bit * (slope < 0)
+        above, below = above | bit * (slope == 0 < height), below | bit * (slope == 0 > height)
+    if above | below:
+        yield rising, falling  # at w = (1, 0), which is orthogonal to the rows without a slope
+    above, below = above | falling, below | rising
+    for _, tied in groupby(sorted(roots, key=itemgetter(0)), key=itemgetter(0)):
+        zeros = sum(bit for _, bit in tied)
+        yield above & ~zeros, below & ~zeros
+        above, below = above ^ zeros, below ^ zeros
+
+
 def _members(chosen: int) -> list[int]:
     """The powers of two that add up to the number."""
     bits = []
@@ -144,8 +159,8 @@ def _sign_patterns(vectors: fmpz_mat) -> set[int]:
         basis = independent_columns(fmpz_mat(rows))
         if len(basis) == chosen.bit_count():
             return subsets(chosen)
-        found = {chosen}
-        for above, below in set(_edges([[row[j] for j in basis] for row in rows], bits)) if basis else ():
+        found, edges = {chosen}, _planar_edges if len(basis) == 2 else _edges
+        for above, below in set(edges([[row[j] for j in basis] for row in rows], bits)) if basis else ():
             zeros = chosen ^ above ^ below
             rests = subsets(zeros) if zeros.bit_count() < len(basis) else patterns(zeros)
             found.update([side | rest for rest in rests for side in (above, below)])
@@ -158,7 +173,8 @@ def arrangement_steps(scores: Scores) -> int:
     """About how much work `linear_labelings` has to do."""
     extra = any(scores.offsets)
     size, rank = len(scores.features) + extra, int(integer_matrix(scores.features).rank()) + extra
-    return (1 << size) if rank == size else comb(size, max(rank - 1, 0)) * (size + (4 << rank))
+    per_edge = (size // 64 if rank == 2 else size) + (4 << rank)  # a sweep copies the signs as whole words
+    return (1 << size) if rank == size else comb(size, max(rank - 1, 0)) * per_edge
 
 
 @lru_cache(maxsize=1)

@@ -14,7 +14,7 @@ from ..build import eq, ge
 from ..sorts import KernelError
 from ..terms import Op, Term, op
 from ..theorem import rule
-from .classes import FormulaClass, Point, data_of, points_of
+from .classes import FormulaClass, Point, data_of, points_of, world_of
 from .expansion import as_inequality, expand, separate, values_at
 
 
@@ -57,7 +57,7 @@ def waves_of(data: FormulaClass, points: tuple[Point, ...]) -> Waves | None:
         return None
     power = powers.pop()
     rate = {monomial - {(pi, power)}: c if scale > 0 else -c for monomial, c in rate.items()}
-    values = [found[0] for point in points if (found := values_at(data, point, [rate]))]
+    values = [found[0] for point in points if (found := values_at(world_of(data.place(point)), [rate]))]
     if len(values) != len(points):
         return None
     unit = Fraction(lcm(*(int(v.q) for v in values)), gcd(*(int(v.p) for v in values)) or 1)

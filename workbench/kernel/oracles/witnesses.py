@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
 from math import prod
+from operator import mul
 from typing import NamedTuple
+
+from flint import fmpq, fmpq_mat
 
 from ..build import conj, disj, eq, ge, implies, is_integer, is_natural, le, negate
 from ..evaluate import decide
@@ -14,7 +18,7 @@ from ..sorts import KernelError
 from ..terms import Num, Op, Term, op, subterms
 from ..theorem import rule
 from .classes import FormulaClass, Point, data_of, points_of, world_of
-from .expansion import linearised
+from .expansion import as_inequality, coefficients_at, linearised, values_at
 
 EFFORT = 5_000_000
 
@@ -84,23 +88,42 @@ def _is_root(unknown: Term, root: Root) -> Term:
     return conj(eq(value, 0), le(root.low, unknown), le(unknown, root.high))
 
 
-def labeling_by(data: FormulaClass, points: Sequence[Point], member: Sequence[Fraction]) -> int | None:
-    """The labeling that these parameters give, if they are surely allowed and each label can be told."""
-    values = dict(zip(data.parameters, member, strict=True))
-    if decide(conj(*data.conditions), world_of(values)) is not True:
-        return None
-    labels = [decide(data.body, world_of(values | data.place(point))) for point in points]
-    return None if None in labels else sum(1 << i for i, label in enumerate(labels) if label)
+def _integers(values: Sequence[fmpq]) -> list[int]:
+    """The values times a positive number."""
+    return list(map(int, fmpq_mat([list(values)]).numer_denom()[0].entries()))
+
+
+@lru_cache(maxsize=1)
+def labeler(data: FormulaClass, points: tuple[Point, ...]) -> Callable[[tuple[Fraction, ...]], int | None]:
+    """From parameters to their labeling, if they are surely allowed and each label can be told."""
+    allowed, inequality = conj(*data.conditions), as_inequality(data.body)
+    # A score that is a sum of products is, at each point, an inner product with the monomials' values.
+    parts = (coefficients_at(data, inequality.score, points) if inequality else None) or {}
+    monomials = [{monomial: Fraction(1)} for monomial in parts]
+    rows = list(map(_integers, zip(*parts.values(), strict=True)))
+
+    @cache
+    def labeling(member: tuple[Fraction, ...]) -> int | None:
+        values = dict(zip(data.parameters, member, strict=True))
+        if decide(allowed, world := world_of(values)) is not True:
+            return None
+        if inequality and (found := values_at(world, monomials)):
+            weights, flipped = _integers(found), inequality.flipped
+            return sum(1 << i for i, row in enumerate(rows) if (sum(map(mul, row, weights)) >= 0) != flipped)
+        labels = [decide(data.body, world_of(values | data.place(point))) for point in points]
+        return None if None in labels else sum(1 << i for i, label in enumerate(labels) if label)
+
+    return labeling
 
 
 @rule
 def witnessed_labelings(family: Term, members: Term, witnesses: tuple[tuple[int, Member], ...]) -> Term:
     """There are at least as many labelings as have parameters that give them."""
     data, points = data_of(family, FormulaClass), points_of(family, members)
-    everything = 2 ** len(points) - 1
+    everything, labeling_by = 2 ** len(points) - 1, labeler(data, points)
     for labeling, member in witnesses:
-        rationals = [value for value in member if not isinstance(value, Root)]
-        if len(rationals) == len(member) and labeling_by(data, points, rationals) == labeling:
+        rationals = tuple(value for value in member if not isinstance(value, Root))
+        if len(rationals) == len(member) and labeling_by(rationals) == labeling:
             continue
         # The values exist by the intermediate value theorem; the solver shows that any such values serve.
         values = zip(data.parameters, member, strict=True)

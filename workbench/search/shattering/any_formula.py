@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import inf
@@ -17,7 +17,7 @@ from ...kernel.oracles.witnesses import (
     Pattern,
     count_avoiding,
     demand,
-    labeling_by,
+    labeler,
     unsatisfiable_labelings,
     witnessed_labelings,
 )
@@ -32,6 +32,8 @@ _GUESSES_PER_LABELING = 60
 _MAX_GUESSES = 2000
 # On fewer points than this, Z3 alone is quicker than any preparation.
 MANY_POINTS = 6
+# Z3 settles this many labelings sooner than a random walk would.
+_FEW_LABELINGS = 8
 
 
 def _is_beyond_z3(term: Term) -> bool:
@@ -47,7 +49,8 @@ class _Search:
         self.impossible: list[Pattern] = []
         self.candidates: frozenset[int] | None = None  # if known, no other labeling occurs
         # For each point, the witnesses that label it 1, as bits in the order of `witnesses`.
-        self._columns = [0] * sample.size
+        self._columns, self._entered = [0] * sample.size, 0
+        self._labeling_by = labeler(data, sample.points)
         self._whole = demand(data, sample.points, Pattern(sample.possible - 1, 0))
         self._theory = theory_for(self._whole)
         self._linear = linearised(conj(*map(data.at, sample.points))).free
@@ -65,20 +68,26 @@ class _Search:
                 return
 
     def walk(self) -> None:
-        """Find most of the labelings by sampling."""
+        """Find most of the labelings: by aiming at each candidate, and then by sampling."""
+        from .cell_members import fitted_members
         from .random_walk import sampled_members
 
-        for member in sampled_members(self.data, self.sample.points):
+        if self.candidates is not None:
+            self._try_all(fitted_members(self.data, self.sample.points, self.candidates))
+        if self.candidates is None or len(self.candidates) - len(self.witnesses) > _FEW_LABELINGS:
+            self._try_all(sampled_members(self.data, self.sample.points))
+
+    def _try_all(self, members: Iterable[Sequence[Fraction]]) -> None:
+        for member in members:
             check_time()
             self._try(member)
 
-    def _enter(self, labeling: int, member: Member) -> None:
-        if labeling not in self.witnesses:
-            bit = 1 << len(self.witnesses)
-            self._columns = [old | bit if labeling >> i & 1 else old for i, old in enumerate(self._columns)]
-            self.witnesses[labeling] = member
-
     def _reached(self, pattern: Pattern) -> bool:
+        if len(self.witnesses) > self._entered:
+            new = [self.sample.text(k) for k in islice(self.witnesses, self._entered, None)]
+            for i, labels in enumerate(zip(*reversed(new), strict=True)):
+                self._columns[i] |= int("".join(labels), 2) << self._entered
+            self._entered += len(new)
         fitting = (1 << len(self.witnesses)) - 1
         for i, column in enumerate(self._columns):
             if pattern.chosen >> i & 1:
@@ -86,15 +95,15 @@ class _Search:
         return fitting != 0
 
     def _try(self, member: Sequence[Fraction]) -> None:
-        if (labeling := labeling_by(self.data, self.sample.points, member)) is not None:
-            self._enter(labeling, tuple(member))
+        if (labeling := self._labeling_by(tuple(member))) is not None:
+            self.witnesses.setdefault(labeling, tuple(member))
 
     def _try_irrational(self, labeling: int, member: Member) -> None:
         try:
             witnessed_labelings(self.sample.family, self.sample.members, ((labeling, member),))
         except KernelError:
             return
-        self._enter(labeling, member)
+        self.witnesses.setdefault(labeling, member)
 
     def _core(self, pattern: Pattern) -> Pattern:
         """A small part of the pattern that still fits no witness."""

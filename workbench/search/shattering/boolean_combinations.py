@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...kernel.oracles.classes import FormulaClass
 from ...kernel.oracles.combinations import combined_arrangements, combined_labelings
-from ...kernel.oracles.witnesses import labeling_by
 from .any_formula import MANY_POINTS
 from .findings import Finding, Sample
-from .models import member_text, rational_member, solve_labeling
+from .half_spaces import witness_by
 
 _REASON = (
     "At each point each comparison is linear in the parameters. The labels were read off every cell and "
@@ -23,12 +23,6 @@ def labelings(sample: Sample) -> Iterator[Finding]:
         return
     if (found := combined_labelings(data, sample.points)) is None or not found.exact:
         return
-
-    def witness(labeling: int) -> dict[str, str] | None:
-        member = rational_member(solve_labeling(sample, labeling))
-        if member is None or labeling_by(data, sample.points, member) != labeling:
-            return None
-        return member_text(data.parameters, member)
-
+    witness = partial(witness_by, sample)
     theorem, count = combined_arrangements(sample.family, sample.members), len(found.labelings)
     yield Finding(sample, (theorem,), count, count, _REASON, found.labelings, witness=witness)

@@ -67,7 +67,7 @@ class Sample:
         return 1 << self.size
 
     def text(self, labeling: int) -> str:
-        return "".join(str(labeling >> i & 1) for i in range(self.size))
+        return f"{labeling | self.possible:b}"[:0:-1]
 
     def labelings(self) -> Iterator[int]:
         """All 2^n, in the order of their texts."""
@@ -132,15 +132,19 @@ class Finding:
         return iter(self.ruled_out)
 
     def why_missing(self, labeling: int) -> str:
-        chosen = self.sample.possible - 1
-        for index in reversed(range(self.sample.size)) if self.exact else ():
-            fewer = chosen & ~(1 << index)
-            if all((other ^ labeling) & fewer for other in self.realised):
-                chosen = fewer
-        indices = [index for index in range(self.sample.size) if chosen >> index & 1]
+        indices = self._conflict(labeling) if self.exact else range(self.sample.size)
         if self.obstacle:
             return self.obstacle(labeling, indices)
         return f"No member of the class gives {self.sample.demands(labeling, indices)}."
+
+    def _conflict(self, labeling: int) -> list[int]:
+        """A minimal set of points on which no realised labeling agrees with this one, as early as can be."""
+        differences, indices = [other ^ labeling for other in self.realised], []
+        while differences:
+            latest = max(difference & -difference for difference in differences)
+            differences = [difference for difference in differences if not difference & latest]
+            indices.append(latest.bit_length() - 1)
+        return sorted(indices)
 
 
 @dataclass(frozen=True)

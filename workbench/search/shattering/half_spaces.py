@@ -12,19 +12,20 @@ from flint import fmpq, fmpq_mat
 
 from ...kernel.build import rational
 from ...kernel.oracles import linear
-from ...kernel.oracles.classes import FormulaClass, data_of
+from ...kernel.oracles.classes import FormulaClass, data_of, set_term
 from ...kernel.oracles.expansion import as_inequality
 from ...kernel.oracles.linear import Scores, independent_columns, integer_matrix, linear_scores
-from ...kernel.oracles.witnesses import labeling_by
+from ...kernel.oracles.witnesses import Pattern, demand, labeler
 from ...kernel.terms import Op, Term
 from ...language.model.class_terms import number_text
 from ...language.printing.plain_text import to_text
 from .candidates import simple_points
 from .findings import Bound, Bounds, Finding, Sample, counted, family_of, lower_bound, upper_bound
-from .models import member_text, rational_member, solve_labeling
+from .models import member_text, rational_member, solve
 
 _MAX_ARRANGEMENT_STEPS = 30_000_000
 _MAX_SHOWN_SCORE = 60
+_POINTS_AT_ONCE = 100
 _Values = Sequence[Fraction]
 
 
@@ -38,16 +39,21 @@ def _whole_numbers(values: _Values) -> tuple[Fraction, ...]:
     return tuple(value * scale for value in values)
 
 
-def _dependence(scores: Scores, indices: Sequence[int]) -> tuple[Fraction, ...]:
-    """A weight for each point, of which few, and only those at `indices`, are not 0."""
-    weights = [Fraction(0)] * len(scores.features)
+def _dependence(scores: Scores) -> tuple[Fraction, ...]:
+    """A weight for each point, with which the feature vectors add up to 0."""
     # The extra 0 keeps the matrix from being empty when the class has no parameter.
-    vectors = integer_matrix([(*scores.features[i], fmpq(0)) for i in indices]).transpose()
-    for index, row in zip(indices, vectors.nullspace()[0].tolist(), strict=True):
-        weights[index] = Fraction(int(row[0]))
+    vectors = integer_matrix([(*row, fmpq(0)) for row in scores.features]).transpose()
+    weights = [Fraction(int(row[0])) for row in vectors.nullspace()[0].tolist()]
     constant = _constant(scores, weights)
     turn = constant > 0 or (constant == 0 and min(weights) >= 0)
     return _whole_numbers([-weight if turn else weight for weight in weights])
+
+
+def _first(scores: Scores, indices: Sequence[int]) -> Scores:
+    """The scores at the first of these points. One more than there are parameters are already dependent."""
+    indices = indices[: len(scores.features[0]) + 1]
+    features, offsets = zip(*((scores.features[i], scores.offsets[i]) for i in indices), strict=True)
+    return Scores(features, offsets, scores.flipped)
 
 
 def _constant(scores: Scores, weights: _Values) -> Fraction:
@@ -76,15 +82,18 @@ def _score_sentence(data: FormulaClass) -> str:
 
 
 def _obstacle(sample: Sample, scores: Scores, labeling: int, indices: Sequence[int]) -> str:
-    weights = _dependence(scores, indices)
+    scores = _first(scores, indices)
+    indices, weights = indices[: len(scores.offsets)], _dependence(scores)
+    labeling = sum((labeling >> index & 1) << i for i, index in enumerate(indices))
     if any((labeling ^ _forced_out(scores, weights)) >> i & 1 for i, weight in enumerate(weights) if weight):
         weights = tuple(-weight for weight in weights)
-    linear.linear_dependence(sample.family, sample.members, labeling, weights)
+    members = set_term(sample.family, [sample.points[index] for index in indices])
+    linear.linear_dependence(sample.family, members, labeling, weights)
     sides: tuple[list[str], list[str]] = [], []
     for index, weight in enumerate(weights):
         if weight:
             factor = "" if abs(weight) == 1 else f"{number_text(abs(weight))}*"
-            name = sample.name(index).strip("()").replace(", ", ",")
+            name = sample.name(indices[index]).strip("()").replace(", ", ",")
             sides[labeling >> index & 1].append(f"{factor}s({name})")
     right, left = (" + ".join(side) for side in sides)
     if constant := _constant(scores, weights):
@@ -112,19 +121,30 @@ def _by_elimination(scores: Scores) -> Callable[[int], _Values | None]:
 
 
 def _by_solver(sample: Sample, labeling: int) -> _Values | None:
-    return rational_member(solve_labeling(sample, labeling))
-
-
-def _witness(
-    sample: Sample, scores: Scores, search: Callable[[int], _Values | None], labeling: int
-) -> dict[str, str] | None:
+    """Z3 is slow on many points. It gets a few, and then some of those that its answer labels wrongly."""
     data = data_of(sample.family, FormulaClass)
-    if (values := search(labeling)) is None:
+    labeling_by, chosen, wrong = labeler(data, sample.points), 0, sample.possible - 1
+    while wrong and not wrong & chosen:
+        indices = [i for i, label in enumerate(sample.text(wrong)) if label == "1"]
+        chosen |= sum(1 << i for i in indices[:: len(indices) // _POINTS_AT_ONCE + 1])
+        member = rational_member(
+            solve(demand(data, sample.points, Pattern(chosen, labeling)), data.parameters)
+        )
+        if member is None or (given := labeling_by(member)) is None:
+            return None
+        wrong = given ^ labeling
+    return member
+
+
+def witness_by(
+    sample: Sample, labeling: int, search: Callable[[int], _Values | None] | None = None, scale: bool = False
+) -> dict[str, str] | None:
+    """Checked parameters for the labeling, by default from Z3. With `scale`, they are made whole numbers."""
+    data = data_of(sample.family, FormulaClass)
+    if (values := search(labeling) if search else _by_solver(sample, labeling)) is None:
         return None
-    member = tuple(values) if any(scores.offsets) else _whole_numbers(values)
-    return (
-        member_text(data.parameters, member) if labeling_by(data, sample.points, member) == labeling else None
-    )
+    member = _whole_numbers(values) if scale else tuple(values)
+    return member_text(data.parameters, member) if labeler(data, sample.points)(member) == labeling else None
 
 
 def labelings(sample: Sample) -> Iterator[Finding]:
@@ -133,20 +153,20 @@ def labelings(sample: Sample) -> Iterator[Finding]:
         return
     terms, rank = (sample.family, sample.members), integer_matrix(scores.features).rank()
     lead = f"{_score_sentence(data)} At each point s is a linear function of the parameters"
+    witness = partial(witness_by, sample, scale=not any(scores.offsets))
     if rank == size:
         reason = f"{lead}, and these functions are linearly independent, so they can be given any signs."
-        witness = partial(_witness, sample, scores, _by_elimination(scores))
+        witness = partial(witness, search=_by_elimination(scores))
         yield Finding(sample, (linear.full_rank(*terms),), 2**size, 2**size, reason, witness=witness)
         return
     obstacle = partial(_obstacle, sample, scores)
-    weights = _dependence(scores, range(size))
+    weights = _dependence(_first(scores, range(size)))
     missing = _forced_out(scores, weights)
-    theorem = linear.linear_dependence(*terms, missing, weights)
+    theorem = linear.linear_dependence(*terms, missing, weights + (Fraction(0),) * (size - len(weights)))
     reason = f"{lead}, and these functions have rank {rank} on {counted(size, 'point')}."
     yield Finding(sample, (theorem,), 0, 2**size - 1, reason, ruled_out=(missing,), obstacle=obstacle)
     if linear.arrangement_steps(scores) <= _MAX_ARRANGEMENT_STEPS:
         theorem, realised = linear.arrangement(*terms), linear.linear_labelings(scores)
-        witness = partial(_witness, sample, scores, partial(_by_solver, sample))
         count = len(realised)
         yield Finding(sample, (theorem,), count, count, reason, realised, witness=witness, obstacle=obstacle)
 

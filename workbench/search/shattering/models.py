@@ -11,13 +11,12 @@ import z3
 from flint import arb, fmpq_poly, fmpz
 
 from ...kernel.build import rational
-from ...kernel.oracles.classes import FormulaClass, data_of, exact
-from ...kernel.oracles.witnesses import EFFORT, Member, Pattern, Root, demand, with_square_roots
+from ...kernel.oracles.classes import exact
+from ...kernel.oracles.witnesses import EFFORT, Member, Root, with_square_roots
 from ...kernel.smt import Theory, Translation
 from ...kernel.terms import Op, Term, Var, subterms
 from ...language.model.class_terms import number_text
 from ...runtime.budget import check_time
-from .findings import Sample
 
 Answer = Member | Literal["impossible", "undecided"]
 _ROOT_DIGITS = 40
@@ -67,11 +66,6 @@ def solve(formula: Term, unknowns: Sequence[Var], theory: Theory | None = None) 
     model = solver.model()
     symbols = (z3.Real(translation.unknowns.get(name, "unused")) for name in unknowns)
     return tuple(_value(model.eval(symbol, model_completion=True)) for symbol in symbols)
-
-
-def solve_labeling(sample: Sample, labeling: int) -> Answer:
-    data = data_of(sample.family, FormulaClass)
-    return solve(demand(data, sample.points, Pattern(sample.possible - 1, labeling)), data.parameters)
 
 
 def rational_member(member: Answer) -> tuple[Fraction, ...] | None:
