@@ -17,12 +17,11 @@ from ..terms import Op, Term, op
 from ..theorem import rule
 from .classes import FormulaClass, Point, data_of, points_of
 from .expansion import ONE, Monomial, as_inequality, coefficients_at
-from .linear import Scores, arrangement_steps, linear_labelings
+from .linear import Scores, arrangement_steps, bit_sets, linear_labelings
 from .witnesses import Pattern, demand, require_impossible
 
 _MAX_STEPS = 10_000_000
 _BATCH_CELLS = 1 << 22
-_Score = frozenset[tuple[Monomial, fmpq]]  # at one point: the coefficient of each product
 
 
 class Combined(NamedTuple):
@@ -68,21 +67,18 @@ def _spend(steps: int) -> None:
 class _Combiner:
     def __init__(self, data: FormulaClass, points: Sequence[Point]) -> None:
         self.data, self.points, self.all = data, points, (1 << len(points)) - 1
-        self.scores: dict[Term, list[_Score]] = {}
+        self.scores: dict[Term, dict[Monomial, list[fmpq]]] = {}
 
     def admit(self, formula: Term) -> Term:
         plain = _plain(formula)
         for atom in _atoms(plain):
             if (parts := coefficients_at(self.data, atom.children[0], self.points)) is None:
                 raise _Unfit
-            self.scores[atom] = [
-                frozenset((weight, part[i]) for weight, part in parts.items())
-                for i in range(len(self.points))
-            ]
+            self.scores[atom] = parts
         return plain
 
     def weights(self, *formulas: Term) -> set[Monomial]:
-        return {weight for atom in _atoms(*formulas) for weight, _ in self.scores[atom][0]} - {ONE}
+        return {weight for atom in _atoms(*formulas) for weight in self.scores[atom]} - {ONE}
 
     def labelings(self, formula: Term, conditions: Sequence[Term]) -> set[int]:
         name, parts = _connective(formula), formula.children
@@ -113,12 +109,14 @@ class _Combiner:
         import numpy as np
 
         atoms, weights = _atoms(formula, *conditions), list(self.weights(formula, *conditions))
-        place = {s: i for i, s in enumerate(dict.fromkeys(s for atom in atoms for s in self.scores[atom]))}
-        rows, zero = [dict(score) for score in place], fmpq(0)
-        features = tuple((*(row.get(w, zero) for w in weights), zero) for row in rows)
-        scores = Scores(features, tuple(row.get(ONE, zero) for row in rows), False)
+        # Equal scores share a hyperplane. For each atom: the hyperplane of each point.
+        rows: dict[tuple[fmpq, ...], int] = {}
+        columns, zeros = {}, [fmpq(0)] * len(self.points)
+        for atom in atoms:
+            at_points = zip(*(self.scores[atom].get(w, zeros) for w in (ONE, *weights)), zeros, strict=True)
+            columns[atom] = np.array([rows.setdefault(row, len(rows)) for row in at_points])
+        scores = Scores(tuple(row[1:] for row in rows), tuple(row[0] for row in rows), False)
         _spend(arrangement_steps(scores))
-        columns = {atom: np.array([place[score] for score in self.scores[atom]]) for atom in atoms}
 
         def holds(part: Term, signs: Any) -> Any:
             """A row for each face, and a column for each point."""
@@ -136,8 +134,7 @@ class _Combiner:
                 b"".join(k.to_bytes(len(rows) // 8 + 1, "little") for k in batch), np.uint8
             )
             signs = np.unpackbits(packed.reshape(len(batch), -1), axis=1, bitorder="little").view(bool)
-            labels = holds(formula, signs[holds(op("and", *conditions), signs)[:, 0]])
-            found.update(int.from_bytes(row, "little") for row in np.packbits(labels, 1, bitorder="little"))
+            found.update(bit_sets(holds(formula, signs[holds(op("and", *conditions), signs)[:, 0]])))
         return found
 
 

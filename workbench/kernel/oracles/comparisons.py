@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from fractions import Fraction
 from functools import reduce
-from math import comb, prod
+from math import prod
 from operator import mul
 
 from ..build import COMPARISONS, conj, disj, eq, implies, le, negate
 from ..sorts import BOOL, REAL, KernelError
 from ..terms import Num, Op, Term
 from ..theorem import rule
-from .classes import FormulaClass, data_of, exact
-from .expansion import ONE, Monomial, Polynomial, as_inequality, balanced_sum, separate
-from .linear import integer_matrix
+from .classes import FormulaClass, data_of
+from .expansion import (
+    Monomial,
+    Polynomial,
+    balanced_sum,
+    score_parts,
+    separate,
+    span_rank,
+    varying_rank,
+)
+from .growth import binomial_sum
 from .witnesses import at_most, require_impossible
 
 # A condition on the parameters, and a formula that gives the class's labels where it holds.
@@ -30,12 +36,6 @@ def term_of(polynomial: Polynomial) -> Term:
             reduce(mul, factors if factors and coefficient == 1 else [Num(coefficient), *factors])
         )
     return balanced_sum(products)
-
-
-def span_rank(polynomials: Collection[Polynomial]) -> int:
-    monomials = dict.fromkeys(monomial for polynomial in polynomials for monomial in polynomial)
-    rows = [[exact(polynomial.get(m, Fraction(0))) for m in monomials] for polynomial in polynomials]
-    return int(integer_matrix(rows).rank())
 
 
 def atoms_of(formula: Term) -> list[Term]:
@@ -56,7 +56,7 @@ def atom_rank(data: FormulaClass, atom: Term) -> int:
         return 0
     compares = isinstance(atom, Op) and atom.name in COMPARISONS and atom.args[0].type == REAL
     if compares and (parts := separate(data, atom.children[0] - atom.children[1])) is not None:
-        return span_rank([part for monomial, part in parts.items() if monomial != ONE])
+        return varying_rank(parts)
     raise KernelError("an atom is not a comparison between sums of products")
 
 
@@ -67,10 +67,7 @@ def case_ranks(data: FormulaClass, body: Term) -> list[int | None]:
 
 def most_labelings(ranks: list[list[int | None]], size: int) -> int:
     """Sauer's lemma for each atom. The atoms' labelings fix that of a case, and one case applies."""
-    return sum(
-        prod(2 if rank is None else sum(comb(size, k) for k in range(rank + 1)) for rank in case)
-        for case in ranks
-    )
+    return sum(prod(2 if rank is None else binomial_sum(size, rank) for rank in case) for case in ranks)
 
 
 @rule
@@ -97,8 +94,7 @@ def coefficient_of(parts: dict[Monomial, Polynomial], feature: Monomial) -> Term
 def scaled_dimension_bound(family: Term, feature: Monomial, negative: bool) -> Term:
     """Dividing the score by a coefficient of fixed sign fixes that coefficient, which saves a dimension."""
     data = data_of(family, FormulaClass)
-    inequality = as_inequality(data.body)
-    if inequality is None or (parts := separate(data, inequality.score)) is None:
+    if (parts := score_parts(data)) is None:
         raise KernelError("the class is not one inequality between sums of products")
     if not any(feature in part for part in parts.values()):
         raise KernelError("the score has no such monomial")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 from ..arithmetic import Undecided
 from ..build import COMPARISONS, fresh, rational
@@ -79,6 +79,11 @@ def balanced_sum(terms: Sequence[Term]) -> Term:
     return balanced_sum(terms[:half]) + balanced_sum(terms[half:])
 
 
+def summands(term: Term) -> list[Term]:
+    is_sum = isinstance(term, Op) and term.name == "add"
+    return [part for child in term.children for part in summands(child)] if is_sum else [term]
+
+
 def linearised(formula: Term) -> Term:
     """The formula with a new variable for each product. It can be satisfied if the formula can."""
     names: dict[Monomial, Term] = {ONE: Num(1)}
@@ -125,6 +130,28 @@ def separate(data: FormulaClass, term: Term) -> dict[Monomial, Polynomial] | Non
             return None
         parts.setdefault(monomial - of_point, {})[of_point] = coefficient
     return parts
+
+
+def score_parts(data: FormulaClass) -> dict[Monomial, Polynomial] | None:
+    """The score, separated, if the class is one inequality between sums of products."""
+    inequality = as_inequality(data.body)
+    return separate(data, inequality.score) if inequality else None
+
+
+def integer_matrix(rows: Iterable[Sequence[fmpq]]) -> fmpz_mat:
+    """The matrix times a positive number."""
+    return fmpq_mat([list(row) for row in rows]).numer_denom()[0]
+
+
+def span_rank(polynomials: Collection[Polynomial]) -> int:
+    monomials = dict.fromkeys(monomial for polynomial in polynomials for monomial in polynomial)
+    rows = [[exact(polynomial.get(m, Fraction(0))) for m in monomials] for polynomial in polynomials]
+    return int(integer_matrix(rows).rank())
+
+
+def varying_rank(parts: dict[Monomial, Polynomial]) -> int:
+    """A bound on the dimension of the space in which a separated term, less its offset, varies."""
+    return span_rank([part for monomial, part in parts.items() if monomial != ONE])
 
 
 def values_at(world: World, polynomials: Iterable[Polynomial]) -> list[fmpq] | None:

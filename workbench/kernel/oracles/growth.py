@@ -14,8 +14,7 @@ from ..sorts import REAL, KernelError
 from ..terms import Term, Var, op, replace
 from ..theorem import rule
 from .classes import FormulaClass, TableClass, class_data, data_of, points_of, set_term
-from .comparisons import span_rank
-from .expansion import ONE, as_inequality, separate
+from .expansion import ONE, score_parts, span_rank
 from .witnesses import at_most, member_count, require_impossible
 
 
@@ -63,8 +62,7 @@ def sauer_lemma(family: Term, size: int, dimension: int) -> Term:
 
 def score_space(data: FormulaClass) -> tuple[int, bool] | None:
     """The dimension of a linear space that holds all the scores, and whether it holds the constants."""
-    inequality = as_inequality(data.body)
-    if inequality is None or not (parts := separate(data, inequality.score)):
+    if not (parts := score_parts(data)):
         return None
     rank = span_rank(parts.values())
     return rank, span_rank([*parts.values(), {ONE: Fraction(1)}]) == rank

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import combinations, groupby, islice
@@ -10,14 +10,14 @@ from math import comb, factorial, prod
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpz_mat
 
 from ..build import eq, negate
 from ..sorts import KernelError
 from ..terms import Term, op
 from ..theorem import rule
 from .classes import FormulaClass, Point, data_of, exact, points_of
-from .expansion import ONE, as_inequality, coefficients_at, separate
+from .expansion import ONE, as_inequality, coefficients_at, integer_matrix, score_parts, varying_rank
 from .witnesses import at_most
 
 _BATCH_CELLS = 1 << 18
@@ -50,11 +50,6 @@ def _scores(family: Term, members: Term) -> Scores:
     return scores
 
 
-def integer_matrix(rows: Sequence[Sequence[fmpq]]) -> fmpz_mat:
-    """The matrix times a positive number."""
-    return fmpq_mat([list(row) for row in rows]).numer_denom()[0]
-
-
 @rule
 def full_rank(family: Term, members: Term) -> Term:
     """If the points' feature vectors are independent, the scores can be given any values."""
@@ -83,6 +78,13 @@ def linear_dependence(family: Term, members: Term, labeling: int, weights: tuple
 def independent_columns(matrix: fmpz_mat) -> list[int]:
     echelon, _, rank = matrix.rref()
     return [next(j for j, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
+
+
+def bit_sets(table: Any) -> list[int]:
+    """Each row of an array of truth values as a number, in which column i is bit i."""
+    import numpy as np
+
+    return [int.from_bytes(row, "little") for row in np.packbits(table, axis=1, bitorder="little")]
 
 
 def _edges(rows: list[list[int]], among: list[int]) -> Iterator[tuple[int, int]]:
@@ -137,6 +139,13 @@ def _members(chosen: int) -> list[int]:
     return bits
 
 
+def subsets(chosen: int) -> list[int]:
+    found = [0]
+    for bit in _members(chosen):
+        found += [pattern | bit for pattern in found]
+    return found
+
+
 def _sign_patterns(vectors: fmpz_mat) -> set[int]:
     """Every set {i: ⟨w, vectors[i]⟩ >= 0}.
 
@@ -145,12 +154,6 @@ def _sign_patterns(vectors: fmpz_mat) -> set[int]:
     the vectors orthogonal to it, which a small step from the edge gives any signs that they can have alone.
     """
     table = [[int(entry) for entry in row] for row in vectors.tolist()]
-
-    def subsets(chosen: int) -> list[int]:
-        found = [0]
-        for bit in _members(chosen):
-            found += [pattern | bit for pattern in found]
-        return found
 
     @cache
     def patterns(chosen: int) -> Collection[int]:
@@ -196,23 +199,9 @@ def arrangement(family: Term, members: Term) -> Term:
     return eq(op("labelings", family, members), len(linear_labelings(_scores(family, members))))
 
 
-def feature_rank(data: FormulaClass) -> int | None:
-    """A bound on the dimension of the space in which the score, less its offset, varies."""
-    inequality = as_inequality(data.body)
-    parts = separate(data, inequality.score) if inequality else None
-    if parts is None:
-        return None
-    parts.pop(ONE, None)
-    monomials = dict.fromkeys(monomial for part in parts.values() for monomial in part)
-    zero = fmpq(0)
-    rows = [[exact(part[m]) if m in part else zero for m in monomials] for part in parts.values()]
-    return int(integer_matrix(rows).rank())
-
-
 @rule
 def dimension_bound(family: Term) -> Term:
-    """More points than that dimension have dependent feature vectors, and so lack a labeling."""
-    rank = feature_rank(data_of(family, FormulaClass))
-    if rank is None:
+    """More points than the score's varying rank have dependent feature vectors, and so lack a labeling."""
+    if (parts := score_parts(data_of(family, FormulaClass))) is None:
         raise KernelError("the class is not one inequality between sums of products")
-    return at_most(family, rank)
+    return at_most(family, varying_rank(parts))

@@ -9,8 +9,6 @@ from math import prod
 from operator import mul
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat
-
 from ..build import conj, disj, eq, ge, implies, is_integer, is_natural, le, negate
 from ..evaluate import decide
 from ..smt import Theory, conclude
@@ -18,7 +16,7 @@ from ..sorts import KernelError
 from ..terms import Num, Op, Term, op, subterms
 from ..theorem import rule
 from .classes import FormulaClass, Point, data_of, points_of, world_of
-from .expansion import as_inequality, coefficients_at, linearised, values_at
+from .expansion import as_inequality, coefficients_at, integer_matrix, linearised, values_at
 
 EFFORT = 5_000_000
 
@@ -88,11 +86,6 @@ def _is_root(unknown: Term, root: Root) -> Term:
     return conj(eq(value, 0), le(root.low, unknown), le(unknown, root.high))
 
 
-def _integers(values: Sequence[fmpq]) -> list[int]:
-    """The values times a positive number."""
-    return list(map(int, fmpq_mat([list(values)]).numer_denom()[0].entries()))
-
-
 @lru_cache(maxsize=1)
 def labeler(data: FormulaClass, points: tuple[Point, ...]) -> Callable[[tuple[Fraction, ...]], int | None]:
     """From parameters to their labeling, if they are surely allowed and each label can be told."""
@@ -100,7 +93,7 @@ def labeler(data: FormulaClass, points: tuple[Point, ...]) -> Callable[[tuple[Fr
     # A score that is a sum of products is, at each point, an inner product with the monomials' values.
     parts = (coefficients_at(data, inequality.score, points) if inequality else None) or {}
     monomials = [{monomial: Fraction(1)} for monomial in parts]
-    rows = list(map(_integers, zip(*parts.values(), strict=True)))
+    rows = [[*map(int, integer_matrix([row]).entries())] for row in zip(*parts.values(), strict=True)]
 
     @cache
     def labeling(member: tuple[Fraction, ...]) -> int | None:
@@ -108,7 +101,7 @@ def labeler(data: FormulaClass, points: tuple[Point, ...]) -> Callable[[tuple[Fr
         if decide(allowed, world := world_of(values)) is not True:
             return None
         if inequality and (found := values_at(world, monomials)):
-            weights, flipped = _integers(found), inequality.flipped
+            weights, flipped = [*map(int, integer_matrix([found]).entries())], inequality.flipped
             return sum(1 << i for i, row in enumerate(rows) if (sum(map(mul, row, weights)) >= 0) != flipped)
         labels = [decide(data.body, world_of(values | data.place(point))) for point in points]
         return None if None in labels else sum(1 << i for i, label in enumerate(labels) if label)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import inf
@@ -61,7 +61,6 @@ class _Search:
             return
         random = Random(0)
         for attempt in range(min(_GUESSES_PER_LABELING * self.sample.possible, _MAX_GUESSES)):
-            check_time()
             reach, scale = 2 + attempt // 4, random.choice((1, 2, 10, 100))
             self._try([Fraction(random.randint(-reach, reach), scale) for _ in self.data.parameters])
             if len(self.witnesses) == self.sample.possible:
@@ -73,14 +72,9 @@ class _Search:
         from .random_walk import sampled_members
 
         if self.candidates is not None:
-            self._try_all(fitted_members(self.data, self.sample.points, self.candidates))
+            self._try(*fitted_members(self.data, self.sample.points, self.candidates))
         if self.candidates is None or len(self.candidates) - len(self.witnesses) > _FEW_LABELINGS:
-            self._try_all(sampled_members(self.data, self.sample.points))
-
-    def _try_all(self, members: Iterable[Sequence[Fraction]]) -> None:
-        for member in members:
-            check_time()
-            self._try(member)
+            self._try(*sampled_members(self.data, self.sample.points))
 
     def _reached(self, pattern: Pattern) -> bool:
         if len(self.witnesses) > self._entered:
@@ -94,9 +88,11 @@ class _Search:
                 fitting &= column if pattern.labels >> i & 1 else ~column
         return fitting != 0
 
-    def _try(self, member: Sequence[Fraction]) -> None:
-        if (labeling := self._labeling_by(tuple(member))) is not None:
-            self.witnesses.setdefault(labeling, tuple(member))
+    def _try(self, *members: Sequence[Fraction]) -> None:
+        for member in map(tuple, members):
+            check_time()
+            if (labeling := self._labeling_by(member)) is not None:
+                self.witnesses.setdefault(labeling, member)
 
     def _try_irrational(self, labeling: int, member: Member) -> None:
         try:

@@ -18,21 +18,17 @@ from flint import fmpq, fmpq_mat
 
 from ...kernel.build import conj
 from ...kernel.oracles.classes import FormulaClass, Point
-from ...kernel.oracles.expansion import ONE, as_inequality, coefficients_at
-from ...kernel.oracles.linear import independent_columns, integer_matrix
+from ...kernel.oracles.expansion import ONE, as_inequality, coefficients_at, integer_matrix
+from ...kernel.oracles.linear import bit_sets, independent_columns, subsets
 from ...runtime.budget import check_time
 from .floats import float_value, has_float_value
 
-_MAX_CELLS = 10_000_000  # of an array
-_MAX_ENTRY = 10**100
+_MAX_NUMBERS = 10_000_000
+_MAX_ENTRY = 10**100  # which leaves floats room for products
 _ZERO = 1e-11
 _RESTARTS = 4
 _NEWTON_STEPS = 40
 _DIGITS = (0, 1, 2, 3, 4, 6, 9, 12, 15)
-
-
-def _bit_sets(table: Any) -> list[int]:
-    return [int.from_bytes(row, "little") for row in np.packbits(table, axis=1, bitorder="little")]
 
 
 def _edges(vectors: Any) -> Any:
@@ -49,15 +45,11 @@ def _edges(vectors: Any) -> Any:
 def _middles(edges: Any, cells: Sequence[int]) -> Any:
     """The sum of a cell's edges lies inside it. A cell is given as the set of the scores that are >= 0."""
     place, pairs = {cell: k for k, cell in enumerate(cells)}, []
-    signs = zip(_bit_sets(edges > 0), _bit_sets(edges == 0), strict=True)
+    signs = zip(bit_sets(edges > 0), bit_sets(edges == 0), strict=True)
     for (above, zeros), edge in {key: edge for edge, key in enumerate(signs)}.items():
-        if 1 << zeros.bit_count() > len(cells):
-            around = [cell for cell in cells if cell & ~zeros == above]
-        else:
-            around = [above]
-            while bit := zeros & -zeros:
-                around, zeros = around + [cell | bit for cell in around], zeros ^ bit
-        pairs += [(place[cell], edge) for cell in around if cell in place]
+        is_few = 1 << zeros.bit_count() <= len(cells)
+        rests = subsets(zeros) if is_few else [cell & zeros for cell in cells if cell & ~zeros == above]
+        pairs += [(place[above | rest], edge) for rest in rests if above | rest in place]
     which, added = np.array(pairs, dtype=int).reshape(-1, 2).T
     return np.stack([np.bincount(which, scores[added], len(cells)) for scores in edges.T], axis=1)
 
@@ -88,9 +80,8 @@ def _target_scores(parts: dict[Any, list[fmpq]], cells: Sequence[int]) -> tuple[
     # The offsets get a weight t of their own. One more score is t, and it must be positive.
     rows = [[*part, fmpq(0)] for part in parts.values()] + [[*offsets, fmpq(1)]] * any(offsets)
     echelon, rank = fmpq_mat(rows).rref()
-    if max(len(cells), comb(size + 1, rank - 1)) * max(size, rank**2) > _MAX_CELLS:
-        return None
-    if any(abs(entry) > _MAX_ENTRY for entry in echelon.entries()):
+    largest_array = max(len(cells), comb(size + 1, rank - 1)) * max(size, rank**2)
+    if largest_array > _MAX_NUMBERS or max(map(abs, echelon.entries())) > _MAX_ENTRY:
         return None
     vectors = np.linalg.qr(np.array([list(map(float, row)) for row in echelon.tolist()[:rank]]).T)[0]
     lengths = np.linalg.norm(vectors, axis=1) * [*map(any, zip(*rows, strict=True))]
@@ -122,9 +113,8 @@ def fitted_members(
     def fit(members: Any, wanted: Any) -> Any:
         # The scores must stay clear of 0, where floats cannot tell the label.
         clear = value(inequality.score, members, places) * wanted >= wanted**2 / 100
-        return (
-            clear.all(axis=1) & value(allowed, members, places[:1])[:, 0] & (abs(members) < _MAX_ENTRY).all(1)
-        )
+        is_allowed = value(allowed, members, places[:1])[:, 0] & (abs(members) < _MAX_ENTRY).all(axis=1)
+        return clear.all(axis=1) & is_allowed
 
     random, count = np.random.default_rng(0), len(data.parameters)
     found: list[tuple[Fraction, ...]] = []

@@ -11,7 +11,7 @@ from ...kernel.oracles.classes import FormulaClass, class_term
 from ...kernel.oracles.symbolic import all_given, conditions_of, singled_out, singling_out
 from ...kernel.sorts import KernelError
 from ...kernel.terms import Term
-from . import boolean_combinations as combinations
+from . import half_spaces
 from .candidates import candidate_sets
 from .findings import Bound, Bounds, Sample, counted, family_of, lower_bound
 from .models import solve, theory_for
@@ -58,7 +58,7 @@ def _most_singled_out(part: FormulaClass, label: bool) -> int | None:
 
 def _shattered(family: Term, data: FormulaClass, size: int) -> Iterator[Bound]:
     for points in islice(candidate_sets(data, size), _SHAPES_TRIED):
-        for finding in combinations.labelings(Sample.of(family, points)):
+        for finding in half_spaces.labelings_of_combination(Sample.of(family, points)):
             if finding.shattered:
                 yield lower_bound(finding)
                 return

@@ -1,4 +1,4 @@
-"""Classes that are one inequality: rank, linear dependence and the arrangement of hyperplanes."""
+"""Half-spaces and their Boolean combinations: rank, linear dependence and arrangements of hyperplanes."""
 
 from __future__ import annotations
 
@@ -13,12 +13,14 @@ from flint import fmpq, fmpq_mat
 from ...kernel.build import rational
 from ...kernel.oracles import linear
 from ...kernel.oracles.classes import FormulaClass, data_of, set_term
-from ...kernel.oracles.expansion import as_inequality
-from ...kernel.oracles.linear import Scores, independent_columns, integer_matrix, linear_scores
+from ...kernel.oracles.combinations import combined_arrangements, combined_labelings
+from ...kernel.oracles.expansion import as_inequality, integer_matrix, score_parts, summands, varying_rank
+from ...kernel.oracles.linear import Scores, independent_columns, linear_scores
 from ...kernel.oracles.witnesses import Pattern, demand, labeler
-from ...kernel.terms import Op, Term
+from ...kernel.terms import Term
 from ...language.model.class_terms import number_text
 from ...language.printing.plain_text import to_text
+from .any_formula import MANY_POINTS
 from .candidates import simple_points
 from .findings import Bound, Bounds, Finding, Sample, counted, family_of, lower_bound, upper_bound
 from .models import member_text, rational_member, solve
@@ -64,19 +66,13 @@ def _forced_out(scores: Scores, weights: _Values) -> int:
     return sum(1 << i for i, weight in enumerate(weights) if weight and (weight > 0) != scores.flipped)
 
 
-def _summands(term: Term) -> list[Term]:
-    if isinstance(term, Op) and term.name == "add":
-        return [part for arg in term.args for part in _summands(arg)]
-    return [term]
-
-
 def _score_sentence(data: FormulaClass) -> str:
     inequality = as_inequality(data.body)
     score = "the difference of the inequality's sides"
     if inequality and inequality.score.size <= _MAX_SHOWN_SCORE:
         larger, smaller = inequality.score.children[:: -1 if inequality.flipped else 1]
         # A built-in class nests its sum as a balanced tree, which would print with brackets.
-        larger = reduce(add, _summands(larger))
+        larger = reduce(add, summands(larger))
         score = to_text(larger if rational(smaller) == 0 else larger - smaller)
     return f"Label 1 means s {'>' if inequality and inequality.flipped else '>='} 0, where s is {score}."
 
@@ -127,16 +123,15 @@ def _by_solver(sample: Sample, labeling: int) -> _Values | None:
     while wrong and not wrong & chosen:
         indices = [i for i, label in enumerate(sample.text(wrong)) if label == "1"]
         chosen |= sum(1 << i for i in indices[:: len(indices) // _POINTS_AT_ONCE + 1])
-        member = rational_member(
-            solve(demand(data, sample.points, Pattern(chosen, labeling)), data.parameters)
-        )
+        wanted = demand(data, sample.points, Pattern(chosen, labeling))
+        member = rational_member(solve(wanted, data.parameters))
         if member is None or (given := labeling_by(member)) is None:
             return None
         wrong = given ^ labeling
     return member
 
 
-def witness_by(
+def _witness(
     sample: Sample, labeling: int, search: Callable[[int], _Values | None] | None = None, scale: bool = False
 ) -> dict[str, str] | None:
     """Checked parameters for the labeling, by default from Z3. With `scale`, they are made whole numbers."""
@@ -153,7 +148,7 @@ def labelings(sample: Sample) -> Iterator[Finding]:
         return
     terms, rank = (sample.family, sample.members), integer_matrix(scores.features).rank()
     lead = f"{_score_sentence(data)} At each point s is a linear function of the parameters"
-    witness = partial(witness_by, sample, scale=not any(scores.offsets))
+    witness = partial(_witness, sample, scale=not any(scores.offsets))
     if rank == size:
         reason = f"{lead}, and these functions are linearly independent, so they can be given any signs."
         witness = partial(witness, search=_by_elimination(scores))
@@ -171,10 +166,25 @@ def labelings(sample: Sample) -> Iterator[Finding]:
         yield Finding(sample, (theorem,), count, count, reason, realised, witness=witness, obstacle=obstacle)
 
 
+def labelings_of_combination(sample: Sample) -> Iterator[Finding]:
+    """For comparisons that are each linear in the parameters, as those of boxes and intervals are."""
+    if not isinstance(sample.data, FormulaClass) or sample.size < MANY_POINTS:
+        return
+    if (found := combined_labelings(sample.data, sample.points)) and found.exact:
+        reason = (
+            "At each point each comparison is linear in the parameters. The labels were read off every cell "
+            "and boundary into which these hyperplanes cut the space of parameters."
+        )
+        theorem, count = combined_arrangements(sample.family, sample.members), len(found.labelings)
+        witness = partial(_witness, sample)
+        yield Finding(sample, (theorem,), count, count, reason, found.labelings, witness=witness)
+
+
 def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
     data = family_of(family)
-    if not isinstance(data, FormulaClass) or (rank := linear.feature_rank(data)) is None:
+    if not isinstance(data, FormulaClass) or (parts := score_parts(data)) is None:
         return
+    rank = varying_rank(parts)
     reason = (
         "A label is the sign of one score, and as the parameters vary, the score moves in a space of "
         f"functions of dimension at most {rank}. So on any {counted(rank + 1, 'point')} some weighted sum of "

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 
 from ...runtime.budget import check_time
 from . import any_formula as formulas
-from . import boolean_combinations as combinations
 from . import frequencies as sine
 from . import half_spaces as linear
 from . import table_search as tables
@@ -17,7 +16,7 @@ METHODS: tuple[Callable[[Sample], Iterator[Finding]], ...] = (
     tables.labelings,
     linear.labelings,
     sine.labelings,
-    combinations.labelings,
+    linear.labelings_of_combination,
     formulas.labelings,
 )
 

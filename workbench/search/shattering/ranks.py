@@ -17,10 +17,9 @@ from ...kernel.oracles.comparisons import (
     few_sign_patterns,
     most_labelings,
     scaled_dimension_bound,
-    span_rank,
     term_of,
 )
-from ...kernel.oracles.expansion import ONE, as_inequality, separate
+from ...kernel.oracles.expansion import ONE, as_inequality, separate, span_rank
 from ...kernel.sorts import KernelError
 from ...kernel.terms import Term
 from ...language.printing.plain_text import to_text
