@@ -17,11 +17,7 @@ def derive(
     given: str = "",
     timeout: float = 10,
 ) -> Derivation:
-    """Solve an inequality, or a bound known by name, for `unknown`. `at` is like "eps=0.05, delta=0.01".
-
-    With `given`, such as "finite H", the inequality bounds a probability.
-    Bad input raises InputError. Where nothing could be derived and checked, `settled` is False.
-    """
+    """`workbench.derive`, once its arguments are text."""
     for text in (target, "" if unknown is None else unknown, assume, at, given):
         if not isinstance(text, str):
             raise InputError(f"a target, its unknown, assumptions and values are strings, not {text!r}")

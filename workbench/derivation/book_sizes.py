@@ -30,8 +30,8 @@ class SampleSize:
 def compare(at: str, timeout: float) -> tuple[SampleSize, ...]:
     """The bounds for finite classes if `at` gives K, and those for a VC dimension if it gives d."""
     values = read_values(at) if at.strip() else {}
-    if strangers := [name for name in values if name not in (*_SHARED, "d", "K")]:
-        raise InputError(f"--at names {', '.join(strangers)}; compare takes eps, delta, and d or K")
+    if extra := [name for name in values if name not in (*_SHARED, "d", "K")]:
+        raise InputError(f"--at names {', '.join(extra)}; compare takes eps, delta, and d or K")
     if any(name not in values for name in _SHARED) or len(values) == len(_SHARED):
         raise InputError("--at needs eps, delta, and the VC dimension d or the size K of a finite class")
     rows = []
@@ -45,11 +45,8 @@ def compare(at: str, timeout: float) -> tuple[SampleSize, ...]:
                 value, message = None, f"No value: {fault}."
             status = None if value is None else "proved" if target.links else "cited"
             assumed = "; ".join(filter(None, (target.assume, target.probability_assume)))
-            rows.append(
-                SampleSize(
-                    name, value, target.guarantee, status, target.source, target.text, assumed, message
-                )
-            )
+            about = target.guarantee, status, target.source, target.text
+            rows.append(SampleSize(name, value, *about, assumed, message))
     return tuple(rows)
 
 

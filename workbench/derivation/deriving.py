@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace as amended
 
 from ..faults import InputError
 from ..kernel import build
 from ..kernel.evaluate import decide
-from ..kernel.terms import Num, Op, Term, Var, replace
+from ..kernel.terms import Num, Op, Term, replace
 from ..kernel.theorem import assume
 from ..kernel.worlds import World
 from ..language.elaboration.standalone import read_formula
@@ -24,9 +24,9 @@ from .evaluating import with_minimum, with_regions, with_value, without_value
 from .isolating import Line, Reason, solve
 from .log_linear import solve_log_linear
 from .minimising import minimise
-from .question import Question, domain, read_question, values_text
+from .question import Question, domain, read_question
 from .result import Derivation, DerivationStep
-from .side_conditions import Conditions, Stuck, is_plain, opposite, seems_possible
+from .side_conditions import Conditions, Stuck, opposite, seems_possible
 from .threshold import find_threshold
 
 _FAR = Num(10**30)
@@ -77,8 +77,7 @@ def sample_size(target: str, at: str) -> Derivation:
 
 def _read(target: str, unknown: str | None, assumed: str, at: str) -> Question:
     question = read_question(target, unknown, assumed, at)
-    if (fault := _broken(question.assumptions, question.values, "the assumption")) is not None:
-        raise InputError(fault)
+    _require(question.assumptions, question, "the assumption", InputError)
     return question
 
 
@@ -115,7 +114,7 @@ def _implicit(question: Question, reason: Exception) -> Derivation:
             return amended(exact, message=exact.at_values or "", at_values=None)
         report_progress(exact)
     try:
-        conditions = Conditions(question.assumptions, question.unknown, question.values or {})
+        conditions = Conditions(question)
         conditions.define(question.inequality)
         lines = solve_log_linear(question.inequality, question.unknown, conditions, question.whole)
         general = _with_source(_solved(question, conditions, lines)[0], question)
@@ -132,25 +131,23 @@ def _implicit(question: Question, reason: Exception) -> Derivation:
 
 
 def _minimised(question: Question) -> Derivation:
-    found = minimise(question)
-    _require_met(found.conditions, question)
+    where, least, conditions, checked = minimise(question)
+    _require(conditions.found, question, "the side condition", _BrokenCondition)
     term, s = question.inequality.args[0], question.unknown
-    place = build.eq(s, found.place)
+    place = build.eq(s, where)
     steps = (
         shown_step(place, "where the derivative vanishes"),
-        shown_step(build.eq(replace(term, {s: found.place}), found.value), "put it in"),
-        shown_step(build.ge(term, found.value), ("true for every allowed", s)),
+        shown_step(build.eq(replace(term, {s: where}), least), "put it in"),
+        shown_step(build.ge(term, least), ("true for every allowed", s)),
     )
-    message = f"{to_text(term)} is least at {to_text(place)}, where it is {to_text(found.value)}."
-    derivation = Derivation(s.name, message, "minimum", to_text(place), steps, minimum=to_text(found.value))
-    derivation = _described(question, found.conditions, found.checked, derivation)[0]
-    if question.values is None:
-        return derivation
-    return with_minimum(derivation, question, found.place, found.value)
+    message = f"{to_text(term)} is least at {to_text(place)}, where it is {to_text(least)}."
+    derivation = Derivation(s.name, message, "minimum", to_text(place), steps, minimum=to_text(least))
+    derivation = _described(question, conditions, checked, derivation)[0]
+    return derivation if question.values is None else with_minimum(derivation, question, where, least)
 
 
 def _general(question: Question) -> tuple[Derivation, Checked]:
-    conditions = Conditions(question.assumptions, question.unknown, question.values or {})
+    conditions = Conditions(question)
     if not seems_possible(conditions.assumptions):
         if prove(build.FALSE, [assume(part) for part in question.assumptions]) is not None:
             raise InputError("the assumptions contradict each other")
@@ -174,18 +171,14 @@ def _outright(question: Question, conditions: Conditions) -> tuple[Derivation, C
     inequality, name = question.inequality, question.unknown.name
     # A sign chosen for the unknown would leave values out, so only its true domain may limit it.
     chosen = conditions.found
-    conditions = Conditions(question.assumptions, question.unknown, question.values or {})
+    conditions = Conditions(question)
     conditions.found = [condition for condition in chosen if question.unknown not in condition.free]
     for needed in domain(inequality) if conditions.found != chosen else ():
         if not conditions.holds(needed):
             conditions.found.append(needed)
     for kind, formula, message in (
         ("always", inequality, f"The bound is vacuous: it holds for every {name}"),
-        (
-            "never",
-            opposite(inequality),
-            f"There is no solution: it holds for no {name}",
-        ),
+        ("never", opposite(inequality), f"There is no solution: it holds for no {name}"),
     ):
         # Samples seldom reach the sizes at which a VC bound sets in.
         far_out = [build.negate(formula), *conditions.assumptions, *conditions.found]
@@ -229,23 +222,17 @@ def _solved(question: Question, conditions: Conditions, lines: Sequence[Line]) -
 
 
 def _premises(question: Question, conditions: Conditions) -> list[Term]:
-    """In an order in which each is defined where those before it hold."""
-    _require_met(conditions, question)
-    plain = [condition for condition in conditions.found if is_plain(condition)]
-    return [*plain, *question.assumptions, *(c for c in conditions.found if c not in plain)]
+    _require(conditions.found, question, "the side condition", _BrokenCondition)
+    return conditions.around(question.assumptions)
 
 
-def _require_met(conditions: Conditions, question: Question) -> None:
-    if (fault := _broken(conditions.found, question.values, "the side condition")) is not None:
-        raise _BrokenCondition(fault)
-
-
-def _broken(formulas: Sequence[Term], values: Mapping[Var, Term] | None, role: str) -> str | None:
+def _require(formulas: Sequence[Term], question: Question, role: str, fault: type[Exception]) -> None:
+    """Raise the fault if the given values make one of the formulas false."""
+    values = question.values or {}
     for formula in formulas if values else ():
-        if decide(replace(formula, values or {}), World()) is False:
-            given = values_text({v: t for v, t in (values or {}).items() if v in formula.free})
-            return f"--at {given} breaks {role} {to_text(formula)}"
-    return None
+        if decide(replace(formula, values), World()) is False:
+            given = ", ".join(f"{x.name} = {to_text(values[x])}" for x in values if x in formula.free)
+            raise fault(f"--at {given} breaks {role} {to_text(formula)}")
 
 
 def _described(

@@ -11,6 +11,7 @@ from fractions import Fraction
 from math import ceil
 
 from ..kernel import build
+from ..kernel.oracles.expansion import summands
 from ..kernel.terms import Num, Op, Term, Var, replace, subterms
 from ..search.counterexamples.round_numbers import magnitude
 from .claim_text import Have
@@ -21,7 +22,7 @@ _SPARE_DIGITS = 12
 _FAR = Fraction(10**30)
 
 
-def lopsided_sums(term: Term, x: Var) -> Iterator[tuple[Term, Term, Term]]:
+def polynomial_sums(term: Term, x: Var) -> Iterator[tuple[Term, Term, Term]]:
     """Each sum with a power of `x` that stands in a logarithm or a product, and its two summands."""
     for outer in subterms(term, under_binders=False):
         if isinstance(outer, Op) and outer.name in (*LOGS, "mul", "div", "pow"):
@@ -41,12 +42,6 @@ def _is_polynomial(term: Term, x: Var) -> bool:
     return term.name in ("add", "mul", "div", "pow") and all(_is_polynomial(arg, x) for arg in term.args)
 
 
-def summands(term: Term) -> list[Term]:
-    if isinstance(term, Op) and term.name == "add":
-        return [part for arg in term.args for part in summands(arg)]
-    return [term]
-
-
 def _above(term: Term, x: Var, start: Fraction) -> Term | None:
     """A short number just above the term's value at `start`."""
     value = centre(replace(term, {x: Num(start)}), whole=False)
@@ -63,7 +58,7 @@ def steps_from(inequality: Op, x: Var, start: Fraction) -> list[Have]:
     steps: list[Have] = []
     absorbed: dict[Term, Term] = {}
     facts: list[int] = []
-    for total, lead, _ in lopsided_sums(inequality, x):
+    for total, lead, _ in polynomial_sums(inequality, x):
         if total not in absorbed and (factor := _above(total / lead, x, start)) is not None:
             absorbed[total] = factor * lead
             facts.append(len(steps))

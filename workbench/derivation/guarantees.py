@@ -43,16 +43,16 @@ def derive_guarantee(text: str, unknown: str | None, assume: str, at: str, given
         raise InputError(
             "with --given, derive solves a bound on one probability, as in Pr[R(erm) > eps] <= delta"
         )
-    (chance, side), words = bounded[0], Words(claim.setting)
+    (probability, side), words = bounded[0], Words(claim.setting)
     assumed = [formula.term for formula in claim.assumptions if formula.term != build.TRUE]
     assumed += _ranges(goal, assumed, claim.setting.realizable)
     frame = Frame((*claim.setting.assumptions, *assumed))
-    found = Pattern(Trials(), Writer(claim.show.place), words, frame).bounded(chance, side)
+    found = Pattern(Trials(), Writer(claim.show.place), words, frame).bounded(probability, side)
     if found is None:
-        return Derivation(name, f"Nothing was derived: no tail bound was found for {to_text(chance)}.")
+        return Derivation(name, f"Nothing was derived: no tail bound was found for {to_text(probability)}.")
     bound, steps = found
     size: dict[Term, Term] = {op("card", words(H)): _SIZE}
-    inequality = replace(replace(goal, {chance: bound}), size)
+    inequality = replace(replace(goal, {probability: bound}), size)
     if risks := [part for part in subterms(inequality) if is_use_of(RISK, part)]:
         return Derivation(
             name, f"Nothing was derived: the bound {to_text(bound)} depends on {to_text(risks[0])}."
@@ -60,7 +60,7 @@ def derive_guarantee(text: str, unknown: str | None, assume: str, at: str, given
     if _SIZE in inequality.free and all(_SIZE not in part.free for part in (goal, *assumed)):
         assumed.append(build.eq(_SIZE, op("card", words(H))))
     solved = derive_now(to_text(inequality), unknown, _in_numbers(inequality, assumed, size), at)
-    tail = (build.le if side == UPPER else build.ge)(chance, bound)
+    tail = (build.le if side == UPPER else build.ge)(probability, bound)
     try:
         claims = check_text(_claims(claim, given, assumed, tail, steps, inequality, solved), tail).text
     except Unchecked as reason:

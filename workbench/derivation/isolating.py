@@ -57,9 +57,7 @@ def solve(inequality: Op, unknown: Var, conditions: Conditions, whole: bool) -> 
             lines = solver.isolate()
     except _Fork as fork:
         return [*solver.lines, *_both(fork, unknown, conditions, whole)]
-    if whole and (last := rounded(lines[-1].formula)) is not None:
-        lines.append(last)
-    return lines
+    return rounded(lines) if whole else lines
 
 
 def _both(fork: _Fork, unknown: Var, conditions: Conditions, whole: bool) -> list[Line]:
@@ -77,7 +75,9 @@ def _both(fork: _Fork, unknown: Var, conditions: Conditions, whole: bool) -> lis
     return lines
 
 
-def rounded(bound: Op) -> Line | None:
+def rounded(lines: list[Line]) -> list[Line]:
+    """The lines, with one more where the last bound can be rounded to an integer."""
+    bound = lines[-1].formula
     unknown, limit = bound.args
     is_whole = isinstance(limit, Op) and limit.name in ("ceil", "floor")
     up, down = (limit, limit) if is_whole else (op("ceil", limit), op("floor", limit))
@@ -87,21 +87,36 @@ def rounded(bound: Op) -> Line | None:
     lower = bound.name in ("ge", "gt")
     whole = Op("ge" if lower else "le", (unknown, right))
     reason = f"round {'up' if lower else 'down'} to an integer"
-    return None if whole == bound else Line(whole, reason)
+    return lines if whole == bound else [*lines, Line(whole, reason)]
 
 
-class _Solver:
+class Blackboard:
+    """The lines so far. They are worked out in SymPy, and written down as terms."""
+
     def __init__(self, inequality: Op, unknown: Var, conditions: Conditions) -> None:
-        self._converter = Converter(inequality)
-        self._term = self._converter.to_term
-        self._x = self._converter.to_sympy(unknown)
-        self._name = unknown.name
+        converter = Converter(inequality)
+        self._term, self._expression = converter.to_term, converter.to_sympy
+        self._variable, self._name, self._x = unknown, unknown.name, converter.to_sympy(unknown)
         self._conditions = conditions
         self.lines = [Line(inequality, "the inequality to solve")]
 
+    def _add(self, line: Line) -> None:
+        self._conditions.define(line.formula)
+        if line.formula != self.lines[-1].formula:
+            self.lines.append(line)
+
+    def _record(self, state: tuple[Expr, str, Expr], reason: Reason) -> None:
+        left, relation, right = state
+        self._add(Line(Op(relation, (self._term(left), self._term(right))), reason))
+
+    def _need(self, relation: str, expression: Expr) -> None:
+        self._conditions.need(relation, self._term(expression))
+
+
+class _Solver(Blackboard):
     def isolate(self) -> list[Line]:
         first = self.lines[0].formula
-        left, right = map(self._converter.to_sympy, first.args)
+        left, right = map(self._expression, first.args)
         state = _State(left, first.name, right)
         if not left.has(self._x):
             state = _State(right, turned(first.name), left)
@@ -122,12 +137,6 @@ class _Solver:
             self._record(state._replace(right=split), "split the log")
         return self.lines
 
-    def _record(self, state: _State, reason: Reason) -> None:
-        formula = Op(state.relation, (self._term(state.left), self._term(state.right)))
-        self._conditions.define(formula)
-        if formula != self.lines[-1].formula:
-            self.lines.append(Line(formula, reason))
-
     def _can_split(self, size: Expr, divisor: Expr) -> bool:
         above, below = self._term(size), self._term(divisor)
         if not (isinstance(above, Var) and isinstance(below, Var)) or above.name in SMALL_NAMES:
@@ -143,13 +152,9 @@ class _Solver:
                 sign *= self._conditions.sign(self._term(base)) ** abs(int(power))
         return sign
 
-    def _need(self, relation: str, expression: Expr) -> None:
-        self._conditions.need(relation, self._term(expression))
-
     def _dependent(self, expression: Expr, as_sum: bool) -> tuple[Expr, Expr]:
         """The part without the unknown, and the part with it."""
-        free, dependent = expression.as_independent(self._x, as_Add=as_sum)
-        return free, dependent
+        return tuple(expression.as_independent(self._x, as_Add=as_sum))
 
     def _is_exponential(self, expression: Expr) -> bool:
         """Whether each factor has the unknown in an exponent only."""
@@ -279,15 +284,13 @@ class _Solver:
             return _State(left.xreplace(roots), relation, right.xreplace(roots)), "split the square roots"
         if denominator != 1:
             (_, relation, _), reason = self._divide(state, 1 / denominator, left)
-            return _State(
-                sympy.cancel(left * denominator), relation, sympy.cancel(right * denominator)
-            ), reason
+            left, right = (sympy.cancel(side * denominator) for side in (left, right))
+            return _State(left, relation, right), reason
         if groups.keys() == {x, x**2}:
             shift = sympy.factor(groups[x] / (2 * groups[x**2]))
             relation = relation if self._sign(groups[x**2]) > 0 else turned(relation)
-            return _State(
-                (x + shift) ** 2, relation, shift**2 - constant / groups[x**2]
-            ), "complete the square"
+            square = _State((x + shift) ** 2, relation, shift**2 - constant / groups[x**2])
+            return square, "complete the square"
         raise Stuck(f"{self._name} stands in more than one place")
 
     def _split_roots(self, expression: Expr) -> dict[Expr, Expr]:

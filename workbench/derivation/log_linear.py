@@ -8,79 +8,65 @@ from sympy.core.parameters import distribute
 from ..kernel import build
 from ..kernel.terms import Op, Term, Var, op, replace
 from ..language.printing.plain_text import to_text
-from .envelopes import LOGS, lopsided_sums
-from .isolating import Line, Reason, rounded
+from .envelopes import LOGS, polynomial_sums
+from .isolating import Blackboard, Line, rounded
 from .side_conditions import Conditions, Stuck
-from .sympy_terms import Converter, Expr, call, called
+from .sympy_terms import Expr, call, called
 from .textbook import simplified
 
 
 def solve_log_linear(inequality: Op, unknown: Var, conditions: Conditions, whole: bool) -> list[Line]:
     with distribute(False):
-        lines = _Reduction(inequality, unknown, conditions).lines()
-    return [*lines, last] if whole and (last := rounded(lines[-1].formula)) is not None else lines
+        lines = _Reduction(inequality, unknown, conditions).reduce()
+    return rounded(lines) if whole else lines
 
 
-class _Reduction:
-    def __init__(self, inequality: Op, unknown: Var, conditions: Conditions) -> None:
-        self._converter = Converter(inequality)
-        self._term = self._converter.to_term
-        self._unknown, self._x = unknown, self._converter.to_sympy(unknown)
-        self._conditions = conditions
-        self._lines = [Line(inequality, "the inequality to solve")]
-        self._relation = "lt" if inequality.name in ("lt", "gt") else "le"
+class _Reduction(Blackboard):
+    @property
+    def _relation(self) -> str:
+        return "lt" if self.lines[0].formula.name in ("lt", "gt") else "le"
 
-    def lines(self) -> list[Line]:
-        x, first = self._x, self._lines[0].formula
+    def reduce(self) -> list[Line]:
+        x, first = self._x, self.lines[0].formula
         sides = first.args if first.name in ("le", "lt") else first.args[::-1]
-        small, large = map(self._converter.to_sympy, (self._absorbed(*sides), sides[1]))
+        small, large = map(self._expression, (self._absorbed(*sides), sides[1]))
         if self._inside(small, "sqrt") and not large.has(x):
             small, large = self._squared(small, large)
         if any(part.args[-1].has(x) for side in (small, large) for part in self._inside(side, "exp", "pow")):
-            self._conditions.need("gt", self._term(large))
+            self._need("gt", large)
             small, large = self._log(small), self._log(large)
-            self._record(small, large, "take logs")
+            self._record((small, self._relation, large), "take logs")
         gap = large - small
         gap = gap.xreplace({log: self._expanded(log) for log in self._inside(gap, *LOGS)})
         a, b = self._coefficients(gap)
-        self._conditions.need("gt", self._unknown)
+        self._conditions.need("gt", self._variable)
         self._conditions.need("gt", a)
-        right = a * op("log", self._unknown)
-        by = f"log_linear(x = {self._unknown.name}, a = {to_text(a)}, b = {to_text(b)})"
+        right = a * op("log", self._variable)
+        by = f"log_linear(x = {self._variable.name}, a = {to_text(a)}, b = {to_text(b)})"
         relation = "gt" if self._relation == "lt" else "ge"
         zero = build.rational(b) == 0
-        self._add(
-            Op(relation, (self._unknown, right if zero else right + b)), "expand the logs and rearrange"
-        )
-        double_a, double_b = (self._term(2 * self._converter.to_sympy(part)) for part in (a, b))
+        rearranged = Op(relation, (self._variable, right if zero else right + b))
+        self._add(Line(rearranged, "expand the logs and rearrange"))
+        double_a, double_b = (self._term(2 * self._expression(part)) for part in (a, b))
         limit = double_a * op("log", double_a)
         reason = "the log lemma, with", build.eq(Var("a"), a)
-        self._add(Op("ge", (self._unknown, limit if zero else limit + double_b)), reason, by)
-        return self._lines
+        self._add(Line(Op("ge", (self._variable, limit if zero else limit + double_b)), reason, by))
+        return self.lines
 
     def _inside(self, expression: Expr, *names: str) -> list[Expr]:
         parts = sympy.ordered(expression.atoms(sympy.Function))
         return [part for part in parts if called(part) in names and part.has(self._x)]
 
-    def _add(self, formula: Op, reason: Reason, by: str = "") -> None:
-        self._conditions.define(formula)
-        if formula != self._lines[-1].formula:
-            self._lines.append(Line(formula, reason, by))
-
-    def _record(self, small: Expr, large: Expr, reason: Reason) -> None:
-        self._add(Op(self._relation, (self._term(small), self._term(large))), reason)
-
     def _absorbed(self, small: Term, large: Term) -> Term:
-        for total, lead, rest in list(lopsided_sums(small, self._unknown)):
+        for total, lead, rest in list(polynomial_sums(small, self._variable)):
             factor: Term = self._term(sympy.Integer(2))
-            if not self._conditions.holds(build.le(rest, lead)) and self._unknown not in rest.free:
+            if not self._conditions.holds(build.le(rest, lead)) and self._variable not in rest.free:
                 self._conditions.need("ge", rest)
                 self._conditions.need_one_of(build.ge(lead, 1))
-                factor = self._term(1 + self._converter.to_sympy(rest))
+                factor = self._term(1 + self._expression(rest))
             fact = build.le(total, factor * lead)
             small = replace(small, {total: factor * lead})
-            self._add(Op(self._relation, (small, large)), ("since", fact))
-            self._lines[-1] = Line(self._lines[-1].formula, ("since", fact), fact=fact)
+            self._add(Line(Op(self._relation, (small, large)), ("since", fact), fact=fact))
         return small
 
     def _squared(self, small: Expr, large: Expr) -> tuple[Expr, Expr]:
@@ -88,18 +74,18 @@ class _Reduction:
         constant, small = small.as_independent(self._x, as_Add=True)
         spread = next((f for f in sympy.Mul.make_args(small) if f.is_Add and self._inside(f, "sqrt")), small)
         parts = [part * (small / spread) for part in sympy.Add.make_args(spread)]
-        self._conditions.need("gt", self._term(large - constant))
+        self._need("gt", large - constant)
         squares = [
             (part**2).replace(_is_squared_root, lambda p: p.base.args[0] ** (p.exp / 2)) for part in parts
         ]
         small, large = len(parts) * sympy.Add(*squares), (large - constant) ** 2
         words = "square both sides" if len(parts) == 1 else "square, by the Cauchy-Schwarz inequality"
-        self._record(small, large, words)
+        self._record((small, self._relation, large), words)
         faster = [square for square in squares if not (square * self._x**2).has(self._x)]
         if faster:
-            self._conditions.need_one_of(build.ge(self._unknown, 1))
+            self._conditions.need_one_of(build.ge(self._variable, 1))
             small = len(parts) * sympy.Add(*(s * self._x if s in faster else s for s in squares))
-            self._record(small, large, ("since", build.ge(self._unknown, 1)))
+            self._record((small, self._relation, large), ("since", build.ge(self._variable, 1)))
         return small, large
 
     def _expanded(self, log: Expr) -> Expr:
@@ -129,11 +115,11 @@ class _Reduction:
             slope, weight = (sympy.diff(candidate, variable) for variable in (x, log))
             slope, weight = sympy.factor(slope, deep=False), sympy.factor(weight, deep=False)
             if slope != 0 and weight != 0 and not slope.has(x, log) and not weight.has(x, log):
-                self._conditions.need("gt", self._term(slope))
+                self._need("gt", slope)
                 rest = candidate.xreplace({log: 0}).xreplace({x: 1}) - slope
                 a, b = (simplified(sympy.factor(-part / slope)) for part in (weight, rest))
                 return self._term(a), self._term(b)
-        name = self._unknown.name
+        name = self._name
         raise Stuck(f"{name} stands in several places, and not as in {name} >= a*log({name}) + b")
 
 

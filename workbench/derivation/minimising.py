@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import sympy
 
@@ -25,19 +24,12 @@ _MEANINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Minimum:
-    place: Term
-    value: Term
-    conditions: Conditions
-    checked: Checked
-
-
-def minimise(question: Question) -> Minimum:
+def minimise(question: Question) -> tuple[Term, Term, Conditions, Checked]:
+    """Where the term is least and its value there, with the side conditions and the proof."""
     term, s = question.inequality.args[0], question.unknown
     fault: Exception = Stuck(f"no zero of the derivative in {s.name} was found to be a minimum")
     for place, value in _stationary_points(term, s):
-        conditions = Conditions(question.assumptions, s, question.values or {})
+        conditions = Conditions(question)
         least = Op("ge", (term, value))
         try:
             for part in (term, place, value):
@@ -48,15 +40,13 @@ def minimise(question: Question) -> Minimum:
             conditions.need_one_of(least)
             if not all(map(is_plain, set(conditions.found) - before)):
                 continue  # which would assume what is to be shown
-            plain = [condition for condition in conditions.found if is_plain(condition)]
-            premises = [*plain, *conditions.assumptions, *(c for c in conditions.found if c not in plain)]
-            checked = check_minimum(question.name, premises, least, s, place)
+            checked = check_minimum(question.name, conditions.around(conditions.assumptions), least, s, place)
         except Stuck:
             continue
         except Unchecked as unchecked:
             fault = unchecked
         else:
-            return Minimum(place, value, conditions, checked)
+            return place, value, conditions, checked
     raise fault
 
 

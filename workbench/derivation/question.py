@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -61,10 +61,10 @@ def read_question(text: str, unknown_text: str | None, assume: str, at: str) -> 
     if unknown.name in _COUNTS and not (declared or real or minimise):
         assumptions.insert(0, build.is_natural(unknown))
     require_defined(inequality)
-    for duty in obligations(Statement(tuple(assumptions), build.TRUE)):
-        if refute(duty.statement, "quick") is not None:
-            needed = to_text(duty.statement.conclusion)
-            raise InputError(f"{to_text(duty.term)} in the assumptions is undefined unless {needed}")
+    for obligation in obligations(Statement(tuple(assumptions), build.TRUE)):
+        if refute(obligation.statement, "quick") is not None:
+            needed = to_text(obligation.statement.conclusion)
+            raise InputError(f"{to_text(obligation.term)} in the assumptions is undefined unless {needed}")
     values = _values(at, unknown, [inequality, *assumptions])
     name = name if target else "bound"
     return Question(name, inequality, unknown, tuple(assumptions), values, target, minimise)
@@ -78,22 +78,16 @@ def _is_term(text: str) -> bool:
     return True
 
 
-def values_text(values: Mapping[Var, Term]) -> str:
-    return ", ".join(f"{variable.name} = {to_text(value)}" for variable, value in values.items())
-
-
 def undefined_part(term: Term) -> Term | None:
     """A part without variables that is surely undefined."""
-    for duty in obligations_of(term, ()):
-        if not duty.statement.failure.free and decide(duty.statement.failure, World()):
-            return duty.term
-    return None
+    closed = (obligation for obligation in obligations_of(term, ()) if not obligation.statement.failure.free)
+    return next((found.term for found in closed if decide(found.statement.failure, World())), None)
 
 
 def domain(term: Term) -> list[Term]:
     """What must hold for the term to be defined, apart from what stands under a guard."""
-    duties = [duty.statement for duty in obligations_of(term, ())]
-    return [duty.conclusion for duty in duties if duty.conclusion.free and not duty.assumptions]
+    statements = [obligation.statement for obligation in obligations_of(term, ())]
+    return [needed.conclusion for needed in statements if needed.conclusion.free and not needed.assumptions]
 
 
 def require_defined(term: Term) -> None:
@@ -127,9 +121,9 @@ def _values(text: str, unknown: Var, formulas: list[Term]) -> dict[Var, Term] | 
     values = {Var(name): value for name, value in read_values(text).items()}
     if unknown in values:
         raise InputError(f"--at gives a value for {unknown.name}, which is being solved for; see --for")
-    if strangers := [variable for variable in values if variable not in parameters]:
+    if extra := [variable for variable in values if variable not in parameters]:
         expected = f"it takes {_listed(parameters)}" if parameters else "it takes none"
-        raise InputError(f"--at names {_listed(strangers)}, which the bound does not have; {expected}")
+        raise InputError(f"--at names {_listed(extra)}, which the bound does not have; {expected}")
     if missing := [variable for variable in parameters if variable not in values]:
         raise InputError(f"--at needs a value for {_listed(missing)} too")
     for variable, value in values.items():

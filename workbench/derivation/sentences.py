@@ -8,15 +8,10 @@ from dataclasses import replace as amended
 from ..kernel.terms import Term
 from ..language.printing.latex_printing import to_latex
 from ..language.printing.plain_text import to_text
+from ..language.syntax.latex_math import TEXT_ESCAPES
 from .result import Derivation
 
-_ESCAPES = {
-    **{character: f"\\{character}" for character in "#$%&_{}"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    **{character: f"${character}$" for character in "<>|"},
-}
+_ESCAPES = str.maketrans(TEXT_ESCAPES | {character: f"${character}$" for character in "<>|"})
 _SIGNS = {"<=": r"\le", ">=": r"\ge"}
 
 
@@ -49,7 +44,9 @@ def with_remarks(derivation: Derivation, at_values: list[Part], *notes: list[Par
         return "".join(part if isinstance(part, str) else part[0] for part in parts)
 
     def latex(parts: list[Part]) -> str:
-        return "".join(_escaped(part) if isinstance(part, str) else f"${part[1]}$" for part in parts)
+        return "".join(
+            part.translate(_ESCAPES) if isinstance(part, str) else f"${part[1]}$" for part in parts
+        )
 
     return amended(
         derivation,
@@ -57,7 +54,3 @@ def with_remarks(derivation: Derivation, at_values: list[Part], *notes: list[Par
         notes=(*derivation.notes, *map(text, notes)),
         latex_remarks=(latex(at_values), *derivation.latex_remarks[1:], *map(latex, notes)),
     )
-
-
-def _escaped(text: str) -> str:
-    return "".join(_ESCAPES.get(character, character) for character in text)

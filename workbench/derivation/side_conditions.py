@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from ..kernel import build
 from ..kernel.evaluate import decide
@@ -12,6 +12,7 @@ from ..kernel.worlds import World
 from ..runtime.budget import check_time
 from ..search.counterexamples.drawing_points import Sampler
 from ..search.counterexamples.space import Space
+from .question import Question
 
 # By custom these lie between 0 and 1, and a bound says nothing once they reach 1.
 SMALL_NAMES = ("eps", "delta")
@@ -71,10 +72,15 @@ def seems_possible(formulas: Sequence[Term]) -> bool:
 
 
 class Conditions:
-    def __init__(self, assumptions: Sequence[Term], unknown: Var, values: Mapping[Var, Term]) -> None:
-        self.assumptions = [part for formula in assumptions for part in build.conjuncts(formula)]
+    def __init__(self, question: Question) -> None:
+        self.assumptions = [part for formula in question.assumptions for part in build.conjuncts(formula)]
         self.found: list[Term] = []
-        self._unknown, self._values = unknown, values
+        self._unknown, self._values = question.unknown, question.values or {}
+
+    def around(self, assumptions: Sequence[Term]) -> list[Term]:
+        """With the conditions, in an order in which each is defined where those before it hold."""
+        plain = [condition for condition in self.found if is_plain(condition)]
+        return [*plain, *assumptions, *(condition for condition in self.found if condition not in plain)]
 
     def holds(self, goal: Term, *extra: Term) -> bool:
         known = [*self.assumptions, *self.found, *extra]
@@ -123,9 +129,9 @@ class Conditions:
 
     def define(self, formula: Term) -> None:
         """Add what makes every part of the formula defined."""
-        for duty in obligations_of(formula, ()):
-            goal = duty.statement.conclusion
-            if not goal.free or duty.statement.assumptions or self.holds(goal):
+        for obligation in obligations_of(formula, ()):
+            goal = obligation.statement.conclusion
+            if not goal.free or obligation.statement.assumptions or self.holds(goal):
                 continue
             match goal:
                 case Op("ne", (divisor, _)):

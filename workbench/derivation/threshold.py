@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
@@ -54,13 +55,8 @@ def decimal_text(value: Fraction) -> str:
         return "0." + "0" * _DIGITS
     power = magnitude(value)
     digits = str(fmpz(int(abs(value) / Fraction(10) ** (power - _DIGITS + 1))))
-    if not -8 < power < _DIGITS:
-        text = f"{digits[0]}.{digits[1:]}e{power}"
-    elif power < 0:
-        text = f"0.{'0' * (-power - 1)}{digits}"
-    else:
-        text = f"{digits[: power + 1]}.{digits[power + 1 :]}".rstrip(".")
-    return "-" * (value < 0) + text
+    number = Decimal(f"{'-' * (value < 0)}{digits[0]}.{digits[1:]}e{power}")
+    return f"{number:f}" if -8 < power < _DIGITS else f"{number:e}".replace("e+", "e")
 
 
 def find_threshold(question: Question, values: Mapping[Var, Term], solution: Proved) -> Threshold:

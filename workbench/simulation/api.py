@@ -12,10 +12,10 @@ from ..runtime.budget import time_limit
 from ..runtime.pool import valid_limit
 from . import options as reading
 from .binomial import evidence_of
-from .choosing import Question, choose_task
+from .choosing import choose_task
 from .options import Number
 from .simulation_results import Row, Simulation
-from .tasks import Task, count_failures
+from .tasks import Question, Task, count_failures
 
 _DEFAULT_TRIALS = 2000
 _HALVINGS = 4

@@ -28,11 +28,9 @@ def _exponential(text: str, factor: int, rate: Fraction, delta: Fraction) -> Bou
     return Bound(text, lambda m: min(1.0, factor * exp(-rate * m)), int(m0))
 
 
-def for_thresholds(eps: Fraction, delta: Fraction) -> Bound:
-    return _exponential("exp(-eps*m)", 1, eps, delta)
-
-
-def for_intervals(eps: Fraction, delta: Fraction) -> Bound:
+def for_tightest_fit(is_threshold: bool, eps: Fraction, delta: Fraction) -> Bound:
+    if is_threshold:
+        return _exponential("exp(-eps*m)", 1, eps, delta)
     return _exponential("2*exp(-eps*m/2)", 2, eps / 2, delta)
 
 
@@ -42,7 +40,8 @@ def for_finite_class(size: int, realizable: bool, eps: Fraction, delta: Fraction
     return _exponential(f"2*{size}*exp(-m*eps^2/2)", 2 * size, eps**2 / 2, delta)
 
 
-def for_coordinates(dimension: int, delta: Fraction) -> Bound:
-    rivals = dimension - 1
+def for_coordinates(dimension: int, eps: Fraction, delta: Fraction) -> Bound:
+    if not (rivals := dimension - 1):
+        return for_finite_class(1, True, eps, delta)
     m0 = (ceil(rivals / delta) - 1).bit_length()
     return Bound(f"{rivals}*2^(-m)", lambda m: min(1.0, rivals * 0.5**m), m0)

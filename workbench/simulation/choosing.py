@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -17,23 +16,11 @@ from ..language.model.class_terms import point_text
 from . import options as reading
 from .finite import cube_task, table_task
 from .line import LineClass, line_task
-from .tasks import Task
+from .tasks import Question, Task
 
 _MAX_CELLS = 2**24
 # The task, its distribution in words, and the files that were read.
 Choice = tuple[Task, str, tuple[FileRead, ...]]
-
-
-@dataclass(frozen=True)
-class Question:
-    family: str
-    distribution: object
-    target: reading.Number | None
-    eps: Fraction
-    delta: Fraction
-    noise: Fraction
-    without_empty: bool
-    largest_m: int
 
 
 def _line_class(label: str, without_empty: bool) -> LineClass | None:
@@ -64,12 +51,11 @@ def _on_line(family: LineClass, question: Question) -> Choice:
         if not _in_unit_interval(point):
             raise InputError(f"the atom {point_text(point)} is outside [0, 1]")
     masses = None if weights is None else {x: weight for (x,), weight in weights.items()}
-    task = line_task(family, reading.stretches(family, question.target), masses, question.eps, question.delta)
+    task = line_task(family, reading.stretches(family, question.target), masses, question)
     return task, _describe(weights) if weights else "uniform on [0, 1]", read
 
 
 def _finite(data: Family, question: Question) -> Choice:
-    eps, delta, noise = question.eps, question.delta, question.noise
     weights, read = reading.atoms(question.distribution, data.dimension, data.contains)
     if isinstance(data, TableClass):
         names = data.member_names or tuple(f"row {index + 1}" for index in range(data.size))
@@ -89,12 +75,11 @@ def _finite(data: Family, question: Question) -> Choice:
         labels = np.array([[x >= 0 for x in point] for point in weights or ()])
     target = reading.member(names, question.target)
     if weights is None:
-        if noise:
+        if question.noise:
             raise InputError("with label noise, give the distribution as atoms")
-        task = cube_task(len(names), target, names[target], eps, delta)
+        task = cube_task(len(names), target, names[target], question.eps, question.delta)
         return task, f"uniform on [-1, 1]^{len(names)}", ()
-    masses = list(weights.values())
-    task = table_task(labels, target, names[target], masses, noise, eps, delta, question.largest_m)
+    task = table_task(labels, target, names[target], list(weights.values()), question)
     return task, _describe(weights), source_of(data) + read
 
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
+from ..kernel.oracles.classes import exact
 from ..runtime.budget import check_time
 
 _LONGEST_FRACTION = 4000  # bits
@@ -20,12 +21,8 @@ _MAX_TERMS = 5000
 Convert = Callable[[Fraction], Any]
 
 
-def _rational(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
 def ball(value: Fraction) -> arb:
-    return arb(_rational(value))
+    return arb(exact(value))
 
 
 @dataclass(frozen=True)
@@ -41,15 +38,15 @@ class Curve:
         if m * self.bits > _LONGEST_FRACTION:
             with ctx.workprec(_PRECISION):
                 return abs(float(self.formula(m, ball))), None
-        exact = self.formula(m, _rational)
-        value = Fraction(int(exact.p), int(exact.q))
+        found = self.formula(m, exact)
+        value = Fraction(int(found.p), int(found.q))
         return float(value), value if value.denominator.bit_length() <= _LONGEST_FRACTION else None
 
     def within(self, m: int, delta: Fraction) -> bool:
         check_time()
         with ctx.workprec(_PRECISION):
             excess = self.formula(m, ball) - ball(delta)
-        return bool(self.formula(m, _rational) <= _rational(delta) if excess.contains(0) else excess < 0)
+        return bool(self.formula(m, exact) <= exact(delta) if excess.contains(0) else excess < 0)
 
     def least_size(self, delta: Fraction) -> int | None:
         """The least m with a value of at most delta at m and at every larger size."""

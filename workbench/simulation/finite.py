@@ -10,11 +10,12 @@ from operator import add
 
 import numpy as np
 
+from ..kernel.oracles.linear import bit_sets
 from ..runtime.budget import check_time
 from . import bounds
 from .curves import NEVER_FAILS, Curve, some_set_missed
 from .erm import some_minimiser_is_bad
-from .tasks import Array, Task, draw_counts, exact_array, whole_numbers
+from .tasks import Array, Question, Task, draw_counts, exact_array, whole_numbers
 
 _RULE = "the least training error; on a tie, the hypothesis of greatest risk, which the bound covers too"
 _MAX_STEPS = 5_000_000
@@ -44,18 +45,10 @@ def _noisy_curve(losses: Array, weights: list[int], is_bad: Array, m0: int, last
     return Curve(lambda m, convert: convert(values[m]), falls_from=m0)
 
 
-def table_task(
-    labels: Array,
-    target: int,
-    name: str,
-    masses: Sequence[Fraction],
-    noise: Fraction,
-    eps: Fraction,
-    delta: Fraction,
-    largest_m: int,
-) -> Task:
+def table_task(labels: Array, target: int, name: str, masses: Sequence[Fraction], question: Question) -> Task:
     """`labels` has a row for each atom and a column for each hypothesis."""
-    bound = bounds.for_finite_class(labels.shape[1], not noise, eps, delta)
+    eps, noise = question.eps, question.noise
+    bound = bounds.for_finite_class(labels.shape[1], not noise, eps, question.delta)
     losses = labels != labels[:, [target]]
     if noise:
         losses = np.concatenate((losses, ~losses))
@@ -67,10 +60,9 @@ def table_task(
     if not is_bad.any():
         curve = NEVER_FAILS
     elif noise:
-        curve = _noisy_curve(losses, weights, is_bad, bound.m0, max(bound.m0, largest_m))
+        curve = _noisy_curve(losses, weights, is_bad, bound.m0, max(bound.m0, question.largest_m))
     else:
-        packed = np.packbits(losses.T[is_bad], axis=1, bitorder="little")
-        curve = some_set_missed((int.from_bytes(row.tobytes(), "little") for row in packed), weights)
+        curve = some_set_missed(bit_sets(losses.T[is_bad]), weights)
     # Counts are whole numbers far below 2^53, so these products are exact.
     matrix = losses.astype(np.float64)
 
@@ -82,10 +74,7 @@ def table_task(
 
 def cube_task(dimension: int, target: int, name: str, eps: Fraction, delta: Fraction) -> Task:
     """Coordinates under the uniform distribution on [-1, 1]^d, where each rival has risk 1/2."""
-    rivals = dimension - 1
-    bound = (
-        bounds.for_coordinates(dimension, delta) if rivals else bounds.for_finite_class(1, True, eps, delta)
-    )
+    rivals, bound = dimension - 1, bounds.for_coordinates(dimension, eps, delta)
     is_bad = (np.arange(dimension) != target) & (eps < Fraction(1, 2))
     curve = Curve(lambda m, convert: 1 - (1 - convert(Fraction(1, 2)) ** m) ** rivals, rivals)
 
@@ -93,6 +82,5 @@ def cube_task(dimension: int, target: int, name: str, eps: Fraction, delta: Frac
         signs = generator.integers(2, size=(runs, dimension, m), dtype=np.bool_)
         return some_minimiser_is_bad((signs != signs[:, [target]]).sum(axis=2), is_bad)
 
-    return Task(
-        name, _RULE, bound, curve if is_bad.any() else NEVER_FAILS, fails, lambda m: dimension * m, bound.m0
-    )
+    curve = curve if is_bad.any() else NEVER_FAILS
+    return Task(name, _RULE, bound, curve, fails, lambda m: dimension * m, bound.m0)

@@ -14,7 +14,7 @@ import numpy as np
 
 from . import bounds, erm
 from .curves import ALWAYS_FAILS, NEVER_FAILS, Curve, power_sum, some_unseen
-from .tasks import Array, Task, draw_counts, exact_array, whole_numbers
+from .tasks import Array, Question, Task, draw_counts, exact_array, whole_numbers
 
 Stretch = tuple[Fraction, Fraction]
 
@@ -87,35 +87,35 @@ class Atoms:
         self.total = sum(self.weights)
         self.tolerance = floor(eps * self.total)
         self.positive = np.array([any(low <= x <= high for low, high in target) for x in places])
-        # Every threshold labels the point 1 rightly.
-        self.at_stake = [
+        # What each atom adds to the risk if it is mislabelled. Every threshold labels the point 1 rightly.
+        self.costs = [
             0 if family.is_threshold and x == 1 else w for x, w in zip(places, self.weights, strict=True)
         ]
 
     def cells(self, _: int) -> int:
         return len(self.weights)
 
-    def _stakes(self, label: bool) -> list[int]:
-        return [w for w, positive in zip(self.at_stake, self.positive, strict=True) if positive == label]
+    def _costs(self, label: bool) -> list[int]:
+        return [w for w, positive in zip(self.costs, self.positive, strict=True) if positive == label]
 
     def curve(self) -> Curve | None:
-        stakes, total, tolerance = self._stakes(True), self.total, self.tolerance
-        mass = sum(stakes)
+        costs, total, tolerance = self._costs(True), self.total, self.tolerance
+        mass = sum(costs)
         if mass <= tolerance:
             if not self.family.has_empty:
-                heavy = [weight for weight in self._stakes(False) if mass + weight > tolerance]
+                heavy = [weight for weight in self._costs(False) if mass + weight > tolerance]
                 return some_unseen(heavy, total - mass, total)
             return NEVER_FAILS if self.family.pieces in (1, None) else None
-        lefts, rights = [0, *accumulate(stakes)], [0, *accumulate(reversed(stakes))]
+        lefts, rights = [0, *accumulate(costs)], [0, *accumulate(reversed(costs))]
         if self.family.is_threshold:
             return power_sum({total - lefts[bisect_right(lefts, tolerance)]: 1}, total)
         if self.family.pieces != 1:
             return None
         coefficients = Counter({total - mass: 1})
-        for first, weight in enumerate(stakes):
+        for first, weight in enumerate(costs):
             # This is the first positive atom seen, and enough of the last ones are missed as well.
             last_ones = bisect_right(rights, tolerance - lefts[first])
-            if first + last_ones < len(stakes):
+            if first + last_ones < len(costs):
                 rest = total - lefts[first] - rights[last_ones]
                 coefficients[rest] += 1
                 coefficients[rest - weight] -= 1
@@ -123,16 +123,16 @@ class Atoms:
 
     def risks(self, seen: Array) -> Array:
         """In weights. `seen` says which atoms each run's sample holds."""
-        stakes, hits = exact_array(self.at_stake), seen & self.positive
+        costs, hits = exact_array(self.costs), seen & self.positive
         if self.family.is_threshold:
-            return np.asarray((self.positive & ~np.logical_or.accumulate(hits, axis=1)) @ stakes)
-        signed = np.where(self.positive, stakes, -stakes)
+            return np.asarray((self.positive & ~np.logical_or.accumulate(hits, axis=1)) @ costs)
+        signed = np.where(self.positive, costs, -costs)
         after = np.broadcast_to(np.cumsum(signed), seen.shape)
         places = np.broadcast_to(self.places, seen.shape)
         union = erm.tightest_union(places, hits, seen & ~hits, self.family.pieces or seen.shape[1])
-        risks = (self.positive & ~hits) @ stakes - erm.joined_sum(after - signed, after, *union)
+        risks = (self.positive & ~hits) @ costs - erm.joined_sum(after - signed, after, *union)
         if not self.family.has_empty:
-            risks += np.where(~seen & ~self.positive & ~hits.any(axis=1)[:, None], stakes, 0).max(axis=1)
+            risks += np.where(~seen & ~self.positive & ~hits.any(axis=1)[:, None], costs, 0).max(axis=1)
         return np.asarray(risks)
 
     def fails(self, generator: np.random.Generator, runs: int, m: int) -> Array:
@@ -140,15 +140,12 @@ class Atoms:
 
 
 def line_task(
-    family: LineClass,
-    target: list[Stretch],
-    masses: Mapping[Fraction, Fraction] | None,
-    eps: Fraction,
-    delta: Fraction,
+    family: LineClass, target: list[Stretch], masses: Mapping[Fraction, Fraction] | None, question: Question
 ) -> Task:
+    eps = question.eps
     world = Uniform(family, target, eps) if masses is None else Atoms(family, target, eps, masses)
     curve = world.curve()
-    bound = (bounds.for_thresholds if family.is_threshold else bounds.for_intervals)(eps, delta)
+    bound = bounds.for_tightest_fit(family.is_threshold, eps, question.delta)
     reach, note = bound.m0, None
     if not family.has_empty:
         note = f"No bound covers this rule. With the empty interval, m0 = {bound.m0} would be enough."

@@ -20,6 +20,18 @@ _BATCH_CELLS = 2**17  # fits the processor's cache
 
 
 @dataclass(frozen=True)
+class Question:
+    family: str
+    distribution: object
+    target: str | float | Fraction | None
+    eps: Fraction
+    delta: Fraction
+    noise: Fraction
+    without_empty: bool
+    largest_m: int
+
+
+@dataclass(frozen=True)
 class Task:
     target: str
     rule: str
