@@ -13,7 +13,7 @@ from time import monotonic
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.classes.dimension import vcdim
+from workbench.classes.api import vcdim
 from workbench.runtime import processes
 
 _EDGES_PER_NODE = 3

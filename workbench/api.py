@@ -74,10 +74,10 @@ def shatter(
 
 def vcdim(family: str | Lambda | Array, *, timeout: float = 10) -> DimensionResult:
     """Proved bounds on the VC dimension of a class, over its whole domain. The class may be an array."""
-    from .classes import dimension
+    from .classes import api
 
     read = Arguments()
-    return _noted(dimension.vcdim(read.family(family), timeout=timeout), read)
+    return _noted(api.vcdim(read.family(family), timeout=timeout), read)
 
 
 def growth(family: str | Lambda, n: int, *, timeout: float = 10) -> GrowthResult:

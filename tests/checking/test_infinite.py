@@ -9,13 +9,13 @@ import workbench
 from workbench.checking import claim, infinite, library
 from workbench.checking.claim import check_alone
 from workbench.language.elaboration.standalone import read_claim, read_class
-from workbench.report.classes_text import dimension_json
+from workbench.report.classes_text import answer_json
 
 
 def test_the_sine_family():
     result = workbench.vcdim("sine", timeout=60)
     assert (result.lower, result.upper, result.settled) == (inf, inf, True)
-    answer = dimension_json(result)
+    answer = answer_json(result)
     assert (answer["lower"], answer["upper"]) == ("inf", "inf")
     assert "vc_sine" in answer["rests_on"]
 

@@ -6,10 +6,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import wraps
 from itertools import accumulate, islice
+from math import inf
 from pathlib import Path
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 from ..datafiles.file_read import FileRead
 from ..datafiles.point_files import check_point_count, read_point_file
@@ -32,10 +35,9 @@ from ..search.shattering.validity import is_defined
 from ..search.shattering.wording import UNDECIDED_DOMAIN, convention
 from .class_results import DimensionResult, GrowthResult, GrowthRow, ShatterResult
 
+_Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result", ShatterResult, DimensionResult, GrowthResult)
 Points = str | Path | tuple[Point, ...]
-# Completes the result, if a theorem shows that the class has an infinite dimension.
-Infinite = Callable[[Term, DimensionResult], DimensionResult | None]
 
 _MAX_MISSING = 1024
 _MAX_OBSTACLES = 8
@@ -45,29 +47,27 @@ _WITNESS_STEPS = 50_000
 _OUT_OF_TIME = "The time limit ended the work; --timeout sets it."
 
 
-def _last(results: Iterator[_Result]) -> _Result:
-    """The last result; or, if time runs out, the last so far with a note that says so."""
-    latest: _Result = next(results)
-    while True:
-        cut_short = replace(latest, notes=(*latest.notes, _OUT_OF_TIME))
-        report_progress(cut_short)
-        try:
-            latest = next(results)
-        except OutOfTime:
-            return cut_short
-        except StopIteration:
-            return latest
+def _last(search: Callable[_Arguments, Iterator[_Result]]) -> Callable[_Arguments, _Result]:
+    """Give the search's last result; or, if time runs out, the last so far with a note that says so."""
+
+    @wraps(search)
+    def run(*arguments: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
+        results = search(*arguments, **named)
+        latest: _Result = next(results)
+        with suppress(OutOfTime):
+            while True:
+                report_progress(cut_short := replace(latest, notes=(*latest.notes, _OUT_OF_TIME)))
+                if (later := next(results, None)) is None:
+                    return latest
+                latest = later
+        return cut_short
+
+    return run
 
 
 def _notes(family: Term) -> tuple[str, ...]:
     note = convention(family_of(family)) if is_defined(family) else UNDECIDED_DOMAIN
     return (note,) if note else ()
-
-
-def _file_points(data: Family, path: Path) -> tuple[tuple[Point, ...], tuple[FileRead, ...]]:
-    coordinates = [x.name for x in data.coordinates] if isinstance(data, FormulaClass) else []
-    points, read = read_point_file(path, data.dimension, coordinates)
-    return points, (read,)
 
 
 def _count_listed(text: str) -> int:
@@ -80,19 +80,20 @@ def _count_listed(text: str) -> int:
 def _read_points(data: Family, source: Points) -> tuple[tuple[Point, ...], tuple[FileRead, ...]]:
     if isinstance(source, tuple):
         return source, ()
-    if isinstance(source, Path) or source.lower().endswith((".csv", ".tsv", ".txt")):
-        return _file_points(data, Path(source))
-    if isinstance(data, TableClass) and data.point_names:
-        names = [name.strip() for name in source.split(",")]
-        if all(data.point_names.count(name) == 1 for name in names):
-            return tuple(data.points[data.point_names.index(name)] for name in names), ()
-    check_point_count(_count_listed(source))
-    try:
-        return read_points(source), ()
-    except InputError:
-        if not os.path.isfile(source):
-            raise
-        return _file_points(data, Path(source))
+    if isinstance(source, str) and not source.lower().endswith((".csv", ".tsv", ".txt")):
+        if isinstance(data, TableClass) and data.point_names:
+            names = [name.strip() for name in source.split(",")]
+            if all(data.point_names.count(name) == 1 for name in names):
+                return tuple(data.points[data.point_names.index(name)] for name in names), ()
+        check_point_count(_count_listed(source))
+        try:
+            return read_points(source), ()
+        except InputError:
+            if not os.path.isfile(source):
+                raise
+    coordinates = [x.name for x in data.coordinates] if isinstance(data, FormulaClass) else []
+    points, read = read_point_file(Path(source), data.dimension, coordinates)
+    return points, (read,)
 
 
 def _repeat_warnings(data: Family, points: Sequence[Point]) -> tuple[str, ...]:
@@ -118,7 +119,8 @@ def _with_finding(result: ShatterResult, finding: Finding) -> ShatterResult:
     )
 
 
-def _shatter_results(class_text: str, source: Points) -> Iterator[ShatterResult]:
+@_last
+def shatter(class_text: str, source: Points) -> Iterator[ShatterResult]:
     family = read_class(class_text)
     data = family_of(family)
     points, read = _read_points(data, source)
@@ -146,14 +148,21 @@ def _shatter_results(class_text: str, source: Points) -> Iterator[ShatterResult]
     yield replace(result, witnesses=witnesses)
 
 
-def _dimension_results(class_text: str, infinite: Infinite | None) -> Iterator[DimensionResult]:
+@_last
+def vcdim(class_text: str) -> Iterator[DimensionResult]:
     family = read_class(class_text)
     data = family_of(family)
     result, known = DimensionResult(data.label, notes=_notes(family), read=source_of(data)), Bounds()
     yield result
-    if infinite and may_oscillate(family) and is_defined(family) and (settled := infinite(family, result)):
-        yield settled
-        return
+    if may_oscillate(family) and is_defined(family):
+        from ..checking.claim import check_alone
+        from ..checking.infinite import infinite_dimension
+
+        if (theorem := infinite_dimension(family, check_alone)) is not None:
+            reason = "It shatters sets of every size, by a bundled theorem that was checked in this run."
+            result = replace(result, lower_reason=reason, upper_reason="There is no finite one.")
+            yield replace(result, lower=inf, upper=inf, rests_on=tuple(sorted(theorem.rests_on)))
+            return
     for bound in find_bounds(family, known) if is_defined(family) else ():
         if bound.points is None:
             result = replace(result, upper=bound.value, upper_reason=bound.reason)
@@ -187,8 +196,9 @@ def _growth_result(rows: Rows, notes: tuple[str, ...]) -> GrowthResult:
     return GrowthResult(rows.data.label, lines, tuple(sorted(rules)), notes, source_of(rows.data))
 
 
-def _growth_results(class_text: str, largest: int) -> Iterator[GrowthResult]:
-    family = read_class(class_text)
+@_last
+def growth(given: str | Term, largest: int) -> Iterator[GrowthResult]:
+    family = read_class(given) if isinstance(given, str) else given
     rows, notes = Rows(family, range(1, largest + 1)), _notes(family)
     if not is_defined(family):
         yield GrowthResult(rows.data.label, notes=notes)
@@ -196,15 +206,3 @@ def _growth_results(class_text: str, largest: int) -> Iterator[GrowthResult]:
     yield _growth_result(rows, notes)
     for _ in improve(rows):
         yield _growth_result(rows, notes)
-
-
-def shatter(class_text: str, points: Points) -> ShatterResult:
-    return _last(_shatter_results(class_text, points))
-
-
-def vcdim(class_text: str, infinite: Infinite | None = None) -> DimensionResult:
-    return _last(_dimension_results(class_text, infinite))
-
-
-def growth(class_text: str, largest: int) -> GrowthResult:
-    return _last(_growth_results(class_text, largest))

@@ -1,26 +1,49 @@
-"""`shatter` and `growth`, for Python and for the commands of those names."""
+"""`shatter`, `vcdim` and `growth`, for Python and for the commands of those names."""
 
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, cast
 
 from ..faults import InputError
-from ..runtime.pool import run_limited, valid_limit
+from ..runtime.pool import valid_limit
 from ..runtime.processes import warm_up
-from .arrays import Array, array_points, ask, is_array
-from .class_results import GrowthResult, ShatterResult
+from ..runtime.progress import run_with_progress
+from .arrays import Array, array_points, is_array, numbers_in
+from .class_results import DimensionResult, GrowthResult, ShatterResult
 
 _MAX_ROWS = 200
 
 
-def prepare(family: object, timeout: float, arrays: bool = False) -> None:
+def _answer(question: str, *arguments: object) -> Any:
+    from . import answers  # only the worker pays for loading the searches
+
+    return getattr(answers, question)(*arguments)
+
+
+def _ask(question: str, family: object, arguments: tuple[object, ...], timeout: float) -> Any:
+    """Put the question to a worker. An array reaches it as a file, which it reads in blocks."""
     valid_limit(timeout)
-    if not isinstance(family, str) and not (arrays and is_array(family)):
-        raise InputError(f'a class is a string such as "halfspaces(2)", not a {type(family).__name__}')
-    # The worker loads its modules while this process loads its own.
     warm_up(1, f"{__package__}.answers")
+    if isinstance(family, str):
+        return run_with_progress(_answer, (question, family, *arguments), timeout)
+    if not is_array(family) or question == "growth":
+        raise InputError(f'a class is a string such as "halfspaces(2)", not a {type(family).__name__}')
+    import numpy as np
+
+    name = f"the {' × '.join(map(str, family.shape))} array"
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        np.save(path := Path(folder, "array.npy"), numbers_in(family))
+        text = f'table("{path.as_posix()}")'
+        try:
+            result = run_with_progress(_answer, (question, text, *arguments), timeout)
+            return replace(result, family=name, read=result.read[1:])  # the first file is not the caller's
+        except InputError as fault:
+            raise InputError(fault.message.replace(text, name).replace(path.name, name)) from None
 
 
 def shatter(
@@ -33,17 +56,16 @@ def shatter(
         source = points if isinstance(points, str) else Path(points)
     else:
         raise InputError(f'the points are a string such as "1, 2" or a path, not a {type(points).__name__}')
-    prepare(family, timeout, arrays=True)
-    from . import answers
+    return cast(ShatterResult, _ask("shatter", family, (source,), timeout))
 
-    return ask(answers.shatter, family, (source,), timeout)
+
+def vcdim(family: str | Array, *, timeout: float = 10) -> DimensionResult:
+    """Proved bounds on the VC dimension of a class, over its whole domain. The class may be an array."""
+    return cast(DimensionResult, _ask("vcdim", family, (), timeout))
 
 
 def growth(family: str, n: int, *, timeout: float = 10) -> GrowthResult:
     """Proved bounds on the most labelings that a class gives to 1, 2, …, n points."""
     if isinstance(n, bool) or not isinstance(n, Integral) or not 1 <= int(n) <= _MAX_ROWS:
         raise InputError(f"the number of points is a whole number from 1 to {_MAX_ROWS}")
-    prepare(family, timeout)
-    from . import answers
-
-    return run_limited(answers.growth, (family, int(n)), timeout)
+    return cast(GrowthResult, _ask("growth", family, (int(n),), timeout))

@@ -25,6 +25,10 @@ class ShatterResult(Displayed):
     notes: tuple[str, ...] = ()
     read: tuple[FileRead, ...] = field(default=(), compare=False)
 
+    @property
+    def settled(self) -> bool:
+        return self.shattered is not None
+
 
 @dataclass(frozen=True)
 class DimensionResult(Displayed):
@@ -69,3 +73,6 @@ class GrowthResult(Displayed):
     @property
     def settled(self) -> bool:
         return bool(self.rows) and all(row.lower == row.upper for row in self.rows)
+
+
+ClassResult = ShatterResult | DimensionResult | GrowthResult

@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperCommand
 
 from .. import __version__
-from . import check, compare, derive, recheck, report, shatter, simulate, teaching
+from . import check, derive, recheck, report, shatter, simulate, teaching
 
 
 class _Command(TyperCommand):
@@ -51,7 +51,7 @@ for command in (
     check.prove,
     recheck.recheck,
     derive.derive,
-    compare.compare,
+    derive.compare,
     shatter.shatter,
     shatter.vcdim,
     shatter.growth,

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,10 +22,15 @@ if TYPE_CHECKING:
 
 DEFAULT_TIMEOUT = 10.0
 
+
+def option(names: str, value: str, meaning: str) -> Any:
+    """An option that takes a value."""
+    return typer.Option(*names.split(), metavar=value, help=meaning)
+
+
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
-TimeoutOption = Annotated[
-    float, typer.Option("--timeout", metavar="SECONDS", help="The time limit for each claim or question.")
-]
+TimeoutOption = Annotated[float, option("--timeout", "SECONDS", "The time limit for each claim or question.")]
+PlotOption = Annotated[Path | None, option("--plot", "FILE", "Draw into an .svg, .png or .pdf file.")]
 
 
 def console(stderr: bool = False) -> Console:
@@ -49,12 +54,16 @@ def writing_files() -> AbstractContextManager[Outputs]:
     return writing(lambda message: write(console(stderr=True), message, "note: "))
 
 
-def check_plot(plot: Path | None, outputs: Outputs) -> None:
-    if plot is not None:
-        from ..report.figures import figure_format
+@contextmanager
+def working(as_json: bool, plot: Path | None = None) -> Iterator[Outputs]:
+    """For work that may write files. A bad name for the plot is refused before it begins."""
+    with reporting_faults(as_json), writing_files() as outputs:
+        if plot is not None:
+            from ..report.figures import figure_format
 
-        figure_format(plot)
-        outputs.check(plot)
+            figure_format(plot)
+            outputs.check(plot)
+        yield outputs
 
 
 @contextmanager

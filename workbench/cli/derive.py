@@ -1,13 +1,14 @@
-"""The `derive` command."""
+"""The `derive` and `compare` commands."""
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, print_json, reporting_faults
+from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, option, print_json, reporting_faults
 
 
 class Format(StrEnum):
@@ -25,20 +26,14 @@ def derive(
         ),
     ],
     unknown: Annotated[
-        str | None, typer.Option("--for", metavar="NAME", help="The variable to solve for: m by default.")
+        str | None, option("--for", "NAME", "The variable to solve for: m by default.")
     ] = None,
-    assume: Annotated[
-        list[str] | None, typer.Option("--assume", metavar="'A; B'", help="Assumptions. May be repeated.")
-    ] = None,
+    assume: Annotated[list[str] | None, option("--assume", "'A; B'", "Assumptions. May be repeated.")] = None,
     at: Annotated[
-        list[str] | None,
-        typer.Option("--at", metavar="VALUES", help="The other variables, as in 'eps=0.05, delta=0.01'."),
+        list[str] | None, option("--at", "VALUES", "The other variables, as in 'eps=0.05, delta=0.01'.")
     ] = None,
     given: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--given", metavar="SETTING", help="For a bound on Pr[…], as in 'finite H, realizable'."
-        ),
+        list[str] | None, option("--given", "SETTING", "For a bound on Pr[…], as in 'finite H, realizable'.")
     ] = None,
     form: Annotated[Format, typer.Option("--format", help="wb is a claim file for check.")] = Format.TEXT,
     as_json: JsonOption = False,
@@ -64,3 +59,24 @@ def derive(
     else:
         print(report.as_latex(result) if form is Format.LATEX else report.as_claims(result), end="")
     raise typer.Exit(0 if result.settled else 1)
+
+
+def compare(
+    at: Annotated[
+        list[str] | None,
+        option("--at", "VALUES", "As in 'eps=0.05, delta=0.05, d=10'. K is the size of a finite class."),
+    ] = None,
+    as_json: JsonOption = False,
+    timeout: TimeoutOption = DEFAULT_TIMEOUT,
+) -> None:
+    """Set the sample sizes of the textbook bounds side by side."""
+    from ..derivation import book_sizes
+    from ..report import derivation as report
+
+    with reporting_faults(as_json):
+        rows = book_sizes.compare(", ".join(at or ()), timeout)
+    if as_json:
+        print_json({"bounds": [asdict(row) for row in rows]})
+    else:
+        report.write_comparison(console(), rows)
+    raise typer.Exit(0 if all(row.value is not None for row in rows) else 1)

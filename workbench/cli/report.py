@@ -8,29 +8,18 @@ from typing import Annotated
 import typer
 
 from .check import StrictOption
-from .common import (
-    DEFAULT_TIMEOUT,
-    JsonOption,
-    TimeoutOption,
-    console,
-    print_json,
-    reporting_faults,
-    writing_files,
-)
+from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, option, print_json, working
 
 
 def report(
     output: Annotated[
-        str,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="A name that ends in .html or .tex, or workbench.sty."
-        ),
+        str, option("--output -o", "FILE", "A name that ends in .html or .tex, or workbench.sty.")
     ],
     paths: Annotated[
         list[str] | None,
         typer.Argument(metavar="PATH", help="Files (.wb, .md, .tex) or folders.", show_default=False),
     ] = None,
-    title: Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The report's title.")] = None,
+    title: Annotated[str | None, option("--title", "TEXT", "The report's title.")] = None,
     fragment: Annotated[
         bool, typer.Option("--fragment", help="LaTeX to \\input in your own document.")
     ] = False,
@@ -40,11 +29,12 @@ def report(
     strict: StrictOption = False,
 ) -> None:
     """Check files, and write them out as a web page or as LaTeX."""
+    from ..datafiles.file_read import count_text
     from ..report.claims_json import claims_json
     from ..report.document.publishing import publish
     from ..report.text import write
 
-    with reporting_faults(as_json), writing_files() as outputs:
+    with working(as_json) as outputs:
         done = publish(
             paths or (),
             Path(output),
@@ -59,6 +49,6 @@ def report(
         print_json({"files": [str(file) for file in done.files], **claims_json(done.results)})
     else:
         pictures = len(done.files) - 1
-        beside = f", and {pictures} picture{'' if pictures == 1 else 's'} beside it" if pictures else ""
+        beside = f", and {count_text(pictures, 'picture')} beside it" if pictures else ""
         write(console(), f"Wrote {output}{beside}. {done.summary}")
     raise typer.Exit(0 if all(result.as_expected(strict) for result in done.results) else 1)

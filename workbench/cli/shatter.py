@@ -3,52 +3,42 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from ..classes.class_results import ClassResult
 from ..faults import InputError
-from .common import (
-    DEFAULT_TIMEOUT,
-    JsonOption,
-    TimeoutOption,
-    check_plot,
-    console,
-    print_json,
-    reporting_faults,
-    writing_files,
-)
-
-if TYPE_CHECKING:
-    from ..classes.class_results import DimensionResult, GrowthResult, ShatterResult
-    from ..runtime.outputs import Outputs
+from .common import DEFAULT_TIMEOUT, JsonOption, PlotOption, TimeoutOption, console, print_json, working
 
 ClassArgument = Annotated[
     str, typer.Argument(metavar="CLASS", help="For example 'halfspaces(2)' or '(x) -> a <= x <= b'.")
 ]
-PlotOption = Annotated[
-    Path | None, typer.Option("--plot", metavar="FILE", help="Draw into an .svg, .png or .pdf file.")
-]
 
 
-def _draw(
-    result: ShatterResult | DimensionResult | GrowthResult,
-    plot: Path | None,
-    outputs: Outputs,
-    timeout: float,
-) -> None:
-    """It follows the answer, which stands even if there is no picture. So a fault is never given as JSON."""
+def _answer(ask: Callable[[], ClassResult], as_json: bool, timeout: float, plot: Path | None) -> None:
+    with working(as_json, plot) as outputs:
+        result = ask()
+    from ..report.classes_text import answer_json, write_answer
+
+    if as_json:
+        print_json(answer_json(result))
+    else:
+        write_answer(console(), result)
     if plot is not None:
         from ..report.figures import save_figure
         from ..report.pictures import picture_of
 
-        with reporting_faults(False):
+        # The answer stands even if there is no picture, so this fault is never given as JSON.
+        with working(False):
             try:
                 picture = picture_of(result, timeout)
             except InputError as fault:
                 raise InputError(f"nothing was drawn: {fault.message}") from None
             save_figure(picture.draw(), plot, outputs)
+    raise typer.Exit(0 if result.settled else 1)
 
 
 def shatter(
@@ -61,17 +51,7 @@ def shatter(
     """Find the labelings that a class gives to some points."""
     from ..classes import api
 
-    with reporting_faults(as_json), writing_files() as outputs:
-        check_plot(plot, outputs)
-        result = api.shatter(family, points, timeout=timeout)
-    from ..report.classes_text import shatter_json, write_shatter
-
-    if as_json:
-        print_json(shatter_json(result))
-    else:
-        write_shatter(console(), result)
-    _draw(result, plot, outputs, timeout)
-    raise typer.Exit(1 if result.shattered is None else 0)
+    _answer(lambda: api.shatter(family, points, timeout=timeout), as_json, timeout, plot)
 
 
 def vcdim(
@@ -81,19 +61,9 @@ def vcdim(
     plot: PlotOption = None,
 ) -> None:
     """Prove bounds on the VC dimension of a class."""
-    from ..classes import dimension
+    from ..classes import api
 
-    with reporting_faults(as_json), writing_files() as outputs:
-        check_plot(plot, outputs)
-        result = dimension.vcdim(family, timeout=timeout)
-    from ..report.classes_text import dimension_json, write_dimension
-
-    if as_json:
-        print_json(dimension_json(result))
-    else:
-        write_dimension(console(), result)
-    _draw(result, plot, outputs, timeout)
-    raise typer.Exit(0 if result.settled else 1)
+    _answer(lambda: api.vcdim(family, timeout=timeout), as_json, timeout, plot)
 
 
 def growth(
@@ -106,15 +76,6 @@ def growth(
     """Prove bounds on the growth function of a class."""
     from ..classes import api
 
-    with reporting_faults(as_json), writing_files() as outputs:
-        check_plot(plot, outputs)
-        # What is not a small whole number is refused as 0 is, and so in JSON too.
-        result = api.growth(family, int(n) if re.fullmatch("[0-9]{1,9}", n) else 0, timeout=timeout)
-    from ..report.classes_text import growth_json, write_growth
-
-    if as_json:
-        print_json(growth_json(result))
-    else:
-        write_growth(console(), result)
-    _draw(result, plot, outputs, timeout)
-    raise typer.Exit(0 if result.settled else 1)
+    # What is not a small whole number is refused as 0 is, and so in JSON too.
+    size = int(n) if re.fullmatch("[0-9]{1,9}", n) else 0
+    _answer(lambda: api.growth(family, size, timeout=timeout), as_json, timeout, plot)

@@ -2,51 +2,47 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from .common import (
     DEFAULT_TIMEOUT,
     JsonOption,
+    PlotOption,
     TimeoutOption,
-    check_plot,
     console,
+    option,
     print_json,
-    reporting_faults,
-    writing_files,
+    working,
 )
-
-
-def _option(name: str, value: str, meaning: str) -> Any:
-    return typer.Option(f"--{name}", metavar=value, help=meaning)
 
 
 def simulate(
     family: Annotated[
         str, typer.Argument(metavar="CLASS", help="thresholds, intervals, interval_unions or a finite class.")
     ],
-    eps: Annotated[str, _option("eps", "NUMBER", "ERM fails when its excess risk is above this.")],
-    delta: Annotated[str, _option("delta", "NUMBER", "The failure probability to reach.")] = "0.05",
+    eps: Annotated[str, option("--eps", "NUMBER", "ERM fails when its excess risk is above this.")],
+    delta: Annotated[str, option("--delta", "NUMBER", "The failure probability to reach.")] = "0.05",
     distribution: Annotated[
-        str, _option("distribution", "TEXT", "uniform, 'atoms(15)', '(point, weight), ...' or a CSV file.")
+        str, option("--distribution", "TEXT", "uniform, 'atoms(15)', '(point, weight), ...' or a CSV file.")
     ] = "uniform",
     target: Annotated[
-        str | None, _option("target", "TEXT", "The true hypothesis: '0.3', '[0.2, 0.6]', a name or a number.")
+        str | None,
+        option("--target", "TEXT", "The true hypothesis: '0.3', '[0.2, 0.6]', a name or a number."),
     ] = None,
     noise: Annotated[
-        str, _option("noise", "NUMBER", "The chance of a flipped label (finite classes).")
+        str, option("--noise", "NUMBER", "The chance of a flipped label (finite classes).")
     ] = "0",
     without_empty: Annotated[
         bool, typer.Option("--without-empty", help="Leave the empty interval out, as the lecture does.")
     ] = False,
-    m: Annotated[str | None, _option("m", "SIZES", "The sample sizes: '45', '10, 20' or '1..30'.")] = None,
+    m: Annotated[str | None, option("--m", "SIZES", "The sample sizes: '45', '10, 20' or '1..30'.")] = None,
     trials: Annotated[
-        str | None, _option("trials", "N", "Run N trials for each size, even if exact.")
+        str | None, option("--trials", "N", "Run N trials for each size, even if exact.")
     ] = None,
-    seed: Annotated[str, _option("seed", "N", "The seed of the trials.")] = "0",
-    plot: Annotated[Path | None, _option("plot", "FILE", "Draw into an .svg, .png or .pdf file.")] = None,
+    seed: Annotated[str, option("--seed", "N", "The seed of the trials.")] = "0",
+    plot: PlotOption = None,
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
 ) -> None:
@@ -55,8 +51,7 @@ def simulate(
     from ..report.simulation import simulation_figure, simulation_json, write_simulation
     from ..simulation import api
 
-    with reporting_faults(as_json), writing_files() as outputs:
-        check_plot(plot, outputs)
+    with working(as_json, plot) as outputs:
         result = api.simulate(
             family,
             eps,

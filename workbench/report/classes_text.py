@@ -9,10 +9,8 @@ from math import inf
 
 from rich.console import Console
 
-from ..classes.class_results import DimensionResult, GrowthResult, GrowthRow, ShatterResult
+from ..classes.class_results import ClassResult, DimensionResult, GrowthResult, GrowthRow, ShatterResult
 from .text import write, write_table
-
-_Answer = ShatterResult | DimensionResult | GrowthResult
 
 _WITNESSES_SHOWN = 32
 _MISSING_SHOWN = 32
@@ -23,27 +21,10 @@ _FIRST_ROWS_SHOWN = 30
 _LAST_ROWS_SHOWN = 3
 
 
-def _read_json(result: _Answer) -> dict[str, object]:
-    return {"read": [asdict(read) for read in result.read]}
-
-
-def shatter_json(result: ShatterResult) -> dict[str, object]:
-    keys = ("points", "shattered", "count", "missing", "witnesses", "obstacles", "reason", "rests_on")
-    values = {key: getattr(result, key) for key in (*keys, "warnings", "notes")}
-    return {"class": result.family} | values | _read_json(result)
-
-
-def dimension_json(result: DimensionResult) -> dict[str, object]:
-    keys = ("lower", "upper", "shattered_set", "lower_reason", "upper_reason", "rests_on", "notes")
-    values = {key: getattr(result, key) for key in keys}
-    values = {key: "inf" if value == inf else value for key, value in values.items()}
-    return {"class": result.family} | values | _read_json(result)
-
-
-def growth_json(result: GrowthResult) -> dict[str, object]:
-    rows = [asdict(row) for row in result.rows]
-    values = {"rows": rows, "rests_on": result.rests_on, "notes": result.notes}
-    return {"class": result.family} | values | _read_json(result)
+def answer_json(result: ClassResult) -> dict[str, object]:
+    values = {key: "inf" if value == inf else value for key, value in asdict(result).items()}
+    values.pop("point_names", None)
+    return {"class": values.pop("family"), **values}
 
 
 def _listing(items: Sequence[str]) -> str:
@@ -96,17 +77,7 @@ def _write_witnesses(console: Console, result: ShatterResult) -> None:
         write(console, _member_text(values), f"{labeling}  ", 2, label_style="green")
 
 
-def _write_notes(console: Console, notes: Sequence[str], result: _Answer) -> None:
-    console.print()
-    for read in result.read:
-        write(console, str(read), "read: ")
-    for note in notes:
-        write(console, note, "note: ")
-    if result.rests_on:
-        write(console, ", ".join(result.rests_on), "rests on: ")
-
-
-def write_shatter(console: Console, result: ShatterResult) -> None:
+def _write_shatter(console: Console, result: ShatterResult) -> None:
     for warning in result.warnings:
         write(console, warning, "warning: ", label_style="yellow")
     write(console, shatter_headline(result), style="bold")
@@ -117,10 +88,9 @@ def write_shatter(console: Console, result: ShatterResult) -> None:
         _write_missing(console, result)
     if result.witnesses:
         _write_witnesses(console, result)
-    _write_notes(console, result.notes, result)
 
 
-def write_dimension(console: Console, result: DimensionResult) -> None:
+def _write_dimension(console: Console, result: DimensionResult) -> None:
     name = f"VCdim({result.family})"
     if result.settled:
         headline = f"{name} = {result.lower}"
@@ -133,7 +103,6 @@ def write_dimension(console: Console, result: DimensionResult) -> None:
     if result.point_names:
         write(console, _listing(result.point_names), "  shattered: ")
     write(console, result.upper_reason or "None was proved.", "upper bound: ")
-    _write_notes(console, result.notes, result)
 
 
 def _count_text(count: int) -> str:
@@ -156,7 +125,8 @@ def _write_reasons(console: Console, label: str, reasons: Sequence[str | None]) 
         write(console, f"n = {_listing(sizes)}: {reason or 'None was proved.'}", label)
 
 
-def write_growth(console: Console, result: GrowthResult) -> None:
+def _write_growth(console: Console, result: GrowthResult) -> tuple[str, ...]:
+    """It gives the notes, with one more if rows were left out."""
     rows, notes = result.rows, result.notes
     exact = sum(row.lower == row.upper for row in rows)
     extent = "exact" if result.settled else f"exact in {exact} of {len(rows)} rows" if exact else "open"
@@ -169,4 +139,20 @@ def write_growth(console: Console, result: GrowthResult) -> None:
         write_table(console, [["n", "growth", "Sauer", "2^n"], *cells], 2)
         _write_reasons(console, "lower bound: ", [row.lower_reason for row in rows])
         _write_reasons(console, "upper bound: ", [row.upper_reason for row in rows])
-    _write_notes(console, notes, result)
+    return notes
+
+
+def write_answer(console: Console, result: ClassResult) -> None:
+    notes = result.notes
+    if isinstance(result, ShatterResult):
+        _write_shatter(console, result)
+    elif isinstance(result, DimensionResult):
+        _write_dimension(console, result)
+    else:
+        notes = _write_growth(console, result)
+    console.print()
+    for label, texts in (("read: ", result.read), ("note: ", notes)):
+        for text in texts:
+            write(console, str(text), label)
+    if result.rests_on:
+        write(console, ", ".join(result.rests_on), "rests on: ")

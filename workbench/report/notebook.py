@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 
 from ..checking.api import CheckResult
 from ..checking.library import load
-from ..classes.class_results import DimensionResult, GrowthResult, ShatterResult
+from ..classes.class_results import ClassResult, DimensionResult, GrowthResult, ShatterResult
 from ..derivation.result import Derivation
 from ..faults import InputError
 from ..kernel.build import TRUE
@@ -180,7 +180,7 @@ def _derivation(result: Derivation) -> Iterator[Markup]:
     yield from _lines([result.source], "Source:")
 
 
-def _about_class(result: ShatterResult | DimensionResult | GrowthResult) -> Iterator[Markup]:
+def _about_class(result: ClassResult) -> Iterator[Markup]:
     if isinstance(result, ShatterResult):
         yield _line(label=shatter_headline(result))
         yield from _lines(result.warnings, "Warning:")

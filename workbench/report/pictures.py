@@ -13,7 +13,8 @@ from html import escape
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from ..classes.class_results import DimensionResult, GrowthResult, ShatterResult
+from ..classes import answers
+from ..classes.class_results import ClassResult, GrowthResult, ShatterResult
 from ..faults import InputError
 from ..kernel.build import rational
 from ..kernel.oracles.classes import FormulaClass, class_data, listed_points
@@ -98,7 +99,7 @@ def _makers(claim: Claim) -> Iterator[Callable[[float], Picture]]:
                 makers[family] = partial(_searched, scenes.shattered_scene, (family,))
             case Op("growth", (family, size)) if class_data(family):
                 largest = min(max(int(rational(size) or 0), _LEAST_ROWS), _MOST_ROWS)
-                makers[family, "growth"] = partial(_searched, scenes.growth_rows, (family, largest))
+                makers[family, "growth"] = partial(_searched, answers.growth, (family, largest))
             case Op("growth", (family, _)) if not family.loose:
                 makers["sauer"] = partial(_sauer_picture, claim, family)
     yield from makers.values()
@@ -160,7 +161,7 @@ def _sample_size_picture(claim: Claim) -> Picture:
     return Picture(caption, partial(sample_size_figure, size, margin, confidence, heading))
 
 
-def picture_of(result: ShatterResult | DimensionResult | GrowthResult, timeout: float) -> Picture:
+def picture_of(result: ClassResult, timeout: float) -> Picture:
     """The picture of an answer. Where there is none, InputError says why."""
     if isinstance(result, GrowthResult):
         return _growth_picture(result)

@@ -81,11 +81,8 @@ def write_simulation(console: Console, result: Simulation) -> None:
     for note in result.notes:
         write(console, note, indent=2)
     if seen := result.rows[0].evidence:
-        write(
-            console,
-            f"Trials are evidence, not proof: {seen.trials:,} for each m, seed {result.seed}.",
-            indent=2,
-        )
+        caution = f"Trials are evidence, not proof: {seen.trials:,} for each m, seed {result.seed}."
+        write(console, caution, indent=2)
 
 
 def simulation_figure(result: Simulation) -> Figure:

@@ -59,14 +59,10 @@ def read_tex(text: str, file: str) -> Extract:
         theirs = {(os.path.realpath(line.file), line.number): line.macros for line in other.lines}
         for block in first.blocks:
             for index, line in enumerate(block):
-                ours, macros = (
-                    line.macros,
-                    theirs.get((os.path.realpath(line.file), line.number), line.macros),
-                )
-                differing = {
-                    name: disputed for name in {*ours, *macros} if ours.get(name) != macros.get(name)
-                }
-                block[index] = replace(line, macros={**ours, **differing})
+                ours = line.macros
+                macros = theirs.get((os.path.realpath(line.file), line.number), ours)
+                differing = [name for name in {*ours, *macros} if ours.get(name) != macros.get(name)]
+                block[index] = replace(line, macros={**ours, **dict.fromkeys(differing, disputed)})
     return first
 
 

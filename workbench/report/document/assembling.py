@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import count, pairwise
 from textwrap import dedent
 
 from ...checking.library import Entry, Source
@@ -16,7 +16,7 @@ from ...language.syntax.names import FILE_WORDS, canonical
 from ...results import ClaimResult
 from ..pictures import pictures_for
 from . import notation
-from .claim_blocks import ClaimTeller
+from .claim_blocks import ClaimLayout
 from .model import Block, Chapter, DefinitionBlock, Node, Report, words
 from .prose import Part, parts_of
 
@@ -28,8 +28,7 @@ def assemble(
     title: str | None,
     strict: bool,
 ) -> Report:
-    assembler = _Assembler(sources, results, timeout)
-    chapters = tuple(map(assembler.chapter, sources))
+    chapters = tuple(map(_Assembler(sources, results, timeout).chapter, sources))
     counts = Counter(result.verdict for result in results.values())
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
     failures = sum(not result.as_expected(strict) for result in results.values())
@@ -49,11 +48,8 @@ class _Assembler:
         self.anchors = {entry: self._anchor(f"claim-{entry.claim.name}") for entry in results}
 
     def _anchor(self, name: str) -> str:
-        anchor = stem = re.sub(r"[^A-Za-z0-9_]+", "-", name)[:60]
-        count = 1
-        while anchor in self.taken:
-            count += 1
-            anchor = f"{stem}-{count}"
+        stem = re.sub(r"[^A-Za-z0-9_]+", "-", name)[:60]
+        anchor = next(new for k in count(1) if (new := stem if k == 1 else f"{stem}-{k}") not in self.taken)
         self.taken.add(anchor)
         return anchor
 
@@ -90,13 +86,10 @@ class _Assembler:
         yield from (self._claim(entry, "") for entries in waiting.values() for entry in entries)
 
     def _claim(self, entry: Entry, written: str) -> Block:
-        result, claim = self.results[entry], entry.claim
-        pictures = (
-            pictures_for(claim, self.timeout)
-            if isinstance(claim, Claim) and result.verdict != "error"
-            else []
-        )
-        return ClaimTeller(entry, result, written, self.anchors).block(tuple(pictures))
+        result, pictures = self.results[entry], []
+        if isinstance(entry.claim, Claim) and result.verdict != "error":
+            pictures = pictures_for(entry.claim, self.timeout)
+        return ClaimLayout(entry, result, written, self.anchors).block(tuple(pictures))
 
 
 def _statements(lines: list[SourceLine]) -> Iterator[list[SourceLine]]:

@@ -1,4 +1,4 @@
-"""One checked claim, as the report tells it."""
+"""One checked claim, as the report shows it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .model import ClaimBlock, Example, Line, Node, Row, Table, code, joined, wo
 
 
 @dataclass(frozen=True)
-class ClaimTeller:
+class ClaimLayout:
     entry: Entry
     result: ClaimResult
     written: str

@@ -217,13 +217,7 @@ def _derivation(rows: Sequence[Row]) -> str:
     share = round(0.86 - 0.25 * is_beside - 0.25 * any(map(_reasons, rows)), 2)
     lines = []
     for row in rows:
-        left = (
-            text.term(plain(start), 0.25) + " "
-            if is_beside and row is rows[0]
-            else ""
-            if is_beside
-            else r"\quad "
-        )
+        left = r"\quad " if not is_beside else text.term(plain(start), 0.25) + " " if row is rows[0] else ""
         reasons = _reasons(row) and rf" && \wbreason{{{_reasons(row)}}}"
         lines.append(rf"  {left}&{row.relation} {text.term(plain(row.body), share)}{reasons}")
     opening = r"\wbchain" if is_beside else rf"\item\relax {_label(rows[0])}{text.line(start, large=True)}"
@@ -245,8 +239,5 @@ def _tables(tables: Sequence[Table]) -> str:
                 lines = [" & ".join(text.cell(cell, share) for cell in row) + r" \\" for row in rows]
                 opening = rf"\wbfit{{\begin{{tabular}}[t]{{{'l' * len(rows[0])}}}\hline"
                 parts.append("\n".join([opening, lines[0] + r"\hline", *lines[1:], r"\hline\end{tabular}}"]))
-    return (
-        "\n".join([r"\wbbegin{1em}{0pt}\item\relax", "\\hspace{2em}\n".join(parts), r"\wbend"])
-        if parts
-        else ""
-    )
+    beside = "\\hspace{2em}\n".join(parts)
+    return beside and "\n".join([r"\wbbegin{1em}{0pt}\item\relax", beside, r"\wbend"])

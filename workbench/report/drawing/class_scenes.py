@@ -5,16 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ...classes.class_results import GrowthResult, GrowthRow
 from ...faults import InputError
 from ...kernel.oracles.classes import FormulaClass, Point
-from ...kernel.oracles.growth import binomial_sum
 from ...kernel.terms import Term
 from ...runtime.pool import report_progress
 from ...search.shattering.dimension_methods import find_bounds
 from ...search.shattering.findings import Bounds, Sample, family_of, point_name
-from ...search.shattering.growth_bounds import improve
-from ...search.shattering.growth_rows import Rows
 from ...search.shattering.labeling_methods import find_labelings
 from ...search.shattering.validity import is_defined
 
@@ -72,22 +68,3 @@ def shattered_scene(family: Term) -> Scene | None:
             if len(bound.points) > MAX_POINTS:
                 break
     return scene
-
-
-def growth_rows(family: Term, largest: int) -> GrowthResult | None:
-    rows, result = Rows(family, range(1, largest + 1)), None
-    for _ in improve(rows) if is_defined(family) else ():
-        dimension = rows.dimension.upper
-        lines = (
-            GrowthRow(
-                n,
-                rows.at_least(n),
-                upper.value,
-                binomial_sum(n, dimension.value) if dimension else None,
-                None,
-                "",
-            )
-            for n, upper in rows.upper.items()
-        )
-        report_progress(result := GrowthResult(rows.data.label, tuple(lines)))
-    return result

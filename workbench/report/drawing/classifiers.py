@@ -11,8 +11,8 @@ import numpy as np
 
 from ...faults import InputError
 from ...kernel.build import COMPARISONS, conj
-from ...kernel.evaluate import decide
-from ...kernel.oracles.classes import FormulaClass, Point, world_of
+from ...kernel.oracles.classes import FormulaClass, Point
+from ...kernel.oracles.witnesses import labeler
 from ...kernel.sorts import REAL
 from ...kernel.terms import Op, Term, Var
 from ...language.elaboration.standalone import read_number
@@ -64,17 +64,9 @@ def member_to_draw(
         member = {name: Fraction(f"{x:.{digits}g}") for name, x in zip(data.parameters, moved, strict=True)}
         rounded = np.array([[float(value) for value in member.values()], moved])
         near, best = rate(rounded)
-        if near >= 0.9 * best and _gives(data, member, points, labels):
+        if near >= 0.9 * best and labeler(data, points)(tuple(member.values())) == int(labeling[::-1], 2):
             return {name: float(value) for name, value in member.items()}
     return dict(zip(data.parameters, start, strict=True))
-
-
-def _gives(
-    data: FormulaClass, member: Mapping[Var, Fraction], points: tuple[Point, ...], labels: list[bool]
-) -> bool:
-    world = world_of(member)
-    found = [decide(data.at(point), world) for point in points]
-    return found == labels and decide(conj(*data.conditions), world) is True
 
 
 def _room(data: FormulaClass, points: Any, labels: Any, width: float) -> Callable[[Any], Any]:

@@ -58,14 +58,14 @@ def requirement_of(statement: Statement) -> Requirement | None:
     goal, parts = statement.conclusion, conjuncts(conj(*statement.assumptions))
     if not isinstance(goal, Op) or goal.name not in COMPARISONS:
         return None
-    chances = [side for side in goal.args if isinstance(side, Op) and side.name == "prob"]
+    probabilities = [side for side in goal.args if isinstance(side, Op) and side.name == "prob"]
     bounds = _bounds_on_m(parts)
     terms = [bound for bound, _ in bounds]
     numbers = [name for name in variables(terms) if name.type == REAL]
     counts = [name for name in numbers if is_integer(name) in parts]
     reals = [name for name in numbers if name not in counts and name in goal.free]
-    margins = [name for name in reals if any(name in chance.free for chance in chances)]
-    if len(chances) != 1 or len(margins) != 1 or len(reals) != 2:
+    margins = [name for name in reals if any(name in probability.free for probability in probabilities)]
+    if len(probabilities) != 1 or len(margins) != 1 or len(reals) != 2:
         return None
     sizes = [part for part in subterms(*terms) if isinstance(part, Op) and part.name in ("card", "vc")]
     chosen: dict[Term, Term] = {}
