@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import comb
 from pathlib import Path
 from random import Random
@@ -39,8 +39,8 @@ def point_file(folder: Path, count: int, dimension: int) -> str:
     return str(path)
 
 
-def counts(folder: Path, options: Sequence[str] = ()) -> Iterator[str]:
-    for family, size, dimension, expected in (
+def counts(folder: Path) -> Iterator[str]:
+    for family, size, dimension, expected, *options in (
         ("thresholds", 10_000, 1, 10_001),
         ("halfspaces(1)", 10_000, 1, 20_000),
         ("(x) -> x^3 < 2*a + x where a > -1000", 10_000, 1, 10_001),
@@ -48,13 +48,15 @@ def counts(folder: Path, options: Sequence[str] = ()) -> Iterator[str]:
         ("discs", 30, 2, sum(comb(30, k) for k in range(4))),
         ("(x, y) -> (x - a)^2 + (y - b)^2 > s", 30, 2, sum(comb(30, k) for k in range(4))),
         ("(x, y) -> y >= a*(x - b)^2 + c", 30, 2, sum(comb(30, k) for k in range(4))),
-        ("balls(3)", 30, 3, sum(comb(30, k) for k in range(5))),
+        ("balls(3)", 25, 3, sum(comb(25, k) for k in range(5))),
+        ("balls(3)", 30, 3, sum(comb(30, k) for k in range(5)), "--timeout=30"),
     ):
         output, usage = measured("shatter", family, point_file(folder, size, dimension), *options)
         count = json.loads(output).get("count")
         if count not in (None, expected):
             raise SystemExit(f"{family}: counted {count} labelings, but there are {expected}")
-        yield f"{family} on {size:,} points: {f'{count:,} labelings' if count else 'NOT COUNTED'} in {usage}"
+        title = " ".join([f"{family} on {size:,} points", *options])
+        yield f"{title}: {f'{count:,} labelings' if count else 'NOT COUNTED'} in {usage}"
 
 
 def refusals(folder: Path) -> Iterator[str]:
