@@ -7,8 +7,9 @@ from sympy.core.parameters import distribute
 
 from ..kernel import build
 from ..kernel.terms import Op, Term, Var, op, replace
+from ..language.operators import LOGS
 from ..language.printing.plain_text import to_text
-from .envelopes import LOGS, polynomial_sums
+from .envelopes import polynomial_sums
 from .isolating import Blackboard, Line, rounded
 from .side_conditions import Conditions, Stuck
 from .sympy_terms import Expr, call, called

@@ -6,9 +6,8 @@ from collections.abc import Callable
 
 import sympy
 
+from ..language.operators import LOG_BASES, LOGS
 from .sympy_terms import Expr, call, called
-
-_LOGS = ("log", "log2", "log10")
 
 
 def logarithm(product: Expr) -> tuple[Expr, str]:
@@ -19,7 +18,7 @@ def logarithm(product: Expr) -> tuple[Expr, str]:
         if base is not None and base.is_Rational and 0 < base < 1:
             base, exponent = 1 / base, -exponent
         powers.append((base, exponent * times))
-    for name, number in (("log2", 2), ("log10", 10)):
+    for name, number in LOG_BASES.items():
         if all(base == number for base, _ in powers):
             return sum(exponent for _, exponent in powers), name
     return sum(power if base is None else power * call("log", base) for base, power in powers), "log"
@@ -41,7 +40,7 @@ def _reduced(part: Expr) -> Expr:
         return call("pow", first.args[0], first.args[1] * part.exp)
     if name == "log" and called(first) == "exp":
         return first.args[0]
-    if name in _LOGS and first == 1:
+    if name in LOGS and first == 1:
         return sympy.S.Zero
     if name == "exp" and first == 0:
         return sympy.S.One
@@ -54,7 +53,7 @@ def _reduced(part: Expr) -> Expr:
 
 def _flipped(product: Expr, only_fractions: bool) -> Expr:
     coefficient, factors = product.as_coeff_mul()
-    logs = [factor for factor in factors if called(factor) in _LOGS]
+    logs = [factor for factor in factors if called(factor) in LOGS]
     differences = [f for f in factors if f.is_Add and any(s.as_coeff_Mul()[0] < 0 for s in f.args)]
     if coefficient < 0 and differences and not logs:
         return -product / differences[0] * sympy.Add(*(-summand for summand in differences[0].args))

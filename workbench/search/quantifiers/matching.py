@@ -8,13 +8,11 @@ from functools import cached_property, lru_cache
 from ...kernel.build import COMPARISONS, rational
 from ...kernel.sorts import BINDERS, BOOL, REAL
 from ...kernel.terms import App, Lam, Num, Op, Term, Var, op, subterms
+from ...language.operators import CONNECTIVES, CONVERSE, FIELD_OPERATIONS
 
 Assignment = dict[Var, Term]
 
-CONNECTIVES = ("and", "or", "not", "implies")
-_ARITHMETIC = ("add", "sub", "mul", "div", "neg")
 _COMMUTATIVE = ("add", "mul", "eq", "ne", "min", "max", "and", "or")
-_MIRRORED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 _MAX_CANDIDATES = 8
 
 
@@ -48,7 +46,7 @@ def _arrangements(pattern: Term, term: Term) -> Iterator[tuple[Term, ...]]:
         return
     if pattern.name == term.name:
         yield term.children
-    if _MIRRORED.get(pattern.name, pattern.name if pattern.name in _COMMUTATIVE else "") == term.name:
+    if CONVERSE.get(pattern.name, pattern.name if pattern.name in _COMMUTATIVE else "") == term.name:
         yield term.children[::-1]
 
 
@@ -64,7 +62,7 @@ def _match_all(
 
 def _solve(pattern: Term, term: Term, unknowns: Collection[Var]) -> tuple[Term, Term] | None:
     """Undo the pattern's last operation, so that `eps/2` against `t` becomes `eps` against `t*2`."""
-    if not isinstance(pattern, Op) or pattern.name not in _ARITHMETIC or pattern.loose or term.loose:
+    if not isinstance(pattern, Op) or pattern.name not in FIELD_OPERATIONS or pattern.loose or term.loose:
         return None
     open_sides = [index for index, arg in enumerate(pattern.args) if not arg.free.isdisjoint(unknowns)]
     if len(open_sides) != 1:
@@ -179,7 +177,7 @@ def _is_telling(pattern: Term) -> bool:
         return False
     if pattern.name == "pow" and rational(pattern.args[1]) is not None:
         return False
-    if pattern.name in (*_ARITHMETIC, *COMPARISONS):
+    if pattern.name in (*FIELD_OPERATIONS, *COMPARISONS):
         return pattern.name in COMPARISONS and any(map(_is_telling, subterms(*pattern.args)))
     return True
 
@@ -197,7 +195,7 @@ def _matches(variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term], 
 def _head(term: Term) -> Hashable:
     """What two terms must share if one is to match the other. No telling pattern is solved for."""
     if isinstance(term, Op):
-        return min(term.name, _MIRRORED.get(term.name, term.name))
+        return min(term.name, CONVERSE.get(term.name, term.name))
     return type(term).__name__, term.type
 
 

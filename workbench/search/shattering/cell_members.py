@@ -21,7 +21,7 @@ from ...kernel.oracles.classes import FormulaClass, Point
 from ...kernel.oracles.expansion import ONE, as_inequality, coefficients_at, integer_matrix
 from ...kernel.oracles.linear import bit_sets, independent_columns, subsets
 from ...runtime.budget import check_time
-from .floats import float_value, has_float_value
+from ..approximation import float_value, has_float_value
 
 _MAX_NUMBERS = 10_000_000
 _MAX_ENTRY = 10**100  # which leaves floats room for products
