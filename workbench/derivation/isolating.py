@@ -97,11 +97,11 @@ class Blackboard:
         converter = Converter(inequality)
         self._term, self._expression = converter.to_term, converter.to_sympy
         self._variable, self._name, self._x = unknown, unknown.name, converter.to_sympy(unknown)
-        self._conditions = conditions
+        self.conditions = conditions
         self.lines = [Line(inequality, "the inequality to solve")]
 
     def _add(self, line: Line) -> None:
-        self._conditions.define(line.formula)
+        self.conditions.define(line.formula)
         if line.formula != self.lines[-1].formula:
             self.lines.append(line)
 
@@ -110,7 +110,7 @@ class Blackboard:
         self._add(Line(Op(relation, (self._term(left), self._term(right))), reason))
 
     def _need(self, relation: str, expression: Expr) -> None:
-        self._conditions.need(relation, self._term(expression))
+        self.conditions.need(relation, self._term(expression))
 
 
 class _Solver(Blackboard):
@@ -141,15 +141,15 @@ class _Solver(Blackboard):
         above, below = self._term(size), self._term(divisor)
         if not (isinstance(above, Var) and isinstance(below, Var)) or above.name in SMALL_NAMES:
             return False
-        return self._conditions.holds(build.conj(build.gt(above, 0), build.gt(below, 0)))
+        return self.conditions.holds(build.conj(build.gt(above, 0), build.gt(below, 0)))
 
     def _sign(self, expression: Expr) -> int:
         """The sign of a product, factor by factor, which gives the plainest conditions."""
         coefficient, factors = expression.as_coeff_mul()
         sign = 1 if coefficient > 0 else -1
         for base, power in (factor.as_base_exp() for factor in sorted(factors, key=sympy.count_ops)):
-            if power % 2 or not self._conditions.holds(build.ne(self._term(base), 0)):
-                sign *= self._conditions.sign(self._term(base)) ** abs(int(power))
+            if power % 2 or not self.conditions.holds(build.ne(self._term(base), 0)):
+                sign *= self.conditions.sign(self._term(base)) ** abs(int(power))
         return sign
 
     def _dependent(self, expression: Expr, as_sum: bool) -> tuple[Expr, Expr]:
@@ -202,7 +202,7 @@ class _Solver(Blackboard):
     def _has_two_signs(self, expression: Expr) -> bool:
         if expression == self._x and self._name in SMALL_NAMES:
             return False
-        return not self._conditions.holds(build.ge(self._term(expression), 0))
+        return not self.conditions.holds(build.ge(self._term(expression), 0))
 
     def _fork(self, state: _State, reason: Reason) -> _Fork:
         inner, relation, size = self._term(state.left), state.relation, state.right
@@ -255,7 +255,7 @@ class _Solver(Blackboard):
             case "min" | "max":
                 other = next(arg for arg in left.args if not arg.has(self._x))
                 idle = {"min": ("ge", "gt"), "max": ("lt", "le")}[name][relation in ("le", "gt")]
-                self._conditions.need_one_of(op(CONVERSE[idle], self._term(right), self._term(other)))
+                self.conditions.need_one_of(op(CONVERSE[idle], self._term(right), self._term(other)))
                 return _State(inner, relation, right), (f"the {name} is not decided by", self._term(other))
         raise Stuck(f"{self._name} stands inside {name}")
 

@@ -40,8 +40,8 @@ class _Reduction(Blackboard):
         gap = large - small
         gap = gap.xreplace({log: self._expanded(log) for log in self._inside(gap, *LOGS)})
         a, b = self._coefficients(gap)
-        self._conditions.need("gt", self._variable)
-        self._conditions.need("gt", a)
+        self.conditions.need("gt", self._variable)
+        self.conditions.need("gt", a)
         right = a * op("log", self._variable)
         by = f"log_linear(x = {self._variable.name}, a = {to_text(a)}, b = {to_text(b)})"
         relation = "gt" if self._relation == "lt" else "ge"
@@ -61,9 +61,9 @@ class _Reduction(Blackboard):
     def _absorbed(self, small: Term, large: Term) -> Term:
         for total, lead, rest in list(polynomial_sums(small, self._variable)):
             factor: Term = self._term(sympy.Integer(2))
-            if not self._conditions.holds(build.le(rest, lead)) and self._variable not in rest.free:
-                self._conditions.need("ge", rest)
-                self._conditions.need_one_of(build.ge(lead, 1))
+            if not self.conditions.holds(build.le(rest, lead)) and self._variable not in rest.free:
+                self.conditions.need("ge", rest)
+                self.conditions.need_one_of(build.ge(lead, 1))
                 factor = self._term(1 + self._expression(rest))
             fact = build.le(total, factor * lead)
             small = replace(small, {total: factor * lead})
@@ -84,7 +84,7 @@ class _Reduction(Blackboard):
         self._record((small, self._relation, large), words)
         faster = [square for square in squares if not (square * self._x**2).has(self._x)]
         if faster:
-            self._conditions.need_one_of(build.ge(self._variable, 1))
+            self.conditions.need_one_of(build.ge(self._variable, 1))
             small = len(parts) * sympy.Add(*(s * self._x if s in faster else s for s in squares))
             self._record((small, self._relation, large), ("since", build.ge(self._variable, 1)))
         return small, large
