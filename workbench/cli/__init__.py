@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperCommand
 
 from .. import __version__
-from . import axioms, check, compare, derive, recheck, report, shatter, simulate, teaching
+from . import axioms, check, derive, recheck, report, shatter, simulate, teaching
 
 
 class _Command(TyperCommand):
@@ -52,7 +52,7 @@ for command in (
     recheck.recheck,
     axioms.axioms,
     derive.derive,
-    compare.compare,
+    derive.compare,
     shatter.shatter,
     shatter.vcdim,
     shatter.growth,

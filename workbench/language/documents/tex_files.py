@@ -59,14 +59,10 @@ def read_tex(text: str, file: str) -> Extract:
         theirs = {(os.path.realpath(line.file), line.number): line.macros for line in other.lines}
         for block in first.blocks:
             for index, line in enumerate(block):
-                ours, macros = (
-                    line.macros,
-                    theirs.get((os.path.realpath(line.file), line.number), line.macros),
-                )
-                differing = {
-                    name: disputed for name in {*ours, *macros} if ours.get(name) != macros.get(name)
-                }
-                block[index] = replace(line, macros={**ours, **differing})
+                ours = line.macros
+                macros = theirs.get((os.path.realpath(line.file), line.number), ours)
+                differing = [name for name in {*ours, *macros} if ours.get(name) != macros.get(name)]
+                block[index] = replace(line, macros={**ours, **dict.fromkeys(differing, disputed)})
     return first
 
 
@@ -104,9 +100,9 @@ class _Document:
             self._walk(text)
         finally:
             self.files.pop()
-        openings = {match.start() for match in _OPENING.finditer(text.text)}
-        for token in TOKEN.finditer(text.text) if openings else ():
-            if token.start() in openings and (text.file, token.start()) not in self.settled:
+        unread = {(text.file, match.start()) for match in _OPENING.finditer(text.text)} - self.settled
+        for token in TOKEN.finditer(text.text) if unread else ():
+            if (text.file, token.start()) in unread:
                 self.found.pass_over(
                     text.lines[text.row(token.start())],
                     r"write `\begin{workbench}` in the running text, outside any definition, before any "

@@ -9,14 +9,13 @@ from fractions import Fraction
 from flint import arb, fmpq_poly
 
 from ...kernel.build import rational
-from ...kernel.oracles.classes import FormulaClass, data_of, exact
-from ...kernel.oracles.witnesses import EFFORT, Member, Pattern, Root, demand, with_square_roots
+from ...kernel.oracles.classes import exact
+from ...kernel.oracles.witnesses import EFFORT, Member, Root, with_square_roots
 from ...kernel.smt import Theory
 from ...kernel.terms import Op, Term, Var, subterms
 from ...language.model.class_terms import number_text
 from ...runtime.budget import check_time
 from ..solver import Answer, Constraint
-from .findings import Sample
 
 
 def _is_nonlinear(term: Op) -> bool:
@@ -46,11 +45,6 @@ def solve(formula: Term, unknowns: Sequence[Var], theory: Theory | None = None) 
 
 def is_impossible(formula: Term) -> bool:
     return solve(formula, ()) == "impossible"
-
-
-def solve_labeling(sample: Sample, labeling: int) -> Answer:
-    data = data_of(sample.family, FormulaClass)
-    return solve(demand(data, sample.points, Pattern(sample.possible - 1, labeling)), data.parameters)
 
 
 def rational_member(member: Answer) -> tuple[Fraction, ...] | None:
