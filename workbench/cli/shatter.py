@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..classes.class_results import ClassResult
 from ..faults import InputError
 from .common import DEFAULT_TIMEOUT, JsonOption, PlotOption, TimeoutOption, console, print_json, working
+
+if TYPE_CHECKING:
+    from ..classes.class_results import ClassResult
 
 ClassArgument = Annotated[
     str, typer.Argument(metavar="CLASS", help="For example 'halfspaces(2)' or '(x) -> a <= x <= b'.")

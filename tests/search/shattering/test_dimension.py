@@ -140,7 +140,9 @@ def test_a_restatement_must_say_the_same_for_all_points_and_parameters(text, bod
 
 
 def test_a_class_that_may_be_empty_is_not_defined():
-    assert not is_defined(read_class("(x) -> x >= a where sin(a) > 2"))
+    assert not is_defined(read_class("(x) -> x >= a where sin(a) + sin(a^2) + sin(a^3) > 2.999999999"))
+    with pytest.raises(InputError, match="is empty"):
+        is_defined(read_class("(x) -> x >= a where sin(a) > 2"))
     assert is_defined(read_class("(x) -> x >= a where sin(a) > 1/2"))
 
 
