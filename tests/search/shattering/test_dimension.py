@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from workbench.faults import InputError
 from workbench.kernel.build import FALSE, TRUE, ge
 from workbench.kernel.evaluate import decide
 from workbench.kernel.oracles.classes import FormulaClass, class_term, world_of
