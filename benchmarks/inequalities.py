@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 
 from workbench.checking.claim import check_claim
-from workbench.language.documents.drafts import read_document
+from workbench.language.documents.drafts import open_draft
 from workbench.language.elaboration.standalone import read_claim
 from workbench.language.model.claims import Claim
 
@@ -33,7 +33,7 @@ def by_workbench(claim: Claim) -> bool | None:
 
 def cases_in(path: Path) -> list[tuple[Claim, bool]]:
     answers = dict(re.findall(r"^claim (\w+)\s+# (true|false)\b", path.read_text(encoding="utf-8"), re.M))
-    claims = {claim.name: claim for claim in read_document(path).claims if isinstance(claim, Claim)}
+    claims = {claim.name: claim for claim in open_draft(path).read().claims if isinstance(claim, Claim)}
     return [(claims[name], answer == "true") for name, answer in answers.items()]
 
 

@@ -43,6 +43,11 @@ ESTABLISHED = {
     "rays_shatter_two": ("refuted", "shatters(rays, {1, 2})"),
     "no_deviation": ("refuted", "given H; show forall h in H: Pr[Rhat(h) = R(h)] = 1"),
 }
+# The first of these does not say why the formula of its class is defined.
+ALSO_STORED = {
+    "waves_are_a_class": ("proved", "{1} in waves or not {1} in waves"),
+    "gap_is_small": ("proved", "given H; assume h in hypotheses; h in H; show E[gap(h)] <= 1"),
+}
 
 
 def file_of(claim, folder=STORED):
@@ -62,7 +67,9 @@ def changed(folder, claim, /, **changes):
 
 def test_the_stored_certificates_still_open():
     found = results(STORED)
-    assert {name: (result.verdict, result.statement) for name, result in found.items()} == ESTABLISHED
+    assert {
+        name: (result.verdict, result.statement) for name, result in found.items()
+    } == ESTABLISHED | ALSO_STORED
     assert found["trusting"].cites == ("cube: assume x > 1; show x^3 > x",)
     assert found["rays_vc"].where == ("rays = (x) -> x >= a",)
     assert [name for name, result in found.items() if not result.as_expected(strict=True)] == ["trusting"]
@@ -75,14 +82,16 @@ def test_what_check_writes_is_rechecked(command, tmp_path):
     assert "not a certificate in this folder" in results(tmp_path)["decay"].message
 
 
-def test_the_command_replays_without_a_search():
+def test_the_command_replays_without_a_search(tmp_path):
     """The jobs run in the command's own process here, so that all their imports show."""
+    for claim in ESTABLISHED:
+        shutil.copy(file_of(claim), tmp_path)
     code = f"""
 import sys
 from workbench.certificates import rechecking
 from workbench.cli import app
 rechecking.run_limited = lambda function, arguments, _: function(*arguments)
-status = app(["recheck", {str(STORED)!r}, "--json", "--strict"], standalone_mode=False)
+status = app(["recheck", {str(tmp_path)!r}, "--json", "--strict"], standalone_mode=False)
 print(status, *sys.modules, file=sys.stderr)
 """
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)

@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.faults import InputError
-from workbench.language.documents.drafts import parse_document, read_document
+from workbench.language.documents.drafts import open_draft, parse_document
 from workbench.language.model import setting
 from workbench.language.model.claims import Chain, Cite, Claim, Have, Unreadable
 from workbench.language.printing.plain_text import statement_text, to_text
@@ -138,7 +138,7 @@ def test_a_files_class_hides_a_built_in_one():
 def test_a_hash_in_a_file_name_is_no_comment(tmp_path):
     (tmp_path / "no#1.csv").write_text("1,2\n0,1\n1,1\n")
     (tmp_path / "a.wb").write_text('claim a\n  show VCdim(table("no#1.csv")) = 1  # a comment\n')
-    assert "no#1.csv" in statement_text(read_document(tmp_path / "a.wb").claims[0])
+    assert "no#1.csv" in statement_text(open_draft(tmp_path / "a.wb").read().claims[0])
 
 
 def test_markdown_keeps_true_lines_and_columns():
@@ -172,10 +172,10 @@ def test_files_as_editors_save_them(tmp_path, saved, suffix):
 
     path = tmp_path / f"notes{suffix}"
     path.write_bytes(saved(LECTURE if suffix == ".wb" else f"```workbench\n{LECTURE}```\n"))
-    assert meaning(read_document(path).claims) == meaning(entries(LECTURE))
+    assert meaning(open_draft(path).read().claims) == meaning(entries(LECTURE))
 
 
 def test_a_binary_file_is_refused(tmp_path):
     (tmp_path / "a.wb").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     with pytest.raises(InputError, match="not a text file"):
-        read_document(tmp_path / "a.wb")
+        open_draft(tmp_path / "a.wb").read()

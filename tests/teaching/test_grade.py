@@ -211,3 +211,9 @@ def test_calculus_must_be_named(marks):
     found = marks(unnamed, {"unnamed": unnamed})["unnamed"]
     assert found.status == "large"
     assert "calculus" in found.message
+
+
+def test_a_sheet_of_the_first_release_is_still_graded():
+    folder = Path(__file__).with_name("format_1")
+    (graded,) = grade(folder / "sheet.wb", folder / "sheet_solution.wb", timeout=60).submissions
+    assert [(mark.claim, mark.status) for mark in graded.marks] == [("decay", "correct")]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -43,17 +44,11 @@ _PROOF_SHARE = 0.7  # of the time; the rest is for the search for a counterexamp
 _WEAKEN = "Weaken the statement, or add an assumption that rules this out."
 
 
-def check_claim(claim: Claim, earlier: Mapping[str, Outcome], progress: Progress | None = None) -> Outcome:
+def check_claim(
+    claim: Claim, earlier: Mapping[str, Outcome], progress: Progress = lambda _: None, may_recall: bool = True
+) -> Outcome:
     """`progress` is told, again and again, the outcome that stands if the time runs out."""
-    return _judged(claim, _Judge(claim, earlier, progress or (lambda _: None)), may_recall=True)
-
-
-def check_alone(claim: Claim, earlier: Mapping[str, Outcome]) -> Outcome:
-    """Without looking for a bundled theorem: this is how those are checked when one is looked for."""
-    return _judged(claim, _Judge(claim, earlier, lambda _: None), may_recall=False)
-
-
-def _judged(claim: Claim, judge: _Judge, may_recall: bool) -> Outcome:
+    judge = _Judge(claim, earlier, progress)
     try:
         judge.run(may_recall)
     except InputError as fault:
@@ -61,6 +56,10 @@ def _judged(claim: Claim, judge: _Judge, may_recall: bool) -> Outcome:
     except OutOfTime:
         judge.ran_out()
     return judge.outcome()
+
+
+# Without looking for a bundled theorem: this is how those are checked when one is looked for.
+check_alone = partial(check_claim, may_recall=False)
 
 
 @dataclass

@@ -13,12 +13,12 @@ from ..kernel.smt import conclude
 from ..kernel.sorts import KernelError
 from ..kernel.terms import Lit, Num, Op, Term, Var, op, subterms
 from ..kernel.theorem import Theorem, named
-from ..language.model.claims import RULES, Claim
+from ..language.model.claims import Claim
 from ..runtime.budget import check_time
 from ..search.shattering.periodic import may_oscillate
 from .library import Entry, load
 from .outcome import Outcome
-from .outline import references
+from .outline import named_in
 
 Check = Callable[[Claim, Mapping[str, Outcome]], Outcome]
 
@@ -81,9 +81,9 @@ def _maps(own: Sequence[Var], other: Sequence[Var]) -> Iterator[tuple[Term, ...]
 def _checked(entry: Entry, check: Check, done: dict[Entry, Outcome]) -> Outcome | None:
     if entry not in done and isinstance(entry.claim, Claim):
         earlier = {}
-        for reference in references(entry.claim.proof or (), frozenset(RULES)):
-            found = entry.source.find(reference.name, entry)
+        for name in sorted(named_in(entry.claim)):
+            found = entry.source.find(name, entry)
             if isinstance(found, Entry) and (outcome := _checked(found, check, done)) is not None:
-                earlier[reference.name] = outcome
+                earlier[name] = outcome
         done[entry] = check(entry.claim, earlier)
     return done.get(entry)

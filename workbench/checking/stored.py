@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import fields, is_dataclass, replace
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from fractions import Fraction
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
 from ..faults import Place
+from ..kernel.sorts import Type
 from ..kernel.terms import Term
 from ..language.model.claims import Claim
 from ..results import ClaimResult, StepState
@@ -25,38 +27,34 @@ class Digests:
     def __init__(self) -> None:
         self.places: list[Place] = []
         self._lines: dict[tuple[str, int], int] = {}
-        self._known: dict[int, tuple[object, bytes]] = {}
 
-    def of(self, value: object) -> bytes:
-        if isinstance(value, Place):
-            self.places.append(value)
-            return self.of(self._lines.setdefault((value.file, value.line), len(self._lines)))
-        if isinstance(value, Term) and id(value) in self._known:
-            return self._known[id(value)][1]
-        digest = sha256(type(value).__name__.encode() + b"\0" + b"".join(self._parts(value))).digest()
-        if isinstance(value, Term):
-            self._known[id(value)] = value, digest
-        return digest
-
-    def _parts(self, value: Any) -> Iterable[bytes]:
+    def of(self, value: Any) -> bytes:
         match value:
-            case None | str() | bytes() | float():
-                return [ascii(value).encode()]
-            case int():
-                return [hex(value).encode()]
-            case Fraction():
-                return map(self.of, value.as_integer_ratio())
             case Term():
-                return [self.of(getattr(value, name)) for name in vars(type(value))["__match_args__"]]
+                return _term_digest(id(value), value)
+            case Place():
+                self.places.append(value)
+                return self.of(self._lines.setdefault((value.file, value.line), len(self._lines)))
+            case None | str() | float() | Type():
+                parts = [ascii(value).encode()]
+            case int():
+                parts = [hex(value).encode()]
+            case Fraction():
+                parts = [*map(self.of, value.as_integer_ratio())]
             case tuple() | list():
-                return map(self.of, value)
-            case frozenset() | set():
-                return sorted(map(self.of, value))
-            case Mapping():
-                return map(self.of, value.items())
-        if not is_dataclass(value):
-            raise TypeError(f"a {type(value).__name__} has no digest")
-        return [self.of(getattr(value, part.name)) for part in fields(value)]
+                parts = [*map(self.of, value)]
+            case frozenset():
+                parts = sorted(map(self.of, value))
+            case _:
+                parts = [self.of(getattr(value, part.name)) for part in fields(value)]
+        return sha256(type(value).__name__.encode() + b"\0" + b"".join(parts)).digest()
+
+
+@lru_cache(maxsize=1 << 14)
+def _term_digest(_id: int, term: Term) -> bytes:
+    """The id keeps apart terms that are equal but name their bound variables differently."""
+    parts = [getattr(term, name) for name in vars(type(term))["__match_args__"]]
+    return Digests().of((type(term).__name__, *parts))
 
 
 class StoredOutcome:
@@ -64,7 +62,7 @@ class StoredOutcome:
 
     def __init__(self, store: Store, claim: Claim, earlier: Mapping[str, Outcome], timeout: float) -> None:
         digests, self._store = Digests(), store
-        used = {name: _as_used(outcome) for name, outcome in earlier.items()}
+        used = [(name, _as_used(outcome)) for name, outcome in earlier.items()]
         self._key = digests.of((replace(claim, warnings=()), used, float(timeout)))
         self._claim, self._places = claim, digests.places
 

@@ -74,10 +74,6 @@ def open_draft(path: Path) -> Draft:
     return Draft(decode(content, str(path)), str(path))
 
 
-def read_document(path: Path) -> Document:
-    return open_draft(path).read()
-
-
 def parse_document(text: str, file: str, used: Sequence[Document] = ()) -> Document:
     return Draft(text, file).read(used)
 
