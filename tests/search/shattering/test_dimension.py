@@ -19,8 +19,7 @@ from workbench.kernel.terms import Var
 from workbench.language.elaboration.standalone import read_class, read_formula
 from workbench.search.arithmetic.prover import prove
 from workbench.search.facts import introduce
-from workbench.search.shattering import extreme_points
-from workbench.search.shattering import ranks as comparisons
+from workbench.search.shattering import extreme_points, ranks
 from workbench.search.shattering.dimension_methods import find_bounds
 from workbench.search.shattering.findings import Bounds, family_of
 from workbench.search.shattering.rewriting import additive_form
@@ -122,7 +121,7 @@ def test_rewriting_keeps_every_label(side, relation):
 
 def test_a_polynomial_class_has_a_finite_upper_bound():
     family = read_class("(x, y) -> r^2 <= (x-a)^2 + (y-b)^2 <= s^2 or abs(c*x*y - d) = 1")
-    assert [bound.value >= 5 for bound in comparisons.dimension(family, Bounds())] == [True]
+    assert [bound.value >= 5 for bound in ranks.dimension(family_of(family), Bounds())] == [True]
 
 
 @pytest.mark.parametrize(
@@ -196,7 +195,7 @@ def test_a_formula_with_no_conditions_singles_out_no_point(body):
     ],
 )
 def test_extreme_points_give_no_bound_if_a_condition_singles_out_any_point(body):
-    assert list(extreme_points.dimension(read_class(f"(x, y) -> {body}"), Bounds())) == []
+    assert list(extreme_points.dimension(family_of(read_class(f"(x, y) -> {body}")), Bounds())) == []
 
 
 @pytest.mark.parametrize(
@@ -223,7 +222,7 @@ def test_the_bound_by_extreme_points_holds_on_a_grid(body):
     members = product(map(Fraction, range(-2, 4)), repeat=len(data.parameters))
     rows = {labeler(data, tuple(grid))(tuple(member)) for member in members}
     masks = [mask for mask in range(512) if len({row & mask for row in rows}) == 2 ** mask.bit_count()]
-    (bound,) = (bound for bound in extreme_points.dimension(family, Bounds()) if bound.points is None)
+    (bound,) = (bound for bound in extreme_points.dimension(data, Bounds()) if bound.points is None)
     assert bound.value >= max(mask.bit_count() for mask in masks) > 0
 
 

@@ -11,7 +11,7 @@ from workbench.kernel.oracles.witnesses import Pattern
 from workbench.kernel.sorts import KernelError
 from workbench.language.elaboration.standalone import read_class
 from workbench.search.shattering import half_planes
-from workbench.search.shattering.findings import Bounds
+from workbench.search.shattering.findings import Bounds, family_of
 
 WEDGES = "(x, y) -> a*x + b*y + c >= 0 and d*x + f*y + g >= 0"
 TRIANGLES = WEDGES + " and h*x + i*y + j >= 0"
@@ -25,7 +25,7 @@ def test_two_half_planes_shatter_five_points(family):
 
 
 def test_triangles_shatter_at_most_seven_points():
-    assert next(half_planes.dimension(read_class(TRIANGLES), Bounds())).value == 7
+    assert next(half_planes.dimension(family_of(read_class(TRIANGLES)), Bounds())).value == 7
 
 
 @pytest.mark.parametrize(

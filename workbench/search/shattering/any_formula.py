@@ -9,7 +9,6 @@ from math import inf
 from random import Random
 
 from ...kernel.build import conj, eq, rational
-from ...kernel.oracles.classes import FormulaClass
 from ...kernel.oracles.combinations import avoiding, combined_labelings, relaxed_arrangements
 from ...kernel.oracles.expansion import linearised
 from ...kernel.oracles.witnesses import (
@@ -45,7 +44,8 @@ def _is_beyond_z3(term: Term) -> bool:
 
 
 class _Search:
-    def __init__(self, sample: Sample, data: FormulaClass) -> None:
+    def __init__(self, sample: Sample) -> None:
+        data = sample.formula
         self.sample, self.data = sample, data
         self.witnesses: dict[int, Member] = {}
         self.impossible: list[Pattern] = []
@@ -204,14 +204,12 @@ class _Search:
 
 
 def labelings(sample: Sample) -> Iterator[Finding]:
-    if not isinstance(sample.data, FormulaClass):
-        return
-    search = _Search(sample, sample.data)
+    search = _Search(sample)
     search.guess()
     many = sample.size >= MANY_POINTS
     if many:
         # Whether the points are shattered is often settled long before the labelings are counted.
-        if relaxed := combined_labelings(sample.data, sample.points):
+        if relaxed := combined_labelings(sample.formula, sample.points):
             search.candidates = relaxed.labelings
         bounded = relaxed is not None and len(relaxed.labelings) < sample.possible
         if bounded or search.alternate() or any(search.explore(by_core=False, solves=2 * sample.size)):

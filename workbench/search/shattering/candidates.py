@@ -22,12 +22,9 @@ def _axes(dimension: int, signs: tuple[int, ...]) -> Iterator[Point]:
     return ((*zeros[:i], Fraction(sign), *zeros[i + 1 :]) for i in range(dimension) for sign in signs)
 
 
-def _alternating() -> Iterator[int]:
-    return (k // 2 * (-1) ** k for k in count(1))
-
-
 def _moment_curve(dimension: int) -> Iterator[Point]:
-    return (tuple(Fraction(t ** (i + 1)) for i in range(dimension)) for t in _alternating())
+    integers = (k // 2 * (-1) ** k for k in count(1))  # 0, 1, -1, 2, -2, …
+    return (tuple(Fraction(t ** (i + 1)) for i in range(dimension)) for t in integers)
 
 
 def _circle(dimension: int, size: int) -> Iterator[Point]:
@@ -58,9 +55,8 @@ def scales_of(data: FormulaClass) -> list[Fraction]:
     numbers = map(rational, subterms(data.body, *data.conditions, *data.domain))
     powers = {n.numerator.bit_length() - n.denominator.bit_length() for n in numbers if n}
     extremes = (power for power in (min(powers, default=0), max(powers, default=0)) if 2 < abs(power) < 100)
-    return [
-        Fraction(2) ** k for k in dict.fromkeys([0, -2, *(k for p in extremes for k in (p - 1, p // 2 - 1))])
-    ]
+    exponents = [0, -2, *(k for p in extremes for k in (p - 1, p // 2 - 1))]
+    return [Fraction(2) ** k for k in dict.fromkeys(exponents)]
 
 
 def simple_points(data: FormulaClass, size: int) -> tuple[Point, ...]:

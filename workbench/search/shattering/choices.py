@@ -14,7 +14,7 @@ from ...kernel.terms import Term, Var, lam
 _MAX_VALUES = 1000
 
 
-def parameter_choices(name: Var, conditions: Sequence[Term]) -> tuple[Fraction, ...] | None:
+def _values_of(name: Var, conditions: Sequence[Term]) -> tuple[Fraction, ...] | None:
     """The values that a condition `name in {…}` or `name in a..b` allows."""
     for index, condition in enumerate(conditions):
         if name not in condition.free:
@@ -33,6 +33,12 @@ def parameter_choices(name: Var, conditions: Sequence[Term]) -> tuple[Fraction, 
 @lru_cache(maxsize=8)
 def choices_of(data: FormulaClass) -> Mapping[Var, tuple[Fraction, ...]]:
     """The values of each such parameter and coordinate."""
-    found = {name: parameter_choices(name, data.conditions) for name in data.parameters}
-    found |= {name: parameter_choices(name, data.domain) for name in data.coordinates}
+    found = {name: _values_of(name, data.conditions) for name in data.parameters}
+    found |= {name: _values_of(name, data.domain) for name in data.coordinates}
     return {name: values for name, values in found.items() if values}
+
+
+def choices_of_all_parameters(data: FormulaClass) -> tuple[tuple[Fraction, ...], ...] | None:
+    """The values of each parameter in turn, if the class is finite for that reason."""
+    choices = choices_of(data)
+    return tuple(choices[name] for name in data.parameters) if choices.keys() >= {*data.parameters} else None

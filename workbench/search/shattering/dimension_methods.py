@@ -4,46 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...kernel.oracles.classes import FormulaClass
+from ...kernel.oracles.classes import FormulaClass, TableClass, class_term
 from ...kernel.terms import Term
 from ...runtime.budget import check_time
-from . import discrete, extreme_points, half_planes, restating, unknown_points
-from . import frequencies as sine
-from . import half_spaces as linear
-from . import random_members as sampling
-from . import ranks as comparisons
-from . import table_search as tables
+from . import (
+    discrete,
+    extreme_points,
+    frequencies,
+    half_planes,
+    half_spaces,
+    random_members,
+    ranks,
+    restating,
+    table_search,
+    unknown_points,
+)
 from .candidates import candidate_sets
-from .findings import Bound, Bounds, Method, Sample, family_of, lower_bound
-from .labeling_methods import find_shattering
+from .findings import Bound, Bounds, Method, Sample, family_of
+from .labeling_methods import bound_if_shattered
 
 _MAX_POINTS = 8
 
 
-def _by_candidates(family: Term, known: Bounds) -> Iterator[Bound]:
+def _by_candidates(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
     """A lower bound for any formula: try ever larger sets of a few shapes."""
-    data = family_of(family)
-    if not isinstance(data, FormulaClass):
-        return
     for size in range(known.next_size, _MAX_POINTS + 1):
-        findings = (find_shattering(Sample.of(family, points)) for points in candidate_sets(data, size))
-        if (finding := next(filter(None, findings), None)) is None:
+        samples = (Sample.of(class_term(data), points) for points in candidate_sets(data, size))
+        if (bound := next(filter(None, map(bound_if_shattered, samples)), None)) is None:
             return
-        yield lower_bound(finding)
+        yield bound
 
 
 # The cheapest come first.
 METHODS: tuple[Method, ...] = (
-    tables.dimension,
-    linear.dimension,
+    half_spaces.dimension,
     discrete.dimension,
-    sine.dimension,
+    frequencies.dimension,
     extreme_points.dimension,
     half_planes.dimension,
     restating.dimension,
-    comparisons.dimension,
+    ranks.dimension,
     unknown_points.linear_dimension,
-    sampling.dimension,
+    random_members.dimension,
     _by_candidates,
     unknown_points.polynomial_dimension,
 )
@@ -51,10 +53,13 @@ METHODS: tuple[Method, ...] = (
 
 def find_bounds(family: Term, known: Bounds) -> Iterator[Bound]:
     """Each bound that improves on those in `known`, where it is entered."""
-    for method in METHODS:
-        for bound in method(family, known):
-            if known.improve(bound):
-                yield bound
-            if known.meet:
-                return
-            check_time()
+    if isinstance(data := family_of(family), TableClass):
+        bounds = table_search.dimension(family, data)
+    else:
+        bounds = (bound for method in METHODS for bound in method(data, known))
+    for bound in bounds:
+        if known.improve(bound):
+            yield bound
+        if known.meet:
+            return
+        check_time()

@@ -9,12 +9,17 @@ from math import prod
 
 from ...kernel.build import conj, negate
 from ...kernel.evaluate import decide
-from ...kernel.oracles.classes import FormulaClass, Point, world_of
-from ...kernel.oracles.witnesses import few_members, witnessed_labelings
-from ...kernel.sorts import KernelError
-from ...kernel.terms import Term
-from .choices import choices_of
-from .findings import Bound, Bounds, Finding, Sample, counted, family_of, lower_bound, upper_bound
+from ...kernel.oracles.classes import FormulaClass, Point, class_term, world_of
+from ...kernel.oracles.witnesses import few_members
+from .choices import choices_of_all_parameters
+from .findings import (
+    Bound,
+    Bounds,
+    Sample,
+    counted,
+    upper_bound,
+    witnessed_bound,
+)
 from .models import rational_member, solve
 from .rewriting import fixed
 
@@ -36,17 +41,13 @@ def _telling_apart(
     return points
 
 
-def dimension(family: Term, _known: Bounds) -> Iterator[Bound]:
-    data = family_of(family)
-    if not isinstance(data, FormulaClass):
+def dimension(data: FormulaClass, _known: Bounds) -> Iterator[Bound]:
+    if (choices := choices_of_all_parameters(data)) is None:
         return
-    choices = tuple(values for name in data.parameters if (values := choices_of(data).get(name)))
-    if len(choices) != len(data.parameters):
-        return
-    count = prod(map(len, choices))
+    family, count = class_term(data), prod(map(len, choices))
     most = count.bit_length() - 1
     reason = f"The class has at most {counted(count, 'member')}, too few for 2^{most + 1} labelings."
-    yield upper_bound(family, most, few_members(family, choices), reason)
+    yield upper_bound(family, most, reason, few_members(family, choices))
     allowed = conj(*data.conditions)
     members = [
         member
@@ -56,10 +57,6 @@ def dimension(family: Term, _known: Bounds) -> Iterator[Bound]:
     size = len(members).bit_length() - 1
     if size < 0 or (points := _telling_apart(data, members[: 1 << size], size)) is None:
         return
-    sample = Sample.of(family, points)
-    try:
-        theorem = witnessed_labelings(family, sample.members, tuple(enumerate(members[: 1 << size])))
-    except KernelError:
-        return  # Z3 misjudged a function that it does not know
     reason = "Each labeling is given by one member of the class, checked exactly."
-    yield lower_bound(Finding(sample, (theorem,), 1 << size, 1 << size, reason))
+    if bound := witnessed_bound(Sample.of(family, points), enumerate(members[: 1 << size]), reason):
+        yield bound

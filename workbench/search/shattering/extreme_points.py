@@ -6,47 +6,43 @@ from collections.abc import Iterator
 from dataclasses import replace as changed
 from itertools import islice
 
-from ...kernel.build import conj
 from ...kernel.oracles.classes import FormulaClass, class_term
 from ...kernel.oracles.symbolic import all_given, conditions_of, singled_out, singling_out
 from ...kernel.sorts import KernelError
-from ...kernel.terms import Term
 from . import half_spaces
 from .candidates import candidate_sets
-from .findings import Bound, Bounds, Sample, counted, family_of, lower_bound
+from .findings import Bound, Bounds, Sample, counted, lower_bound
 from .models import is_impossible, theory_for
-from .ranks import improves
-from .rewriting import polynomial_form
-from .views import restated
+from .views import simplified
 
 _MOST_FOR_EACH = 2
 _MAX_POINTS = 20  # the kernel lists all their labelings
 _SHAPES_TRIED = 2
 
 
-def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
-    data = family_of(family)
+def dimension(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
     # On a line, an alternating labeling is the plainer reason.
-    if not isinstance(data, FormulaClass) or data.dimension == 1:
+    if data.dimension == 1:
         return
-    view = restated(data, polynomial_form(data, data.body, keep_linear=True))
+    view = simplified(data)
     image = view.image
     parts, label = conditions_of(image.body)
-    if len(parts) < 2 or theory_for(conj(image.body, *image.conditions, *image.domain)) != "linear":
+    if len(parts) < 2 or theory_for(image.formula) != "linear":
         return
     counts = []
     for part in parts:
         if (count := _most_singled_out(changed(image, body=part), label)) is None:
             return
         counts.append(count)
-    if improves(known, total := sum(counts)):
+    total = sum(counts)
+    if known.allow(total + 1):
         try:
             theorem = singled_out(class_term(image), tuple(counts), "linear")
         except KernelError:
             return
         yield from view.upper_bound(total, theorem, _reason(counts, label))
     if known.next_size <= (size := min(total, _MAX_POINTS)):
-        yield from _shattered(family, data, size)
+        yield from _shattered(data, size)
 
 
 def _most_singled_out(part: FormulaClass, label: bool) -> int | None:
@@ -56,9 +52,9 @@ def _most_singled_out(part: FormulaClass, label: bool) -> int | None:
     return None
 
 
-def _shattered(family: Term, data: FormulaClass, size: int) -> Iterator[Bound]:
+def _shattered(data: FormulaClass, size: int) -> Iterator[Bound]:
     for points in islice(candidate_sets(data, size), _SHAPES_TRIED):
-        for finding in half_spaces.labelings_of_combination(Sample.of(family, points)):
+        for finding in half_spaces.labelings_of_combination(Sample.of(class_term(data), points)):
             if finding.shattered:
                 yield lower_bound(finding)
                 return

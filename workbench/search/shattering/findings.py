@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ...kernel.build import conj, ge, implies, is_integer, le, negate
-from ...kernel.oracles.classes import Family, Point, TableClass, class_data, points_of, set_term
-from ...kernel.oracles.witnesses import at_most, shattering
+from ...kernel.oracles.classes import (
+    Family,
+    FormulaClass,
+    Point,
+    TableClass,
+    class_data,
+    data_of,
+    points_of,
+    set_term,
+)
+from ...kernel.oracles.witnesses import Member, at_most, shattering, witnessed_labelings
 from ...kernel.smt import conclude
 from ...kernel.sorts import KernelError
 from ...kernel.terms import Term, op
@@ -49,6 +58,11 @@ class Sample:
     @cached_property
     def data(self) -> Family:
         return family_of(self.family)
+
+    @cached_property
+    def formula(self) -> FormulaClass:
+        """The class, for a method that is never given a table."""
+        return data_of(self.family, FormulaClass)
 
     @cached_property
     def points(self) -> tuple[Point, ...]:
@@ -122,9 +136,9 @@ class Finding:
         return confirmed(goal, [self.sample.definitions, *self.theorems])
 
     def occurring(self) -> Iterator[int]:
-        return (
-            self.sample.labelings() if self.shattered else iter(sorted(self.realised, key=self.sample.text))
-        )
+        if self.shattered:
+            return self.sample.labelings()
+        return iter(sorted(self.realised, key=self.sample.text))
 
     def missing(self) -> Iterator[int]:
         if self.exact and not self.shattered:
@@ -149,16 +163,16 @@ class Finding:
 
 @dataclass(frozen=True)
 class Bound:
-    """A proved bound on the VC dimension. A lower bound comes with a shattered set, an upper one without."""
+    """A proved bound on the VC dimension or on the growth function."""
 
     value: int
     theorem: Theorem
     reason: str
-    points: tuple[Point, ...] | None = None
+    points: tuple[Point, ...] | None = None  # a shattered set, which marks a lower bound on the VC dimension
 
 
-def upper_bound(family: Term, value: int, theorem: Theorem, reason: str) -> Bound:
-    return Bound(value, confirmed(at_most(family, value), [theorem]), reason)
+def upper_bound(family: Term, value: int, reason: str, *theorems: Theorem) -> Bound:
+    return Bound(value, confirmed(at_most(family, value), theorems), reason)
 
 
 def lower_bound(finding: Finding) -> Bound:
@@ -169,6 +183,15 @@ def lower_bound(finding: Finding) -> Bound:
     theorem = confirmed(goal, [sample.definitions, *finding.theorems])
     reason = f"A set of {counted(sample.size, 'point')} is shattered. {finding.reason}"
     return Bound(sample.size, theorem, reason if sample.size else "The class is not empty.", sample.points)
+
+
+def witnessed_bound(sample: Sample, witnesses: Iterable[tuple[int, Member]], reason: str) -> Bound | None:
+    """The bound from parameters for every labeling. None if rounding or Z3 has misled the search."""
+    try:
+        theorem = witnessed_labelings(sample.family, sample.members, tuple(witnesses))
+    except KernelError:
+        return None
+    return lower_bound(Finding(sample, (theorem,), sample.possible, sample.possible, reason))
 
 
 @dataclass
@@ -185,12 +208,16 @@ class Bounds:
 
     @property
     def meet(self) -> bool:
-        return self.upper is not None and self.next_size > self.upper.value
+        return not self.allow(self.next_size)
+
+    def allow(self, size: int) -> bool:
+        """Whether the upper bound leaves room for so many shattered points."""
+        return self.upper is None or size <= self.upper.value
 
     def improve(self, bound: Bound) -> bool:
         if bound.points is not None and bound.value >= self.next_size:
             self.lower = bound
-        elif bound.points is None and (self.upper is None or bound.value < self.upper.value):
+        elif bound.points is None and self.allow(bound.value + 1):
             self.upper = bound
         else:
             return False
@@ -198,4 +225,4 @@ class Bounds:
 
 
 # A method yields nothing if it does not fit; it may read the bounds known so far.
-Method = Callable[[Term, Bounds], Iterator[Bound]]
+Method = Callable[[FormulaClass, Bounds], Iterator[Bound]]

@@ -8,12 +8,11 @@ from functools import partial
 from itertools import islice
 from math import floor, gcd
 
-from ...kernel.oracles.classes import FormulaClass, data_of
+from ...kernel.oracles.classes import FormulaClass, class_term
 from ...kernel.oracles.waves import Waves, period_sweep, sweep, waves_of, witnessed_frequencies
-from ...kernel.terms import Term
 from ...language.model.class_terms import number_text
 from ...runtime.budget import check_time
-from .findings import Bound, Bounds, Finding, Sample, counted, family_of, lower_bound
+from .findings import Bound, Bounds, Finding, Sample, counted, lower_bound
 
 _QUICK_SWEEP_STEPS = 100_000
 _MAX_SWEEP_STEPS = 10_000_000
@@ -25,6 +24,7 @@ _RANGES_SHOWN = 6
 # An end of a range of t: (t, 0) if t belongs to it, and else (t, 1) at the start and (t, -1) at the stop.
 _End = tuple[Fraction, int]
 _Range = tuple[_End, _End]
+_Stops = Mapping[int, tuple[int, int]]  # for each labeling a t that gives it, as a ratio
 
 
 def _parameter_text(waves: Waves, t: Fraction) -> str:
@@ -38,10 +38,8 @@ def _parameter_text(waves: Waves, t: Fraction) -> str:
     return text if power >= 0 else f"{text}/pi^{-power}".removesuffix("^1")
 
 
-def _witness(
-    sample: Sample, waves: Waves, stops: Mapping[int, tuple[int, int]], labeling: int
-) -> dict[str, str]:
-    (parameter,) = data_of(sample.family, FormulaClass).parameters
+def _witness(sample: Sample, waves: Waves, stops: _Stops, labeling: int) -> dict[str, str]:
+    (parameter,) = sample.formula.parameters
     return {parameter.name: _parameter_text(waves, Fraction(*stops[labeling]))}
 
 
@@ -71,14 +69,13 @@ def _forced_ranges(
 
 def _range_text(waves: Waves, start: _End, stop: _End) -> str:
     low, high = _parameter_text(waves, start[0]), _parameter_text(waves, stop[0])
-    return (
-        f"{{{low}}}" if start == stop else f"{'(' if start[1] else '['}{low}, {high}{')' if stop[1] else ']'}"
-    )
+    opening, closing = "(" if start[1] else "[", ")" if stop[1] else "]"
+    return f"{{{low}}}" if start == stop else f"{opening}{low}, {high}{closing}"
 
 
 def _obstacle(sample: Sample, waves: Waves, labeling: int, indices: Sequence[int]) -> str:
     """The frequencies that all labels but one leave; at each of them the last point gets the wrong label."""
-    name = data_of(sample.family, FormulaClass).parameters[0].name
+    name = sample.formula.parameters[0].name
     if len(indices) == 1:
         label = 1 - (labeling >> indices[0] & 1)
         return f"At {sample.name(indices[0])} the sine is 0 for every {name}, so the label is {label}."
@@ -102,7 +99,7 @@ def _obstacle(sample: Sample, waves: Waves, labeling: int, indices: Sequence[int
     )
 
 
-def _narrow_down(waves: Waves) -> dict[int, tuple[int, int]]:
+def _narrow_down(waves: Waves) -> _Stops:
     """Values of t for many labelings: split each stretch by the sign of each wave, slowest first."""
     stretches = [(Fraction(0), Fraction(2))]
     for rate in sorted({abs(rate) for rate in waves.rates if rate}):
@@ -122,11 +119,9 @@ def _narrow_down(waves: Waves) -> dict[int, tuple[int, int]]:
 
 
 def labelings(sample: Sample) -> Iterator[Finding]:
-    waves = waves_of(sample.data, sample.points) if isinstance(sample.data, FormulaClass) else None
-    if waves is None:
+    if (waves := waves_of(sample.formula, sample.points)) is None:
         return
     steps = 2 * sum(map(abs, waves.rates)) * sample.size
-    stops: Mapping[int, tuple[int, int]]
     if steps > _QUICK_SWEEP_STEPS:
         stops = _narrow_down(waves)
         values = tuple(Fraction(*stop) for stop in stops.values())
@@ -146,14 +141,11 @@ def labelings(sample: Sample) -> Iterator[Finding]:
         yield Finding(sample, (theorem,), count, count, reason, stops, witness=witness, obstacle=obstacle)
 
 
-def dimension(family: Term, _known: Bounds) -> Iterator[Bound]:
-    data = family_of(family)
-    if not isinstance(data, FormulaClass):
-        return
+def dimension(data: FormulaClass, _known: Bounds) -> Iterator[Bound]:
     for ratio in (Fraction(2), Fraction(1, 2)):
         for size in _SIZES_TRIED:
             points = [(ratio**k,) * data.dimension for k in range(size + 1)]
-            sample = Sample.of(family, list(filter(data.contains, points))[:size])
+            sample = Sample.of(class_term(data), list(filter(data.contains, points))[:size])
             finding = next(labelings(sample), None)
             if finding is None or not finding.shattered or sample.size < size:
                 break

@@ -11,11 +11,10 @@ from math import prod
 from ...kernel.oracles import growth as rules
 from ...kernel.oracles.classes import FormulaClass
 from ...kernel.oracles.expansion import linearised
-from ...kernel.smt import Theory
 from ...kernel.sorts import REAL, KernelError
 from ...kernel.terms import Term, subterms
 from ...language.printing.plain_text import to_text
-from .choices import parameter_choices
+from .choices import choices_of_all_parameters
 from .growth_rows import Rows
 from .models import is_impossible, theory_for
 
@@ -26,10 +25,7 @@ _MAX_BODY = 300
 
 
 def _by_members(rows: Rows, data: FormulaClass) -> None:
-    choices = tuple(
-        values for name in data.parameters if (values := parameter_choices(name, data.conditions))
-    )
-    if len(choices) == len(data.parameters):
+    if (choices := choices_of_all_parameters(data)) is not None:
         count, theorem = prod(map(len, choices)), rules.growth_by_members(rows.family, rows.sizes, choices)
         rows.bound_all_above(lambda _: count, f"The number of members is at most {count}.", theorem)
 
@@ -44,9 +40,8 @@ def _by_regions(rows: Rows, data: FormulaClass) -> None:
     )
     reason += "" if has_constants else " The score 0 may give one more labeling."
     for size in rows.sizes:
-        rows.bound_above(
-            size, rules.region_count(size, *space), reason, rules.growth_by_regions(rows.family, size)
-        )
+        theorem = rules.growth_by_regions(rows.family, size)
+        rows.bound_above(size, rules.region_count(size, *space), reason, theorem)
 
 
 def _by_sweep(rows: Rows, data: FormulaClass) -> None:
@@ -83,7 +78,7 @@ def _by_order(rows: Rows, data: FormulaClass) -> None:
     lengths = range(_MAX_PATTERN + 1, min(longest, _MAX_ALTERNATION) + 1)
     tries += [("01" * n)[first : first + n] for n in lengths for first in (0, 1)]
     patterns: list[str] = []
-    theory: Theory = theory_for(rules.ordered_points(data, key, "0"))
+    theory = theory_for(rules.ordered_points(data, key, "0"))
     for labels in tries:
         if not any(_contains(labels, pattern) for pattern in patterns):
             formula = rules.ordered_points(data, key, labels)

@@ -3,19 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from ...kernel.build import ge, le
 from ...kernel.oracles.growth import growth, growth_at_points, growth_monotone, growth_range
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem, conjunct, detach
-from .findings import Bounds, Finding, confirmed, family_of
-
-
-class Count(NamedTuple):
-    value: int
-    theorem: Theorem
-    reason: str
+from .findings import Bound, Bounds, Finding, confirmed, family_of
 
 
 def _stating(goal: Term, theorems: tuple[Theorem, ...]) -> Theorem:
@@ -26,9 +19,9 @@ class Rows:
     def __init__(self, family: Term, sizes: Iterable[int]) -> None:
         self.family, self.data, self.sizes = family, family_of(family), tuple(sizes)
         self.dimension = Bounds()
-        self.lower: dict[int, Count] = {}
+        self.lower: dict[int, Bound] = {}
         reason = "n points have 2^n labelings."
-        self.upper = {n: Count(2**n, conjunct(growth_range(family, n), 1), reason) for n in self.sizes}
+        self.upper = {n: Bound(2**n, conjunct(growth_range(family, n), 1), reason) for n in self.sizes}
 
     def at_least(self, size: int) -> int:
         return self.lower[size].value if size in self.lower else 0
@@ -42,7 +35,7 @@ class Rows:
 
     def bound_above(self, size: int, value: int, reason: str, *theorems: Theorem) -> None:
         if value < self.upper[size].value:
-            self.upper[size] = Count(value, _stating(le(growth(self.family, size), value), theorems), reason)
+            self.upper[size] = Bound(value, _stating(le(growth(self.family, size), value), theorems), reason)
 
     def bound_all_above(self, value: Callable[[int], int], reason: str, theorem: Theorem) -> None:
         """Enter a theorem that has a conjunct for each size."""
@@ -58,7 +51,7 @@ class Rows:
             for larger in gaining:
                 step = detach(growth_monotone(self.family, size, larger, value), theorem)
                 why = reason if larger == size else "More points have at least as many labelings as fewer."
-                self.lower[larger] = Count(value, step, why)
+                self.lower[larger] = Bound(value, step, why)
 
     def enter(self, finding: Finding, points: str) -> None:
         sample = finding.sample

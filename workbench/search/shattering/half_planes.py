@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from ...kernel.oracles.classes import FormulaClass
+from ...kernel.oracles.classes import FormulaClass, class_term
 from ...kernel.oracles.orientations import half_planes, planar_orientations
 from ...kernel.oracles.witnesses import Pattern
 from ...kernel.sorts import KernelError
 from ...kernel.terms import Term
 from ...kernel.theorem import named
 from ...runtime.budget import check_time
-from .findings import Bound, Bounds, Sample, counted, family_of, lower_bound, upper_bound
-from .labeling_methods import find_shattering
+from .findings import Bound, Bounds, Sample, counted, upper_bound
+from .labeling_methods import bound_if_shattered
 
 _MAX_HALF_PLANES = 6
 
@@ -45,16 +45,15 @@ def _upper_bound(family: Term, count: int) -> Bound | None:
             f"and cannot have label {1 - inside} when they have {inside}, or all are in convex position, and "
             "labels that alternate round them need one more line."
         )
-        return upper_bound(family, size - 1, named(theorem, "general_position"), reason)
+        return upper_bound(family, size - 1, reason, named(theorem, "general_position"))
     return None
 
 
-def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
-    data = family_of(family)
-    atoms = half_planes(data) if isinstance(data, FormulaClass) else None
+def dimension(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
+    family, atoms = class_term(data), half_planes(data)
     if atoms is None or not 2 <= len(atoms) <= _MAX_HALF_PLANES or data.dimension < 2:
         return
-    if known.upper and known.upper.value <= 2 * len(atoms) + 1:
+    if not known.allow(2 * len(atoms) + 2):
         return
     if (bound := _upper_bound(family, len(atoms))) is None:
         return
@@ -63,6 +62,7 @@ def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
     for size in range(max(known.next_size, 1), bound.value + 1):
         # Points of a parabola are in convex position, and have small coordinates.
         points = [(Fraction(t), Fraction(t * t), *rest) for t in range(-(size // 2), size - size // 2)]
-        if not all(map(data.contains, points)) or not (finding := find_shattering(Sample.of(family, points))):
+        lower = bound_if_shattered(Sample.of(family, points)) if all(map(data.contains, points)) else None
+        if lower is None:
             return
-        yield lower_bound(finding)
+        yield lower

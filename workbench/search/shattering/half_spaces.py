@@ -12,17 +12,16 @@ from flint import fmpq, fmpq_mat
 
 from ...kernel.build import rational
 from ...kernel.oracles import linear
-from ...kernel.oracles.classes import FormulaClass, data_of, set_term
+from ...kernel.oracles.classes import FormulaClass, class_term, set_term
 from ...kernel.oracles.combinations import combined_arrangements, combined_labelings
 from ...kernel.oracles.expansion import as_inequality, integer_matrix, score_parts, summands, varying_rank
 from ...kernel.oracles.linear import Scores, independent_columns, linear_scores
 from ...kernel.oracles.witnesses import Pattern, demand, labeler
-from ...kernel.terms import Term
 from ...language.model.class_terms import number_text
 from ...language.printing.plain_text import to_text
 from .any_formula import MANY_POINTS
 from .candidates import simple_points
-from .findings import Bound, Bounds, Finding, Sample, counted, family_of, lower_bound, upper_bound
+from .findings import Bound, Bounds, Finding, Sample, counted, lower_bound, upper_bound
 from .models import member_text, rational_member, solve
 
 _MAX_ARRANGEMENT_STEPS = 30_000_000
@@ -118,7 +117,7 @@ def _by_elimination(scores: Scores) -> Callable[[int], _Values | None]:
 
 def _by_solver(sample: Sample, labeling: int) -> _Values | None:
     """Z3 is slow on many points. It gets a few, and then some of those that its answer labels wrongly."""
-    data = data_of(sample.family, FormulaClass)
+    data = sample.formula
     labeling_by, chosen, wrong = labeler(data, sample.points), 0, sample.possible - 1
     while wrong and not wrong & chosen:
         indices = [i for i, label in enumerate(sample.text(wrong)) if label == "1"]
@@ -135,7 +134,7 @@ def _witness(
     sample: Sample, labeling: int, search: Callable[[int], _Values | None] | None = None, scale: bool = False
 ) -> dict[str, str] | None:
     """Checked parameters for the labeling, by default from Z3. With `scale`, they are made whole numbers."""
-    data = data_of(sample.family, FormulaClass)
+    data = sample.formula
     if (values := search(labeling) if search else _by_solver(sample, labeling)) is None:
         return None
     member = _whole_numbers(values) if scale else tuple(values)
@@ -143,8 +142,8 @@ def _witness(
 
 
 def labelings(sample: Sample) -> Iterator[Finding]:
-    data, size = sample.data, sample.size
-    if not isinstance(data, FormulaClass) or not size or not (scores := linear_scores(data, sample.points)):
+    data, size = sample.formula, sample.size
+    if not size or not (scores := linear_scores(data, sample.points)):
         return
     terms, rank = (sample.family, sample.members), integer_matrix(scores.features).rank()
     lead = f"{_score_sentence(data)} At each point s is a linear function of the parameters"
@@ -168,9 +167,9 @@ def labelings(sample: Sample) -> Iterator[Finding]:
 
 def labelings_of_combination(sample: Sample) -> Iterator[Finding]:
     """For comparisons that are each linear in the parameters, as those of boxes and intervals are."""
-    if not isinstance(sample.data, FormulaClass) or sample.size < MANY_POINTS:
+    if sample.size < MANY_POINTS:
         return
-    if (found := combined_labelings(sample.data, sample.points)) and found.exact:
+    if (found := combined_labelings(sample.formula, sample.points)) and found.exact:
         reason = (
             "At each point each comparison is linear in the parameters. The labels were read off every cell "
             "and boundary into which these hyperplanes cut the space of parameters."
@@ -180,18 +179,17 @@ def labelings_of_combination(sample: Sample) -> Iterator[Finding]:
         yield Finding(sample, (theorem,), count, count, reason, found.labelings, witness=witness)
 
 
-def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
-    data = family_of(family)
-    if not isinstance(data, FormulaClass) or (parts := score_parts(data)) is None:
+def dimension(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
+    if (parts := score_parts(data)) is None:
         return
-    rank = varying_rank(parts)
+    family, rank = class_term(data), varying_rank(parts)
     reason = (
         "A label is the sign of one score, and as the parameters vary, the score moves in a space of "
         f"functions of dimension at most {rank}. So on any {counted(rank + 1, 'point')} some weighted sum of "
         "the scores is the same for all parameters, and the labeling that follows the weights' signs, or "
         "else its opposite, is missing."
     )
-    yield upper_bound(family, rank, linear.dimension_bound(family), reason)
+    yield upper_bound(family, rank, reason, linear.dimension_bound(family))
     if rank == 0 or linear_scores(data, ()) is None:
         return
     for size in (rank, 2 * rank + 20):

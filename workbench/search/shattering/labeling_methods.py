@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from ...kernel.oracles.classes import TableClass
 from ...runtime.budget import check_time
-from . import any_formula as formulas
-from . import frequencies as sine
-from . import half_spaces as linear
-from . import table_search as tables
-from .findings import Finding, Sample
+from . import any_formula, frequencies, half_spaces, table_search
+from .findings import Bound, Finding, Sample, lower_bound
 
-# A method yields nothing if it does not fit, and else findings of which each says more than the last.
+# A method yields nothing if it does not fit the formula, and else findings, each saying more than the last.
 METHODS: tuple[Callable[[Sample], Iterator[Finding]], ...] = (
-    tables.labelings,
-    linear.labelings,
-    sine.labelings,
-    linear.labelings_of_combination,
-    formulas.labelings,
+    half_spaces.labelings,
+    frequencies.labelings,
+    half_spaces.labelings_of_combination,
+    any_formula.labelings,
 )
 
 
 def find_labelings(sample: Sample) -> Iterator[Finding]:
+    if isinstance(sample.data, TableClass):
+        yield table_search.labelings(sample, sample.data)
+        return
     for method in METHODS:
         finding = None
         for finding in method(sample):
@@ -33,7 +33,6 @@ def find_labelings(sample: Sample) -> Iterator[Finding]:
             return
 
 
-def find_shattering(sample: Sample) -> Finding | None:
-    """The finding that the points are shattered, if they are found to be."""
+def bound_if_shattered(sample: Sample) -> Bound | None:
     finding = next((found for found in find_labelings(sample) if found.shattered is not None), None)
-    return finding if finding and finding.shattered else None
+    return lower_bound(finding) if finding and finding.shattered else None

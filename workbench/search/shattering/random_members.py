@@ -7,16 +7,14 @@ from fractions import Fraction
 from typing import Any
 
 from ...kernel.build import conj
-from ...kernel.oracles.classes import FormulaClass
-from ...kernel.oracles.witnesses import witnessed_labelings
-from ...kernel.sorts import KernelError
+from ...kernel.oracles.classes import FormulaClass, class_term
 from ...kernel.terms import Term, Var
 from ...runtime.budget import check_time
 from ..approximation import float_value, has_float_value
 from .candidates import scales_of
 from .choices import choices_of
-from .findings import Bound, Bounds, Finding, Sample, family_of, lower_bound
-from .labeling_methods import find_shattering
+from .findings import Bound, Bounds, Sample, witnessed_bound
+from .labeling_methods import bound_if_shattered
 
 _MEMBERS = 12_000
 _POINTS = 96
@@ -24,6 +22,7 @@ _MAX_POINTS = 9
 _MAX_NODES = 400
 _RESTARTS = 3
 _SWEEPS = 3
+_REASON = "Each labeling has parameters that give it, checked exactly."
 
 
 def _draw(data: FormulaClass, names: Sequence[Var], parts: Sequence[Term], count: int, scale: float) -> Any:
@@ -31,14 +30,13 @@ def _draw(data: FormulaClass, names: Sequence[Var], parts: Sequence[Term], count
     import numpy as np
 
     random, rows = np.random.default_rng(count), count * (8 if parts else 1)
-    is_point = names == data.coordinates
+    is_point, shape = names == data.coordinates, (rows, len(names))
     sizes = scale * 2.0 ** random.integers(-1, 2 if is_point else 4, (rows, 1))
     if not is_point:  # some parameters, such as slopes, do not grow with the points
-        sizes = np.where(
-            random.random((rows, len(names))) < 0.25, 2.0 ** random.integers(-2, 4, (rows, len(names))), sizes
-        )
+        is_unscaled = random.random(shape) < 0.25
+        sizes = np.where(is_unscaled, 2.0 ** random.integers(-2, 4, shape), sizes)
     steps = 4 if is_point else 32
-    table = np.round(random.normal(size=(rows, len(names))) * steps) / steps * sizes
+    table = np.round(random.normal(size=shape) * steps) / steps * sizes
     for column, name in enumerate(names):
         if values := choices_of(data).get(name):
             table[:, column] = random.choice([float(value) for value in values], rows)
@@ -57,9 +55,8 @@ def _best_points(labels: Any, size: int, start: Sequence[int]) -> tuple[list[int
         ones = np.add.reduceat(labels.take(order, axis=1), firsts, axis=1, dtype=np.int32)
         zeros = np.diff(firsts, append=len(codes)) - ones
         # A labeling counts for more when many members give it: it is then likelier to split again.
-        return int(
-            np.argmax((ones / (ones + 1) + zeros / (zeros + 1) + (ones > 0) + (zeros > 0)).sum(axis=1))
-        )
+        worth = ones / (ones + 1) + zeros / (zeros + 1) + (ones > 0) + (zeros > 0)
+        return int(np.argmax(worth.sum(axis=1)))
 
     chosen = list(start)
     while len(chosen) < size:
@@ -77,22 +74,16 @@ def _best_points(labels: Any, size: int, start: Sequence[int]) -> tuple[list[int
 
 
 def _codes(labels: Any, chosen: Sequence[int]) -> Any:
-    return sum(
-        (labels[row].astype("int16") << i for i, row in enumerate(chosen)), 0 * labels[0].astype("int16")
-    )
+    """Each member's labeling of the chosen points, as bits."""
+    zeros = 0 * labels[0].astype("int16")
+    return sum((labels[row].astype("int16") << i for i, row in enumerate(chosen)), zeros)
 
 
-def _is_numeric(formula: Term) -> bool:
-    return formula.size <= _MAX_NODES and has_float_value(formula)
-
-
-def _at_scale(family: Term, data: FormulaClass, scale: float, known: Bounds) -> Iterator[Bound]:
+def _at_scale(data: FormulaClass, scale: float, known: Bounds) -> Iterator[Bound]:
     import numpy as np
 
-    points = _draw(data, data.coordinates, data.domain, _POINTS, scale)
-    points = [
-        x for x in dict.fromkeys(tuple(map(Fraction, row)) for row in points.tolist()) if data.contains(x)
-    ]
+    drawn = _draw(data, data.coordinates, data.domain, _POINTS, scale).tolist()
+    points = list(filter(data.contains, dict.fromkeys(tuple(map(Fraction, row)) for row in drawn)))
     members = _draw(data, data.parameters, data.conditions, _MEMBERS, scale)
     if not points or not len(members):
         return
@@ -107,30 +98,19 @@ def _at_scale(family: Term, data: FormulaClass, scale: float, known: Bounds) -> 
             nearest = max(nearest, (len(found), chosen))
             if len(found) == 1 << size:
                 break
-        sample = Sample.of(family, [points[row] for row in nearest[1]])
-        witnesses = tuple(
-            (int(k), tuple(map(Fraction, members[row].tolist()))) for k, row in zip(found, rows, strict=True)
-        )
-        finding = _witnessed(sample, witnesses) if len(found) == 1 << size else None
+        sample = Sample.of(class_term(data), [points[row] for row in nearest[1]])
+        parameters = (tuple(map(Fraction, member)) for member in members[rows].tolist())
+        witnesses = zip(found.tolist(), parameters, strict=True)
+        bound = witnessed_bound(sample, witnesses, _REASON) if len(found) == 1 << size else None
         # Z3 may find the few labelings that chance has missed.
-        if finding is None and sample.size == size and nearest[0] >= sample.possible - size // 2:
-            finding = find_shattering(sample)
-        if finding is None:
+        if bound is None and sample.size == size and nearest[0] >= sample.possible - size // 2:
+            bound = bound_if_shattered(sample)
+        if bound is None:
             return
-        yield lower_bound(finding)
+        yield bound
 
 
-def _witnessed(sample: Sample, witnesses: tuple[tuple[int, tuple[Fraction, ...]], ...]) -> Finding | None:
-    try:
-        theorem = witnessed_labelings(sample.family, sample.members, witnesses)
-    except KernelError:
-        return None  # rounding misled the search
-    reason = "Each labeling has parameters that give it, checked exactly."
-    return Finding(sample, (theorem,), sample.possible, sample.possible, reason)
-
-
-def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
-    data = family_of(family)
-    if isinstance(data, FormulaClass) and _is_numeric(conj(data.body, *data.conditions, *data.domain)):
+def dimension(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
+    if data.formula.size <= _MAX_NODES and has_float_value(data.formula):
         for scale in scales_of(data):
-            yield from _at_scale(family, data, float(scale), known)
+            yield from _at_scale(data, float(scale), known)

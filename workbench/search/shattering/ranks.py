@@ -22,10 +22,9 @@ from ...kernel.oracles.comparisons import (
 )
 from ...kernel.oracles.expansion import ONE, as_inequality, separate, span_rank
 from ...kernel.sorts import KernelError
-from ...kernel.terms import Term
 from ...language.printing.plain_text import to_text
 from .choices import choices_of
-from .findings import Bound, Bounds, counted, family_of, upper_bound
+from .findings import Bound, Bounds, counted, upper_bound
 from .models import is_impossible
 from .rewriting import fixed, polynomial_form
 from .views import restated
@@ -42,7 +41,7 @@ def _by_scaling(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
     rank = span_rank(parts.values()) - 1
     features = list(dict.fromkeys(monomial for part in parts.values() for monomial in part))
     for feature, negative in product(features[:_MAX_FEATURES], (False, True)):
-        if not improves(known, rank):
+        if not known.allow(rank + 1):
             return
         coefficient = coefficient_of(parts, feature)
         if is_impossible(conj(*view.image.conditions, le(-coefficient if negative else coefficient, 0))):
@@ -79,7 +78,7 @@ def _by_counting(data: FormulaClass, splitting: list[Case], known: Bounds) -> It
     while not too_few(size):
         size *= 2
     size = bisect_left(range(size), True, lo=1, key=too_few)
-    if improves(known, size - 1):
+    if known.allow(size):
         total = most_labelings(ranks, size)
         reason = (
             "Each comparison in the formula has a VC dimension of at most the dimension of the space in "
@@ -88,18 +87,11 @@ def _by_counting(data: FormulaClass, splitting: list[Case], known: Bounds) -> It
             f"{f'at most {total}, ' if total.bit_length() < 64 else ''}fewer than 2^{size}."
         )
         family = class_term(data)
-        yield upper_bound(family, size - 1, few_sign_patterns(family, size, cases), reason)
+        yield upper_bound(family, size - 1, reason, few_sign_patterns(family, size, cases))
 
 
-def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
-    data = family_of(family)
-    if not isinstance(data, FormulaClass):
-        return
+def dimension(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
     searches = [_by_scaling(data, known), *(_by_counting(data, cases, known) for cases in _splittings(data))]
     for search in searches:
         with suppress(KernelError):  # an atom has no rank, or Z3 cannot confirm a rewriting
             yield from search
-
-
-def improves(known: Bounds, upper: int) -> bool:
-    return known.upper is None or upper < known.upper.value

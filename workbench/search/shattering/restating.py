@@ -8,8 +8,7 @@ from itertools import takewhile
 
 from ...kernel.oracles.classes import FormulaClass, class_term
 from ...kernel.oracles.symbolic import restatement
-from ...kernel.oracles.witnesses import at_most
-from ...kernel.terms import Op, Term, Var, op, replace, subterms
+from ...kernel.terms import Op, Var, op, replace, subterms
 from ...kernel.theorem import Theorem, detach
 from ...language.operators import CONVERSE, ORDERS
 from ...language.printing.plain_text import to_text
@@ -17,10 +16,8 @@ from ..arithmetic.prover import prove
 from ..arithmetic.ranges import solved_for
 from ..facts import introduce
 from ..shapes import is_comparison
-from . import half_planes
-from . import half_spaces as linear
-from . import ranks as comparisons
-from .findings import Bound, Bounds, Method, confirmed, family_of
+from . import half_planes, half_spaces, ranks
+from .findings import Bound, Bounds, Method, upper_bound
 from .rewriting import is_mixed, polynomial_form
 from .views import restated
 
@@ -28,25 +25,21 @@ _MONOTONE = ("exp", "log", "log2", "log10")
 _MAX_SHOWN_SIZE = 60
 
 
-def dimension(family: Term, known: Bounds) -> Iterator[Bound]:
-    data = family_of(family)
-    if not isinstance(data, FormulaClass):
-        return
+def dimension(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
     if (found := _unwrapped(data)) is not None:
         image, link = found
         lead = f"The formula says the same as {to_text(image.body)}. " * (image.body.size <= _MAX_SHOWN_SIZE)
-        for bound in _upper_bounds(class_term(image), known, (dimension, comparisons.dimension)):
-            theorem = confirmed(at_most(family, bound.value), [bound.theorem, link])
-            yield Bound(bound.value, theorem, lead + bound.reason)
+        for bound in _upper_bounds(image, known, dimension, ranks.dimension):
+            yield upper_bound(class_term(data), bound.value, lead + bound.reason, bound.theorem, link)
     elif (body := polynomial_form(data, data.body)) != data.body:
         view = restated(data, body)
-        for bound in _upper_bounds(class_term(view.image), known):
+        for bound in _upper_bounds(view.image, known):
             yield from view.upper_bound(bound.value, bound.theorem, bound.reason)
 
 
-def _upper_bounds(family: Term, known: Bounds, further: tuple[Method, ...] = ()) -> Iterator[Bound]:
-    for method in (linear.dimension, half_planes.dimension, *further):
-        yield from takewhile(lambda bound: bound.points is None, method(family, known))
+def _upper_bounds(data: FormulaClass, known: Bounds, *further: Method) -> Iterator[Bound]:
+    for method in (half_spaces.dimension, half_planes.dimension, *further):
+        yield from takewhile(lambda bound: bound.points is None, method(data, known))
 
 
 def _unwrapped(data: FormulaClass) -> tuple[FormulaClass, Theorem] | None:

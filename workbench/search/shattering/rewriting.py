@@ -49,10 +49,6 @@ def fixed(formula: Term, values: Mapping[Var, Fraction]) -> Term:
     return map_atoms(formula, change)
 
 
-def _either(condition: Term, then: Term, otherwise: Term) -> Term:
-    return disj(conj(condition, then), conj(negate(condition), otherwise))
-
-
 def _pieces(term: Op) -> tuple[Term, ...]:
     """A condition, the term's value where it holds, and its value elsewhere."""
     first, last = term.args[0], term.args[-1]
@@ -80,7 +76,7 @@ def _one_step(data: FormulaClass, atom: Op) -> Term | None:
             condition, *branches = _pieces(term)
             pieces = [replace(atom, {term: value}) for value in branches]
             if term.name == "ite" or atom.name in ("eq", "ne") or not (found := _isolated(atom, term)):
-                return _either(condition, *pieces)
+                return disj(conj(condition, pieces[0]), conj(negate(condition), pieces[1]))
             # A maximum is small when both of its values are, which needs no further atom.
             both = (term.name != "min") == ((found[0] > 0) == (atom.name in ("le", "lt")))
             return conj(*pieces) if both else disj(*pieces)

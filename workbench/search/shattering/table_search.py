@@ -20,16 +20,13 @@ from ...kernel.theorem import Theorem, detach
 from ...runtime.budget import check_time, seconds_left
 from ...runtime.pool import Pool, default_jobs
 from ...runtime.progress import Progress
-from .findings import Bound, Bounds, Finding, Sample, counted, family_of, lower_bound, upper_bound
+from .findings import Bound, Finding, Sample, counted, lower_bound, upper_bound
 
 # Starting a second process takes about this long, so a shorter search is done alone.
 _SECONDS_ALONE = 0.3
 
 
-def labelings(sample: Sample) -> Iterator[Finding]:
-    table = sample.data
-    if not isinstance(table, TableClass):
-        return
+def labelings(sample: Sample, table: TableClass) -> Finding:
     cells = rows_by_labeling(table, sample.points)
 
     def witness(labeling: int) -> dict[str, str]:
@@ -38,7 +35,7 @@ def labelings(sample: Sample) -> Iterator[Finding]:
 
     theorem = table_labelings(sample.family, sample.members)
     reason = f"The labelings were read off the table of the class's {counted(table.size, 'member')}."
-    yield Finding(sample, (theorem,), len(cells), len(cells), reason, cells, witness=witness)
+    return Finding(sample, (theorem,), len(cells), len(cells), reason, cells, witness=witness)
 
 
 def _first_fit(table: TableClass, columns: Sequence[int], size: int) -> Columns | None:
@@ -51,9 +48,8 @@ def _first_fit(table: TableClass, columns: Sequence[int], size: int) -> Columns 
         if (column := next(fitting, None)) is None:
             return None
         chosen.append(column)
-        cells = sorted(
-            (half for cell in cells for half in (cell & column, cell & ~column)), key=int.bit_count
-        )
+        halves = (half for cell in cells for half in (cell & column, cell & ~column))
+        cells = sorted(halves, key=int.bit_count)
     return tuple(chosen)
 
 
@@ -87,25 +83,18 @@ def _second_half(family: Term, size: int) -> Theorem | None:
     return None if any(branch() for branch in reversed(every[1::2])) else table_search(family, size, 1)
 
 
-def _shattering(family: Term, table: TableClass, columns: Columns) -> Bound:
-    points = [table.points[index] for index in sorted(map(table.columns.index, columns))]
-    return lower_bound(next(labelings(Sample.of(family, points))))
-
-
-def dimension(family: Term, _known: Bounds) -> Iterator[Bound]:
-    table = family_of(family)
-    if not isinstance(table, TableClass):
-        return
+def dimension(family: Term, table: TableClass) -> Iterator[Bound]:
     most = table.size.bit_length() - 1
     if isinstance(found := _search(family, table, most + 1), Theorem):
         reason = f"The class has {counted(table.size, 'member')}, too few for 2^{most + 1} labelings."
-        yield upper_bound(family, most, found, reason)
+        yield upper_bound(family, most, reason, found)
     even_first = sorted(table.columns, key=lambda column: abs(2 * column.bit_count() - table.size))
     fits = (_first_fit(table, even_first, size) for size in range(most, 0, -1))
     found = next(filter(None, fits), ())
     while not isinstance(found, Theorem):
-        yield _shattering(family, table, found)
+        points = [table.points[index] for index in sorted(map(table.columns.index, found))]
+        yield lower_bound(labelings(Sample.of(family, points), table))
         size = len(found) + 1
         found = _search(family, table, size)
     reason = f"An exhaustive search of the class's table finds no shattered set of {counted(size, 'point')}."
-    yield upper_bound(family, size - 1, found, reason)
+    yield upper_bound(family, size - 1, reason, found)

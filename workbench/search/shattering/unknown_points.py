@@ -13,17 +13,15 @@ from ...kernel.build import conj, conjuncts, eq
 from ...kernel.oracles.classes import FormulaClass, Point, class_term
 from ...kernel.oracles.symbolic import all_given, never_all_labelings, unknown_points
 from ...kernel.oracles.witnesses import EFFORT, Pattern, demand
-from ...kernel.smt import Theory
 from ...kernel.sorts import BOOL, KernelError
-from ...kernel.terms import Term, Var
+from ...kernel.terms import Var
 from ..solver import Constraint
 from .candidates import candidate_sets
-from .findings import Bound, Bounds, Sample, counted, family_of, lower_bound
-from .labeling_methods import find_shattering
+from .findings import Bound, Bounds, Sample, counted
+from .labeling_methods import bound_if_shattered
 from .models import rational_member, solve, theory_for
-from .ranks import improves
-from .rewriting import additive_form, polynomial_form
-from .views import View, lifted, restated
+from .rewriting import additive_form
+from .views import View, lifted, simplified
 
 _MAX_POINTS = 10
 _MAX_POINTS_ON_A_LINE = 41
@@ -52,22 +50,18 @@ def _hardest_first(data: FormulaClass, size: int) -> list[int]:
 def _first_missing(data: FormulaClass, points: Sequence[Point]) -> int | None:
     """A labeling for which Z3 finds no parameters."""
     size, labels = len(points), [Var(f"label {i}", BOOL) for i in range(len(points))]
-    formula = conj(
-        *data.conditions, *(eq(label, data.at(x)) for label, x in zip(labels, points, strict=True))
-    )
+    meanings = (eq(label, data.at(x)) for label, x in zip(labels, points, strict=True))
+    formula = conj(*data.conditions, *meanings)
     if theory_for(formula) != "linear":
         demands = ((k, demand(data, points, Pattern((1 << size) - 1, k))) for k in _hardest_first(data, size))
         return next((k for k, wanted in demands if isinstance(solve(wanted, ()), str)), None)
     return next(Constraint(formula, "linear", EFFORT).unsolved(labels, _hardest_first(data, size)), None)
 
 
-def _theory(data: FormulaClass) -> Theory:
-    return theory_for(conj(data.body, *data.conditions, *data.domain))
-
-
 def _upper(view: View, size: int, labelings: Sequence[int]) -> Iterator[Bound]:
+    theory = theory_for(view.image.formula)
     try:
-        theorem = never_all_labelings(class_term(view.image), size, tuple(labelings), _theory(view.image))
+        theorem = never_all_labelings(class_term(view.image), size, tuple(labelings), theory)
     except KernelError:
         return
     texts = [f"{labeling:0{size}b}"[::-1] for labeling in labelings]
@@ -75,31 +69,28 @@ def _upper(view: View, size: int, labelings: Sequence[int]) -> Iterator[Bound]:
     order = "from left to right" if view.image.dimension == 1 else "in lexicographic order"
     lacking = f"the labeling {shown}" if len(texts) == 1 else f"one of the labelings {shown}"
     reason = f"Z3 shows that any {counted(size, 'point')} of the domain, listed {order}, lack {lacking}."
-    yield from view.upper_bound(
-        size - 1, theorem, reason if texts else f"There are no {size} distinct points."
-    )
+    if not texts:
+        reason = f"There are no {size} distinct points."
+    yield from view.upper_bound(size - 1, theorem, reason)
 
 
 def _lower(view: View, points: Sequence[Point], known: Bounds) -> Iterator[Bound]:
     originals = {found: None for point in points if (found := view.preimage(point)) is not None}
-    if len(originals) >= known.next_size and (
-        finding := find_shattering(Sample.of(class_term(view.source), sorted(originals)))
-    ):
-        yield lower_bound(finding)
+    sample = Sample.of(class_term(view.source), sorted(originals))
+    if len(originals) >= known.next_size and (bound := bound_if_shattered(sample)):
+        yield bound
 
 
 def _settle(data: FormulaClass, size: int) -> tuple[Point, ...] | list[int] | None:
     """Points that are shattered; or a list of labelings that no points all get; or None."""
-    theory = _theory(data)
+    theory = theory_for(data.formula)
     for points in islice(candidate_sets(data, size), 3 if theory == "linear" else 0):
         if _first_missing(data, points) is None:
             return points
     unknowns, labelings = list(chain(*unknown_points(data, size))), list[int]()
     while len(labelings) <= _MAX_LABELINGS and size * len(labelings) * data.body.size <= _MAX_NODES:
-        if (
-            theory != "linear"
-            and len(unknowns) + len(labelings) * len(data.parameters) > _MAX_POLYNOMIAL_UNKNOWNS
-        ):
+        variables = len(unknowns) + len(labelings) * len(data.parameters)
+        if theory != "linear" and variables > _MAX_POLYNOMIAL_UNKNOWNS:
             return None
         answer = solve(all_given(data, size, labelings), unknowns, theory)
         if answer == "impossible":
@@ -119,7 +110,7 @@ def _by_alternation(view: View, known: Bounds) -> Iterator[Bound]:
     """On a line the alternating labelings are mostly the first to go, and they cost little at any size."""
     data = view.image
     for size in range(max(known.next_size, 1), _MAX_POINTS_ON_A_LINE + 1):
-        if not improves(known, size - 1) or size * data.body.size > _MAX_NODES:
+        if not known.allow(size) or size * data.body.size > _MAX_NODES:
             return
         for labeling in _alternating(size):
             if (answer := solve(all_given(data, size, [labeling]), ())) == "impossible":
@@ -129,11 +120,11 @@ def _by_alternation(view: View, known: Bounds) -> Iterator[Bound]:
 
 
 def _search(view: View, known: Bounds) -> Iterator[Bound]:
-    if view.image.dimension == 1 and _theory(view.image) == "linear":
+    if view.image.dimension == 1 and theory_for(view.image.formula) == "linear":
         yield from _by_alternation(view, known)
     shattered: list[tuple[Point, ...]] = []
     for size in count(max(known.next_size, 1)):
-        outcome = _settle(view.image, size) if size <= _MAX_POINTS and improves(known, size - 1) else None
+        outcome = _settle(view.image, size) if size <= _MAX_POINTS and known.allow(size) else None
         if not isinstance(outcome, tuple):
             break
         shattered.append(outcome)
@@ -146,25 +137,18 @@ def _search(view: View, known: Bounds) -> Iterator[Bound]:
             yield from _lower(view, points, known)
 
 
-def _plain(data: FormulaClass) -> View:
-    return restated(data, polynomial_form(data, data.body, keep_linear=True))
-
-
-def linear_dimension(family: Term, known: Bounds) -> Iterator[Bound]:
+def linear_dimension(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
     """For a class that is linear in points and parameters together, or lies inside one that is."""
-    data = family_of(family)
-    if not isinstance(data, FormulaClass):
-        return
-    plain, lift = _plain(data), lifted(data, additive_form(data))
-    linear = _theory(plain.image) == "linear"
+    plain, lift = simplified(data), lifted(data, additive_form(data))
+    linear = theory_for(plain.image.formula) == "linear"
     if lift and (not linear or lift.point != data.coordinates):
         yield from _search(lift, known)
     if linear:
         yield from _search(plain, known)
 
 
-def polynomial_dimension(family: Term, known: Bounds) -> Iterator[Bound]:
+def polynomial_dimension(data: FormulaClass, known: Bounds) -> Iterator[Bound]:
     """For the other classes. Z3 settles only small ones, so this comes last."""
-    data = family_of(family)
-    if isinstance(data, FormulaClass) and _theory((plain := _plain(data)).image) != "linear":
+    plain = simplified(data)
+    if theory_for(plain.image.formula) != "linear":
         yield from _search(plain, known)

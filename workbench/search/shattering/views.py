@@ -11,16 +11,15 @@ from ...kernel.oracles.classes import FormulaClass, Point, class_term
 from ...kernel.oracles.comparisons import atoms_of, term_of
 from ...kernel.oracles.expansion import ONE, Monomial, Polynomial, expand, separate
 from ...kernel.oracles.symbolic import embedding
-from ...kernel.oracles.witnesses import at_most
 from ...kernel.sorts import KernelError
 from ...kernel.terms import Num, Op, Term, Var, op
 from ...kernel.theorem import Theorem
 from ...language.printing.plain_text import to_text
 from ..shapes import is_comparison
 from .choices import choices_of
-from .findings import Bound, confirmed, upper_bound
+from .findings import Bound, upper_bound
 from .models import is_impossible, rational_member, solve, theory_for
-from .rewriting import map_atoms
+from .rewriting import map_atoms, polynomial_form
 
 _MAX_SHOWN_SIZE = 40
 _MAX_LISTED = 64
@@ -39,12 +38,12 @@ class View:
         """The source's bound from the image's, if the kernel confirms the maps."""
         family = class_term(self.source)
         if self.image == self.source:
-            return [upper_bound(family, value, theorem, reason)]
+            return [upper_bound(family, value, reason, theorem)]
         try:
             inside = embedding(family, class_term(self.image), self.point, self.member)
         except KernelError:
             return []
-        return [Bound(value, confirmed(at_most(family, value), [theorem, inside]), self._account() + reason)]
+        return [upper_bound(family, value, self._account() + reason, theorem, inside)]
 
     def _account(self) -> str:
         text = ""
@@ -81,6 +80,11 @@ def restated(data: FormulaClass, body: Term) -> View:
     conditions, domain = tuple(map(plain, data.conditions)), tuple(map(plain, data.domain))
     image = FormulaClass(data.label, data.coordinates, body, conditions, domain)
     return View(data, image, data.coordinates, image.parameters)
+
+
+def simplified(data: FormulaClass) -> View:
+    """The class with its nonlinear atoms as sums of products, as far as possible."""
+    return restated(data, polynomial_form(data, data.body, keep_linear=True))
 
 
 class _Basis:
@@ -133,15 +137,13 @@ def lifted(data: FormulaClass, body: Term) -> View | None:
     """A linear class, with a coordinate or a parameter for each independent expression in the body."""
     features, weights = _Basis("feature"), _Basis("weight")
 
+    def lift_atom(atom: Op) -> Term:
+        of_point, of_member = _sides(data, atom) or ({}, {})
+        return op(atom.name, features.express(of_point) + weights.express(of_member), 0)
+
     def lift(formula: Term) -> Term | None:
-        if not all(_sides(data, atom) for atom in atoms_of(formula)):
-            return None
-
-        def change(atom: Op) -> Term:
-            of_point, of_member = _sides(data, atom) or ({}, {})
-            return op(atom.name, features.express(of_point) + weights.express(of_member), 0)
-
-        return map_atoms(formula, change)
+        is_additive = all(_sides(data, atom) for atom in atoms_of(formula))
+        return map_atoms(formula, lift_atom) if is_additive else None
 
     if (new_body := lift(body)) is None or not features.meaning:
         return None
@@ -150,11 +152,8 @@ def lifted(data: FormulaClass, body: Term) -> View | None:
     # A condition that does not carry over is dropped, which only makes the image larger.
     domain += [new for new in map(lift, plain.domain) if new is not None and new.free.issubset(coordinates)]
     # An irrational constant in a condition is taken for a feature of the point.
-    conditions = [
-        new
-        for new in map(lift, plain.conditions)
-        if new is not None and new.free.isdisjoint(features.meaning)
-    ]
+    carried = (new for new in map(lift, plain.conditions) if new is not None)
+    conditions = [new for new in carried if new.free.isdisjoint(features.meaning)]
     conditions += weights.signs(plain.conditions)
     image = FormulaClass(data.label, coordinates, new_body, tuple(conditions), tuple(domain))
     point = tuple(features.meaning[name] for name in coordinates)
