@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import wraps
@@ -31,8 +31,7 @@ from ..search.shattering.growth_bounds import improve
 from ..search.shattering.growth_rows import Rows
 from ..search.shattering.labeling_methods import find_labelings
 from ..search.shattering.periodic import may_oscillate
-from ..search.shattering.validity import is_defined
-from ..search.shattering.wording import UNDECIDED_DOMAIN, convention
+from ..search.shattering.validity import is_defined, notes_on
 from .class_results import DimensionResult, GrowthResult, GrowthRow, ShatterResult
 
 _Arguments = ParamSpec("_Arguments")
@@ -65,11 +64,6 @@ def _last(search: Callable[_Arguments, Iterator[_Result]]) -> Callable[_Argument
     return run
 
 
-def _notes(family: Term) -> tuple[str, ...]:
-    note = convention(family_of(family)) if is_defined(family) else UNDECIDED_DOMAIN
-    return (note,) if note else ()
-
-
 def _count_listed(text: str) -> int:
     """How many points the text lists, by its commas outside brackets. Reading them would take far longer."""
     marks = re.findall(r"(?<!\\)[][(),;]", text)
@@ -96,11 +90,6 @@ def _read_points(data: Family, source: Points) -> tuple[tuple[Point, ...], tuple
     return points, (read,)
 
 
-def _repeat_warnings(data: Family, points: Sequence[Point]) -> tuple[str, ...]:
-    repeated = (point for point, times in Counter(points).items() if times > 1)
-    return tuple(f"The point {point_name(data, point)} is repeated; it counts once." for point in repeated)
-
-
 def _witness_limit(sample: Sample) -> int:
     steps = sample.size * sample.data.body.size if isinstance(sample.data, FormulaClass) else 0
     return min(_MAX_WITNESSES, _WITNESS_STEPS // (steps + 1) + 1)
@@ -124,11 +113,12 @@ def shatter(class_text: str, source: Points) -> Iterator[ShatterResult]:
     family = read_class(class_text)
     data = family_of(family)
     points, read = _read_points(data, source)
-    notes = _notes(family)
+    notes = notes_on(family)
     check_points(family, points)
     sample = Sample.of(family, points)
     names = tuple(point_name(data, point) for point in sample.points)
-    warnings = _repeat_warnings(data, points)
+    repeated = (point_name(data, point) for point, times in Counter(points).items() if times > 1)
+    warnings = tuple(f"The point {name} is repeated; it counts once." for name in repeated)
     result = ShatterResult(data.label, names, warnings=warnings, notes=notes, read=source_of(data) + read)
     yield result
     finding = None
@@ -152,7 +142,7 @@ def shatter(class_text: str, source: Points) -> Iterator[ShatterResult]:
 def vcdim(class_text: str) -> Iterator[DimensionResult]:
     family = read_class(class_text)
     data = family_of(family)
-    result, known = DimensionResult(data.label, notes=_notes(family), read=source_of(data)), Bounds()
+    result, known = DimensionResult(data.label, notes=notes_on(family), read=source_of(data)), Bounds()
     yield result
     if may_oscillate(family) and is_defined(family):
         from ..checking.claim import check_alone
@@ -199,7 +189,7 @@ def _growth_result(rows: Rows, notes: tuple[str, ...]) -> GrowthResult:
 @_last
 def growth(given: str | Term, largest: int) -> Iterator[GrowthResult]:
     family = read_class(given) if isinstance(given, str) else given
-    rows, notes = Rows(family, range(1, largest + 1)), _notes(family)
+    rows, notes = Rows(family, range(1, largest + 1)), notes_on(family)
     if not is_defined(family):
         yield GrowthResult(rows.data.label, notes=notes)
         return

@@ -19,8 +19,7 @@ from .findings import Bounds, Finding, Sample, family_of, point_name
 from .growth_bounds import improve
 from .growth_rows import Rows
 from .labeling_methods import find_labelings
-from .validity import is_defined
-from .wording import UNDECIDED_DOMAIN, convention
+from .validity import is_defined, notes_on
 
 _MISSING_SHOWN = 8
 _MAX_SET_TEXT = 200
@@ -156,17 +155,15 @@ def _about_growth(rows: Rows) -> Iterator[str]:
 
 def explain(formula: Term) -> tuple[str, ...]:
     """Sentences about what `class_facts` has found. This starts no search."""
-    sentences: list[str | None] = []
+    sentences: list[str] = []
     for question in _questions(formula):
         (family, *sets), inquiry = question.children, _inquiry(question)
-        data = family_of(family)
-        if not is_defined(family):
-            sentences.append(UNDECIDED_DOMAIN)
-        elif not sets:
+        if is_defined(family) and not sets:
             sentences += _about_dimension(family, inquiry.bounds)
-        elif inquiry.rows:
-            sentences += (*_about_growth(inquiry.rows), convention(data))
-        else:
-            sentences += _about_points(inquiry.finding) if inquiry.finding else ()
-            sentences.append(convention(data))
-    return tuple(dict.fromkeys(filter(None, sentences)))
+            continue
+        if inquiry.rows:
+            sentences += _about_growth(inquiry.rows)
+        elif inquiry.finding:
+            sentences += _about_points(inquiry.finding)
+        sentences += notes_on(family)
+    return tuple(dict.fromkeys(sentences))

@@ -6,6 +6,7 @@ from ...faults import InputError
 from ...kernel.build import FALSE, conj, variables
 from ...kernel.evaluate import decide
 from ...kernel.oracles.classes import FormulaClass, world_of
+from ...kernel.oracles.expansion import as_inequality
 from ...kernel.smt import Translation
 from ...kernel.statement import Statement, obligations_of
 from ...kernel.terms import Term, Var
@@ -68,3 +69,18 @@ def is_defined(family: Term) -> bool:
                 raise InputError(fault)
             defined &= outcome is not False
     return defined
+
+
+def notes_on(family: Term) -> tuple[str, ...]:
+    """What a reader must know of the class: that it may be undefined, or how it labels its boundary."""
+    if not is_defined(family):
+        note = "It could not be decided whether the class has a member and is defined on all of its domain."
+    elif not isinstance(data := family_of(family), FormulaClass):
+        return ()
+    elif (inequality := as_inequality(data.body)) is None:
+        note = "A point on a boundary satisfies >= and <= (so sign(0) = +1), but not > or <."
+    elif inequality.flipped:
+        note = "The inequality is strict, so sign(0) = -1: a point at which its sides are equal gets label 0."
+    else:
+        note = "sign(0) = +1: a point at which the sides of the inequality are equal gets label 1."
+    return (note,)
