@@ -103,10 +103,8 @@ def _written_by_pandas(path: Path, rows: Sequence[Row], layout: Layout) -> bool:
     has_plain = any(re.fullmatch(r"[+-]?\d+", cell) for cell in others)
     if width == 1 or has_plain or not any(map(_NOT_TYPED.fullmatch, others)):
         cause = f"is {rows[0].text!r} a {layout.item}, or the column numbers that pandas writes as a heading?"
-        advice = (
-            f"Put a heading such as {layout.example if width > 1 else 'x'} above it if it is a {layout.item}"
-        )
-        refuse(path, rows[0].line, f"{cause} {advice}, or else in its place")
+        advice = f"Put a heading such as {layout.example if width > 1 else 'x'} above it"
+        refuse(path, rows[0].line, f"{cause} {advice} if it is a {layout.item}, or else in its place")
     return True
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..faults import InputError
 from ..kernel.oracles.classes import TableClass
-from .rows import read_bytes
+from .rows import read_bytes, refuse
 
 _BLOCK_CELLS = 1 << 23
 _MAX_MB = 3000  # a worker has 4 GB
@@ -35,10 +35,8 @@ def read_array(path: Path, label: str) -> TableClass:
     except Exception:  # NumPy's reader of headers raises many kinds
         raise InputError(f"{path.name}: this is not a NumPy array of numbers") from None
     if array.ndim != 2 or not array.size or array.dtype.kind not in "biuf":
-        raise InputError(
-            f"{path.name}: a table has a row of labels for each hypothesis and is not empty, "
-            f"but this array has shape {array.shape} and type {array.dtype.name}"
-        )
+        cause = f"this array has shape {array.shape} and type {array.dtype.name}"
+        refuse(path, None, f"a table has a row of labels for each hypothesis and is not empty, but {cause}")
     size, width = array.shape
     height, blocks, negatives = 8 * (_BLOCK_CELLS // (8 * width) + 1), [], set()
     for top in range(0, size, height):
@@ -60,7 +58,7 @@ def read_array(path: Path, label: str) -> TableClass:
             packed[: len(rows)] |= rows.view(np.uint8) << bit
         blocks.append(packed.T)
     if len(negatives) > 1:
-        raise InputError(f"{path.name}: both 0 and -1 occur, so it is not clear which is the negative label")
+        refuse(path, None, "both 0 and -1 occur, so it is not clear which is the negative label")
     del array, block, content, stream
     columns = tuple(int.from_bytes(column.tobytes(), "little") for column in np.hstack(blocks))
     return TableClass(label, tuple((Fraction(i + 1),) for i in range(width)), columns, size)

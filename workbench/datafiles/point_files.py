@@ -73,16 +73,14 @@ def _unnamed_weights(sheet: Sheet, columns: Sequence[Column]) -> Column:
         return lettered[0]
     last = columns[-1]
     values = {number(cell) for cell in set(last.cells)}
-    are_classes = word(last.heading) == "y" and all(
-        value and value.denominator == 1 for value in values - {0}
-    )
+    are_whole = all(value is not None and value.denominator == 1 for value in values)
+    are_classes = word(last.heading) == "y" and are_whole
     if values != {1} and (values <= {-1, 0, 1} or are_classes):
         cause = f"{last.name} may be labels, not weights. Head it `weight`, or `label` to skip it"
         sheet.refuse(None, f"{cause}: it is the target that labels the points")
     if re.fullmatch(r"x\d*", word(last.heading)):
-        sheet.refuse(
-            None, f"is {last.name} a coordinate or the weights? Head the weights `weight`. {SKIP_ADVICE}"
-        )
+        cause = f"is {last.name} a coordinate or the weights?"
+        sheet.refuse(None, f"{cause} Head the weights `weight`. {SKIP_ADVICE}")
     return last
 
 
@@ -122,14 +120,11 @@ def _coordinates(sheet: Sheet, needed: int, names: Sequence[str]) -> list[Column
 def _check_count(sheet: Sheet, columns: Sequence[Column], dimension: int, besides: str) -> None:
     if len(columns) != dimension:
         _numbers(sheet, columns)  # a bad cell is the likelier cause
-        found = (
-            f"there {'is' if len(columns) == 1 else 'are'} {count_text(len(columns), 'column')} of numbers"
-        )
+        verb = "is" if len(columns) == 1 else "are"
+        found = f"there {verb} {count_text(len(columns), 'column')} of numbers{besides}"
         left = ", ".join(f"{column.name} holds {column.kind}" for column in sheet.of_kind("text", "names"))
         advice = f". {SKIP_ADVICE}" if len(columns) > dimension else left and f"; {left}"
-        sheet.refuse(
-            None, f"{found}{besides}, but the points of the class have dimension {dimension}{advice}"
-        )
+        sheet.refuse(None, f"{found}, but the points of the class have dimension {dimension}{advice}")
 
 
 def _numbers(sheet: Sheet, columns: Sequence[Column]) -> tuple[Point, ...]:
@@ -140,11 +135,9 @@ def _numbers(sheet: Sheet, columns: Sequence[Column]) -> tuple[Point, ...]:
         if not cell or is_missing(cell):
             cause = f"{cell!r} is not a number but a missing value" if cell else "a coordinate is missing"
             sheet.refuse(index, f"{cause}; fill it in, or delete the row")
-        advice = (
-            " such as -1500.5, 2e-3 or 1/3, with no mark for thousands"
-            if is_value(cell)
-            else f". {SKIP_ADVICE}"
-        )
-        sheet.refuse(index, f"{cell!r} is not a number{advice}")
+        if is_value(cell):
+            advice = "such as -1500.5, 2e-3 or 1/3, with no mark for thousands"
+            sheet.refuse(index, f"{cell!r} is not a number {advice}")
+        sheet.refuse(index, f"{cell!r} is not a number. {SKIP_ADVICE}")
     sheet.check_marks(cells)
     return tuple(tuple(map(values.__getitem__, row)) for row in rows)

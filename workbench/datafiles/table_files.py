@@ -61,9 +61,8 @@ def _bits(sheet: Sheet, columns: list[Column]) -> list[str]:
         sheet.refuse(index, f"{cause}: use 0 and 1, -1 and 1, + and -, or TRUE and FALSE. {SKIP_ADVICE}")
     if (dashes := {cell for cell in labels if SIGNS.get(cell) == -1}) and labels.keys() - SIGNS.keys():
         index, cell = first(dashes)
-        sheet.refuse(
-            index, f"is {cell!r} a label or a missing value? Use + and - for all labels, or for none"
-        )
+        cause = f"is {cell!r} a label or a missing value?"
+        sheet.refuse(index, f"{cause} Use + and - for all labels, or for none")
     if {-1, 0} <= set(labels.values()):
         cause = "both 0 and -1 occur, so it is not clear which of them is the negative label"
         sheet.refuse(None, f"{cause}; use one, and start a heading of numbers with an empty cell")
@@ -76,16 +75,13 @@ def _from_sheet(sheet: Sheet, name: str) -> tuple[TableClass, FileRead]:
     if not used:
         sheet.refuse(None, "no column holds labels")
     for column in (column for column in used if TOTALS.fullmatch(word(column.heading))):
-        sheet.refuse(
-            None, f"is the {column.name} a point or a total? Rename it if it is a point. {SKIP_ADVICE}"
-        )
+        cause = f"is the {column.name} a point or a total?"
+        sheet.refuse(None, f"{cause} Rename it if it is a point. {SKIP_ADVICE}")
     numbers = {c.heading: value for c in used if (value := number(c.heading)) is not None}
     sheet.check_marks((None, heading) for heading in numbers)
     # Where pandas' index stands beside names, the names are meant.
-    naming = [
-        c for c in sheet.of_kind("names", "text") if c.kind == "names" or not (c.position and c.heading)
-    ]
-    naming = [column for column in naming if column not in used]
+    unused = [c for c in sheet.of_kind("names", "text") if c not in used]
+    naming = [c for c in unused if c.kind == "names" or not (c.position and c.heading)]
     names = max(naming, key=lambda column: _TABLE.is_text(column.cells)).cells if naming else ()
     members: dict[str, str] = {}
     for index, row in enumerate(_bits(sheet, used)):
@@ -94,10 +90,7 @@ def _from_sheet(sheet: Sheet, name: str) -> tuple[TableClass, FileRead]:
     repeats = len(sheet.rows) - len(members)
     source = sheet.summary(used, *([count_text(repeats, "repeated row")] if repeats else []))
     if len(set(numbers.values())) == len(columns):
-        points, point_names = list(numbers.values()), tuple[str, ...]()
+        points, point_names = tuple((x,) for x in numbers.values()), tuple[str, ...]()
     else:
-        points, point_names = [Fraction(i + 1) for i in range(len(columns))], source.headings
-    members_named = tuple(members.values())
-    return TableClass(
-        name, tuple((x,) for x in points), columns, len(members), point_names, members_named
-    ), source
+        points, point_names = tuple((Fraction(i + 1),) for i in range(len(columns))), source.headings
+    return TableClass(name, points, columns, len(members), point_names, tuple(members.values())), source

@@ -53,7 +53,7 @@ def member_to_draw(
     data: FormulaClass, points: tuple[Point, ...], labeling: str, witness: Mapping[str, str], width: float
 ) -> dict[Var, float] | None:
     """A member that gives the labeling. A witness often runs through the points, so it is moved clear."""
-    if not has_float_value(conj(data.body, *data.conditions, *data.domain)):
+    if not has_float_value(data.formula):
         return None
     start = np.array([witness_value(witness.get(name.name, "")) for name in data.parameters])
     if not np.isfinite(start).all():

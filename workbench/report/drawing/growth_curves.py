@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from ...classes.class_results import GrowthResult
 from ...kernel.oracles.growth import binomial_sum
@@ -69,9 +69,8 @@ def growth_figure(result: GrowthResult) -> Figure:
     if not result.settled:
         axes.fill_between(sizes, lower, upper, color=PALE_BLUE)
         axes.plot(sizes, upper, "-.v", color=BLUE, label="growth is at most", **dots)
-    axes.plot(
-        sizes, lower, "-o", color=BLUE, label="growth" if result.settled else "growth is at least", **dots
-    )
+    name = "growth" if result.settled else "growth is at least"
+    axes.plot(sizes, lower, "-o", color=BLUE, label=name, **dots)
     axes.set_yscale("log")
     # 2ⁿ leaves the figure, so that it does not flatten the others.
     axes.set_ylim(0.8, min(2.0 ** len(rows) * 1.5, 30 * max(*upper, *sauer, 1)))
@@ -106,6 +105,5 @@ def sample_size_figure(size: SampleSize, margin: str, confidence: str, heading: 
     ):
         axes.set_xscale("log")
         axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-        axes.xaxis.set_minor_formatter(NullFormatter())
         _finish(axes, name, "sample size m₀" if axes is left else "")
     return figure

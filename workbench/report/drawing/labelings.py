@@ -166,14 +166,11 @@ def _draw_member(panel: _Panel, scene: Scene, labeling: str) -> str:
         return ""
     ((name, value),) = member.items()
     shown, exact = f"{value:.4g}", witness[name.name].replace("*pi", "pi").replace("pi", "π")
-    if float(shown) == value:
-        shown = f"= {shown}"
-    else:
-        # A labeling may need exactly the witness, such as a multiple of π.
-        shown = (
-            f"= {exact}" if len(exact) < 8 and value == witness_value(witness[name.name]) else f"≈ {shown}"
-        )
-    return f"{clipped(letter(name.name), 5)} {shown}"
+    sign = "=" if float(shown) == value else "≈"
+    # A labeling may need exactly the witness, such as a multiple of π.
+    if sign == "≈" and len(exact) < 8 and value == witness_value(witness[name.name]):
+        sign, shown = "=", exact
+    return f"{clipped(letter(name.name), 5)} {sign} {shown}"
 
 
 def _draw_on_line(panel: _Panel, data: FormulaClass, member: Mapping[Var, float]) -> bool:
@@ -185,16 +182,14 @@ def _draw_on_line(panel: _Panel, data: FormulaClass, member: Mapping[Var, float]
         return False
     for start, end in changes.reshape(-1, 2):
         panel.box(shares[start], shares[end - 1], facecolor=PALE_BLUE, linewidth=0)
-        panel.line(
-            [(shares[start], 0.5), (shares[end - 1], 0.5)], color=BLUE, linewidth=2.2, solid_capstyle="butt"
-        )
+        stretch = [(shares[start], 0.5), (shares[end - 1], 0.5)]
+        panel.line(stretch, color=BLUE, linewidth=2.2, solid_capstyle="butt")
     if isinstance(data.body, Op) and data.body.name in COMPARISONS[2:] and data.body.size > 3:
         heights = np.broadcast_to(score(data.body, values), shares.shape)
         # The ends may run off the panel, so that they do not flatten the curve among the points.
         heights = 0.5 + 0.27 * heights / max(np.abs(heights[570:-570]).max(), 1e-6)
-        panel.line(
-            np.c_[shares, np.where(np.abs(heights - 0.5) <= 0.5, heights, np.nan)], color=BLUE, linewidth=1.1
-        )
+        visible = np.where(np.abs(heights - 0.5) <= 0.5, heights, np.nan)
+        panel.line(np.c_[shares, visible], color=BLUE, linewidth=1.1)
     return True
 
 
@@ -203,9 +198,8 @@ def _draw_in_plane(panel: _Panel, data: FormulaClass, member: Mapping[Var, float
     grid = np.meshgrid(*(start + panel.span * shares for start in panel.low))
     values = {**member, **dict(zip(data.coordinates, grid, strict=True))}
     heights = np.broadcast_to(score(conj(data.body, *data.domain), values), grid[0].shape)
-    regions: Any = contour_generator(shares, shares, heights, fill_type=FillType.OuterOffset).filled(
-        0, np.inf
-    )
+    contours = contour_generator(shares, shares, heights, fill_type=FillType.OuterOffset)
+    regions: Any = contours.filled(0, np.inf)
     rings = [ring for corners, ends in zip(*regions, strict=True) for ring in np.split(corners, ends[1:-1])]
     if len(rings) > _MAX_CROSSINGS:
         return False
