@@ -23,6 +23,16 @@ def successes(attempts: Iterable[Theorem | None]) -> Iterator[Theorem]:
     return (theorem for theorem in attempts if theorem is not None)
 
 
+def all_proved(attempts: Iterable[Theorem | None]) -> list[Theorem] | None:
+    """The theorems, or None at the first failure."""
+    proofs = []
+    for proof in attempts:
+        if proof is None:
+            return None
+        proofs.append(proof)
+    return proofs
+
+
 def split(theorem: Theorem) -> Iterator[Theorem]:
     if is_op(formula := theorem.formula, "and"):
         for index in range(len(formula.args)):
@@ -67,7 +77,7 @@ def as_stated(goal: Term, facts: Facts) -> Theorem | None:
         if fact.formula == goal:
             return fact
     if isinstance(goal, Op) and goal.name == "and" and len(goal.args) > 1:
-        proofs = prove_all(goal.args, facts, as_stated)
+        proofs = all_proved(as_stated(part, facts) for part in goal.args)
         return None if proofs is None else conjoin(*proofs)
     return None
 
@@ -85,23 +95,14 @@ def introduce(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
             inner = introduce(consequence, assuming(facts, condition), prove)
             return None if inner is None else discharge(inner, condition)
         case Op("and", parts) if len(parts) != 1:
-            proofs = prove_all(parts, facts, lambda part, known: introduce(part, known, prove))
+            proofs = all_proved(introduce(part, facts, prove) for part in parts)
             return None if proofs is None else conjoin(*proofs)
     return prove(goal, facts)
 
 
-def prove_all(goals: Iterable[Term], facts: Facts, prove: Prove) -> list[Theorem] | None:
-    proofs = []
-    for goal in goals:
-        if (proof := prove(goal, facts)) is None:
-            return None
-        proofs.append(proof)
-    return proofs
-
-
 def apply(implication: Theorem, facts: Facts, prove: Prove) -> Theorem | None:
     """The consequence of a rule's instance, if its conditions can be proved."""
-    proofs = prove_all(conjuncts(implication.formula.children[0]), facts, prove)
+    proofs = all_proved(prove(part, facts) for part in conjuncts(implication.formula.children[0]))
     return None if proofs is None else detach(implication, *proofs)
 
 

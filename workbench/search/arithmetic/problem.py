@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...kernel import smt
@@ -10,7 +10,7 @@ from ...kernel.build import FALSE, conj
 from ...kernel.terms import Op, Term
 from ...kernel.theorem import Theorem, assume, conjunct, cut, discharge
 from ...runtime.budget import Budget, Exhausted
-from ..facts import successes
+from ..facts import all_proved, successes
 from .context import Context
 from .functions import simplify
 from .refinement import Hopeless, Refiner
@@ -82,18 +82,9 @@ class Problem:
             return theorem
         return discharge(settle(theorem, [assume(formula) for formula in assuming]), *assuming)
 
-    def prove_each(self, goals: Iterable[Sequence[Term]], share: float = 1) -> list[Theorem] | None:
-        """Each goal under the assumptions that follow it. None at the first failure."""
-        proofs = []
-        for goal, *assuming in goals:
-            if (proof := self.prove(goal, *assuming, share=share)) is None:
-                return None
-            proofs.append(proof)
-        return proofs
-
     def in_cases(self, cases: Sequence[Term], *reasons: Theorem, share: float = 0.9) -> Theorem | None:
         """The goal, if it holds in each case and the reasons show that there is no other."""
-        proofs = self.prove_each(((self.goal, case) for case in cases), share)
+        proofs = all_proved(self.prove(self.goal, case, share=share) for case in cases)
         return None if proofs is None else self.combine(*proofs, *reasons)
 
     def prove_from(self, goal: Term, facts: Sequence[Term], share: float = 1) -> Theorem | None:

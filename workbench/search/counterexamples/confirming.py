@@ -6,11 +6,12 @@ from ...kernel import build, smt
 from ...kernel.axioms import logic
 from ...kernel.evaluate import decide
 from ...kernel.statement import Statement
-from ...kernel.terms import Op, Term, Var, replace
+from ...kernel.terms import Num, Op, Term, Var, replace
 from ...kernel.theorem import Theorem, instantiate
 from ...kernel.verdict import Refuted, failure_at, refute_at, refute_by
 from ...kernel.worlds import World
 from ..arithmetic.prover import prove
+from ..facts import all_proved
 from .opening import Opened
 
 _LINEAR_EFFORT = 20_000
@@ -25,21 +26,17 @@ class Confirmer:
 
     def __call__(self, terms: dict[Var, Term]) -> Refuted | None:
         # The witnesses stay among the terms, where they do no harm, so that they can be shown.
+        terms = terms | {x: Num(0) for _, x in self._opened.witnesses if x not in terms}
         parts = [replace(part, terms) for part in self._opened.parts]
         truths = [decide(part, World()) for part in parts]
         if False in truths:
             return None
         if all(truths) and (refuted := refute_at(self._statement, terms)) is not None:
             return refuted
-        facts = [
-            logic.instance(replace(formula, terms), terms.get(x, x)) for formula, x in self._opened.witnesses
-        ]
-        for part, truth in zip(parts, truths, strict=True):
-            theorem = logic.calculation(part) if truth else self._prove(part)
-            if theorem is None:
-                return None
-            facts.append(theorem)
-        failure = smt.conclude(failure_at(self._statement, terms), facts)
+        facts = [logic.instance(replace(formula, terms), terms[x]) for formula, x in self._opened.witnesses]
+        pairs = zip(parts, truths, strict=True)
+        proofs = all_proved(logic.calculation(part) if truth else self._prove(part) for part, truth in pairs)
+        failure = None if proofs is None else smt.conclude(failure_at(self._statement, terms), facts + proofs)
         return None if failure is None else refute_by(self._statement, terms, failure)
 
     def _prove(self, formula: Term) -> Theorem | None:

@@ -35,12 +35,7 @@ def refute(
         space = Space(opened.parts)
     except Unsupported:
         return None
-    confirmer = Confirmer(statement, opened, _PROOFS[effort])
-    unused = {variable: Num(0) for _, variable in opened.witnesses if variable not in space.variables}
-
-    def confirm(terms: dict[Var, Term]) -> Refuted | None:
-        return confirmer({**terms, **unused})
-
+    confirm = Confirmer(statement, opened, _PROOFS[effort])
     submitted: list[dict[Var, Term]] = []
     for trial in trials(space, thorough=effort == "full"):
         if not trial.succeeds:

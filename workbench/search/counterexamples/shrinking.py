@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ...kernel.terms import Num, Term, Var
 from ...kernel.verdict import Refuted
+from .confirming import Confirmer
 from .estimates import TIE
 from .round_numbers import awkwardness, rounder
 from .space import Choice, Recipe, Space, Trial
@@ -13,9 +14,7 @@ from .space import Choice, Recipe, Space, Trial
 _WORK = 150_000
 
 
-def shrink(
-    space: Space, trial: Trial, refuted: Refuted, confirm: Callable[[dict[Var, Term]], Refuted | None]
-) -> Refuted:
+def shrink(space: Space, trial: Trial, refuted: Refuted, confirm: Confirmer) -> Refuted:
     space.budget.allow(_WORK)
     improved = True
     while improved:

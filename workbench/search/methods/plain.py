@@ -7,7 +7,6 @@ whenever the workbench could prove the claim by itself.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import product
 
 from ...kernel.build import eq, le, rational
@@ -16,7 +15,7 @@ from ...kernel.sorts import BINDERS, REAL
 from ...kernel.terms import Op, Term, subterms
 from ...kernel.theorem import Theorem
 from ...runtime.budget import check_time
-from ..facts import Facts, introduce, prove_all, successes, with_facts
+from ..facts import Facts, all_proved, introduce, successes, with_facts
 from ..probability.comparing import Comparer
 from ..probability.events import probabilities
 from ..probability.setting_lemmas import size_facts
@@ -43,7 +42,7 @@ def _settle(goal: Term, facts: Facts) -> Theorem | None:
     known = with_facts(instances.facts, _respelled_binders(goal, instances.facts, facts))
     for own, other in _similar_terms(goal, known):
         check_time()
-        proofs = prove_all(map(eq, own.args, other.args), known, partial(conclude, theory="real"))
+        proofs = all_proved(conclude(equation, known, "real") for equation in map(eq, own.args, other.args))
         if proofs is not None and (same := conclude(eq(own, other), proofs)) is not None:
             known += (same,)
     theorem = conclude(goal, known, "real")

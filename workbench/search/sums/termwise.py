@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 from ...kernel.axioms.expectation import linearity
 from ...kernel.axioms.sums import termwise
@@ -11,7 +12,7 @@ from ...kernel.build import open_function, rational
 from ...kernel.smt import conclude
 from ...kernel.terms import Num, Op, Term, lam, op
 from ...kernel.theorem import Theorem
-from ..facts import Facts, Prove, apply, introduce, successes
+from ..facts import Facts, Prove, all_proved, apply, introduce, successes
 from ..shapes import uses
 from .linear_forms import ONE, ZERO, LinearForm, linear_form, simplified, varying_parts
 
@@ -45,42 +46,36 @@ def compared(goal: Term, facts: Facts, prove: Prove) -> Iterator[list[Theorem]]:
             margins, strict = [left - right, right - left], False
         case _:
             return
+    on_terms = partial(introduce, prove=partial(_balanced, prove))
     groups: dict[tuple[str, Term], list[Op]] = {}
     for aggregate in aggregates(goal):
         groups.setdefault((aggregate.name, aggregate.args[0]), []).append(aggregate)
     for group in groups.values():
         # Either the rest of the goal is shared out among the terms, or the sums are compared without it.
         for share in (True, False):
-            proofs = []
-            for instance in (_instance(margin, group, share, strict) for margin in margins):
-                if instance is None or (proof := apply(instance, facts, _balancing(prove))) is None:
-                    break
-                proofs.append(proof)
-            if len(proofs) == len(margins):
+            instances = (_instance(margin, group, share, strict) for margin in margins)
+            proofs = all_proved(None if rule is None else apply(rule, facts, on_terms) for rule in instances)
+            if proofs is not None:
                 yield proofs
 
 
-def _balancing(prove: Prove) -> Prove:
+def _balanced(prove: Prove, goal: Term, facts: Facts) -> Theorem | None:
     """Poses the rules' `a + (-1)*b >= 0` as `b <= a`, the form in which the searches know it."""
-
-    def balanced(goal: Term, facts: Facts) -> Theorem | None:
-        if not isinstance(goal, Op) or goal.name not in ("ge", "gt"):
-            return prove(goal, facts)
-        small: Term = ZERO
-        large: Term = ZERO
-        rest = goal.args[0]
-        while isinstance(rest, Op) and rest.name == "add" and (weight := _weight(rest.args[1])) is not None:
-            part = simplified("mul", Num(abs(weight)), rest.args[1].children[1])
-            if weight < 0:
-                small = simplified("add", part, small)
-            else:
-                large = simplified("add", part, large)
-            rest = rest.args[0]
-        comparison = op("le" if goal.name == "ge" else "lt", small, simplified("add", rest, large))
-        theorem = prove(comparison, facts) if rational(goal.args[1]) == 0 else None
-        return None if theorem is None else conclude(goal, [theorem])
-
-    return lambda goal, facts: introduce(goal, facts, balanced)
+    if not isinstance(goal, Op) or goal.name not in ("ge", "gt"):
+        return prove(goal, facts)
+    small: Term = ZERO
+    large: Term = ZERO
+    rest = goal.args[0]
+    while isinstance(rest, Op) and rest.name == "add" and (weight := _weight(rest.args[1])) is not None:
+        part = simplified("mul", Num(abs(weight)), rest.args[1].children[1])
+        if weight < 0:
+            small = simplified("add", part, small)
+        else:
+            large = simplified("add", part, large)
+        rest = rest.args[0]
+    comparison = op("le" if goal.name == "ge" else "lt", small, simplified("add", rest, large))
+    theorem = prove(comparison, facts) if rational(goal.args[1]) == 0 else None
+    return None if theorem is None else conclude(goal, [theorem])
 
 
 def _weight(term: Term) -> Fraction | None:

@@ -7,6 +7,7 @@ from ....kernel.sorts import BOOL
 from ....kernel.terms import Op, op
 from ....kernel.theorem import Theorem
 from ....language.operators import OPPOSITE
+from ...facts import all_proved
 from ..problem import Problem
 from ..refinement import Hopeless
 from ..relevance import comparison, literals
@@ -15,7 +16,7 @@ from ..relevance import comparison, literals
 def by_connective(problem: Problem) -> Theorem | None:
     match problem.goal:
         case Op("and", parts):
-            lemmas = problem.prove_each([part] for part in parts)
+            lemmas = all_proved(map(problem.prove, parts))
             theorem = None if lemmas is None else problem.combine(*lemmas)
         case Op("implies", (condition, consequence)):
             theorem = problem.combine(problem.prove(consequence, condition))

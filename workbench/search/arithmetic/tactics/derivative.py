@@ -15,7 +15,7 @@ from ....kernel.sorts import REAL
 from ....kernel.terms import Num, Term, Var
 from ....kernel.theorem import Theorem, discharge, instantiate
 from ....runtime.budget import Exhausted
-from ...facts import first
+from ...facts import all_proved, first
 from ..forms import Form, Forms, derivative_of, excess, function_of
 from ..problem import Problem
 from ..ranges import NOISE, curved_parts, ends_of, is_negative, on_the_way, points_of, unknowns_of
@@ -162,7 +162,7 @@ def _from_ends(problem: Problem, forms: Forms, form: Form, ends: tuple[Term, Ter
     """Where a concave function rises it has risen from the lower end; elsewhere it falls to the upper."""
     x, f, (low, high) = forms.x, form.function, ends
     goals = (le(low, x), le(x, high), forms.sign(f(low)), forms.sign(f(high)))
-    if (lemmas := problem.prove_each(([goal] for goal in goals), 0.4)) is None:
+    if (lemmas := all_proved(problem.prove(goal, share=0.4) for goal in goals)) is None:
         return None
     falling, rising = _negated(derivative_of(f), x), ge(form.slope, 0)
 

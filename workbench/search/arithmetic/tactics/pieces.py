@@ -12,6 +12,7 @@ from ....kernel.build import eq, ge, is_integer, le
 from ....kernel.sorts import KernelError
 from ....kernel.terms import Num, Term, Var
 from ....kernel.theorem import Theorem
+from ...facts import all_proved
 from ..forms import derivative_of, excess, function_of
 from ..problem import Problem
 from ..ranges import NOISE, curved_parts, numeric_range, unknowns_of
@@ -62,7 +63,9 @@ def by_tight_spots(problem: Problem) -> Theorem | None:
         return None
     cuts = sorted([*cuts, inside[0] - width / 8, inside[0] + width / 8])
     problem = problem.about(x)
-    between = problem.prove_each(((problem.goal, ge(x, a), le(x, b)) for a, b in pairwise(cuts)), 0.8)
+    between = all_proved(
+        problem.prove(problem.goal, ge(x, a), le(x, b), share=0.8) for a, b in pairwise(cuts)
+    )
     return None if between is None else problem.in_cases([le(x, cuts[0]), ge(x, cuts[-1])], *between)
 
 
