@@ -6,22 +6,23 @@ becomes the sign of a polynomial. Each step leaves its justification in the ledg
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from operator import add, mul, sub
+from typing import Any
 
+from ...kernel import smt
 from ...kernel.axioms import real
 from ...kernel.axioms.field import field_identity
 from ...kernel.axioms.logic import calculation, rewrite
 from ...kernel.build import FALSE, TRUE, conj, conjuncts, eq, is_integer, negate, rational
 from ...kernel.sorts import BOOL, KernelError
 from ...kernel.terms import Num, Op, Term, op, replace
-from ...kernel.theorem import Theorem
+from ...kernel.theorem import Theorem, assume
 from ...language.operators import SIGNS_OF
 from ...runtime.budget import Budget, Exhausted
-from ..shapes import joined
-from .pending_rules import Ledger
+from ..shapes import is_comparison, is_op, joined
 from .quotients import Monomials, Powers, Quotient, Ring, product, total
 from .relevance import comparison, is_leaf, is_polynomial, leaves_of, linear_parts, literals
 from .sample_points import constant_value, estimate, sample_points
@@ -44,8 +45,30 @@ from .signs import (
 
 _ARITHMETIC = {"add": add, "sub": sub, "mul": mul}
 _MAX_EXPANDED_POWER, _MAX_DEGREE, _SIGN_ROUNDS = 12, 32, 3
-
 _PLAIN_DEGREE = 256
+_LEDGER_EFFORT = 3_000_000
+
+
+class Ledger:
+    """The rule instances that a search has relied on. They are built and checked only if it succeeds.
+
+    All that the search takes as known follows from the facts and these, by linear arithmetic.
+    """
+
+    def __init__(self) -> None:
+        self._entries: dict[tuple[Callable[..., Theorem], tuple[Any, ...]], None] = {}
+        self._theorems: list[Theorem] = []
+
+    def note(self, rule: Callable[..., Theorem], *arguments: Any) -> None:
+        self._entries[rule, arguments] = None
+
+    def add(self, theorem: Theorem) -> None:
+        self._theorems.append(theorem)
+
+    def conclude(self, goal: Term, facts: Sequence[Term]) -> Theorem | None:
+        instances = [rule(*arguments) for rule, arguments in self._entries]
+        premises = [*map(assume, facts), *instances, *self._theorems]
+        return smt.conclude(goal, premises, "linear", _LEDGER_EFFORT)
 
 
 class Context:
@@ -99,7 +122,7 @@ class Context:
 
     def _record_signs(self, term: Term, signs: Signs) -> None:
         self._signs[term] = self._signs.get(term, ANY) & signs
-        match self.ring.monomials(self.value(term).top):
+        match self.monomials(term):
             case [(a, powers)]:
                 end = Fraction(0)
             case [(a, powers), (b, ())]:
@@ -130,6 +153,10 @@ class Context:
             self._values[term] = self._evaluate(term)
         return self._values[term]
 
+    def monomials(self, term: Term) -> Monomials:
+        """Those of the term's numerator."""
+        return self.ring.monomials(self.value(term).top)
+
     def atom(self, term: Term) -> bool:
         """Make the term an indeterminate, and say whether it is new."""
         new = term not in self.ring.atoms
@@ -146,7 +173,7 @@ class Context:
         with suppress(KernelError):
             return field_identity(left, right, atoms, equations)
         # A high power such as t^24 is read through exp where a goal has it, but not in a normal form.
-        plain = tuple(pair for pair in equations if not _is_integer_power(pair[0]))
+        plain = tuple(pair for pair in equations if _integer_exponent(pair[0], _PLAIN_DEGREE) is None)
         return field_identity(left, right, atoms, plain)
 
     def _term(self, value: Quotient) -> Term:
@@ -174,9 +201,9 @@ class Context:
                 return result
             case Op("div", (x, y)) if self._is_divisor(y):
                 return self.value(x) / self.value(y)
-            case Op("pow", (x, y)) if is_small_integer(n := rational(y)) and n is not None:
+            case Op("pow", (x, _)) if (n := _integer_exponent(term, _MAX_EXPANDED_POWER)) is not None:
                 if n >= 0 or self._is_divisor(x):
-                    return self.value(x) ** int(n)
+                    return self.value(x) ** n
         meaning = self._simplify(self, term)
         if meaning == term:
             return self.ring.atom(term)
@@ -231,9 +258,9 @@ class Context:
         if powers:
             self.identify(term, constant * product(powers))
         if signs == ANY and sum(k % 2 for _, k in powers) > 1:
-            name, polynomial, _ = comparison(self.formula(op("gt", term, 0))) or ("", term, term)
-            if name:
-                return scaled(self._factor_signs(polynomial, deep), 1 if name == "gt" else -1)
+            positive = self.formula(op("gt", term, 0))
+            if is_comparison(positive):
+                return scaled(self._factor_signs(positive.args[0], deep), 1 if positive.name == "gt" else -1)
         return signs
 
     def _product_signs(self, powers: Powers, deep: bool) -> Signs:
@@ -246,7 +273,7 @@ class Context:
     def _factor_signs(self, factor: Term, deep: bool) -> Signs:
         signs = self._signs.get(factor, ANY)
         if len(signs) > 1:
-            monomials = self.ring.monomials(self.value(factor).top)
+            monomials = self.monomials(factor)
             for side in (1, -1):
                 if (bound := self._lower_bound(monomials, side)) is not None:
                     signs &= scaled(bound.signs(), side)
@@ -351,10 +378,6 @@ class Context:
         return False
 
 
-def is_small_integer(number: Fraction | None) -> bool:
-    return number is not None and number.denominator == 1 and abs(number) <= _MAX_EXPANDED_POWER
-
-
 def _connected(name: str, args: list[Term]) -> Term:
     """A connective applied, with constants folded away."""
     match name, args:
@@ -370,6 +393,7 @@ def _connected(name: str, args: list[Term]) -> Term:
     return op(name, *args)
 
 
-def _is_integer_power(term: Term) -> bool:
-    exponent = rational(term.args[1]) if isinstance(term, Op) and term.name == "pow" else None
-    return exponent is not None and exponent.denominator == 1 and abs(exponent) <= _PLAIN_DEGREE
+def _integer_exponent(term: Term, largest: int) -> int | None:
+    """The exponent, if the term is a power and that is an integer of at most this size."""
+    n = rational(term.args[1]) if is_op(term, "pow") else None
+    return int(n) if n is not None and n.denominator == 1 and abs(n) <= largest else None

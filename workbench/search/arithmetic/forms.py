@@ -12,7 +12,7 @@ from ...kernel.sorts import REAL, KernelError
 from ...kernel.terms import Lam, Num, Term, lam, op, replace
 from ...kernel.theorem import Theorem
 from ...runtime.budget import Exhausted
-from .log_sides import atoms_of, compare_logs, is_exp, product_sides
+from .log_sides import atoms_of, is_exp, take_logs
 from .problem import Problem
 from .quotients import total
 from .ranges import curved_parts, solved_for
@@ -79,15 +79,14 @@ class Forms:
         if (polynomial := self._cleared(self.problem.goal)) is None:
             return
         yield from self._scaled(polynomial)
-        if any(is_exp(atom) and self.x in leaves(atom) for atom in atoms_of(context, polynomial)):
-            for left, right in product_sides(context, polynomial):
-                if compare_logs(context, left, right):
-                    side = min(context.signs(left))
-                    logarithms = context.normal(side * (op("log", side * left) - op("log", side * right)))
-                    yield logarithms
-                    if (cleared := self._cleared(self.sign(logarithms))) is not None:
-                        yield from self._scaled(cleared)
-                    return
+        has_exp = any(is_exp(atom) and self.x in leaves(atom) for atom in atoms_of(context, polynomial))
+        if has_exp and (sides := take_logs(context, polynomial)):
+            left, right = sides
+            sign = min(context.signs(left))
+            logarithms = context.normal(sign * (op("log", sign * left) - op("log", sign * right)))
+            yield logarithms
+            if (cleared := self._cleared(self.sign(logarithms))) is not None:
+                yield from self._scaled(cleared)
 
     def _cleared(self, inequality: Term) -> Term | None:
         sides = excess(self._context.formula(inequality))
@@ -96,7 +95,7 @@ class Forms:
     def _scaled(self, polynomial: Term) -> Iterator[Term]:
         context = self._context
         yield polynomial
-        monomials = context.ring.monomials(context.value(polynomial).top)
+        monomials = context.monomials(polynomial)
         for atom in [atom for atom in atoms_of(context, polynomial) if curved_parts(atom, self.x)][:3]:
             if is_exp(atom):
                 yield polynomial / atom

@@ -102,7 +102,7 @@ def _euler(context: Context, _: Term) -> Term:
 
 
 def _exp(context: Context, term: Term, x: Term) -> Term:
-    powers = as_logarithm(context, x)
+    powers = _as_logarithm(context, x)
     if powers is not None:
         result = context.normal(product(powers))
         if context.signs(result) == POSITIVE and context.normal(op("log", result)) == x:
@@ -123,19 +123,17 @@ def _exp(context: Context, term: Term, x: Term) -> Term:
     return term
 
 
-def as_logarithm(context: Context, x: Term) -> Powers | None:
+def _as_logarithm(context: Context, x: Term) -> Powers | None:
     """The powers of whose product `x` is the logarithm, if it is a small whole combination of logarithms."""
-    value = context.value(x)
     powers = []
-    for c, monomial in context.ring.monomials(value.top):
+    for c, monomial in context.monomials(x):
         match monomial:
             case ((Op("log", (base,)), 1),) if base in context.logarithms and c.denominator == 1:
                 powers.append((base, int(c)))
             case _:
                 return None
-    return (
-        tuple(powers) if value.bottom.is_one() and all(abs(k) <= _MAX_MULTIPLE for _, k in powers) else None
-    )
+    is_small = all(abs(k) <= _MAX_MULTIPLE for _, k in powers)
+    return tuple(powers) if is_small and context.value(x).bottom.is_one() else None
 
 
 def _log(context: Context, term: Term, x: Term) -> Term:
@@ -206,7 +204,7 @@ def _power(context: Context, term: Term, base: Term, exponent: Term) -> Term:
     if signs == POSITIVE:
         context.ledger.note(real.power_of_positive, base, exponent)
         return op("exp", exponent * op("log", base))
-    first, *others = context.ring.monomials(context.value(exponent).top) or [(Fraction(0), ())]
+    first, *others = context.monomials(exponent) or [(Fraction(0), ())]
     if others and context.value(exponent).bottom.is_one():
         a, b = total([first]), total(others)
         law = real.power_of_sum(base, a, b)
@@ -258,9 +256,7 @@ def _exact_root(context: Context, x: Term) -> Term | None:
     if scale**2 != constant or any(k % 2 for _, k in powers):
         return None
     root = scale * product(tuple((factor, k // 2) for factor, k in powers))
-    return next(
-        (context.normal(r) for r in (root, -root) if context.signs(context.normal(r)) <= NONNEGATIVE), None
-    )
+    return next((r for r in map(context.normal, (root, -root)) if context.signs(r) <= NONNEGATIVE), None)
 
 
 def _rounded(context: Context, term: Term, x: Term) -> Term:

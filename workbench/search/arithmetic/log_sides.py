@@ -39,21 +39,19 @@ def inner_differences(context: Context, polynomial: Term) -> list[Term]:
 
 
 def atoms_of(context: Context, polynomial: Term) -> list[Term]:
-    monomials = context.ring.monomials(context.value(polynomial).top)
-    return list(dict.fromkeys(atom for _, powers in monomials for atom, _ in powers))
+    return list(dict.fromkeys(atom for _, powers in context.monomials(polynomial) for atom, _ in powers))
 
 
-def take_logs(context: Context, polynomial: Term) -> None:
-    """Relate the sign of the polynomial to the logarithms of two positive sides that it falls into."""
-    for left, right in product_sides(context, polynomial):
-        if compare_logs(context, left, right):
-            return
+def take_logs(context: Context, polynomial: Term) -> tuple[Term, Term] | None:
+    """Split the polynomial into two sides of one sign, and relate its sign to their logarithms."""
+    splits = _product_sides(context, polynomial)
+    return next((sides for sides in splits if _compare_logs(context, *sides)), None)
 
 
-def compare_logs(context: Context, left: Term, right: Term) -> bool:
+def _compare_logs(context: Context, left: Term, right: Term) -> bool:
     signs = context.signs(left), context.signs(right)
     if signs == (NEGATIVE, NEGATIVE):
-        return compare_logs(context, -left, -right)
+        return _compare_logs(context, -left, -right)
     if signs != (POSITIVE, POSITIVE):
         if POSITIVE in signs and 1 in signs[0] & signs[1]:
             context.doubts[gt(right if signs[0] == POSITIVE else left, 0)] = None
@@ -65,8 +63,8 @@ def compare_logs(context: Context, left: Term, right: Term) -> bool:
     return True
 
 
-def product_sides(context: Context, polynomial: Term) -> Iterator[tuple[Term, Term]]:
-    monomials = context.ring.monomials(context.value(polynomial).top)
+def _product_sides(context: Context, polynomial: Term) -> Iterator[tuple[Term, Term]]:
+    monomials = context.monomials(polynomial)
     exponentials = [atom for atom in atoms_of(context, polynomial) if is_exp(atom)]
     splits = [[atom in dict(powers) for _, powers in monomials] for atom in exponentials]
     # With three or more exponentials one side is a sum of them, and its logarithm is of no use.
@@ -86,7 +84,7 @@ def undo_logs(context: Context, polynomial: Term) -> None:
     """Where a sum of logarithms is compared with a constant or with exponents, compare the products too."""
     multiples: list[tuple[Term, Fraction]] = []
     rest: list[tuple[Fraction, Powers]] = []
-    for c, powers in context.ring.monomials(context.value(polynomial).top):
+    for c, powers in context.monomials(polynomial):
         match powers:
             case ((Op("log", (base,)), 1),) if base in context.logarithms:
                 multiples.append((base, c))
@@ -105,7 +103,7 @@ def _compare_products(context: Context, multiples: list[tuple[Term, Fraction]]) 
     powers = [(base, int(c * scale)) for base, c in multiples]
     if all(abs(k) <= _MAX_EXPONENT or (isinstance(base, Num) and abs(k) < 100) for base, k in powers):
         above, below = (tuple((base, k * side) for base, k in powers if k * side > 0) for side in (1, -1))
-        compare_logs(context, product(above), product(below))
+        _compare_logs(context, product(above), product(below))
 
 
 def relate_exponentials(context: Context) -> None:

@@ -32,7 +32,7 @@ def is_curved(part: Term) -> bool:
     """Whether the operation is one that polynomials cannot express."""
     match part:
         case Op("pow", (_, exponent)):
-            return (rational(exponent) or Fraction(1, 2)).denominator > 1 and rational(exponent) != 0
+            return (power := rational(exponent)) is None or power.denominator > 1
         case Op(name, _):
             return name in TRANSCENDENTAL or name == "sqrt"
     return False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
@@ -127,22 +127,10 @@ def sample_points(facts: tuple[Term, ...], unknowns: tuple[Term, ...]) -> tuple[
 class _Fact(NamedTuple):
     """A fact with what the sampler asks of it again and again."""
 
-    holds: Callable[[Point], bool]
+    formula: Term
     movable: list[Term]
     alone: list[Term]  # the movable unknowns that are one whole side
     sides: tuple[str, Term, Term] | None
-
-
-def _test(fact: Term) -> Callable[[Point], bool]:
-    compiled = _compiled(fact)
-
-    def holds(point: Point) -> bool:
-        try:
-            return bool(compiled(point))
-        except _NO_VALUE:
-            return False
-
-    return holds
 
 
 class _Sampler:
@@ -154,20 +142,20 @@ class _Sampler:
         self._fixed = {x: c if isinstance(c, bool) else float(arb(c)) for x, c in constants.items()}
         self._free = [x for x in unknowns if x not in constants]
         self._whole = {x for x in self._free if x.type != BOOL and is_integer(x) in facts}
-        self._own: dict[Term, list[Callable[[Point], bool]]] = {x: [] for x in self._free}
+        self._own: dict[Term, list[Term]] = {x: [] for x in self._free}  # the facts about one unknown alone
         self._facts = [self._note(fact) for fact in facts]
 
     def _note(self, fact: Term) -> _Fact:
-        holds, sides, movable = _test(fact), comparison(fact), [x for x in leaves(fact) if x in self._own]
+        sides, movable = comparison(fact), [x for x in leaves(fact) if x in self._own]
         if movable and len(leaves(fact)) == 1:
-            self._own[movable[0]].append(holds)
-        return _Fact(holds, movable, [x for x in sides[1:] if x in movable] if sides else [], sides)
+            self._own[movable[0]].append(fact)
+        return _Fact(fact, movable, [x for x in sides[1:] if x in movable] if sides else [], sides)
 
     def find(self, spread: int) -> Point | None:
         self._spread = spread
         point = self._fixed | {unknown: self._draw(unknown) for unknown in self._free}
         for _ in range(_REPAIRS):
-            failing = next((fact for fact in self._facts if not fact.holds(point)), None)
+            failing = next((fact for fact in self._facts if not estimate(fact.formula, point)), None)
             if failing is None:
                 return point
             if not failing.movable:
@@ -182,7 +170,7 @@ class _Sampler:
                 unknown = self._random.choice(fact.alone or fact.movable)
             moved = self._solve(fact.sides, unknown, point) if fact.sides and unknown in fact.alone else None
             before, point[unknown] = point[unknown], self._draw(unknown) if moved is None else moved
-            if attempt == _MOVES or (fact.holds(point) and all(own(point) for own in self._own[unknown])):
+            if attempt == _MOVES or all(estimate(f, point) for f in (fact.formula, *self._own[unknown])):
                 break
             point[unknown] = before
 
@@ -211,6 +199,6 @@ class _Sampler:
             )
             value = random.choice(_ROUND_VALUES) if kind > 0.8 else value * random.choice((1, 1, -1))
             value = float(round(value)) if is_whole else value
-            if not own or all(holds({unknown: value}) for holds in own):
+            if all(estimate(fact, {unknown: value}) for fact in own):
                 break
         return value

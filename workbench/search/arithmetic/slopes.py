@@ -21,10 +21,6 @@ SlopeProver = Callable[[Problem, Var], Theorem | None]
 _STRICTER = {"le": "lt", "ge": "gt"}
 
 
-def _by_search(problem: Problem, _: Var) -> Theorem | None:
-    return problem.prove(problem.goal)
-
-
 def rises(
     problem: Problem,
     x: Term,
@@ -47,18 +43,16 @@ def rises(
         facts = (*known, *carried)
         if slope is None:
             # Below the first derivative, the conditions that made it exist are no longer needed.
-            plain = tuple(
-                f for f in facts if not problem.derivatives or x not in leaves(f) or is_polynomial(f)
-            )
-            facts = _without(x, plain, carried, t)
+            if problem.derivatives:
+                facts = tuple(fact for fact in facts if x not in leaves(fact) or is_polynomial(fact))
+            facts = _without(x, facts, carried, t)
         inner = changed(problem, facts=facts, derivatives=problem.derivatives + 1, variable=t)
         goals = conjuncts(wanted)
         proofs: list[Theorem] = []
         for goal in goals:
             if guard is inside and goal is goals[-1]:
-                proof = (slope or _by_search)(
-                    changed(inner, goal=goal, facts=(*facts, *literals(conj(*goals[:-1])))), t
-                )
+                at_t = changed(inner, goal=goal, facts=(*facts, *literals(conj(*goals[:-1]))))
+                proof = at_t.prove(goal) if slope is None else slope(at_t, t)
             elif goal in on_closed and (again := _again(on_closed[goal], within)) is not None:
                 proof = again
             else:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace as changed
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
 from math import isclose
 
@@ -166,25 +167,16 @@ def _from_ends(problem: Problem, forms: Forms, form: Form, ends: tuple[Term, Ter
         return None
     falling, rising = _negated(derivative_of(f), x), ge(form.slope, 0)
 
-    def before(inner: Problem, t: Var) -> Theorem | None:
-        return inner.combine(rises(_without_slope(inner, form), t, falling, (t, x)))
-
-    def after(inner: Problem, t: Var) -> Theorem | None:
-        return inner.combine(rises(_without_slope(inner, form), t, falling, (x, t)))
+    def by_concavity(inner: Problem, t: Var, is_before: bool) -> Theorem | None:
+        # The case on the slope would only slow the search for the second derivative's sign.
+        facts = tuple(fact for fact in inner.facts if fact not in (rising, negate(rising)))
+        return inner.combine(rises(changed(inner, facts=facts), t, falling, (t, x) if is_before else (x, t)))
 
     inside = lt(low, x), lt(x, high)
-    for case, function, span, slope in (
-        (rising, f, (low, x), before),
-        (negate(rising), _negated(f, x), (x, high), after),
-    ):
+    for case, function, span in ((rising, f, (low, x)), (negate(rising), _negated(f, x), (x, high))):
         inner = changed(problem, facts=(*problem.facts, *inside, case))
+        slope = partial(by_concavity, is_before=case is rising)
         if (lemma := rises(inner, x, function, span, slope=slope)) is None:
             return None
         lemmas.append(discharge(lemma, *(fact for fact in (*inside, case) if fact not in problem.facts)))
     return problem.combine(*lemmas, _at(f, x, low), _at(f, x, high), forms.link(form))
-
-
-def _without_slope(problem: Problem, form: Form) -> Problem:
-    """Without the case on the slope, which would only slow the search for the second derivative's sign."""
-    cases = (ge(form.slope, 0), negate(ge(form.slope, 0)))
-    return changed(problem, facts=tuple(fact for fact in problem.facts if fact not in cases))

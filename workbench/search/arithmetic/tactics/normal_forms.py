@@ -8,10 +8,17 @@ from ....kernel.axioms import real
 from ....kernel.build import TRUE
 from ....kernel.terms import Num, Term, op
 from ....kernel.theorem import Theorem
-from .. import log_sides as logarithms
 from ..context import Context
 from ..functions import simplify
-from ..log_sides import atoms_of, compared_polynomials, is_exp
+from ..log_sides import (
+    atoms_of,
+    compared_polynomials,
+    inner_differences,
+    is_exp,
+    relate_exponentials,
+    take_logs,
+    undo_logs,
+)
 from ..problem import Problem
 from ..ranges import is_curved
 from ..refinement import Refiner
@@ -42,24 +49,20 @@ def _without_solver(problem: Problem, given: Sequence[Term]) -> Theorem | None:
     return context.ledger.conclude(problem.goal, facts) if context.formula(problem.goal) == TRUE else None
 
 
-def by_normal_forms(problem: Problem) -> Theorem | None:
-    """Gives way early when a case split suggests itself."""
-    return _attempt(problem, patient=False)
-
-
 def by_brief_refinement(problem: Problem) -> Theorem | None:
     """Leaves most of the budget to calculus, where calculus has something to work on."""
     if any(is_curved(part) and part.free for part in parts(problem.goal)):
         problem = problem.with_share(min(1, _BRIEF_UNITS / 0.6 / max(problem.budget.left, 1)))
-    return _attempt(problem, patient=False)
+    return by_normal_forms(problem)
 
 
 def by_longer_refinement(problem: Problem) -> Theorem | None:
     """Goes on where `by_normal_forms` gave way."""
-    return _attempt(problem, patient=True) if problem.doubts and not problem.depth else None
+    return by_normal_forms(problem, patient=True) if problem.doubts and not problem.depth else None
 
 
-def _attempt(problem: Problem, patient: bool) -> Theorem | None:
+def by_normal_forms(problem: Problem, patient: bool = False) -> Theorem | None:
+    """Unless `patient`, it gives way early when a case split suggests itself."""
     context = problem.context(0.6)
     doubts_in_facts = list(context.doubts)
     try:
@@ -76,18 +79,18 @@ def _shows(refiner: Refiner, context: Context, goal: Term, patient: bool) -> boo
     polynomials = [p for formula in (goal, *context.given) for p in compared_polynomials(formula)]
     for polynomial in polynomials:
         if any(map(is_exp, atoms_of(context, polynomial))):
-            logarithms.take_logs(context, polynomial)
+            take_logs(context, polynomial)
     _bound_powers(context)
     if refiner.entails(context, goal, 1):
         return True
     if context.logarithms:
-        polynomials += [inner for p in polynomials for inner in logarithms.inner_differences(context, p)]
+        polynomials += [inner for p in polynomials for inner in inner_differences(context, p)]
         for polynomial in polynomials:
-            logarithms.undo_logs(context, polynomial)
+            undo_logs(context, polynomial)
             is_binomial = len(context.value(polynomial).top) == 2
             if is_binomial and all(atom in context.logarithms for atom in atoms_of(context, polynomial)):
-                logarithms.take_logs(context, polynomial)
-        logarithms.relate_exponentials(context)
+                take_logs(context, polynomial)
+        relate_exponentials(context)
     hurried = context.doubts and not patient
     return refiner.entails(context, goal, _ROUNDS_BEFORE_CASES if hurried else refiner.rounds)
 
