@@ -20,6 +20,7 @@ from ..results import ClaimResult, StepState
 from ..runtime.budget import OutOfTime, seconds_left, time_limit
 from ..search.arithmetic.prover import prove_by_induction
 from ..search.counterexamples.describing import describe
+from ..search.counterexamples.numbers import Effort
 from ..search.facts import assuming, introduce, with_facts
 from ..search.frames import Frame
 from ..search.methods.class_bridge import class_conventions, class_sentences
@@ -27,7 +28,7 @@ from ..search.methods.lemmas import Lemma
 from ..search.outlines.finder import Finder, means_of_erm
 from ..search.outlines.proof_text import proof_text
 from ..search.outlines.trials import Trials
-from ..search.refuting import Effort, find_refutation, point_text
+from ..search.refuting import find_refutation, point_text
 from ..search.steps import solve
 from .advice import missing_name, obstacle
 from .base_two import base_two_notes

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace as changed
-from typing import Literal
 
 from ..kernel.build import variables
 from ..kernel.sorts import REAL
@@ -12,14 +11,12 @@ from ..kernel.terms import Lam, Term, Var, replace
 from ..kernel.verdict import refute_at, refute_by
 from ..results import Counterexample
 from .counterexamples.describing import describe
-from .counterexamples.numbers import refute
+from .counterexamples.numbers import Effort, refute
 from .counterexamples.worlds.in_setting import Found, refute_in_a_world
 from .methods.class_bridge import class_sentences, mentions_class
 from .methods.written_out import written_out
 from .shapes import is_numeric
 from .steps import solve
-
-Effort = Literal["quick", "full"]
 
 
 def find_counterexample(statement: Statement, effort: Effort) -> Counterexample | None:

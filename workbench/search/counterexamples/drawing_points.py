@@ -7,7 +7,6 @@ from random import Random
 
 from flint import ctx
 
-from ...kernel.build import rational
 from ...kernel.terms import Num, Var, op, subterms
 from .round_numbers import ROUND, fraction, magnitude
 from .space import PRECISION, Anchor, Choice, Recipe, Space
@@ -22,8 +21,7 @@ class Sampler:
         self.space = space
         self.random = Random(0)
         self._irrational = irrational
-        numerals = (rational(t) for t in subterms(*space.parts) if isinstance(t, Num))
-        self._numerals = [value for value in numerals if value is not None] or [_ZERO]
+        self._numerals = [t.value for t in subterms(*space.parts) if isinstance(t, Num)] or [_ZERO]
         constants = (op("e"), op("exp", -1), op("log", 2), op("sqrt", 2), op("pi"))
         self._constants = [space.anchor(term) for term in constants]
 

@@ -33,7 +33,7 @@ _PROBES = [arb(fmpq(sign * p, q)) for p in (0, 1, 2, 3, 1000) for q in (1, 2, 10
 
 
 class Unsupported(Exception):
-    """The formula speaks of something other than numbers."""
+    """The formula has a part that cannot be estimated."""
 
 
 def ball(value: Fraction) -> arb:
@@ -198,11 +198,8 @@ class Estimator:
             low, high = -floor(-estimates[0]()), floor(estimates[1]())
             if high < low:
                 return []
-            return (
-                [low + i for i in range(int(float(high - low)) + 1)]
-                if high - low < self._longest_range
-                else None
-            )
+            is_short = high - low < self._longest_range
+            return [low + i for i in range(int(float(high - low)) + 1)] if is_short else None
 
         return self._setter(variable, integers, cost)
 

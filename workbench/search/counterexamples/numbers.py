@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Literal
 
-from ...kernel import build
-from ...kernel.sorts import REAL
 from ...kernel.statement import Statement
 from ...kernel.terms import Num, Term, Var
 from ...kernel.verdict import Refuted
+from ..shapes import is_numeric
 from .confirming import Confirmer
 from .estimates import TIE, Unsupported
 from .opening import open_failure
@@ -17,18 +16,17 @@ from .round_numbers import awkwardness
 from .shrinking import shrink
 from .space import Space
 
+Effort = Literal["quick", "full"]
+
 _SUBMISSIONS = {"quick": 3, "full": 30}
 _PROOFS = {"quick": 0, "full": 8}
 # Sides that seem equal at a more awkward point than this are far likelier to be merely close.
 _AWKWARDNESS_OF_A_TIE = 8
 
 
-def refute(
-    statement: Statement, effort: Literal["quick", "full"] = "full", to_show: bool = True
-) -> Refuted | None:
+def refute(statement: Statement, effort: Effort = "full", to_show: bool = True) -> Refuted | None:
     """A counterexample that the kernel has confirmed, or None. One `to_show` is made small and round."""
-    names = build.variables(statement.parts)
-    if any(variable.type != REAL for variable in names):
+    if not is_numeric(statement.failure):
         return None
     opened = open_failure(statement)
     try:
@@ -40,9 +38,8 @@ def refute(
     for trial in trials(space, thorough=effort == "full"):
         if not trial.succeeds:
             continue
-        if trial.margin <= TIE and any(
-            awkwardness(Num(choice.offset)) > _AWKWARDNESS_OF_A_TIE for choice in trial.recipe
-        ):
+        offsets = (Num(choice.offset) for choice in trial.recipe)
+        if trial.margin <= TIE and any(awkwardness(offset) > _AWKWARDNESS_OF_A_TIE for offset in offsets):
             continue
         terms = space.terms(trial.recipe)
         space.budget.charge(300)

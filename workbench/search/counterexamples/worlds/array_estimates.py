@@ -20,6 +20,7 @@ from ....kernel.terms import App, Bound, Lam, Num, Op, Term, Var
 from ....language.model.setting import HYPOTHESIS, LEARNER, RISK, SAMPLE, SAMPLING, TRAINING_ERROR, D, H, M
 from ....language.operators import OPPOSITE
 from ...approximation import Functions, array_functions
+from ..estimates import Unsupported
 from .scenes import Scene
 
 Array = Any
@@ -27,10 +28,6 @@ _TIE = 1e-11
 _LONGEST_SUM = 100  # beyond m terms
 _TOTALS = ("sum", "prob", "mean")
 _OVER_SETS = ("sum", "least", "inf")
-
-
-class Unsupported(Exception):
-    """The term is not one that this evaluator knows."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,9 @@ from ....kernel.statement import Statement
 from ....kernel.terms import Lam, Op, Term, Var, op, replace, subterms
 from ....language.model.setting import BEST, HYPOTHESIS, IS_BEST, SAMPLE, TARGET, TARGET_LABELS, H, M
 from ....runtime.budget import Budget
-from .array_estimates import Array, Estimator, Unsupported, on_axis, samples_of
+from ...shapes import is_numeric
+from ..estimates import Unsupported
+from .array_estimates import Array, Estimator, on_axis, samples_of
 from .scenes import BUILT_IN, Scene
 from .trial_values import numbers_in, trial_values
 
@@ -97,11 +99,8 @@ class Problem:
         """How many subterms have each number of trial values, and of hypothesis, sample and index axes."""
         shapes: Counter[tuple[int, int, int, int]] = Counter()
         for term in subterms(self._worldly, self._conclusion):
-            if (
-                term.children
-                and not isinstance(term, Lam)
-                and (term.type.name != "Fun" or term.type == HYPOTHESIS)
-            ):
+            has_value = term.type.name != "Fun" or term.type == HYPOTHESIS
+            if has_value and term.children and not isinstance(term, Lam):
                 kinds = [kind for _, kind in term.loose] + [v.type for v in self._others if v in term.free]
                 entries = self._entries(term.free, length)
                 shapes[entries, kinds.count(HYPOTHESIS), kinds.count(SAMPLE), kinds.count(REAL)] += 1
@@ -184,4 +183,4 @@ def _at_least(formula: Term) -> Term:
 
 def _is_plain(formula: Term) -> bool:
     """Whether it speaks only of real variables and of |H|."""
-    return all(variable.type == REAL for variable in replace(formula, {op("card", H): M}).free)
+    return is_numeric(replace(formula, {op("card", H): M}))

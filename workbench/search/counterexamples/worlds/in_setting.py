@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Literal
 
 from ....kernel.axioms.logic import instance
 from ....kernel.build import conj, implies, negate
@@ -14,12 +13,12 @@ from ....kernel.terms import Term, subterms
 from ....kernel.verdict import Refuted, refute_via
 from ....language.model.setting import HYPOTHESIS, RISK, SAMPLE, TRAINING_ERROR, D
 from ....results import Counterexample
+from ..numbers import Effort
 from ..opening import open_failure
 from .one_example import refute_without_errors
 from .scenes import BUILT_IN
 from .world_tables import describe_error_free_world, describe_world
 
-Effort = Literal["quick", "full"]
 Found = tuple[Refuted, Counterexample] | None
 Search = Callable[[Statement, Effort], Found]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any
 
 from flint import fmpq
 
@@ -25,13 +25,14 @@ from ....language.model.setting import (
     M,
     S,
 )
-from ..numbers import refute
+from ...shapes import is_numeric
+from ..numbers import Effort, refute
 
 _SIZE, _EXAMPLE = Var("|H|"), Var("z", EXAMPLE)
 _LIMITS = conj(is_natural(_SIZE), le(1, _SIZE), le(_SIZE, 256), le(M, 100_000))
 
 
-def refute_without_errors(statement: Statement, effort: Literal["quick", "full"]) -> Refuted | None:
+def refute_without_errors(statement: Statement, effort: Effort) -> Refuted | None:
     errors = [
         part
         for part in subterms(*statement.parts, under_binders=False)
@@ -39,8 +40,7 @@ def refute_without_errors(statement: Statement, effort: Literal["quick", "full"]
     ]
     numbers = {op("card", H): _SIZE, **dict.fromkeys(errors, Num(0))}
     *assumptions, conclusion = (replace(part, numbers) for part in statement.parts)
-    numeric = [part for part in assumptions if all(variable.type == REAL for variable in part.free)]
-    found = refute(Statement((_LIMITS, *numeric), conclusion), effort)
+    found = refute(Statement((_LIMITS, *filter(is_numeric, assumptions)), conclusion), effort)
     if found is None or (size := rational(found.terms[_SIZE])) is None:
         return None
     points = 1 + (int(size) - 1).bit_length()

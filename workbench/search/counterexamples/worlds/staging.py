@@ -102,10 +102,8 @@ def _least(numbers: Sequence[Term]) -> Term:
 def _member_at(position: Term, members: Sequence[Var], start: int) -> Term:
     if not (half := len(members) // 2):
         return members[0]
-    early, late = (
-        _member_at(position, members[:half], start),
-        _member_at(position, members[half:], start + half),
-    )
+    early = _member_at(position, members[:half], start)
+    late = _member_at(position, members[half:], start + half)
     return op("ite", lt(position, start + half), early, late)
 
 

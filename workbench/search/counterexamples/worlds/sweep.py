@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from itertools import chain, islice
-from typing import Literal
 
 import numpy as np
 
 from ....kernel.statement import Statement
 from ....runtime.budget import Budget, check_time
-from .array_estimates import Unsupported
+from ..estimates import Unsupported
+from ..numbers import Effort
 from .catalogue import scenes_for
 from .grid import Problem, Proposal
 from .scenes import Scene
@@ -39,7 +39,7 @@ _SHRINKING_TRIALS = 150
 _WORK_PER_LABOUR = 25_000
 
 
-def search(statement: Statement, effort: Literal["quick", "full"]) -> Staged | None:
+def search(statement: Statement, effort: Effort) -> Staged | None:
     """A small world in which the kernel finds the statement false."""
     limits = _LIMITS[effort]
     try:
@@ -82,9 +82,8 @@ def _candidates(problem: Problem, limits: _Limits, thorough: bool) -> Iterator[t
             yield scene, least + limits.steps[step]
         if step + 1 < len(limits.steps):
             m = least + limits.steps[step + 1]
-            if scene.labour(m) <= limits.labour and (
-                len(scene.shares) < 3 or scene.samples(m) < _MOST_SAMPLES
-            ):
+            has_few_samples = len(scene.shares) < 3 or scene.samples(m) < _MOST_SAMPLES
+            if has_few_samples and scene.labour(m) <= limits.labour:
                 heappush(queue, (_bulk(scene, m), index, step + 1))
 
 
@@ -97,9 +96,8 @@ def _shrink(problem: Problem, found: Proposal) -> Proposal:
     trials = _SHRINKING_TRIALS
     while True:
         scene, m = found.scene, found.m
-        smaller = chain(
-            ((scene, fewer) for fewer in range(max(1, m - 30), m)), ((other, m) for other in scene.simpler())
-        )
+        fewer_draws = ((scene, fewer) for fewer in range(max(1, m - 30), m))
+        smaller = chain(fewer_draws, ((other, m) for other in scene.simpler()))
         for candidate in islice(smaller, trials):
             check_time()
             trials -= 1

@@ -8,8 +8,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from ....kernel.build import variables
-from ....kernel.statement import Statement
-from ....kernel.terms import Def, Var, op, subterms
+from ....kernel.terms import Def, op, subterms
 from ....kernel.verdict import Refuted
 from ....language.model.setting import BEST, IS_BEST, IS_ERM_RULE, LEARNER, TARGET, H
 from ....results import Counterexample
@@ -47,10 +46,6 @@ def _numbers(refuted: Refuted) -> Counterexample:
     return shown
 
 
-def _share_text(share: int, total: int) -> str:
-    return str(Fraction(share, total))
-
-
 def _table(staged: Staged, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     scene, samples = staged.proposal.scene, staged.proposal.samples
     total, wide = sum(scene.shares), scene.size > _MOST_COLUMNS
@@ -62,42 +57,34 @@ def _table(staged: Staged, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     heads = [f"{names[0]} … {names[-1]}"] if wide else names
     rows = [("x", "y", "probability", *heads, *(f"times in {sample.name}" for sample in samples))]
     for index, (point, label) in enumerate(staged.examples):
-        prob, times = _share_text(scene.shares[index], total), (str(c[index]) for c in samples.values())
+        prob, times = str(Fraction(scene.shares[index], total)), (str(c[index]) for c in samples.values())
         rows.append((str(point + 1), str(int(label)), prob, *predictions(point), *times))
     blanks = [""] * len(samples)
     for point in range(1 + max(point for point, _ in staged.examples), len(staged.predictions[0])):
         rows.append((str(point + 1), "any", "0", *predictions(point), *blanks))
     if not wide:
-        rows.append(("R", "", "", *(_share_text(share, total) for share in scene.wrong_shares), *blanks))
+        rows.append(("R", "", "", *(str(Fraction(share, total)) for share in scene.wrong_shares), *blanks))
     return tuple(rows)
 
 
 def _sentences(staged: Staged, names: Sequence[str]) -> Iterator[str]:
     proposal, statement = staged.proposal, staged.refuted.statement
     scene, free = proposal.scene, variables(statement.parts)
+    # The variables of the claim's own formulas.
+    spoken_of = {v for part in statement.parts if part not in (IS_ERM_RULE, IS_BEST) for v in part.free}
     if H in free:
         yield f"H is {{{', '.join(names if scene.size <= 3 else [names[0], '…', names[-1]])}}}."
     if scene.size > _MOST_COLUMNS:
-        runs = [
-            (share, list(run))
-            for share, run in groupby(names, dict(zip(names, scene.wrong_shares, strict=True)).__getitem__)
-        ]
-        risks = (
-            f"{_share_text(share, sum(scene.shares))} for {run[0]}" + f" … {run[-1]}" * (len(run) > 1)
-            for share, run in runs
-        )
+        risks = []
+        for share, run in groupby(range(scene.size), scene.wrong_shares.__getitem__):
+            first, *others = (names[index] for index in run)
+            members = f"{first} … {others[-1]}" if others else first
+            risks.append(f"{Fraction(share, sum(scene.shares))} for {members}")
         yield f"The risk is {', '.join(risks)}."
-    roles = {
-        v: scene.best for v in (TARGET, BEST) if v in free and (v == TARGET or v in _spoken_of(statement))
-    }
+    roles = {v: scene.best for v, among in ((TARGET, free), (BEST, spoken_of)) if v in among}
     if named := [f"{v.name} is {names[index]}" for v, index in (roles | proposal.hypotheses).items()]:
         yield f"Here {', '.join(named)}."
-    if scene.size > 1 and LEARNER in _spoken_of(statement):
+    if scene.size > 1 and LEARNER in spoken_of:
         yield "Of the hypotheses with the least training error, erm is the first."
     if proposal.samples:
         yield "The failing sample has each example as often as the table says."
-
-
-def _spoken_of(statement: Statement) -> set[Var]:
-    """The variables of the claim's own formulas."""
-    return {v for part in statement.parts if part not in (IS_ERM_RULE, IS_BEST) for v in part.free}
