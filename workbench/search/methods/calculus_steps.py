@@ -19,6 +19,7 @@ from ..facts import Facts, introduce, scope, successes
 from .method import Search
 
 Known = Mapping[str, Var]
+Values = Sequence[tuple[str, Term]]
 
 
 class _Misused(Exception):
@@ -47,44 +48,43 @@ def _tactic(move: Reference, known: dict[str, Var]) -> Tactic:
     return tactic
 
 
-def _point(values: Sequence[tuple[str, Term]], known: Known) -> tuple[Var, Term]:
+def _point(values: Values, known: Known) -> tuple[Var, Term]:
     name, value = values[0]
     if len(values) > 1 or name not in known or known[name] in value.free:
         raise _Misused
     return known[name], value
 
 
-def _derivative(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:
+def _derivative(values: Values, known: Known) -> Tactic:
     x, anchor = _point(values, known)
     return partial(derivative.by_derivative, x=x, anchor=anchor)
 
 
-def _convexity(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:
+def _convexity(values: Values, known: Known) -> Tactic:
     x, low = _point(values[:1], known)
     if [name for name, _ in values[1:]] != ["to"] or x in values[1][1].free:
         raise _Misused
     return partial(derivative.by_convexity, x=x, ends=(low, values[1][1]))
 
 
-def _cases(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:
+def _cases(values: Values, known: Known) -> Tactic:
     x, cut = _point(values, known)
     return partial(Problem.in_cases, cases=(lt(x, cut), eq(x, cut), gt(x, cut)))
 
 
-def _substitution(values: Sequence[tuple[str, Term]], known: Known) -> Tactic:
+def _substitution(values: Values, known: Known) -> Tactic:
     name, value = values[0]
     named = Var(name)
     others = [x for x in variables([value]) if (x.name in known) != (name in known) and x.type == REAL]
     for other in others if len(values) == 1 and named not in value.free else ():
         if (inverse := solved_for(other, value, named)) is not None:
-            x, old, u, new = (
-                (named, value, other, inverse) if name in known else (other, inverse, named, value)
-            )
-            return partial(new_variable.by_change, x=x, old=old, u=u, new=new)
+            if name in known:
+                return partial(new_variable.by_change, x=named, old=value, u=other, new=inverse)
+            return partial(new_variable.by_change, x=other, old=inverse, u=named, new=value)
     raise _Misused
 
 
-MOVES: dict[str, tuple[Callable[[Sequence[tuple[str, Term]], Known], Tactic], str]] = {
+MOVES: dict[str, tuple[Callable[[Values, Known], Tactic], str]] = {
     "derivative": (_derivative, "`derivative(x = 0)`: a variable of the step, and the point to start from"),
     "convexity": (
         _convexity,

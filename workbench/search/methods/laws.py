@@ -34,10 +34,8 @@ def by_laws(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:
     if not search.uses_laws or not ("counting" in rules or is_general(goal, facts)):
         return None
     # The laws of sines have costly conditions, so such a goal is first tried without.
-    if (
-        uses(["sin"], goal, under_binders=True)
-        and (theorem := search.close(goal, facts, "linear")) is not None
-    ):
+    has_sines = uses(["sin"], goal, under_binders=True)
+    if has_sines and (theorem := search.close(goal, facts, "linear")) is not None:
         return theorem
     stated = [goal, *(fact.formula for fact in facts if not is_given(fact.formula))]
     terms = [term for term in subterms(*stated) if isinstance(term, Op) and not term.loose]

@@ -20,7 +20,7 @@ from ..probability.comparing import Comparer
 from ..probability.events import probabilities
 from ..probability.setting_lemmas import size_facts
 from ..quantifiers.closing import close
-from ..quantifiers.instances import Instances
+from ..quantifiers.instances import after_one_round
 from ..shapes import uses
 from ..sums.termwise import aggregates, compared
 from .written_out import has_definitions, through_definitions
@@ -37,9 +37,8 @@ def plainly(goal: Term, facts: Facts) -> Theorem | None:
 def _settle(goal: Term, facts: Facts) -> Theorem | None:
     if (theorem := close(goal, facts, size_facts, "linear")) is not None:
         return theorem
-    instances = Instances(goal, facts, size_facts)
-    instances.grow()
-    known = with_facts(instances.facts, _respelled_binders(goal, instances.facts, facts))
+    known = after_one_round(goal, facts, size_facts)
+    known = with_facts(known, _respelled_binders(goal, known, facts))
     for own, other in _similar_terms(goal, known):
         check_time()
         proofs = all_proved(conclude(equation, known, "real") for equation in map(eq, own.args, other.args))

@@ -19,7 +19,7 @@ from ..facts import Facts, apply, by_cases, successes, with_facts
 from ..probability.events import fixed_conditions, probabilities
 from ..probability.generality import is_general, is_given
 from ..probability.probability_pool import OPEN_SIDE, UPPER, Pool
-from ..quantifiers.instances import Instances
+from ..quantifiers.instances import after_one_round
 from ..shapes import is_op, uses
 from ..solver import conclude_after_precheck
 from ..sums.linear_forms import polarities
@@ -62,15 +62,14 @@ def _with_rules(goal: Term, facts: Facts, search: Search) -> tuple[Facts, list[O
     pool = Pool(goal, search.rules, comparer)
     view = conj(goal, *(le(prob, 1) for prob in pool.probabilities))
     facts = search.with_lemmas(view, facts)
-    offered = Instances(view, facts, lambda _: ())
-    offered.grow()
-    pool.offer(fact.formula for fact in offered.facts)
+    offered = after_one_round(view, facts, lambda _: ())
+    pool.offer(fact.formula for fact in offered)
     pool.bound_tails(lambda wanted: search.gather(search.methods.probability, wanted, comparer.facts))
     pool.compare()
     if search.rules and not search.is_first_pass:
         pool.settle()
     facts = with_facts(facts, pool.lemmas)
-    totals = aggregates(goal, *(fact.formula for fact in (*pool.lemmas, *offered.facts)))
+    totals = aggregates(goal, *(fact.formula for fact in (*pool.lemmas, *offered)))
     for method in search.methods.aggregate:
         found = [fact for total in totals for fact in search.gather([method], eq(total, OPEN_SIDE), facts)]
         facts = with_facts(facts, found)

@@ -11,7 +11,7 @@ from ..probability.background import background
 from ..probability.events import probabilities
 from ..probability.generality import is_general
 from ..quantifiers.closing import close, from_stated_numbers
-from ..quantifiers.instances import Instances
+from ..quantifiers.instances import after_one_round
 from ..sums.sum_facts import rearrangements, sum_facts
 from ..sums.termwise import aggregates, compared, expanded, without_aggregates
 from .method import Search
@@ -50,9 +50,7 @@ def as_written(goal: Term, facts: Facts, search: Search) -> Theorem | None:
 
 
 def _by_arithmetic(goal: Term, facts: Facts) -> Theorem | None:
-    instances = Instances(goal, without_idle(goal, facts), background)
-    instances.grow()
-    theorem = conclude(goal, instances.facts)
+    theorem = conclude(goal, after_one_round(goal, without_idle(goal, facts), background))
     return from_stated_numbers(goal, facts, background) if theorem is None else theorem
 
 

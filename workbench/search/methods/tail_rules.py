@@ -99,10 +99,9 @@ def by_independence(goal: Term, facts: Facts, search: Search) -> Facts:
     match distribution, open_function(event, prob):
         case Op("iid", (source, size)), (sample, Op("forall", (predicate,))):
             match open_function(predicate, prob, sample):
-                case place, Op("implies", (_, each)) if (
-                    one := _of_one_draw(each, sample, place)
-                ) is not None:
-                    found.append(apply(independence(source, size, one), facts, comparer.prove))
+                case place, Op("implies", (_, each)):
+                    if (one := _of_one_draw(each, sample, place)) is not None:
+                        found.append(apply(independence(source, size, one), facts, comparer.prove))
     return tuple(successes(found))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
 
-from ...kernel.build import conj, conjuncts, disj, eq, exists, fresh, gt, le, open_function, rational, spine
+from ...kernel.build import conj, conjuncts, disj, eq, exists, fresh, gt, le, open_function, rational
 from ...kernel.sorts import REAL
 from ...kernel.terms import Num, Op, Term, Var, lam, op, replace, subterms
 from ...language.model.setting import (
@@ -60,6 +60,10 @@ class Words:
         return exists(member, conj(self(H)(member), event))
 
 
+def training_errors(event: Term) -> list[Term]:
+    return [part for part in subterms(event, under_binders=False) if is_use_of(TRAINING_ERROR, part)]
+
+
 def least_value(event: Term, quantity: Term) -> tuple[str, Term] | None:
     """`gt` or `ge`, and a level, if a part of the event compares the quantity so with that level."""
     for part in conjuncts(event):
@@ -72,13 +76,13 @@ def least_value(event: Term, quantity: Term) -> tuple[str, Term] | None:
     return None
 
 
-def without(term: Term, part: Term) -> Term:
+def _without(term: Term, part: Term) -> Term:
     """The term where the part is 0."""
     form = linear_form(term, [part])
     return replace(term, {part: Num(0)}) if form is None else form.rest
 
 
-def half(term: Term) -> Term:
+def _half(term: Term) -> Term:
     match term:
         case Op("mul", (factor, rest)) if rational(factor) == 2:
             return rest
@@ -124,15 +128,17 @@ def _of_winner(event: Term, words: Words) -> Iterator[Term]:
 
 def _of_two(event: Term, words: Words) -> Iterator[Term]:
     """If one training error passes another against the order of the risks, one strays half the way."""
-    errors = [part for part in subterms(event, under_binders=False) if is_use_of(TRAINING_ERROR, part)]
+    errors = training_errors(event)
+    if len(errors) != 2:
+        return
     match event:
-        case Op("gt" | "ge" as relation, (Op("abs", (difference,)), level)) if len(errors) == 2:
+        case Op("gt" | "ge" as relation, (Op("abs", (difference,)), level)):
             yield disj(op(relation, difference, level), op(relation, -difference, level))
-    for high, low in permutations(errors) if len(errors) == 2 else ():
+    for high, low in permutations(errors):
         found = least_value(event, high)
         if found is not None and low in subterms(found[1]):
-            high_risk, low_risk = (words.risk(spine(error)[1][-1]) for error in (high, low))
-            margin = half(collected(simplified("add", low_risk - high_risk, without(found[1], low))))
+            high_risk, low_risk = (words.risk(error.children[1]) for error in (high, low))
+            margin = _half(collected(simplified("add", low_risk - high_risk, _without(found[1], low))))
             yield disj(op(found[0], high - high_risk, margin), op(found[0], low_risk - low, margin))
 
 
@@ -159,20 +165,19 @@ def _from_extreme(event: Term, words: Words) -> Term | None:
     for part in _minima(event, words):
         value = part.args[1](member)
         is_greatest = isinstance(value, Op) and value.name == "neg" and -part in subterms(event)
-        return words.some(
-            member, replace(event, {-part: value.children[0]} if is_greatest else {part: value})
-        )
+        at_member = {-part: value.children[0]} if is_greatest else {part: value}
+        return words.some(member, replace(event, at_member))
     return None
 
 
 def _of_erm(event: Term, words: Words) -> Iterator[Term]:
     erm, member = words(ERM), words.member(event)
     risks = [part for part in subterms(event, under_binders=False) if is_use_of(RISK, part)]
-    rivals = [rival for risk in risks if words.sample not in (rival := spine(risk)[1][-1]).free]
+    rivals = [rival for risk in risks if words.sample not in (rival := risk.children[1]).free]
     rivals = rivals or [words(BEST)]
     if words.setting.realizable:
         yield from _consistent(event, member, words)
-    errors = [part for part in subterms(event, under_binders=False) if is_use_of(TRAINING_ERROR, part)]
+    errors = training_errors(event)
     if not errors:
         yield from _excess(event, member, rivals[0], words)
         return
@@ -189,7 +194,7 @@ def _consistent(event: Term, member: Var, words: Words) -> Iterator[Term]:
     if (found := _risk_level(event, words)) is not None:
         relation, level = found
         for zero in (words.error(erm), words.risk(words(BEST)), words.risk(words(TARGET))):
-            level = without(level, zero)
+            level = _without(level, zero)
         if words.sample not in level.free:
             bad = op(relation, words.risk(member), level)
             yield words.some(member, conj(bad, eq(words.error(member), 0)))
@@ -198,7 +203,7 @@ def _consistent(event: Term, member: Var, words: Words) -> Iterator[Term]:
 def _risk_level(event: Term, words: Words) -> tuple[str, Term] | None:
     """The level that the risk of erm must pass. Of a distance, only the side where it is large counts."""
     risk = words.risk(words(ERM))
-    distances = [part for part in subterms(event) if isinstance(part, Op) and part.name == "abs"]
+    distances = uses(["abs"], event, under_binders=True)
     sides = [replace(event, {part: side}) for part in distances for side in (part.args[0], -part.args[0])]
     return next(filter(None, (least_value(side, risk) for side in (*sides, event))), None)
 
@@ -211,7 +216,7 @@ def _excess(event: Term, member: Var, rival: Term, words: Words) -> Iterator[Ter
     risk, error, rival_risk = words.risk(member), words.error(member), words.risk(rival)
     form = linear_form(level, [rival_risk])
     is_shift = form is not None and rational(form.weights.get(rival_risk, Num(0))) == 1
-    margin = half(without(level, rival_risk) if is_shift else level - rival_risk)
+    margin = _half(_without(level, rival_risk) if is_shift else level - rival_risk)
     optimistic, pessimistic = op(relation, risk - error, margin), op(relation, error - risk, margin)
     yield words.some(member, op(relation, op("abs", risk - error), margin))
     yield disj(words.some(member, optimistic), replace(pessimistic, {member: rival}))

@@ -44,6 +44,7 @@ class Finder:
         self._claim, self._earlier = claim, earlier
         self.trials = Trials(earlier, claim.setting.point if claim.setting else POINT)
         self._writer = Writer(claim.show.place, {claim.name, *earlier})
+        self._words = Words(claim.setting) if claim.setting else None
         self._too_weak: list[Term] = []
         self.was_cut_short = False
 
@@ -52,9 +53,7 @@ class Finder:
 
     def tried(self) -> tuple[str, ...]:
         """Sentences on a search that found nothing."""
-        ways = ["the usual pattern (complement, inclusion, union bound, tail bound)"] * bool(
-            self._claim.setting
-        )
+        ways = ["the usual pattern (complement, inclusion, union bound, tail bound)"] if self._words else []
         ways += ["one step with all the rules", *(f"the claim {name}" for name in self._earlier)]
         weak = [f"The usual pattern needs {to_text(goal)}, which can fail." for goal in self._too_weak[:1]]
         return (f"Tried: {'; '.join(ways)}.", *weak)
@@ -103,29 +102,26 @@ class Finder:
     def _ways(self) -> Iterator[tuple[_Way, float]]:
         """Each with the share of the time left that it may take. Whatever cites comes last."""
         yield self._by_pattern, 0.9
-        yield partial(self._by_rules, quick=True), 0.7
+        yield partial(self._one_step, RULES, quick=True), 0.7
         yield self._by_way_of_best, 0.5
         sure = [name for name, proved in self._earlier.items() if not proved.theorem.cites]
         cited = [name for name in self._earlier if name not in sure]
         yield partial(self._by_claims, sure, quick=True), 0.6
-        yield partial(self._by_rules, quick=False), 0.5 if self._earlier else 1
+        yield partial(self._one_step, RULES, quick=False), 0.5 if self._earlier else 1
         yield partial(self._by_claims, sure, quick=False), 0.4 if cited else 1
         yield partial(self._by_claims, cited, quick=True), 1
         yield partial(self._by_claims, cited, quick=False), 1
 
     def _by_pattern(self, goal: Term, frame: Frame) -> list[Step] | None:
-        if self._claim.setting is None:
+        if self._words is None:
             return None
-        return Pattern(self.trials, self._writer, Words(self._claim.setting), frame).prove(
-            goal, self._too_weak
-        )
+        return Pattern(self.trials, self._writer, self._words, frame).prove(goal, self._too_weak)
 
     def _by_way_of_best(self, goal: Term, frame: Frame) -> list[Step] | None:
         """`erm` has no less risk and no more training error than `best`, whose expectations are known."""
-        means, setting = means_of_erm(goal, self._claim.setting), self._claim.setting
-        if setting is None or not means or Words(setting)(IS_BEST) not in frame.context:
+        means, words = means_of_erm(goal, self._claim.setting), self._words
+        if words is None or not means or words(IS_BEST) not in frame.context:
             return None
-        words = Words(setting)
 
         def at_best(mean: Term) -> Term:
             quantity = replace(mean.children[1](words.sample), {words(ERM): words(BEST)})
@@ -138,30 +134,26 @@ class Finder:
         haves = [Have(self._writer.name("mean"), self._writer.formula(fact), ()) for fact in facts]
         return [*haves, self._writer.step(goal, [have.name for have in haves if have.name])]
 
-    def _by_rules(self, goal: Term, frame: Frame, quick: bool) -> list[Step] | None:
-        return self._one_step(goal, RULES, frame, quick)
-
-    def _one_step(self, goal: Term, names: Sequence[str], frame: Frame, quick: bool) -> list[Step] | None:
+    def _one_step(self, names: Sequence[str], goal: Term, frame: Frame, quick: bool) -> list[Step] | None:
         needed = self.trials.needed(goal, names, frame, quick)
         return None if needed is None else [self._writer.step(goal, needed)]
 
     def _by_claims(self, names: Sequence[str], goal: Term, frame: Frame, quick: bool) -> list[Step] | None:
         for name in names:
-            if (steps := self._one_step(goal, (name, *_ON_EVENTS), frame, quick)) is not None:
+            if (steps := self._one_step((name, *_ON_EVENTS), goal, frame, quick)) is not None:
                 return steps
             for inclusion, rest in self._widened(goal):
                 needed = self.trials.needed(rest, (name, "complement"), frame, quick)
                 if needed is not None and self.trials.attempt(inclusion, ["inclusion"], frame) is not None:
-                    return [
-                        Chain((self._writer.link(inclusion, ["inclusion"]), self._writer.link(rest, needed)))
-                    ]
+                    links = self._writer.link(inclusion, ["inclusion"]), self._writer.link(rest, needed)
+                    return [Chain(links)]
         return None
 
     def _widened(self, goal: Term) -> Iterator[tuple[Term, Term]]:
         """An upper bound in two links, by way of the usual cover of its event."""
-        if self._claim.setting is None or not isinstance(goal, Op) or goal.name not in ("lt", "le"):
+        if self._words is None or not isinstance(goal, Op) or goal.name not in ("lt", "le"):
             return
-        words, (prob, bound) = Words(self._claim.setting), goal.args
+        words, (prob, bound) = self._words, goal.args
         if prob not in probabilities(goal) or prob.children[0] != words(SAMPLING):
             return
         if (cover := next(covers(prob.children[1](words.sample), words), None)) is not None:

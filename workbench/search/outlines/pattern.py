@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from ...kernel.build import conj, eq, ge, le, rational
 from ...kernel.terms import Op, Term, Var, op, replace, subterms
@@ -52,17 +52,13 @@ class Pattern:
     words: Words
     frame: Frame
 
-    def routes(self, event: Term, margins: Sequence[Term] = ()) -> Iterator[Route]:
-        router = Router(self.words, self._is_known)
-        yield from router.routes(event)
-        yield from router.by_uniform_deviation(event, margins)
-
     def _is_known(self, formula: Term) -> bool:
         return self.trials.attempt(formula, (), self.frame, quick=True) is not None
 
     def _estimates(self, prob: Term, side: int, margins: Sequence[Term] = ()) -> Iterator[_Estimate]:
         event = prob.children[1](self.words.sample)
-        for route in self.routes(event if side == UPPER else negation(event), margins):
+        event, router = event if side == UPPER else negation(event), Router(self.words, self._is_known)
+        for route in chain(router.routes(event), router.by_uniform_deviation(event, margins)):
             yield _Estimate(prob, route, side == UPPER)
 
     def bounded(self, prob: Term, side: int) -> tuple[Term, list[Step]] | None:
@@ -130,7 +126,7 @@ class Pattern:
         return name
 
     def _estimated(self, estimate: _Estimate, steps: list[Step]) -> list[Link]:
-        links = self.links(estimate.route, steps)
+        links = self._links(estimate.route, steps)
         if estimate.is_upper:
             return links
         rest = 1 - estimate.route.start
@@ -139,9 +135,9 @@ class Pattern:
             self.writer.link(ge(rest, estimate.bound), [self._named(links, steps, "tail")]),
         ]
 
-    def links(self, route: Route, steps: list[Step]) -> list[Link]:
+    def _links(self, route: Route, steps: list[Step]) -> list[Link]:
         """The route as a chain. The bounds that it names are added to `steps`."""
-        names = [self._named(self.links(part, steps), steps, "part") for part in route.parts]
+        names = [self._named(self._links(part, steps), steps, "part") for part in route.parts]
         before = [route.start, *(hop.term for hop in route.hops)]
         links = []
         for left, hop in zip(before, route.hops, strict=False):

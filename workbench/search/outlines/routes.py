@@ -9,14 +9,14 @@ from functools import reduce
 from itertools import islice, product
 from operator import add
 
-from ...kernel.build import as_listed_set, conjuncts, disj, ge, le, open_function, rational, spine
+from ...kernel.build import as_listed_set, conjuncts, disj, ge, le, open_function, rational
 from ...kernel.terms import Num, Op, Term, Var, lam, op, replace, subterms
-from ...language.model.setting import ERM, TRAINING_ERROR, M, is_use_of
+from ...language.model.setting import ERM, M
 from ..methods.tail_rules import deviations
 from ..probability.events import alternatives
 from ..sums.linear_forms import collected, linear_form
 from ..sums.set_shapes import guard_and_rest, set_of
-from .covers import Words, covers, least_value
+from .covers import Words, covers, least_value, training_errors
 
 _MAX_COMBINATIONS = 6
 
@@ -96,10 +96,9 @@ class Router:
             yield Route(start, (split, *(Hop(_summed(members, member, h.term), h.rules) for h in hops)))
 
     def _tails(self, event: Term) -> Iterator[tuple[Hop, ...]]:
-        parts = subterms(event, under_binders=False)
-        errors = [part for part in parts if is_use_of(TRAINING_ERROR, part)]
+        errors = training_errors(event)
         if len(errors) == 1:
-            risk = self.words.risk(spine(errors[0])[1][-1])
+            risk = self.words.risk(errors[0].children[1])
             yield from self._by_independence(event, errors[0], risk)
             yield from self._by_hoeffding(event, risk)
         yield from self._by_markov(event, errors)
@@ -147,7 +146,7 @@ class Router:
             if found is None or self.words.sample in found[1].free:
                 continue
             if self.is_known(op("gt", found[1], 0)):
-                mean = self.words.risk(spine(error)[1][-1])
+                mean = self.words.risk(error.children[1])
                 yield (Hop(mean / found[1], ("markov", "inclusion")),)
 
 

@@ -14,7 +14,7 @@ from ...kernel.verdict import Proved
 from ...language.model.setting import POINT, RISK, is_use_of
 from ..counterexamples.numbers import refute
 from ..facts import with_facts
-from ..frames import Frame, Premises
+from ..frames import Frame
 from ..methods.lemmas import Lemma
 from ..shapes import is_numeric
 from ..steps import solve
@@ -29,21 +29,14 @@ class Trials:
     _answers: dict[tuple[object, ...], Theorem | None] = field(default_factory=dict)
 
     def attempt(self, goal: Term, names: Sequence[str], frame: Frame, quick: bool = False) -> Theorem | None:
-        premises = Premises(
-            frame,
-            tuple(name for name in names if name not in frame.haves and name not in self.earlier),
-            tuple(frame.haves[name] for name in names if name in frame.haves),
-            tuple(
-                Lemma(name, self.earlier[name], point=self.point) for name in names if name in self.earlier
-            ),
-        )
-        question = (goal, tuple(names), frame.context, tuple(fact.formula for fact in premises.facts))
+        rules = [name for name in names if name not in frame.haves and name not in self.earlier]
+        haves = [frame.haves[name] for name in names if name in frame.haves]
+        lemmas = [Lemma(name, self.earlier[name], point=self.point) for name in names if name in self.earlier]
+        question = (goal, tuple(names), frame.context, tuple(have.formula for have in haves))
         for is_quick in (True,) if quick else (True, False):
             if (question, is_quick) not in self._answers:
-                facts = with_facts(frame.facts, premises.facts)
-                self._answers[question, is_quick] = solve(
-                    goal, facts, premises.rules, premises.lemmas, is_quick
-                )
+                facts = with_facts(frame.facts, haves)
+                self._answers[question, is_quick] = solve(goal, facts, rules, lemmas, is_quick)
             if (theorem := self._answers[question, is_quick]) is not None:
                 return theorem
         return None

@@ -114,9 +114,8 @@ class Pool:
     def _exchange(self, prob: Op, same: Term, side: int) -> None:
         distribution, event = prob.args
         if event != same:
-            self._keep(
-                self._comparer.included(distribution, *((event, same) if side == UPPER else (same, event)))
-            )
+            pair = (event, same) if side == UPPER else (same, event)
+            self._keep(self._comparer.included(distribution, *pair))
 
     def _keep(self, theorem: Theorem | None) -> None:
         if theorem is not None:

@@ -141,15 +141,12 @@ def _extreme_error(wrong: bool) -> Theorem:
     exceptions, facts = _count(not wrong), assuming((), *_SIZED)
     none = eq(op("sum", _PLACES, exceptions), 0)
     every = for_all_in(_PLACES, lambda i: _each(wrong)(S(i)), FIXED, S)
-    forward = _sure(
-        introduce(
-            op("implies", none, every),
-            facts,
-            lambda goal, known: _prove(
-                goal, (*known, _applied(single_term(_PLACES, exceptions, _place(goal)), known))
-            ),
-        )
-    )
+
+    def at_one_draw(goal: Term, known: Facts) -> Theorem | None:
+        place = next(variable for variable in goal.free if variable.type == REAL)
+        return _prove(goal, (*known, _applied(single_term(_PLACES, exceptions, place), known)))
+
+    forward = _sure(introduce(op("implies", none, every), facts, at_one_draw))
     at_most = _applied(termwise(_PLACES, _ZERO, (Num(-1),), (exceptions,), False), assuming(facts, every))
     return _by_counting(eq(eq(training_error(FIXED), int(wrong)), every), forward, discharge(at_most, every))
 
@@ -171,10 +168,6 @@ def perfect_fit() -> Theorem:
 
 def _each(wrong: bool) -> Term:
     return _MISTAKE if wrong else lam(_z, negate(errs(FIXED, _z)))
-
-
-def _place(formula: Term) -> Term:
-    return next(variable for variable in formula.free if variable.type == REAL)
 
 
 @lemma
@@ -209,10 +202,6 @@ def probability_of_extreme(wrong: bool) -> Theorem:
     return discharge(_from(goal, facts, power, complement(D, _MISTAKE), *both_ways), *_SIZED)
 
 
-def deviation(above: bool) -> Term:
-    return training_error(FIXED) - risk(FIXED) if above else risk(FIXED) - training_error(FIXED)
-
-
 @lemma
 def tail_bound(above: bool) -> Theorem:
     """Hoeffding's inequality for the 0/1 loss of a fixed hypothesis."""
@@ -220,7 +209,8 @@ def tail_bound(above: bool) -> Theorem:
     facts = assuming((mean_of_indicator(D, _MISTAKE),), *conditions)
     general = _applied(hoeffding(D, M, _LOSS, DEVIATION, above), facts)
     prob, bound = general.formula.children
-    strays = ge(deviation(above), DEVIATION)
+    error = training_error(FIXED)
+    strays = ge(error - risk(FIXED) if above else risk(FIXED) - error, DEVIATION)
     same = _applied(inclusion(SAMPLING, lam(S, strays), prob.children[1]), facts)
     return discharge(_from(le(probability(strays), bound), facts, general, same), *conditions)
 

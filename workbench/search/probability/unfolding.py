@@ -48,11 +48,9 @@ def _meanings(term: Term, holds: bool) -> Iterator[Meaning]:
         case Op("carrier", (Op("uniform", (members, mapping)), outcome)):
             yield _equivalence(uniform_carrier(members, mapping, outcome), holds)
         case Op("vc" | "vc_finite", (family,)):
-            law = vc_meaning(family)
-            yield Meaning(law)
+            yield Meaning(vc_meaning(family))
         case _ if is_use_of(RISK, term):
             target = on(term.children[1].type.args[0], TARGET)
             yield Meaning(at(lemmas.target_risk(), {FIXED: target}))
         case _ if is_use_of(TRAINING_ERROR, term):
-            law = at(lemmas.perfect_fit(), dict(zip((M, S, FIXED), spine(term)[1], strict=True)))
-            yield Meaning(law)
+            yield Meaning(at(lemmas.perfect_fit(), dict(zip((M, S, FIXED), spine(term)[1], strict=True))))

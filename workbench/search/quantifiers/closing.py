@@ -18,7 +18,7 @@ from ..facts import Facts, as_stated, fingerprint, successes, without_idle
 from ..shapes import is_comparison, is_numeric, is_op, uses
 from ..solver import conclude_after_precheck
 from .guided import GuidedSearch, Meanings
-from .instances import Background, Instances
+from .instances import Background, Instances, after_one_round
 
 Effort = Literal["glance", "linear", "quick", "full"]
 
@@ -61,14 +61,11 @@ def close(
 
 def from_stated_numbers(goal: Term, facts: Facts, background: Background) -> Theorem | None:
     """Algebra alone, where the facts already compare each sum, risk or other quantity of the goal."""
-    if not is_comparison(goal) or not is_nonlinear(goal) or not (wanted := _quantities(goal)):
+    if not is_comparison(goal) or not _is_nonlinear(goal) or not (wanted := _quantities(goal)):
         return None
-    instances = Instances(goal, without_idle(goal, facts), background)
-    instances.grow()
-    stated = [fact.formula for fact in instances.facts if fact.hypotheses]
-    if not wanted <= _quantities(*stated):
-        return None
-    return _by_algebra("quick", goal, instances.facts)
+    known = after_one_round(goal, without_idle(goal, facts), background)
+    stated = [fact.formula for fact in known if fact.hypotheses]
+    return _by_algebra("quick", goal, known) if wanted <= _quantities(*stated) else None
 
 
 def _quantities(*formulas: Term) -> set[Term]:
@@ -77,7 +74,7 @@ def _quantities(*formulas: Term) -> set[Term]:
 
 
 def _by_algebra(effort: Literal["quick", "full"], goal: Term, facts: Facts) -> Theorem | None:
-    if not is_nonlinear(goal, *(fact.formula for fact in facts)):
+    if not _is_nonlinear(goal, *(fact.formula for fact in facts)):
         return None
     theorem, units = prove_counting(goal, (*facts, *_same_values(goal, facts)), effort)
     if theorem is None:
@@ -105,8 +102,8 @@ def _same_values(goal: Term, facts: Facts) -> Iterator[Theorem]:
         yield from successes(conclude_after_precheck(equation, facts) for equation in equations)
 
 
-def is_nonlinear(*formulas: Term, under_binders: bool = False) -> bool:
-    for term in subterms(*formulas, under_binders=under_binders):
+def _is_nonlinear(*formulas: Term) -> bool:
+    for term in subterms(*formulas, under_binders=False):
         if isinstance(term, Op) and rational(term) is None:
             if term.name in _CURVED or (term.name == "div" and rational(term.args[1]) is None):
                 return True

@@ -148,9 +148,9 @@ class GuidedSearch:
         for atom, holds in list(literals.items()):
             self._open(atom, holds, literals)
         terms = closed_terms(*literals)
-        for guessing in (False, True):
-            if not guessing or len(self._known) == before:
-                self._instantiate(literals, terms, guessing)
+        self._instantiate(literals, terms, guessing=False)
+        if len(self._known) == before:
+            self._instantiate(literals, terms, guessing=True)
         return len(self._known) > before
 
     def _countermodel(self, workspace: Workspace) -> dict[Term, bool] | None:

@@ -109,6 +109,12 @@ class Instances:
         )
 
 
+def after_one_round(goal: Term, facts: Facts, background: Background) -> Facts:
+    instances = Instances(goal, facts, background)
+    instances.grow()
+    return instances.facts
+
+
 @lru_cache(maxsize=1 << 14)
 def _quantifiers(term: Term, holds: bool) -> tuple[tuple[Op, bool], ...]:
     return tuple(_outermost(term, holds))

@@ -9,6 +9,7 @@ from ...kernel.build import COMPARISONS, rational, spine
 from ...kernel.sorts import BINDERS, BOOL, REAL
 from ...kernel.terms import App, Lam, Num, Op, Term, Var, op, subterms
 from ...language.operators import CONNECTIVES, CONVERSE, FIELD_OPERATIONS
+from ..arithmetic.ranges import preimages
 from ..shapes import is_op
 
 Assignment = dict[Var, Term]
@@ -68,13 +69,7 @@ def _solve(pattern: Term, term: Term, unknowns: Collection[Var]) -> tuple[Term, 
     open_sides = [index for index, arg in enumerate(pattern.args) if not arg.free.isdisjoint(unknowns)]
     if len(open_sides) != 1:
         return None
-    if pattern.name == "neg":
-        return pattern.args[0], -term
-    inner, other = pattern.args[open_sides[0]], pattern.args[1 - open_sides[0]]
-    if open_sides[0] == 1 and pattern.name in ("sub", "div"):
-        return inner, op(pattern.name, other, term)
-    inverse = {"add": "sub", "sub": "add", "mul": "div", "div": "mul"}[pattern.name]
-    return inner, op(inverse, term, other)
+    return pattern.args[open_sides[0]], preimages(pattern, open_sides[0] == 0, term)[0]
 
 
 class Terms(tuple[Term, ...]):

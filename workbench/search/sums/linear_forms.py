@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from ...kernel.build import rational
 from ...kernel.terms import Lam, Num, Op, Term, Var, op, subterms
+from ..shapes import is_op
 
 ZERO, ONE = Num(0), Num(1)
 
@@ -77,20 +78,13 @@ def linear_form(term: Term, parts: Collection[Term]) -> LinearForm | None:
 def varying_parts(term: Term, variable: Var) -> Iterator[Term]:
     """The smallest parts that depend on the variable and in which the term is linear."""
     varying = [child for child in term.children if variable in child.free]
-    match term:
-        case _ if variable not in term.free:
-            return
-        case Op("neg" | "add" | "sub", _):
-            pass
-        case Op("mul", _) if len(varying) == 1:
-            pass
-        case Op("div", (_, divisor)) if variable not in divisor.free:
-            pass
-        case _:
-            yield term
-            return
-    for child in varying:
-        yield from varying_parts(child, variable)
+    is_multiple = is_op(term, "mul") and len(varying) == 1
+    is_fraction = is_op(term, "div") and variable not in term.args[1].free
+    if is_multiple or is_fraction or is_op(term, "neg", "add", "sub"):
+        for child in varying:
+            yield from varying_parts(child, variable)
+    elif variable in term.free:
+        yield term
 
 
 def polarities(term: Term, helps: int = 1) -> Iterator[tuple[Term, int]]:
