@@ -76,7 +76,7 @@ def as_stated(goal: Term, facts: Facts) -> Theorem | None:
     for fact in facts:
         if fact.formula == goal:
             return fact
-    if isinstance(goal, Op) and goal.name == "and" and len(goal.args) > 1:
+    if is_op(goal, "and") and len(goal.args) > 1:
         proofs = all_proved(as_stated(part, facts) for part in goal.args)
         return None if proofs is None else conjoin(*proofs)
     return None

@@ -53,7 +53,7 @@ def _by_form(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
 
 def _gaps(goal: Term, facts: Facts) -> Iterator[Theorem]:
     """Cases on integers, such as `i <= d or i = d + 1`, cover more than the solver sees by itself."""
-    if isinstance(goal, Op) and goal.name == "or":
+    if is_op(goal, "or"):
         known = {fact.formula for fact in facts}
         integers = [x for x in variables([goal]) if x.type == REAL and is_integer(x) in known]
         yield from (integer_gap(*pair) for pair in permutations(integers, 2))
@@ -106,7 +106,7 @@ def _instances(goal: Term, facts: Facts) -> Iterator[Theorem]:
 
 def _evident_values(x: Var, conditions: Sequence[Term]) -> Iterator[Term]:
     """What x is said to equal, or a natural number above all that it is to exceed."""
-    relations = [part for part in conditions if isinstance(part, Op) and part.name in COMPARISONS]
+    relations = [part for part in conditions if is_op(part, *COMPARISONS)]
     floors = []
     for relation in relations:
         if x in relation.args and x not in (other := relation.args[relation.args[0] == x]).free:
@@ -128,16 +128,16 @@ def _forms(term: Term, facts: Facts) -> Iterator[Term]:
         yield term
         return
     for formula in (fact.formula for fact in facts):
-        if isinstance(formula, Op) and formula.name == "eq" and term in formula.args:
+        if is_op(formula, "eq") and term in formula.args:
             yield from (side for side in formula.args if isinstance(side, Lam))
 
 
 def _supersets(members: Term, facts: Facts) -> Iterator[Term]:
     """The sets of which a fact says that they hold all the members."""
     for formula in (fact.formula for fact in facts):
-        if isinstance(formula, Op) and formula.name == "forall" and formula.args[0].type == members.type:
+        if is_op(formula, "forall") and formula.args[0].type == members.type:
             x, body = open_function(formula.args[0], members)
-            if isinstance(body, Op) and body.name == "implies":
+            if is_op(body, "implies"):
                 whole = set_of(x, body.args[1])
                 if formula == is_subset(members, whole) and whole != members:
                     yield whole

@@ -71,7 +71,7 @@ def _with_instances(facts: Facts, instances: list[Theorem], prove: Prove, goal: 
     """Each instance without those of its conditions that can be proved. It is of no use with the others."""
     known = {fact.formula for fact in facts}
     for part in (part for instance in instances for part in split(instance)):
-        if not isinstance(part.formula, Op) or part.formula.name != "implies":
+        if not is_op(part.formula, "implies"):
             facts = with_facts(facts, [part])
         elif goal is not None and conclude_after_precheck(goal, facts) is not None:
             break

@@ -128,7 +128,7 @@ def _comparisons(goal: Term, totals: list[Op]) -> Iterator[Term]:
 
 def by_quantile(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     """For `exists t: P[A and g < t] <= eps <= P[A and g <= t]`."""
-    if not isinstance(goal, Op) or goal.name != "exists":
+    if not is_op(goal, "exists"):
         return None
     (t, body), prove = open_function(goal.args[0], goal), search.aside.deeper.prove
     for part in subterms(body, under_binders=False):

@@ -24,7 +24,7 @@ from ...language.model.setting import (
     is_use_of,
     on,
 )
-from ..shapes import uses
+from ..shapes import is_op, uses
 from ..sums.linear_forms import collected, linear_form, negated, simplified
 from ..sums.set_shapes import guard_and_rest
 
@@ -67,7 +67,7 @@ def training_errors(event: Term) -> list[Term]:
 def least_value(event: Term, quantity: Term) -> tuple[str, Term] | None:
     """`gt` or `ge`, and a level, if a part of the event compares the quantity so with that level."""
     for part in conjuncts(event):
-        if isinstance(part, Op) and part.name in ("lt", "le", "gt", "ge", "eq") and part.args[0].type == REAL:
+        if is_op(part, "lt", "le", "gt", "ge", "eq") and part.args[0].type == REAL:
             large, small = part.args[::-1] if part.name in ("lt", "le") else part.args
             form = linear_form(large - small, [quantity])
             if form is not None and quantity in form.weights and (rational(form.weights[quantity]) or 0) > 0:
@@ -105,11 +105,11 @@ def covers(event: Term, words: Words) -> Iterator[Term]:
 
 def _unwrapped(event: Term) -> Term:
     """A large square is a large distance, and a large maximum is one large part or the other."""
-    if not isinstance(event, Op) or event.name not in ("gt", "ge"):
+    if not is_op(event, "gt", "ge"):
         return event
     match event.args:
         case Op("pow", (base, power)), level if rational(power) == 2:
-            is_square = isinstance(level, Op) and level.name == "pow" and level.args[1] == power
+            is_square = is_op(level, "pow") and level.args[1] == power
             return op(event.name, op("abs", base), level.children[0] if is_square else op("sqrt", level))
         case Op("max", parts), level:
             return disj(*(_unwrapped(op(event.name, part, level)) for part in parts))
@@ -118,7 +118,7 @@ def _unwrapped(event: Term) -> Term:
 
 def _of_winner(event: Term, words: Words) -> Iterator[Term]:
     """A member that does as well on the sample as a fixed one is covered in the ways that erm is."""
-    if isinstance(event, Op) and event.name == "exists" and event.args[0].type == words(H).type:
+    if is_op(event, "exists") and event.args[0].type == words(H).type:
         member, body = open_function(event.args[0], event)
         parts = conjuncts(guard_and_rest(body)[1])
         fixed = [part for part in parts if words.sample not in part.free]
@@ -152,7 +152,7 @@ def _with_best(event: Term, words: Words) -> Term:
     best = words(BEST)
     least = [part for part in _minima(event, words) if part.args[1](best) == words.risk(best)]
     event = replace(event, dict.fromkeys(least, words.risk(best)))
-    if isinstance(event, Op) and event.name == "exists" and event.args[0].type == words(H).type:
+    if is_op(event, "exists") and event.args[0].type == words(H).type:
         member, body = open_function(event.args[0], event)
         rest = guard_and_rest(body)[1]
         if words(ERM) in subterms(rest) and words.error(member) not in subterms(rest):
@@ -164,7 +164,7 @@ def _from_extreme(event: Term, words: Words) -> Term | None:
     member = words.member(event)
     for part in _minima(event, words):
         value = part.args[1](member)
-        is_greatest = isinstance(value, Op) and value.name == "neg" and -part in subterms(event)
+        is_greatest = is_op(value, "neg") and -part in subterms(event)
         at_member = {-part: value.children[0]} if is_greatest else {part: value}
         return words.some(member, replace(event, at_member))
     return None

@@ -151,7 +151,7 @@ class Finder:
 
     def _widened(self, goal: Term) -> Iterator[tuple[Term, Term]]:
         """An upper bound in two links, by way of the usual cover of its event."""
-        if self._words is None or not isinstance(goal, Op) or goal.name not in ("lt", "le"):
+        if self._words is None or not is_op(goal, "lt", "le"):
             return
         words, (prob, bound) = self._words, goal.args
         if prob not in probabilities(goal) or prob.children[0] != words(SAMPLING):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ...kernel.build import conjuncts, ge, is_natural, le
 from ...kernel.sorts import Type
 from ...kernel.statement import Statement
-from ...kernel.terms import Op, Term, Var, replace, subterms
+from ...kernel.terms import Term, Var, replace, subterms
 from ...kernel.theorem import Theorem
 from ...kernel.verdict import Proved
 from ...language.model.setting import POINT, RISK, is_use_of
@@ -16,7 +16,7 @@ from ..counterexamples.numbers import refute
 from ..facts import with_facts
 from ..frames import Frame
 from ..methods.lemmas import Lemma
-from ..shapes import is_numeric
+from ..shapes import is_numeric, is_op
 from ..steps import solve
 
 
@@ -61,7 +61,7 @@ def fails_in_numbers(goal: Term, context: Sequence[Term]) -> bool:
         if is_use_of(RISK, part):
             numbers[part] = number
             ranges += [ge(number, 0), le(number, 1)]
-        elif isinstance(part, Op) and part.name == "card":
+        elif is_op(part, "card"):
             numbers[part] = number
             ranges += [is_natural(number), ge(number, 1)]
     goal = replace(goal, numbers)

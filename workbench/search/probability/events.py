@@ -8,7 +8,7 @@ from ...kernel.build import FALSE, TRUE, conj, disj, implies, negate, open_funct
 from ...kernel.sorts import BOOL
 from ...kernel.terms import Op, Term, lam, op
 from ...language.operators import CONNECTIVES, OPPOSITE
-from ..shapes import joined, uses
+from ..shapes import is_op, joined, uses
 
 
 def probabilities(*formulas: Term) -> list[Op]:
@@ -29,7 +29,7 @@ def negation(formula: Term) -> Term:
             return op("exists", lam(x, negation(body)))
         case Op("exists", (predicate,)):
             x, body = open_function(predicate)
-            if isinstance(body, Op) and body.name == "and" and body.args:
+            if is_op(body, "and") and body.args:
                 return op("forall", lam(x, implies(body.args[0], negation(conj(*body.args[1:])))))
             return op("forall", lam(x, negation(body)))
         case Op(name, sides) if name in OPPOSITE:
@@ -54,7 +54,7 @@ def fixed_conditions(event: Term) -> Iterator[Term]:
     stack = [event.children[0]]
     while stack:
         part = stack.pop()
-        if isinstance(part, Op) and part.name in CONNECTIVES:
+        if is_op(part, *CONNECTIVES):
             stack.extend(reversed(part.args))
         elif not part.loose and part.type == BOOL:
             yield part
@@ -64,7 +64,7 @@ def reduced(formula: Term, known: Collection[Term]) -> Term:
     """The formula without those of its parts that are known to hold or to fail."""
     if formula in known or negate(formula) in known:
         return TRUE if formula in known else FALSE
-    if not isinstance(formula, Op) or formula.name not in CONNECTIVES:
+    if not is_op(formula, *CONNECTIVES):
         return formula
     parts = [reduced(part, known) for part in formula.args]
     if parts == list(formula.args):

@@ -92,7 +92,7 @@ def _same_values(goal: Term, facts: Facts) -> Iterator[Theorem]:
     has_equations = any(part.args[0].type.name == "Fun" for part in uses(["eq"], *stated))
     groups: dict[object, list[Term]] = {}
     for term in subterms(goal, *stated, under_binders=False):
-        if isinstance(term, Op) and term.name in _INDEXED:
+        if is_op(term, *_INDEXED):
             groups.setdefault((term.name, term.args[-1] if term.name == "sum" else None), []).append(term)
         elif isinstance(term, App) and term.type == REAL and (has_equations or term.argument.type == REAL):
             groups.setdefault(spine(term)[0], []).append(term)

@@ -188,7 +188,7 @@ class GuidedSearch:
         self._opened.add((atom, holds))
         self._set_generation(atom, 0)
         found = list(self._meanings(atom, holds))
-        if isinstance(atom, Op) and atom.name == ("exists" if holds else "forall"):
+        if is_op(atom, "exists" if holds else "forall"):
             theorem = witnessed(atom)
             found.append(Meaning(theorem, theorem.formula.children[1], holds))
         for term in new_parts(atom, self._described, under_binders=False):
@@ -203,7 +203,7 @@ class GuidedSearch:
     def _instantiate(self, literals: Literals, terms: Terms, guessing: bool) -> None:
         oldest = _MAX_GUESSED_GENERATION if guessing else _MAX_GENERATION
         for atom, holds in literals.items():
-            if not isinstance(atom, Op) or atom.name != ("forall" if holds else "exists"):
+            if not is_op(atom, "forall" if holds else "exists"):
                 continue
             check_time()
             for value in values_for(atom, terms, guessing):
@@ -219,7 +219,7 @@ class GuidedSearch:
         if not stated:
             return False
         first = stated[0]
-        goal = first.children[0] if isinstance(first, Op) and first.name == "not" else negate(first)
+        goal = first.children[0] if is_op(first, "not") else negate(first)
         theorem = prove(goal, tuple(map(assume, stated[1:])))
         if theorem is not None:
             self._add(discharge(theorem, *(part for part in stated if part in theorem.hypotheses)), 0)

@@ -13,7 +13,7 @@ from ...kernel.terms import App, Lam, Num, Op, Term, Var
 from ...kernel.theorem import Theorem, detach
 from ...runtime.budget import check_time
 from ..facts import Facts, split
-from ..shapes import uses
+from ..shapes import is_op, uses
 from .matching import Terms, new_parts, values_for
 
 # What is known of a term without being asked, such as that a probability is at most 1.
@@ -76,7 +76,7 @@ class Instances:
     def _add(self, theorem: Theorem) -> None:
         for part in split(theorem):
             formula = part.formula
-            if isinstance(formula, Op) and formula.name == "implies":
+            if is_op(formula, "implies"):
                 conditions = conjuncts(formula.args[0])
                 if all(condition in self._known for condition in conditions):
                     self._add(detach(part, *(self._known[condition] for condition in conditions)))

@@ -64,7 +64,7 @@ def _match_all(
 
 def _solve(pattern: Term, term: Term, unknowns: Collection[Var]) -> tuple[Term, Term] | None:
     """Undo the pattern's last operation, so that `eps/2` against `t` becomes `eps` against `t*2`."""
-    if not isinstance(pattern, Op) or pattern.name not in FIELD_OPERATIONS or pattern.loose or term.loose:
+    if not is_op(pattern, *FIELD_OPERATIONS) or pattern.loose or term.loose:
         return None
     open_sides = [index for index, arg in enumerate(pattern.args) if not arg.free.isdisjoint(unknowns)]
     if len(open_sides) != 1:
@@ -120,14 +120,14 @@ def candidates(
         return [op("and"), op("or")]
     unknowns, patterns, telling = _patterns(variable, frozenset(others), formula)
     found = _matches(variable, unknowns, telling, terms)
-    events = [pattern for pattern in telling if isinstance(pattern, Op) and pattern.name == "prob"]
+    events = [pattern for pattern in telling if is_op(pattern, "prob")]
     if variable.type == REAL and events and not _matches(variable, unknowns, events, terms):
         found = _constants_in_events(terms) + found
     guesses: list[Term] = []
     if guessing and variable.type != REAL:
         guesses = [term for term in _values(terms) if term.type == variable.type]
     elif guessing and not found:
-        comparisons = [part for part in patterns if isinstance(part, Op) and part.name in COMPARISONS]
+        comparisons = [part for part in patterns if is_op(part, *COMPARISONS)]
         matches = _matches(variable, unknowns, comparisons, terms)
         guesses = matches[:3] + _names(terms) + [Num(0)] + matches
     return list(dict.fromkeys((*found, *usual, *guesses)))[:_MAX_CANDIDATES]
@@ -162,12 +162,12 @@ def _patterns(
 
 def _opened(formula: Term, unknowns: set[Var]) -> Iterator[Term]:
     """The formula's atoms. The variables of inner quantifiers join the unknowns."""
-    if isinstance(formula, Op) and formula.name in CONNECTIVES:
+    if is_op(formula, *CONNECTIVES):
         for part in formula.args:
             yield from _opened(part, unknowns)
         return
     yield formula
-    if isinstance(formula, Op) and formula.name in ("forall", "exists"):
+    if is_op(formula, "forall", "exists"):
         inner = Var(f"?{len(unknowns)}", formula.args[0].type.args[0])
         unknowns.add(inner)
         yield from _opened(formula.args[0](inner), unknowns)
@@ -223,7 +223,7 @@ def _names(terms: Sequence[Term]) -> list[Term]:
 
 
 def _constants_in_events(terms: Sequence[Term]) -> list[Term]:
-    binders = [term for term in terms if isinstance(term, Op) and term.name == "prob"]
+    binders = [term for term in terms if is_op(term, "prob")]
     return [
         child
         for part in subterms(*binders)

@@ -52,7 +52,7 @@ def simplified(name: str, left: Term, right: Term) -> Term:
 def negated(term: Term) -> Term:
     if (value := rational(term)) is not None:
         return Num(-value)
-    return term.args[0] if isinstance(term, Op) and term.name == "neg" else -term
+    return term.args[0] if is_op(term, "neg") else -term
 
 
 def linear_form(term: Term, parts: Collection[Term]) -> LinearForm | None:
@@ -61,7 +61,7 @@ def linear_form(term: Term, parts: Collection[Term]) -> LinearForm | None:
         return LinearForm({term: ONE}, ZERO)
     if not any(inner in parts for inner in subterms(term, under_binders=False)):
         return LinearForm({}, term)
-    if not isinstance(term, Op) or term.name not in ("neg", "add", "sub", "mul", "div"):
+    if not is_op(term, "neg", "add", "sub", "mul", "div"):
         return None
     left, right = linear_form(term.args[0], parts), linear_form(term.args[-1], parts)
     if left is None or right is None:

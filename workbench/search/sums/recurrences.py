@@ -45,6 +45,6 @@ def _steps(end: Term) -> int:
     """How often one may step down from `n + 1`, or from a small number, before nothing is gained."""
     if (value := rational(end)) is not None:
         return int(value) + 2 if value <= 1 else 0
-    if isinstance(end, Op) and end.name in ("add", "sub") and (shift := rational(end.args[1])) is not None:
+    if is_op(end, "add", "sub") and (shift := rational(end.args[1])) is not None:
         return _steps(end.args[0]) + int(shift if end.name == "add" else -shift)
     return 0

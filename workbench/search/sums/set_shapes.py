@@ -42,14 +42,14 @@ def is_range(members: Term) -> bool:
 
 def guard_and_rest(formula: Term) -> tuple[Term, Term]:
     """`x in T and P` as its two parts."""
-    if isinstance(formula, Op) and formula.name == "and" and formula.args:
+    if is_op(formula, "and") and formula.args:
         return formula.args[0], conj(*formula.args[1:])
     return formula, conj()
 
 
 def as_image(members: Term) -> tuple[Term, Term] | None:
     y, body = open_function(members)
-    if isinstance(body, Op) and body.name == "exists":
+    if is_op(body, "exists"):
         x, inner = open_function(body.args[0], members, y)
         match guard_and_rest(inner):
             case guard, Op("eq", (_, value)) if image(set_of(x, guard), lam(x, value)) == members:
@@ -60,7 +60,7 @@ def as_image(members: Term) -> tuple[Term, Term] | None:
 def as_subsets(members: Term) -> Term | None:
     """T, if the set is that of all subsets of T."""
     part, body = open_function(members)
-    if isinstance(body, Op) and body.name == "forall":
+    if is_op(body, "forall"):
         x, inner = open_function(body.args[0], members, part)
         if is_op(inner, "implies") and part.type.name == "Fun" and x.type == part.type.args[0]:
             whole = set_of(x, inner.args[1])
@@ -91,12 +91,12 @@ def size_rules(members: Term) -> Iterator[Theorem]:
             yield subset_size(members, subsets(whole))
     elif (whole := as_subsets(members)) is not None:
         yield number_of_subsets(whole)
-    elif isinstance(body, Op) and body.name == "or" and len(body.args) > 1:
+    elif is_op(body, "or") and len(body.args) > 1:
         parts = set_of(x, body.args[0]), set_of(x, disj(*body.args[1:]))
         yield union_size(*parts)
         if union(*parts) != members:
             yield subset_size(members, union(*parts))
-    elif isinstance(body, Op) and body.name == "and" and body.args:
+    elif is_op(body, "and") and body.args:
         yield subset_size(members, set_of(x, body.args[0]))
         if len(body.args) == 2:
             yield subset_size(members, set_of(x, body.args[1]))

@@ -14,7 +14,7 @@ from ...kernel.terms import App, Op, Term, lam, replace, subterms
 from ...kernel.theorem import Theorem
 from ..facts import Facts, Prove, apply, successes
 from ..quantifiers.matching import match
-from ..shapes import uses
+from ..shapes import is_op, uses
 from .termwise import aggregates
 
 _MAX_MEMBERS = 3
@@ -47,7 +47,7 @@ def rearrangements(goal: Term) -> Iterator[Theorem]:
 def only_terms(equation: Term) -> Iterator[Theorem]:
     """For a side that is a sum in which all terms but one may vanish."""
     for side in equation.children:
-        if isinstance(side, Op) and side.name == "sum":
+        if is_op(side, "sum"):
             members = _singled_out(*open_function(side.args[1], side))
             yield from (only_term(side.args[0], side.args[1], member) for member in members)
 
@@ -64,7 +64,7 @@ def same_sums(goal: Term, facts: Facts) -> Iterator[Theorem]:
 
 
 def _ends_in_a_step(high: Term) -> bool:
-    return rational(high) in (-1, 0, 1) or (isinstance(high, Op) and high.name in ("add", "sub"))
+    return rational(high) in (-1, 0, 1) or (is_op(high, "add", "sub"))
 
 
 def _of_one(totals: Sequence[Op], goal: Term, facts: Facts) -> Iterator[Theorem]:
@@ -101,7 +101,7 @@ def _of_two(sums: Sequence[Op]) -> Iterator[Theorem]:
 def swapped(total: Op) -> Iterator[Theorem]:
     """A sum or expectation of a sum, in the other order."""
     x, body = open_function(total.args[1], total)
-    if isinstance(body, Op) and body.name == "sum" and x not in body.args[0].free:
+    if is_op(body, "sum") and x not in body.args[0].free:
         y, entry = open_function(body.args[1], total, x)
         if total.name == "sum":
             yield swapped_sums(total.args[0], body.args[0], lam(x, lam(y, entry)))

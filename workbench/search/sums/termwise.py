@@ -13,7 +13,7 @@ from ...kernel.smt import conclude
 from ...kernel.terms import Num, Op, Term, lam, op
 from ...kernel.theorem import Theorem
 from ..facts import Facts, Prove, all_proved, apply, introduce, successes
-from ..shapes import uses
+from ..shapes import is_op, uses
 from .linear_forms import ONE, ZERO, LinearForm, linear_form, simplified, varying_parts
 
 
@@ -61,12 +61,12 @@ def compared(goal: Term, facts: Facts, prove: Prove) -> Iterator[list[Theorem]]:
 
 def _balanced(prove: Prove, goal: Term, facts: Facts) -> Theorem | None:
     """Poses the rules' `a + (-1)*b >= 0` as `b <= a`, the form in which the searches know it."""
-    if not isinstance(goal, Op) or goal.name not in ("ge", "gt"):
+    if not is_op(goal, "ge", "gt"):
         return prove(goal, facts)
     small: Term = ZERO
     large: Term = ZERO
     rest = goal.args[0]
-    while isinstance(rest, Op) and rest.name == "add" and (weight := _weight(rest.args[1])) is not None:
+    while is_op(rest, "add") and (weight := _weight(rest.args[1])) is not None:
         part = simplified("mul", Num(abs(weight)), rest.args[1].children[1])
         if weight < 0:
             small = simplified("add", part, small)
@@ -79,7 +79,7 @@ def _balanced(prove: Prove, goal: Term, facts: Facts) -> Theorem | None:
 
 
 def _weight(term: Term) -> Fraction | None:
-    return rational(term.args[0]) if isinstance(term, Op) and term.name == "mul" else None
+    return rational(term.args[0]) if is_op(term, "mul") else None
 
 
 def _instance(margin: Term, group: list[Op], share: bool, strict: bool) -> Theorem | None:

@@ -13,10 +13,10 @@ import numpy as np
 from ....kernel.build import conj, conjuncts, ge, variables
 from ....kernel.sorts import REAL
 from ....kernel.statement import Statement
-from ....kernel.terms import Lam, Op, Term, Var, op, replace, subterms
+from ....kernel.terms import Lam, Term, Var, op, replace, subterms
 from ....language.model.setting import BEST, HYPOTHESIS, IS_BEST, SAMPLE, TARGET, TARGET_LABELS, H, M
 from ....runtime.budget import Budget
-from ...shapes import is_numeric
+from ...shapes import is_numeric, is_op
 from ..estimates import Unsupported
 from .array_estimates import Array, Estimator, on_axis, samples_of
 from .scenes import BUILT_IN, Scene
@@ -75,7 +75,7 @@ class Problem:
     def _without_equations(self, parts: list[Term]) -> list[Term]:
         """An assumption `v = t` is met by putting t for v."""
         for index, part in enumerate(parts[:-1]):
-            if isinstance(part, Op) and part.name == "eq" and part.args[0].type == REAL:
+            if is_op(part, "eq") and part.args[0].type == REAL:
                 for variable, value in (part.args, part.args[::-1]):
                     if isinstance(variable, Var) and variable != M and variable not in value.free:
                         change = {variable: value}
@@ -176,7 +176,7 @@ class Problem:
 
 def _at_least(formula: Term) -> Term:
     """`m >= t` for `m = t`, so that the least m can be found by bisection."""
-    if isinstance(formula, Op) and formula.name == "eq" and M in formula.args:
+    if is_op(formula, "eq") and M in formula.args:
         return ge(M, formula.args[formula.args[0] == M])
     return formula
 
