@@ -107,9 +107,6 @@ def apply(implication: Theorem, facts: Facts, prove: Prove) -> Theorem | None:
 
 
 def by_cases(goal: Term, condition: Term, facts: Facts, prove: Prove) -> Theorem | None:
-    branches = []
-    for case in (condition, negate(condition)):
-        if (proof := prove(goal, assuming(facts, case))) is None:
-            return None
-        branches.append(discharge(proof, case))
-    return conclude(goal, branches)
+    cases = condition, negate(condition)
+    proofs = all_proved(prove(goal, assuming(facts, case)) for case in cases)
+    return None if proofs is None else conclude(goal, list(map(discharge, proofs, cases)))

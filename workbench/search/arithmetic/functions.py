@@ -270,21 +270,20 @@ def _rounded(context: Context, term: Term, x: Term) -> Term:
     return result
 
 
-def _piecewise(context: Context, term: Term, *args: Term) -> Term:
-    name = term.name if isinstance(term, Op) else ""
-    if name == "ite":
+def _piecewise(context: Context, term: Op, *args: Term) -> Term:
+    if term.name == "ite":
         if args[0] in (TRUE, FALSE):
             return args[1 if args[0] == TRUE else 2]
         context.doubts[args[0]] = None
         context.atom(term)
         return term
-    first, second = (args[0], -args[0]) if name == "abs" else args
+    first, second = (args[0], -args[0]) if term.name == "abs" else args
     signs = context.signs(first - second)
     if signs <= NONNEGATIVE or signs <= NONPOSITIVE:
-        return first if (signs <= NONNEGATIVE) != (name == "min") else second
+        return first if (signs <= NONNEGATIVE) != (term.name == "min") else second
     context.doubts[ge(first, second)] = None
     context.atom(term)
-    if name == "abs":
+    if term.name == "abs":
         context.record(ge(term, 0))
     return term
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from ...kernel import smt
 from ...kernel.build import FALSE, conj
-from ...kernel.terms import Op, Term
-from ...kernel.theorem import Theorem, assume, conjunct, cut, discharge
+from ...kernel.terms import Term
+from ...kernel.theorem import Theorem, assume, cut, discharge
 from ...runtime.budget import Budget, Exhausted
-from ..facts import all_proved, successes
+from ..facts import all_proved, successes, with_facts
 from .context import Context
 from .functions import simplify
 from .refinement import Hopeless, Refiner
@@ -101,18 +101,10 @@ class Problem:
 def settle(theorem: Theorem, facts: Sequence[Theorem]) -> Theorem:
     """Put the facts in the place of those hypotheses that are their literals."""
     lemmas: dict[Term, Theorem] = {}
-    for fact in facts:
+    for fact in with_facts((), facts):
         for literal in literals(fact.formula):
-            wanted = literal in theorem.hypotheses and literal not in lemmas
-            if wanted and (lemma := _literal(fact, literal)) is not None:
-                lemmas[literal] = lemma
+            if literal in theorem.hypotheses and literal not in lemmas:
+                lemma = fact if fact.formula == literal else smt.conclude(literal, [fact])
+                if lemma is not None:
+                    lemmas[literal] = lemma
     return cut(theorem, *lemmas.values())
-
-
-def _literal(fact: Theorem, literal: Term) -> Theorem | None:
-    if fact.formula == literal:
-        return fact
-    if isinstance(fact.formula, Op) and fact.formula.name == "and":
-        index = next(i for i, part in enumerate(fact.formula.args) if literal in literals(part))
-        return _literal(conjunct(fact, index), literal)
-    return smt.conclude(literal, [fact])

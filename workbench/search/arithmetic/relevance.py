@@ -10,7 +10,7 @@ from ...kernel.build import COMPARISONS, as_range, negate, rational
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Num, Op, Term, op
 from ...language.operators import CONNECTIVES, OPPOSITE, TRANSCENDENTAL
-from ..shapes import is_comparison, is_op
+from ..shapes import is_comparison
 
 _BOUNDS_BOTH = (("lt", "max"), ("le", "max"), ("gt", "min"), ("ge", "min"))
 _RING = ("add", "sub", "mul", "neg")
@@ -20,7 +20,7 @@ _UNDERSTOOD |= {"abs", "min", "max", "ite", "ceil", "floor", "int", "e", "pi"}
 
 def is_leaf(term: Term) -> bool:
     """A variable, or a term of which arithmetic knows nothing."""
-    if is_op(term, *_UNDERSTOOD):
+    if isinstance(term, Op) and term.name in _UNDERSTOOD:
         return any(arg.type not in (REAL, BOOL) for arg in term.args)
     return not isinstance(term, Num)
 

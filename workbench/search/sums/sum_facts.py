@@ -64,7 +64,7 @@ def same_sums(goal: Term, facts: Facts) -> Iterator[Theorem]:
 
 
 def _ends_in_a_step(high: Term) -> bool:
-    return rational(high) in (-1, 0, 1) or (is_op(high, "add", "sub"))
+    return rational(high) in (-1, 0, 1) or is_op(high, "add", "sub")
 
 
 def _of_one(totals: Sequence[Op], goal: Term, facts: Facts) -> Iterator[Theorem]:
