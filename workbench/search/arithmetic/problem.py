@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...kernel import smt
 from ...kernel.build import FALSE, conj
-from ...kernel.terms import Op, Term
-from ...kernel.theorem import Theorem, assume, conjunct, cut, discharge
+from ...kernel.terms import Term
+from ...kernel.theorem import Theorem, assume, cut, discharge
 from ...runtime.budget import Budget, Exhausted
-from ..facts import successes
+from ..facts import all_proved, successes, with_facts
 from .context import Context
 from .functions import simplify
 from .refinement import Hopeless, Refiner
@@ -82,18 +82,9 @@ class Problem:
             return theorem
         return discharge(settle(theorem, [assume(formula) for formula in assuming]), *assuming)
 
-    def prove_each(self, goals: Iterable[Sequence[Term]], share: float = 1) -> list[Theorem] | None:
-        """Each goal under the assumptions that follow it. None at the first failure."""
-        proofs = []
-        for goal, *assuming in goals:
-            if (proof := self.prove(goal, *assuming, share=share)) is None:
-                return None
-            proofs.append(proof)
-        return proofs
-
     def in_cases(self, cases: Sequence[Term], *reasons: Theorem, share: float = 0.9) -> Theorem | None:
         """The goal, if it holds in each case and the reasons show that there is no other."""
-        proofs = self.prove_each(((self.goal, case) for case in cases), share)
+        proofs = all_proved(self.prove(self.goal, case, share=share) for case in cases)
         return None if proofs is None else self.combine(*proofs, *reasons)
 
     def prove_from(self, goal: Term, facts: Sequence[Term], share: float = 1) -> Theorem | None:
@@ -110,18 +101,10 @@ class Problem:
 def settle(theorem: Theorem, facts: Sequence[Theorem]) -> Theorem:
     """Put the facts in the place of those hypotheses that are their literals."""
     lemmas: dict[Term, Theorem] = {}
-    for fact in facts:
+    for fact in with_facts((), facts):
         for literal in literals(fact.formula):
-            wanted = literal in theorem.hypotheses and literal not in lemmas
-            if wanted and (lemma := _literal(fact, literal)) is not None:
-                lemmas[literal] = lemma
+            if literal in theorem.hypotheses and literal not in lemmas:
+                lemma = fact if fact.formula == literal else smt.conclude(literal, [fact])
+                if lemma is not None:
+                    lemmas[literal] = lemma
     return cut(theorem, *lemmas.values())
-
-
-def _literal(fact: Theorem, literal: Term) -> Theorem | None:
-    if fact.formula == literal:
-        return fact
-    if isinstance(fact.formula, Op) and fact.formula.name == "and":
-        index = next(i for i, part in enumerate(fact.formula.args) if literal in literals(part))
-        return _literal(conjunct(fact, index), literal)
-    return smt.conclude(literal, [fact])

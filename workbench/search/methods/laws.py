@@ -34,10 +34,8 @@ def by_laws(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:
     if not search.uses_laws or not ("counting" in rules or is_general(goal, facts)):
         return None
     # The laws of sines have costly conditions, so such a goal is first tried without.
-    if (
-        uses(["sin"], goal, under_binders=True)
-        and (theorem := search.close(goal, facts, "linear")) is not None
-    ):
+    has_sines = uses(["sin"], goal, under_binders=True)
+    if has_sines and (theorem := search.close(goal, facts, "linear")) is not None:
         return theorem
     stated = [goal, *(fact.formula for fact in facts if not is_given(fact.formula))]
     terms = [term for term in subterms(*stated) if isinstance(term, Op) and not term.loose]
@@ -73,7 +71,7 @@ def _with_instances(facts: Facts, instances: list[Theorem], prove: Prove, goal: 
     """Each instance without those of its conditions that can be proved. It is of no use with the others."""
     known = {fact.formula for fact in facts}
     for part in (part for instance in instances for part in split(instance)):
-        if not isinstance(part.formula, Op) or part.formula.name != "implies":
+        if not is_op(part.formula, "implies"):
             facts = with_facts(facts, [part])
         elif goal is not None and conclude_after_precheck(goal, facts) is not None:
             break

@@ -7,7 +7,6 @@ whenever the workbench could prove the claim by itself.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import product
 
 from ...kernel.build import eq, le, rational
@@ -16,12 +15,12 @@ from ...kernel.sorts import BINDERS, REAL
 from ...kernel.terms import Op, Term, subterms
 from ...kernel.theorem import Theorem
 from ...runtime.budget import check_time
-from ..facts import Facts, introduce, prove_all, successes, with_facts
+from ..facts import Facts, all_proved, introduce, successes, with_facts
 from ..probability.comparing import Comparer
 from ..probability.events import probabilities
 from ..probability.setting_lemmas import size_facts
 from ..quantifiers.closing import close
-from ..quantifiers.instances import Instances
+from ..quantifiers.instances import after_one_round
 from ..shapes import uses
 from ..sums.termwise import aggregates, compared
 from .written_out import has_definitions, through_definitions
@@ -38,12 +37,11 @@ def plainly(goal: Term, facts: Facts) -> Theorem | None:
 def _settle(goal: Term, facts: Facts) -> Theorem | None:
     if (theorem := close(goal, facts, size_facts, "linear")) is not None:
         return theorem
-    instances = Instances(goal, facts, size_facts)
-    instances.grow()
-    known = with_facts(instances.facts, _respelled_binders(goal, instances.facts, facts))
+    known = after_one_round(goal, facts, size_facts)
+    known = with_facts(known, _respelled_binders(goal, known, facts))
     for own, other in _similar_terms(goal, known):
         check_time()
-        proofs = prove_all(map(eq, own.args, other.args), known, partial(conclude, theory="real"))
+        proofs = all_proved(conclude(equation, known, "real") for equation in map(eq, own.args, other.args))
         if proofs is not None and (same := conclude(eq(own, other), proofs)) is not None:
             known += (same,)
     theorem = conclude(goal, known, "real")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
 
-from ...kernel.build import conj, conjuncts, disj, eq, exists, fresh, gt, le, open_function, rational, spine
+from ...kernel.build import conj, conjuncts, disj, eq, exists, fresh, gt, le, open_function, rational
 from ...kernel.sorts import REAL
 from ...kernel.terms import Num, Op, Term, Var, lam, op, replace, subterms
 from ...language.model.setting import (
@@ -24,7 +24,7 @@ from ...language.model.setting import (
     is_use_of,
     on,
 )
-from ..shapes import uses
+from ..shapes import is_op, uses
 from ..sums.linear_forms import collected, linear_form, negated, simplified
 from ..sums.set_shapes import guard_and_rest
 
@@ -60,10 +60,14 @@ class Words:
         return exists(member, conj(self(H)(member), event))
 
 
+def training_errors(event: Term) -> list[Term]:
+    return [part for part in subterms(event, under_binders=False) if is_use_of(TRAINING_ERROR, part)]
+
+
 def least_value(event: Term, quantity: Term) -> tuple[str, Term] | None:
     """`gt` or `ge`, and a level, if a part of the event compares the quantity so with that level."""
     for part in conjuncts(event):
-        if isinstance(part, Op) and part.name in ("lt", "le", "gt", "ge", "eq") and part.args[0].type == REAL:
+        if is_op(part, "lt", "le", "gt", "ge", "eq") and part.args[0].type == REAL:
             large, small = part.args[::-1] if part.name in ("lt", "le") else part.args
             form = linear_form(large - small, [quantity])
             if form is not None and quantity in form.weights and (rational(form.weights[quantity]) or 0) > 0:
@@ -72,13 +76,13 @@ def least_value(event: Term, quantity: Term) -> tuple[str, Term] | None:
     return None
 
 
-def without(term: Term, part: Term) -> Term:
+def _without(term: Term, part: Term) -> Term:
     """The term where the part is 0."""
     form = linear_form(term, [part])
     return replace(term, {part: Num(0)}) if form is None else form.rest
 
 
-def half(term: Term) -> Term:
+def _half(term: Term) -> Term:
     match term:
         case Op("mul", (factor, rest)) if rational(factor) == 2:
             return rest
@@ -101,11 +105,11 @@ def covers(event: Term, words: Words) -> Iterator[Term]:
 
 def _unwrapped(event: Term) -> Term:
     """A large square is a large distance, and a large maximum is one large part or the other."""
-    if not isinstance(event, Op) or event.name not in ("gt", "ge"):
+    if not is_op(event, "gt", "ge"):
         return event
     match event.args:
         case Op("pow", (base, power)), level if rational(power) == 2:
-            is_square = isinstance(level, Op) and level.name == "pow" and level.args[1] == power
+            is_square = is_op(level, "pow") and level.args[1] == power
             return op(event.name, op("abs", base), level.children[0] if is_square else op("sqrt", level))
         case Op("max", parts), level:
             return disj(*(_unwrapped(op(event.name, part, level)) for part in parts))
@@ -114,7 +118,7 @@ def _unwrapped(event: Term) -> Term:
 
 def _of_winner(event: Term, words: Words) -> Iterator[Term]:
     """A member that does as well on the sample as a fixed one is covered in the ways that erm is."""
-    if isinstance(event, Op) and event.name == "exists" and event.args[0].type == words(H).type:
+    if is_op(event, "exists") and event.args[0].type == words(H).type:
         member, body = open_function(event.args[0], event)
         parts = conjuncts(guard_and_rest(body)[1])
         fixed = [part for part in parts if words.sample not in part.free]
@@ -124,15 +128,17 @@ def _of_winner(event: Term, words: Words) -> Iterator[Term]:
 
 def _of_two(event: Term, words: Words) -> Iterator[Term]:
     """If one training error passes another against the order of the risks, one strays half the way."""
-    errors = [part for part in subterms(event, under_binders=False) if is_use_of(TRAINING_ERROR, part)]
+    errors = training_errors(event)
+    if len(errors) != 2:
+        return
     match event:
-        case Op("gt" | "ge" as relation, (Op("abs", (difference,)), level)) if len(errors) == 2:
+        case Op("gt" | "ge" as relation, (Op("abs", (difference,)), level)):
             yield disj(op(relation, difference, level), op(relation, -difference, level))
-    for high, low in permutations(errors) if len(errors) == 2 else ():
+    for high, low in permutations(errors):
         found = least_value(event, high)
         if found is not None and low in subterms(found[1]):
-            high_risk, low_risk = (words.risk(spine(error)[1][-1]) for error in (high, low))
-            margin = half(collected(simplified("add", low_risk - high_risk, without(found[1], low))))
+            high_risk, low_risk = (words.risk(error.children[1]) for error in (high, low))
+            margin = _half(collected(simplified("add", low_risk - high_risk, _without(found[1], low))))
             yield disj(op(found[0], high - high_risk, margin), op(found[0], low_risk - low, margin))
 
 
@@ -146,7 +152,7 @@ def _with_best(event: Term, words: Words) -> Term:
     best = words(BEST)
     least = [part for part in _minima(event, words) if part.args[1](best) == words.risk(best)]
     event = replace(event, dict.fromkeys(least, words.risk(best)))
-    if isinstance(event, Op) and event.name == "exists" and event.args[0].type == words(H).type:
+    if is_op(event, "exists") and event.args[0].type == words(H).type:
         member, body = open_function(event.args[0], event)
         rest = guard_and_rest(body)[1]
         if words(ERM) in subterms(rest) and words.error(member) not in subterms(rest):
@@ -158,21 +164,20 @@ def _from_extreme(event: Term, words: Words) -> Term | None:
     member = words.member(event)
     for part in _minima(event, words):
         value = part.args[1](member)
-        is_greatest = isinstance(value, Op) and value.name == "neg" and -part in subterms(event)
-        return words.some(
-            member, replace(event, {-part: value.children[0]} if is_greatest else {part: value})
-        )
+        is_greatest = is_op(value, "neg") and -part in subterms(event)
+        at_member = {-part: value.children[0]} if is_greatest else {part: value}
+        return words.some(member, replace(event, at_member))
     return None
 
 
 def _of_erm(event: Term, words: Words) -> Iterator[Term]:
     erm, member = words(ERM), words.member(event)
     risks = [part for part in subterms(event, under_binders=False) if is_use_of(RISK, part)]
-    rivals = [rival for risk in risks if words.sample not in (rival := spine(risk)[1][-1]).free]
+    rivals = [rival for risk in risks if words.sample not in (rival := risk.children[1]).free]
     rivals = rivals or [words(BEST)]
     if words.setting.realizable:
         yield from _consistent(event, member, words)
-    errors = [part for part in subterms(event, under_binders=False) if is_use_of(TRAINING_ERROR, part)]
+    errors = training_errors(event)
     if not errors:
         yield from _excess(event, member, rivals[0], words)
         return
@@ -189,7 +194,7 @@ def _consistent(event: Term, member: Var, words: Words) -> Iterator[Term]:
     if (found := _risk_level(event, words)) is not None:
         relation, level = found
         for zero in (words.error(erm), words.risk(words(BEST)), words.risk(words(TARGET))):
-            level = without(level, zero)
+            level = _without(level, zero)
         if words.sample not in level.free:
             bad = op(relation, words.risk(member), level)
             yield words.some(member, conj(bad, eq(words.error(member), 0)))
@@ -198,7 +203,7 @@ def _consistent(event: Term, member: Var, words: Words) -> Iterator[Term]:
 def _risk_level(event: Term, words: Words) -> tuple[str, Term] | None:
     """The level that the risk of erm must pass. Of a distance, only the side where it is large counts."""
     risk = words.risk(words(ERM))
-    distances = [part for part in subterms(event) if isinstance(part, Op) and part.name == "abs"]
+    distances = uses(["abs"], event, under_binders=True)
     sides = [replace(event, {part: side}) for part in distances for side in (part.args[0], -part.args[0])]
     return next(filter(None, (least_value(side, risk) for side in (*sides, event))), None)
 
@@ -211,7 +216,7 @@ def _excess(event: Term, member: Var, rival: Term, words: Words) -> Iterator[Ter
     risk, error, rival_risk = words.risk(member), words.error(member), words.risk(rival)
     form = linear_form(level, [rival_risk])
     is_shift = form is not None and rational(form.weights.get(rival_risk, Num(0))) == 1
-    margin = half(without(level, rival_risk) if is_shift else level - rival_risk)
+    margin = _half(_without(level, rival_risk) if is_shift else level - rival_risk)
     optimistic, pessimistic = op(relation, risk - error, margin), op(relation, error - risk, margin)
     yield words.some(member, op(relation, op("abs", risk - error), margin))
     yield disj(words.some(member, optimistic), replace(pessimistic, {member: rival}))

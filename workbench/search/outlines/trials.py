@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from ...kernel.build import conjuncts, ge, is_natural, le
 from ...kernel.sorts import Type
 from ...kernel.statement import Statement
-from ...kernel.terms import Op, Term, Var, replace, subterms
+from ...kernel.terms import Term, Var, replace, subterms
 from ...kernel.theorem import Theorem
 from ...kernel.verdict import Proved
 from ...language.model.setting import POINT, RISK, is_use_of
 from ..counterexamples.numbers import refute
 from ..facts import with_facts
-from ..frames import Frame, Premises
+from ..frames import Frame
 from ..methods.lemmas import Lemma
-from ..shapes import is_numeric
+from ..shapes import is_numeric, is_op
 from ..steps import solve
 
 
@@ -29,21 +29,14 @@ class Trials:
     _answers: dict[tuple[object, ...], Theorem | None] = field(default_factory=dict)
 
     def attempt(self, goal: Term, names: Sequence[str], frame: Frame, quick: bool = False) -> Theorem | None:
-        premises = Premises(
-            frame,
-            tuple(name for name in names if name not in frame.haves and name not in self.earlier),
-            tuple(frame.haves[name] for name in names if name in frame.haves),
-            tuple(
-                Lemma(name, self.earlier[name], point=self.point) for name in names if name in self.earlier
-            ),
-        )
-        question = (goal, tuple(names), frame.context, tuple(fact.formula for fact in premises.facts))
+        rules = [name for name in names if name not in frame.haves and name not in self.earlier]
+        haves = [frame.haves[name] for name in names if name in frame.haves]
+        lemmas = [Lemma(name, self.earlier[name], point=self.point) for name in names if name in self.earlier]
+        question = (goal, tuple(names), frame.context, tuple(have.formula for have in haves))
         for is_quick in (True,) if quick else (True, False):
             if (question, is_quick) not in self._answers:
-                facts = with_facts(frame.facts, premises.facts)
-                self._answers[question, is_quick] = solve(
-                    goal, facts, premises.rules, premises.lemmas, is_quick
-                )
+                facts = with_facts(frame.facts, haves)
+                self._answers[question, is_quick] = solve(goal, facts, rules, lemmas, is_quick)
             if (theorem := self._answers[question, is_quick]) is not None:
                 return theorem
         return None
@@ -68,7 +61,7 @@ def fails_in_numbers(goal: Term, context: Sequence[Term]) -> bool:
         if is_use_of(RISK, part):
             numbers[part] = number
             ranges += [ge(number, 0), le(number, 1)]
-        elif isinstance(part, Op) and part.name == "card":
+        elif is_op(part, "card"):
             numbers[part] = number
             ranges += [is_natural(number), ge(number, 1)]
     goal = replace(goal, numbers)

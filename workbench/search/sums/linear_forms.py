@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from ...kernel.build import rational
 from ...kernel.terms import Lam, Num, Op, Term, Var, op, subterms
+from ..shapes import is_op
 
 ZERO, ONE = Num(0), Num(1)
 
@@ -51,7 +52,7 @@ def simplified(name: str, left: Term, right: Term) -> Term:
 def negated(term: Term) -> Term:
     if (value := rational(term)) is not None:
         return Num(-value)
-    return term.args[0] if isinstance(term, Op) and term.name == "neg" else -term
+    return term.args[0] if is_op(term, "neg") else -term
 
 
 def linear_form(term: Term, parts: Collection[Term]) -> LinearForm | None:
@@ -60,7 +61,7 @@ def linear_form(term: Term, parts: Collection[Term]) -> LinearForm | None:
         return LinearForm({term: ONE}, ZERO)
     if not any(inner in parts for inner in subterms(term, under_binders=False)):
         return LinearForm({}, term)
-    if not isinstance(term, Op) or term.name not in ("neg", "add", "sub", "mul", "div"):
+    if not is_op(term, "neg", "add", "sub", "mul", "div"):
         return None
     left, right = linear_form(term.args[0], parts), linear_form(term.args[-1], parts)
     if left is None or right is None:
@@ -77,20 +78,13 @@ def linear_form(term: Term, parts: Collection[Term]) -> LinearForm | None:
 def varying_parts(term: Term, variable: Var) -> Iterator[Term]:
     """The smallest parts that depend on the variable and in which the term is linear."""
     varying = [child for child in term.children if variable in child.free]
-    match term:
-        case _ if variable not in term.free:
-            return
-        case Op("neg" | "add" | "sub", _):
-            pass
-        case Op("mul", _) if len(varying) == 1:
-            pass
-        case Op("div", (_, divisor)) if variable not in divisor.free:
-            pass
-        case _:
-            yield term
-            return
-    for child in varying:
-        yield from varying_parts(child, variable)
+    is_multiple = is_op(term, "mul") and len(varying) == 1
+    is_fraction = is_op(term, "div") and variable not in term.args[1].free
+    if is_multiple or is_fraction or is_op(term, "neg", "add", "sub"):
+        for child in varying:
+            yield from varying_parts(child, variable)
+    elif variable in term.free:
+        yield term
 
 
 def polarities(term: Term, helps: int = 1) -> Iterator[tuple[Term, int]]:

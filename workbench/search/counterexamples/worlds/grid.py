@@ -13,10 +13,12 @@ import numpy as np
 from ....kernel.build import conj, conjuncts, ge, variables
 from ....kernel.sorts import REAL
 from ....kernel.statement import Statement
-from ....kernel.terms import Lam, Op, Term, Var, op, replace, subterms
+from ....kernel.terms import Lam, Term, Var, op, replace, subterms
 from ....language.model.setting import BEST, HYPOTHESIS, IS_BEST, SAMPLE, TARGET, TARGET_LABELS, H, M
 from ....runtime.budget import Budget
-from .array_estimates import Array, Estimator, Unsupported, on_axis, samples_of
+from ...shapes import is_numeric, is_op
+from ..estimates import Unsupported
+from .array_estimates import Array, Estimator, on_axis, samples_of
 from .scenes import BUILT_IN, Scene
 from .trial_values import numbers_in, trial_values
 
@@ -73,7 +75,7 @@ class Problem:
     def _without_equations(self, parts: list[Term]) -> list[Term]:
         """An assumption `v = t` is met by putting t for v."""
         for index, part in enumerate(parts[:-1]):
-            if isinstance(part, Op) and part.name == "eq" and part.args[0].type == REAL:
+            if is_op(part, "eq") and part.args[0].type == REAL:
                 for variable, value in (part.args, part.args[::-1]):
                     if isinstance(variable, Var) and variable != M and variable not in value.free:
                         change = {variable: value}
@@ -97,11 +99,8 @@ class Problem:
         """How many subterms have each number of trial values, and of hypothesis, sample and index axes."""
         shapes: Counter[tuple[int, int, int, int]] = Counter()
         for term in subterms(self._worldly, self._conclusion):
-            if (
-                term.children
-                and not isinstance(term, Lam)
-                and (term.type.name != "Fun" or term.type == HYPOTHESIS)
-            ):
+            has_value = term.type.name != "Fun" or term.type == HYPOTHESIS
+            if has_value and term.children and not isinstance(term, Lam):
                 kinds = [kind for _, kind in term.loose] + [v.type for v in self._others if v in term.free]
                 entries = self._entries(term.free, length)
                 shapes[entries, kinds.count(HYPOTHESIS), kinds.count(SAMPLE), kinds.count(REAL)] += 1
@@ -177,11 +176,11 @@ class Problem:
 
 def _at_least(formula: Term) -> Term:
     """`m >= t` for `m = t`, so that the least m can be found by bisection."""
-    if isinstance(formula, Op) and formula.name == "eq" and M in formula.args:
+    if is_op(formula, "eq") and M in formula.args:
         return ge(M, formula.args[formula.args[0] == M])
     return formula
 
 
 def _is_plain(formula: Term) -> bool:
     """Whether it speaks only of real variables and of |H|."""
-    return all(variable.type == REAL for variable in replace(formula, {op("card", H): M}).free)
+    return is_numeric(replace(formula, {op("card", H): M}))
