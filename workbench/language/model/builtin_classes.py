@@ -48,12 +48,8 @@ def _selected(index: Var, options: Sequence[Term], first: int = 1) -> Term:
     return disj(conj(lt(index, first + half), early), conj(ge(index, first + half), late))
 
 
-def _thresholds(label: str, _: int) -> Family:
-    return FormulaClass(label, (_X,), ge(_X, Var("a")))
-
-
-def _intervals(label: str, _: int) -> Family:
-    return FormulaClass(label, (_X,), conj(le(Var("a"), _X), le(_X, Var("b"))))
+def _on_line(formula: Term) -> Recipe:
+    return Recipe(lambda label, _: FormulaClass(label, (_X,), formula))
 
 
 def _interval_unions(label: str, count: int) -> Family:
@@ -63,10 +59,6 @@ def _interval_unions(label: str, count: int) -> Family:
 def _polynomials(label: str, degree: int) -> Family:
     terms = [c * _X**power if power else c for power, c in enumerate(_names("c", degree + 1, first=0))]
     return FormulaClass(label, (_X,), ge(balanced_sum(terms), 0))
-
-
-def _sine(label: str, _: int) -> Family:
-    return FormulaClass(label, (_X,), ge(op("sin", Var("omega") * _X), 0))
 
 
 def _linear(label: str, dimension: int) -> Family:
@@ -134,11 +126,11 @@ def _conjunctions(label: str, dimension: int) -> Family:
 
 _DIMENSIONS = range(1, MAX_DIMENSION + 1)
 RECIPES = {
-    "thresholds": Recipe(_thresholds),
-    "intervals": Recipe(_intervals),
+    "thresholds": _on_line(ge(_X, Var("a"))),
+    "intervals": _on_line(conj(le(Var("a"), _X), le(_X, Var("b")))),
     "interval_unions": Recipe(_interval_unions, _DIMENSIONS),
     "polynomials": Recipe(_polynomials, range(MAX_DIMENSION + 1)),
-    "sine": Recipe(_sine),
+    "sine": _on_line(ge(op("sin", Var("omega") * _X), 0)),
     "linear": Recipe(_linear, _DIMENSIONS),
     "halfspaces": Recipe(_halfspaces, _DIMENSIONS),
     "boxes": Recipe(_boxes, _DIMENSIONS),

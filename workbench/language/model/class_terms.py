@@ -13,7 +13,7 @@ from ...datafiles.table_files import read_table
 from ...faults import InputError
 from ...kernel.build import conjuncts
 from ...kernel.oracles.classes import FormulaClass, Point, class_data, class_term
-from ...kernel.sorts import BOOL, REAL
+from ...kernel.sorts import REAL
 from ...kernel.terms import Term, Var
 from .builtin_classes import MAX_DIMENSION, RECIPES
 
@@ -50,16 +50,11 @@ def builtin_class(name: str, arguments: tuple[int | str, ...], folder: Path) -> 
 
 
 def formula_class(label: str, coordinates: tuple[Var, ...], body: Term, conditions: tuple[Term, ...]) -> Term:
-    """The class `(coordinates) -> body where conditions`."""
+    """The class `(coordinates) -> body where conditions`, from distinct coordinates and formulas."""
     if not 1 <= len(coordinates) <= MAX_DIMENSION:
         raise InputError(f"a class has from 1 to {MAX_DIMENSION} coordinates")
-    if any(part.type != BOOL for part in (body, *conditions)):
-        raise InputError("a class is given by a formula that is true or false, such as x >= a")
     if any(name.type != REAL for part in (body, *conditions) for name in part.free):
         raise InputError("the formula of a class may speak only of its coordinates and of real parameters")
-    for x in coordinates:
-        if coordinates.count(x) > 1:
-            raise InputError(f"the coordinate {x.name} is listed twice")
     on_parameters: list[Term] = []
     on_points: list[Term] = []
     for part in (part for condition in conditions for part in conjuncts(condition)):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ...kernel.build import COMPARISONS, FALSE, TRUE, eq, ne, negate, rational
 from ...kernel.terms import Op, Term, Var, op
 from ..operators import SIGNS_OF
@@ -14,31 +16,28 @@ def finiteness(side: Term | None) -> Term | None:
 
 def compare(relation: str, left: Term | None, right: Term | None) -> Term:
     """The comparison of two sides, where None stands for infinity."""
-
-    def with_right(finite_left: Term | None) -> Term:
-        def value(finite_right: Term | None) -> Term:
-            if finite_left is None or finite_right is None:
-                truth = (
-                    TRUE if (finite_left is None) - (finite_right is None) in SIGNS_OF[relation] else FALSE
-                )
-                return _mentioning(finite_right if finite_left is None else finite_left, truth)
-            return op(relation, finite_left, finite_right)
-
-        return _by_cases(finiteness(right), value(right), value(None))
-
-    return _by_cases(finiteness(left), with_right(left), with_right(None))
+    return _by_cases(left, lambda a: _by_cases(right, lambda b: _compared(relation, a, b)))
 
 
-def _mentioning(number: Term | None, truth: Term) -> Term:
-    """Infinity exceeds every number, but the number must still be defined: it stays in the formula."""
+def _compared(relation: str, left: Term | None, right: Term | None) -> Term:
+    """Here each side that is not None is finite."""
+    if left is not None and right is not None:
+        return op(relation, left, right)
+    holds = (left is None) - (right is None) in SIGNS_OF[relation]
+    number = right if left is None else left
     if number is None or finiteness(number) is not None or rational(number) is not None:
-        return truth
-    return eq(number, number) if truth == TRUE else ne(number, number)
+        return TRUE if holds else FALSE
+    # Infinity exceeds every number, but the number must still be defined: it stays in the formula.
+    return eq(number, number) if holds else ne(number, number)
 
 
-def _by_cases(finite: Term | None, then: Term, otherwise: Term) -> Term:
+def _by_cases(side: Term | None, formula: Callable[[Term | None], Term]) -> Term:
+    """The formula of the side where that is finite, and of infinity elsewhere."""
+    if (finite := finiteness(side)) is None:
+        return formula(side)
+    then, otherwise = formula(side), formula(None)
     # A class that is written out stays in the formula even if it makes no difference: it may be faulty.
-    if finite is None or (then == otherwise and isinstance(finite.children[0], Var)):
+    if then == otherwise and isinstance(finite.children[0], Var):
         return then
     if (then, otherwise) == (TRUE, FALSE):
         return finite

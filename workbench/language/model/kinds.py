@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from ...kernel.build import coordinates_of, rational
 from ...kernel.sorts import BOOL, REAL, Type, function_type, match_type, set_type, substitute_type
 from ...kernel.terms import Lam, Term, Var, lam
-from .setting import HYPOTHESIS, LEARNER, POINT, SAMPLE, D, H
+from .setting import HIDDEN, HYPOTHESIS, LEARNER, POINT, SAMPLE, D, H
 
 SEQUENCE = function_type(REAL, REAL)
 
@@ -18,7 +19,6 @@ _KINDS = {
     "samples": SAMPLE,
     "sequences": SEQUENCE,
 }
-_FOLLOWED = {"D": "distributions", "H": "classes", "m": "R", "S": "samples", "f": "hypotheses"}
 _DESCRIPTIONS = {
     REAL: "a number",
     BOOL: "a statement",
@@ -49,7 +49,7 @@ def is_kind(word: str, type_: Type) -> bool:
 
 def follows(name: str, type_: Type) -> bool:
     """Whether binding this name to a thing of this type changes what is current."""
-    return name in _FOLLOWED and is_kind(_FOLLOWED[name], type_)
+    return name in HIDDEN and match_type(HIDDEN[name].type, type_, {})
 
 
 def describe(type_: Type) -> str:
@@ -70,6 +70,11 @@ def describe(type_: Type) -> str:
 def function_of(variable: Var, body: Term, hint: str = "") -> Lam:
     """The λ over a bound variable, which keeps the name that its author wrote."""
     return Lam(variable.type, lam(variable, body).body, hint or variable.name.partition("#")[0])
+
+
+def point_key(point: Term) -> tuple[object, ...]:
+    """The same for two points whose coordinates are the same terms, or the same rational numbers."""
+    return tuple(x if rational(x) is None else rational(x) for x in coordinates_of(point))
 
 
 def dimension_of(point: Type) -> int:

@@ -46,6 +46,8 @@ LEARNER = Var("erm", function_type(REAL, SAMPLE, HYPOTHESIS))
 TARGET = Var("f", HYPOTHESIS)
 BEST = Var("best", HYPOTHESIS)
 SETTING_VARIABLES = (D, M, H, LEARNER, TARGET, BEST)
+# What a formula may leave unwritten, in the order in which a definition takes them.
+HIDDEN = {"D": D, "H": H, "m": M, "S": S, "f": TARGET}
 
 SAMPLING = op("iid", D, M)
 ERM = LEARNER(M, S)
