@@ -36,7 +36,7 @@ _HIDING = re.compile(r"<!--|<(pre|script|style|textarea)(?![\w-])", re.IGNORECAS
 
 def read_markdown(text: str, file: str) -> Extract:
     found = Extract()
-    _read_page(source_lines(text, file), found)
+    _Page(source_lines(text, file), found).read()
     return found
 
 
@@ -52,7 +52,7 @@ def read_notebook(text: str, file: str) -> Extract:
     for number, (kind, source) in enumerate(cells, 1):
         lines = source_lines(source, f"{file}:cell {number}")
         if kind == "markdown":
-            _read_page(lines, found)
+            _Page(lines, found).read()
             continue
         # Further down in a program, a fence is quoted in a string.
         for line in [line for line in lines if line.text.strip()][: 1 if kind == "code" else None]:
@@ -81,27 +81,25 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def _read_page(lines: list[SourceLine], found: Extract) -> None:
-    # Editors put in no-break spaces, which would hide a fence from the Markdown parser.
-    page = _Page(lines, found)
-    page.read("\n".join(line.text for line in lines).replace("\xa0", " "), 0)
-    for row, line in enumerate(lines):
-        if row not in page.settled and _OPENING.search(line.text):
-            found.pass_over(
-                line,
-                "start it with three backquotes and `workbench` on a line of their own, and close any fence "
-                "or comment above it; to quote it, put it in a longer fence",
-            )
-    found.prose.append(page.prose)
-
-
 class _Page:
     def __init__(self, lines: list[SourceLine], found: Extract) -> None:
         self.lines, self.found = lines, found
         self.prose = list(lines)
         self.settled: set[int] = set()  # the rows that were read, or are plainly commented out or quoted
 
-    def read(self, text: str, offset: int) -> None:
+    def read(self) -> None:
+        # Editors put in no-break spaces, which would hide a fence from the Markdown parser.
+        self._read_part("\n".join(line.text for line in self.lines).replace("\xa0", " "), 0)
+        for row, line in enumerate(self.lines):
+            if row not in self.settled and _OPENING.search(line.text):
+                self.found.pass_over(
+                    line,
+                    "start it with three backquotes and `workbench` on a line of their own, and close any "
+                    "fence or comment above it; to quote it, put it in a longer fence",
+                )
+        self.found.prose.append(self.prose)
+
+    def _read_part(self, text: str, offset: int) -> None:
         for token in _parser().parse(text):
             if token.map is None:
                 continue
@@ -115,7 +113,7 @@ class _Page:
             elif _OURS.match(token.info):
                 self._block(first, end, rows, token.markup)
             elif _DIRECTIVE.match(token.info):
-                self.read(token.content, first + 1)
+                self._read_part(token.content, first + 1)
             elif (tag := token.info.strip().lower()).isalpha() and nearest(tag, ["workbench"]):
                 self.found.pass_over(self.lines[first], f"it is tagged `{tag}`; did you mean `workbench`?")
             elif end - first > len(rows) + 1:

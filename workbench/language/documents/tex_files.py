@@ -343,11 +343,8 @@ class _Document:
         if any(os.path.realpath(text.file) == key for text in self.files):
             raise InputError(f"this is circular, since {path} is being read already")
         self.loaded.append(key)
-        if (
-            len(self.loaded) > MAX_FILES
-            or len(self.files) > MAX_DEPTH
-            or self.size > MAX_TOTAL_MB * 1_000_000
-        ):
+        is_too_large = self.size > MAX_TOTAL_MB * 1_000_000
+        if len(self.loaded) > MAX_FILES or len(self.files) > MAX_DEPTH or is_too_large:
             raise InputError(
                 f"the limits are {MAX_FILES} included files, {MAX_DEPTH} deep, of {MAX_TOTAL_MB} MB in all"
             )

@@ -63,9 +63,8 @@ class Text:
         return match.group() if match else ""
 
     def take(self) -> str:
-        token, blank = self.peek(), _BLANK.match(self.text, self.at)
-        self.at = (blank.end() if blank else self.at) + len(token)
-        return token
+        self.match(_BLANK)
+        return self.match(TOKEN)
 
     def accept(self, token: str) -> bool:
         return self.peek() == token and bool(self.take())

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ...kernel import build
-from ...kernel.build import TRUE, rational
+from ...kernel.build import TRUE
 from ...kernel.sorts import BOOL, REAL, Type
 from ...kernel.terms import App, Def, Lam, Lit, Op, Term, Var, subterms
 from ..model.claims import HIDDEN_MARK, WRITTEN_MARK
 from ..model.dimensions import as_comparison
-from ..model.kinds import function_of, is_class, is_kind
+from ..model.kinds import function_of, is_class, is_kind, point_key
 from ..model.setting import HYPOTHESIS
 from ..operators import COMPARISON, IFF, RANGE
 from ..syntax.names import FUNCTIONS, RESERVED, UNRESERVED_FUNCTIONS, is_indexed_by
@@ -72,16 +72,12 @@ def membership(out: Writer, term: Term) -> tuple[Term, str] | None:
             listed = [
                 o.args[1] for o in options if isinstance(o, Op) and (o.name, o.args[:1]) == ("eq", (member,))
             ]
-            values = {
-                tuple(x if rational(x) is None else rational(x) for x in build.coordinates_of(p))
-                for p in listed
-            }
-            if len(values) == len(options):
+            if len(set(map(point_key, listed))) == len(options):
                 return member, out.listed(listed)
     return None
 
 
-def name_for(out: Writer, hint: str, kind: Type, *terms: Term) -> str:
+def name_for(hint: str, kind: Type, *terms: Term) -> str:
     """A name for a bound variable that means nothing else in these terms."""
     name = hint.partition("#")[0]
     if not (name[:1].isalpha() and name.isascii()):
@@ -103,9 +99,9 @@ def name_for(out: Writer, hint: str, kind: Type, *terms: Term) -> str:
     return name
 
 
-def opened(out: Writer, function: Term, *beside: Term) -> tuple[Var, Term]:
+def opened(function: Term, *beside: Term) -> tuple[Var, Term]:
     kind, hint = function.type.args[0], function.hint if isinstance(function, Lam) else ""
-    variable = Var(name_for(out, hint, kind, function, *beside), kind)
+    variable = Var(name_for(hint, kind, function, *beside), kind)
     return variable, function(variable)
 
 
@@ -137,7 +133,7 @@ def binder(out: Writer, term: Op) -> Printed | None:
         case "forall" | "exists", (function,):
             return _quantified(out, term, function)
         case "choose", (function,):
-            variable, body = opened(out, function)
+            variable, body = opened(function)
             head, body = _split(out, variable, body, "and")
             return out.call("some", out.headed(head, body, variable))
         case "sum" | "least" | "inf", (members, function):
@@ -151,7 +147,7 @@ def _quantified(out: Writer, term: Op, function: Term) -> Printed:
     sets = _inclusion(term)
     if sets and isinstance(function, Lam) and function.hint == "x" and not isinstance(sets[1], Lam):
         return out.infix("subset", COMPARISON, *[out.at(part, RANGE) for part in sets])
-    variable, body = opened(out, function)
+    variable, body = opened(function)
     joint = "implies" if term.name == "forall" else "and"
     head, rest = _split(out, variable, body, joint)
     if rest is body and variable.type == REAL:
@@ -161,7 +157,7 @@ def _quantified(out: Writer, term: Op, function: Term) -> Printed:
 
 
 def _over(out: Writer, word: str, members: Term, function: Term) -> Printed:
-    variable, body = opened(out, function, members)
+    variable, body = opened(function, members)
     name, guard, head = out.name(variable.name), members(variable), None
     if isinstance(members, Lam) and not isinstance(guard, App):
         if word != "sum":
@@ -183,7 +179,7 @@ def abstraction(out: Writer, term: Lam) -> Printed:
     members = build.as_listed_set(term) if term.body.type == BOOL else None
     if members is not None and (members or term.parameter == REAL):
         return Printed(out.listed(members))
-    variable, body = opened(out, term)
+    variable, body = opened(term)
     if body.type != BOOL:
         return out.call("function", out.headed(out.declaration(variable), body, variable))
     if (image := _image(out, term)) is not None:
@@ -196,7 +192,7 @@ def _image(out: Writer, term: Lam) -> Printed | None:
     value = Var("#member", term.parameter)
     match term(value):
         case Op("exists", (function,)):
-            variable, body = opened(out, function)
+            variable, body = opened(function)
         case _:
             return None
     if isinstance(body, Op) and body.name == "and" and any(value in part.free for part in body.args[:-1]):

@@ -96,7 +96,7 @@ def _sum(out: Writer, variable: str, members: Term, limits: str, body: Term) -> 
 
 
 def _escaped(text: str) -> str:
-    return "".join(TEXT_ESCAPES.get(character, character) for character in text)
+    return text.translate(str.maketrans(TEXT_ESCAPES))
 
 
 LATEX = Style(

@@ -86,7 +86,7 @@ class Printer(Writer):
                 self.current[name] = found.pop()
 
     def show(self, term: Term) -> Printed:
-        if (printed := under(self, term)) is not None:
+        if printed := under(self, term) or of_setting(self, term):
             return printed
         match term:
             case Num(value):
@@ -114,8 +114,6 @@ class Printer(Writer):
         return Printed(digits)
 
     def _application(self, term: Term) -> Printed:
-        if (given := of_setting(self, term)) is not None:
-            return given
         if (found := membership(self, term)) is not None and self._reads_as_member(term):
             return self.infix("in", COMPARISON, self.at(found[0], RANGE), found[1])
         if isinstance(term, Def):
@@ -141,8 +139,6 @@ class Printer(Writer):
 
     def _general(self, term: Op) -> Printed | None:
         """The notations whose value may have any type."""
-        if (given := of_setting(self, term)) is not None:
-            return given
         match term.name, term.args:
             case "fst" | "snd", _:
                 return self._coordinate(term)

@@ -111,30 +111,26 @@ def _expectation(out: Writer, operation: str, over: Term, function: Term) -> Pri
     """A probability or a mean."""
     name = "Pr" if operation == "prob" else "𝔼"
     sample = Var("S", function.type.args[0])
+    is_iid = isinstance(over, Op) and over.name == "iid"
+    is_sampling = is_iid and all(map(partial(_is_current, out), "Dm", over.children))
     if is_kind("distributions", over.type) and (fresh := _fresh(out, function)) is not None:
         name, inside = "P" if operation == "prob" else name, fresh
-    elif _is_sampling(out, over) and sample not in function.free:
+    elif is_sampling and sample not in function.free:
         with out.within(sample):
             inside = out.show(function(sample)).text
     else:
-        variable, body = opened(out, function, over)
+        variable, body = opened(function, over)
         drawn = out.infix("~", COMPARISON, out.name(variable.name), out.show(over).text).text
         inside = out.headed(drawn, body, variable)
     return Printed(out.name(name) + out.enclose("[", inside, "]"))
-
-
-def _is_sampling(out: Writer, over: Term) -> bool:
-    return (
-        isinstance(over, Op) and over.name == "iid" and all(map(partial(_is_current, out), "Dm", over.args))
-    )
 
 
 def _fresh(out: Writer, function: Term) -> str | None:
     """`u: …` or `u, v: …`, if the function looks only at the point and the label of its example."""
     example = Var("#example", function.type.args[0])
     kind, hint = example.type.args[0], function.hint if isinstance(function, Lam) else ""
-    point = Var(name_for(out, "u" if hint == "z" else hint, kind, function), kind)
-    label = Var(name_for(out, "v", BOOL, function, point), BOOL)
+    point = Var(name_for("u" if hint == "z" else hint, kind, function), kind)
+    label = Var(name_for("v", BOOL, function, point), BOOL)
     body = replace(function(example), {Op("fst", (example,)): point, Op("snd", (example,)): label})
     if example in body.free:
         return None
