@@ -94,7 +94,7 @@ def _names(node: Node) -> Counter[str]:
     return Counter(part.text for part in _parts(node) if part.kind == "name")
 
 
-def check_ranges(formula: Node, knows: Callable[[str], bool], is_asserted: bool) -> None:
+def check_ranges(formula: Node, knows: Callable[[str], object], is_asserted: bool) -> None:
     """Refuse `exists 0 < a < b:` where nothing outside it says what `b` is."""
     everywhere = _names(formula)
 

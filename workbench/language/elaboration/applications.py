@@ -24,10 +24,9 @@ def application(reader: Reader, node: Node) -> Term:
         raise InputError(f"these brackets must hold {wanted}", node.place)
     if node.text == "[" and head.text in ("x", "y") and scope.is_implicit(head, head.text):
         return sample_part(reader, node, head.text, arguments[0])
-    if node.text == "(" and head.kind == "name" and scope.is_defined(head.text):
-        found = scope.find_definition(head.text)
-        if isinstance(found, Definition) and found.parameters:
-            return defined(reader, head, arguments)
+    definition = scope.definition(head.text) if node.text == "(" and head.kind == "name" else None
+    if isinstance(definition, Definition) and definition.parameters:
+        return defined(reader, head, definition, arguments)
     function = reader.term(head)
     if node.text == "[":
         return _indexed(reader, head, function, arguments[0])
@@ -59,16 +58,13 @@ def _indexed(reader: Reader, head: Node, whole: Term, index: Node) -> Term:
     return whole if int(index.text) == size else op("fst", whole)
 
 
-def defined(reader: Reader, name: Node, arguments: Sequence[Node] | None) -> Term:
+def defined(reader: Reader, name: Node, definition: Definition, arguments: Sequence[Node]) -> Term:
     """A use of a definition. Its points are those of its arguments, or else those of the setting."""
     scope, what = reader.scope, f"`{name.text}`"
-    definition = scope.find_definition(name.text)
-    if not isinstance(definition, Definition):
-        raise _fault_of_use(definition, name)
-    if len(arguments or ()) != len(definition.parameters):
+    if len(arguments) != len(definition.parameters):
         raise InputError(
             f"{what} is defined as `{name.text}({', '.join(definition.parameters)})`, "
-            f"but here it has {len(arguments or ())} of these arguments",
+            f"but here it has {len(arguments)} of these arguments",
             name.place,
         )
     values: list[Term] = []
@@ -81,7 +77,7 @@ def defined(reader: Reader, name: Node, arguments: Sequence[Node] | None) -> Ter
                 f"{what} is defined for other points than those of the current `{hidden}`", name.place
             )
         kind = kind.args[1]
-    for argument in arguments or ():
+    for argument in arguments:
         pattern, kind = kind.args
         takes_any_type = (argument.kind, argument.children) == ("set", ()) or argument.text in ("D", "S")
         if POINT not in found and not takes_any_type:
@@ -91,9 +87,3 @@ def defined(reader: Reader, name: Node, arguments: Sequence[Node] | None) -> Ter
         values.append(reader.typed(argument, substitute_type(pattern, {POINT: scope.point} | found)))
         match_type(pattern, values[-1].type, found)
     return on(found.get(POINT, scope.point), definition.constant)(*values)
-
-
-def _fault_of_use(fault: InputError | None, name: Node) -> InputError:
-    if fault is None:
-        return InputError(f"there is no definition `{name.text}`", name.place)
-    return fault if fault.place else InputError(fault.message, name.place)

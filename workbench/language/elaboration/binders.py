@@ -30,14 +30,12 @@ def introduce(reader: Reader, parts: Sequence[Node], bind: Callable[[Node, Type]
     if limit is None:
         return Ranging(bind(name, REAL), Lam(REAL, TRUE, "x"), None)
     is_plain = limit.kind != "chain" and is_number_set(reader, limit.children[1])
-    if not is_plain and sum((p.kind, p.text) == ("name", name.text) for p in free_parts(limit)) > 1:
+    if not is_plain and sum(p.is_name(name.text) for p in free_parts(limit)) > 1:
         raise _mentions_itself(name, limit)
     if limit.kind == "chain":
         variable = bind(name, REAL)
         guard = reader.term(limit)
-        ends = [
-            end for end in limit.children[::2] if end is not name and (end.kind, end.text) != ("name", "inf")
-        ]
+        ends = [end for end in limit.children[::2] if end is not name and not end.is_name("inf")]
         if any(variable in reader.term(end).free for end in ends):
             raise _mentions_itself(name, limit)
         return Ranging(variable, function_of(variable, guard), guard)

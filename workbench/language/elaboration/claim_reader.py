@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from ...faults import InputError, Place
 from ...kernel.build import TRUE
 from ..model.claims import VERDICTS, Cases, Claim, Formula, Have, Step
 from ..syntax.lines import Line
-from ..syntax.parser import Parser
 from .elaborate import Elaborator
-from .heads import Text, read_assumed, read_given, statement_of
-from .proof_reader import ProofReader, read_let
+from .heads import read_assumed, read_given, statement_of
+from .proof_reader import ProofReader, after_word, read_let
 from .scope import Scope
 
 _MAX_LINES_BACK = 5
@@ -34,22 +34,19 @@ class ClaimReader:
     def read(self, name: str, place: Place, body: Sequence[Line]) -> Claim:
         head, proof = _split(body)
         self.scope.spelled = {token.text for line in body for token in line.tokens}
-        given, assumed, lets = ([line for line in head if line.word == w] for w in ("given", "assume", "let"))
+        given = [partial(after_word, line) for line in head if line.word == "given"]
+        assumed = [partial(after_word, line) for line in head if line.word == "assume"]
+        lets = [line for line in head if line.word == "let"]
         abbreviated = {a.text for line in lets for a, b in pairwise(line.tokens) if b.means("=")}
-        assumptions, names_class = read_given(
-            [*map(_text, given)], [*map(_text, assumed)], self.elaborator, abbreviated
-        )
+        assumptions, names_class = read_given(given, assumed, self.elaborator, abbreviated)
         show = None
         for line in head:
             if line.word == "assume":
-                assumptions += read_assumed(_text(line)(self.scope), self.elaborator)
+                assumptions += read_assumed(after_word(line, self.scope), self.elaborator)
             elif line.word == "let":
-                read_let(_text(line)(self.scope), self.elaborator)
+                read_let(after_word(line, self.scope), self.elaborator)
             elif line.word == "show":
-                parser = _text(line)(self.scope)
-                node = parser.expression()
-                parser.finish()
-                show = statement_of(node, self.elaborator)
+                show = statement_of(after_word(line, self.scope).final_expression(), self.elaborator)
         if show is None:
             raise InputError("this claim has no `show` line with its statement", place)
         steps = None if proof is None else ProofReader(self.elaborator).read(proof)
@@ -92,17 +89,6 @@ def _with_last(steps: Sequence[Step], place: Place) -> tuple[Step, ...]:
     return (*steps, Have(None, Formula(TRUE, place), ()))
 
 
-def _text(line: Line) -> Text:
-    """What follows the first word."""
-
-    def parser_in(scope: Scope) -> Parser:
-        parser = Parser(line.tokens, line.place, scope)
-        parser.take()
-        return parser
-
-    return parser_in
-
-
 def _split(body: Sequence[Line]) -> tuple[list[Line], list[Line] | None]:
     """The head of a claim and the lines of its proof, once their order and nesting are checked."""
     head: list[Line] = []
@@ -137,8 +123,5 @@ def _split(body: Sequence[Line]) -> tuple[list[Line], list[Line] | None]:
         seen[word] = line
         head.append(line)
     if "proof" in seen and all(line.word == "let" for line in steps):
-        raise InputError(
-            "this proof has no steps; add some, or remove `proof`",
-            seen["proof"].place,
-        )
+        raise InputError("this proof has no steps; add some, or remove `proof`", seen["proof"].place)
     return head, steps if "proof" in seen else None

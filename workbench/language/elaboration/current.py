@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from ...faults import InputError
 from ...kernel.sorts import Type
 from ...kernel.terms import Term, Var
 from ..model.kinds import follows, kind_named
-from ..model.setting import POINT, TARGET, D, H, M, S, Setting, on
+from ..model.setting import HIDDEN, POINT, TARGET, Setting, on
 from ..syntax.tree import Node
 
-# In the order in which a definition takes them.
-HIDDEN = {"D": D, "H": H, "m": M, "S": S, "f": TARGET}
 _MISSING = {
     "D": "a distribution: add `given X` or `given H`",
     "H": "a class `H`: write `given H`, or add `assume H in classes`",
@@ -48,14 +46,6 @@ class Context:
             values = {name: on(self.point, term) for name, term in HIDDEN.items() if present.get(name, True)}
             self.current = Current(values, is_open=True)
             self._drawn.add(values["S"])
-
-    @property
-    def has_moved(self) -> bool:
-        return bool(self.current.moved)
-
-    @property
-    def names_sample(self) -> bool:
-        return self.current.names_sample
 
     def new_variable(self, name: str, type_: Type) -> Var:
         self._count += 1
@@ -116,15 +106,12 @@ class Context:
 
     @contextmanager
     def refusing_sample(self, reason: str) -> Iterator[None]:
+        """An empty reason allows the sample."""
         outer, self.current = self.current.refusal, replace(self.current, refusal=reason)
         try:
             yield
         finally:
             self.current = replace(self.current, refusal=outer)
-
-    def abbreviating(self) -> AbstractContextManager[None]:
-        """A `let` may mention the sample anywhere, since each use of it is checked."""
-        return self.refusing_sample("")
 
     def hidden(self, name: str, what: str, node: Node) -> Term:
         """The current D, H, m, S or f, which `what` needs."""
@@ -137,9 +124,6 @@ class Context:
         if name == "S" and self._mentions:
             self._mentions[-1].append(None)
         return self._checked(value, what, node)
-
-    def sample(self, what: str, node: Node) -> Term:
-        return self.hidden("S", what, node)
 
     def require_unmoved(self, what: str, node: Node) -> None:
         if self.current.moved:

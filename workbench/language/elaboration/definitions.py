@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterable, Sequence
 from ...faults import InputError
 from ...kernel.build import TRUE
 from ...kernel.sorts import substitute_type
-from ...kernel.terms import Def, Term, Var
+from ...kernel.terms import Def, Var
 from ..model.claims import HIDDEN_MARK, WRITTEN_MARK, Definition, Document, Unreadable
 from ..model.class_terms import BUILT_IN
 from ..model.kinds import function_of
-from ..model.setting import POINT, Setting
+from ..model.setting import HIDDEN, POINT, Setting
 from ..model.standard_definitions import STANDARD_DEFINITIONS
 from ..syntax.binder_grammar import Ranges
 from ..syntax.lines import Line
@@ -26,7 +26,6 @@ from ..syntax.names import (
 )
 from ..syntax.parser import Parser
 from .binders import introduce
-from .current import HIDDEN
 from .elaborate import Elaborator
 from .heads import read_points_kind
 from .scope import SETTING_NAMES, Scope
@@ -94,13 +93,11 @@ class Definitions:
             self.faults.append(Unreadable(f"define {label}", header.place, fault))
             if name not in TAKEN:
                 # The first cause is enough, however many definitions lie between it and a claim.
-                is_passed_on = any(fault is known for known in self._known())
+                tables = (self.own, *(document.definitions for document in self.used))
+                is_passed_on = any(fault in table.values() for table in tables)
                 told = InputError(f"in the definition of `{name}`: {fault.message}", fault.place)
                 self.own[name] = fault if is_passed_on else told
         self._reading = ""
-
-    def _known(self) -> list[Definition | InputError]:
-        return [*self.own.values(), *(one for document in self.used for one in document.definitions.values())]
 
 
 def _parameters(parser: Parser) -> Ranges:
@@ -112,10 +109,8 @@ def _parameters(parser: Parser) -> Ranges:
             raise InputError(f"there is already a parameter `{name.text}`", name.place)
         if len(found) == MAX_PARAMETERS:
             raise InputError(f"a definition has at most {MAX_PARAMETERS} parameters", name.place)
-        relation = parser.accept("in", "subset")
-        found.append(
-            (name, parser.node(relation.text, "", start, name, parser.members())) if relation else (name,)
-        )
+        limits = parser.memberships(start, name) if parser.next.means("in", "subset") else []
+        found.append((name, *limits))
     if opening:
         parser.close(opening)
     return found
@@ -139,9 +134,7 @@ def read_definition(name: str, parser: Parser, scope: Scope) -> Definition:
                 "put that in the body",
                 parts[1].place,
             )
-    node = parser.expression()
-    parser.finish()
-    body: Term = elaborator.term(node)
+    body = elaborator.term(parser.final_expression())
     scope.check_readings()
     names = tuple(parts[0].text for parts in ranges)
     for written in reversed(names):

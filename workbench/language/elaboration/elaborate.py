@@ -84,7 +84,7 @@ class Elaborator:
         if is_kind("distributions", wanted) and scope.setting and scope.is_implicit(node, "D"):
             return on(scope.point, D)
         if is_kind("samples", wanted) and scope.is_implicit(node, "S"):
-            return scope.context.sample("`S`", node)
+            return scope.context.hidden("S", "`S`", node)
         if node.kind == "set" and not node.children and (element := element_type(wanted)) is not None:
             return build.listed_set(element, [])
         return None
@@ -105,7 +105,7 @@ class Elaborator:
     def link(self, left: Node, relation: Node, right: Node) -> Term:
         """One comparison of a chain."""
         self._note_numbers(left, relation.text, right)
-        is_infinite = [(node.kind, node.text) == ("name", "inf") for node in (left, right)]
+        is_infinite = [node.is_name("inf") for node in (left, right)]
         if any(is_infinite):
             first = None if is_infinite[0] else self.term(left)
             second = None if is_infinite[1] else self.term(right)
@@ -125,19 +125,20 @@ class Elaborator:
     def _note_numbers(self, left: Node, relation: str, right: Node) -> None:
         doubts = self.scope.doubts
         for side, other in ((left, right), (right, left)):
-            if side.kind == "name" and relation in ("eq", "ne"):
-                doubts.indices.update([side.text] if other.kind in ("name", "number") else [])
-            is_numeral = all(part.kind != "name" for part in free_parts(other))
-            if side.kind == "name" and (relation not in ("eq", "ne") or is_numeral):
+            if side.kind != "name":
+                continue
+            if relation in ("eq", "ne") and other.kind in ("name", "number"):
+                doubts.indices.add(side.text)
+            if relation not in ("eq", "ne") or all(part.kind != "name" for part in free_parts(other)):
                 doubts.ranged.add(side.text)
 
     def _measure(self, term: Term) -> tuple[int, int]:
         """The height and the size, with the user's definitions written out."""
         if term not in self._measures:
-            is_users = isinstance(term, Def) and term.name not in ("R", "Rhat")
-            parts = list(
-                map(self._measure, (term.body,) if isinstance(term, Def) and is_users else term.children)
-            )
+            if isinstance(term, Def) and term.name not in ("R", "Rhat"):
+                parts = [self._measure(term.body)]
+            else:
+                parts = list(map(self._measure, term.children))
             self._measures[term] = 1 + max((h for h, _ in parts), default=0), 1 + sum(s for _, s in parts)
         return self._measures[term]
 
@@ -149,8 +150,11 @@ class Elaborator:
         raise InputError('text in quotation marks stands only in `table("file.csv")`', node.place)
 
     def _name(self, node: Node) -> Term:
-        if self.scope.is_defined(node.text):
-            return defined(self, node, None)
+        definition = self.scope.definition(node.text)
+        if isinstance(definition, InputError):
+            raise definition if definition.place else InputError(definition.message, node.place)
+        if definition is not None:
+            return defined(self, node, definition, ())
         family = None if self.scope.knows(node.text) else named_class(self, node)
         return self.scope.resolve(node) if family is None else family
 
@@ -162,13 +166,13 @@ class Elaborator:
         if node.doubt:
             numbers = frozenset(written_name(v) for v in operands[0].free if v.type == REAL)
             self.scope.doubts.unless_ranged.append((numbers, node))
-        return (
-            operands[0] if node.text == "plus" else op("eq" if node.text == "iff" else node.text, *operands)
-        )
+        if node.text == "plus":
+            return operands[0]
+        return op("eq" if node.text == "iff" else node.text, *operands)
 
     def _refuse_unknown_function(self, left: Node, right: Node) -> None:
         """`g(u)` is parsed as a product unless `g` is known to be no number."""
-        name = left.children[-1] if (left.kind, left.text) == ("operation", "mul") else left
+        name = left.children[-1] if left.is_operation("mul") else left
         if name.bracket and self.term(left).type == REAL and self.term(right).type != REAL:
             if meant := meant_function(name.text):
                 raise InputError(f"there is no function `{name.text}`; did you mean `{meant}`?", name.place)

@@ -27,7 +27,7 @@ MAX_RANGE_POINTS = 1000
 
 def family(reader: Reader, node: Node) -> Term:
     scope = reader.scope
-    is_new = node.kind == "name" and not scope.knows(node.text) and not scope.is_defined(node.text)
+    is_new = node.kind == "name" and not scope.knows(node.text) and not scope.definition(node.text)
     if is_new and named_class(reader, node) is None:
         advice = f"built in are {', '.join(sorted(BUILT_IN))}"
         if near := nearest(node.text, BUILT_IN):
@@ -80,11 +80,8 @@ def on_points(reader: Reader, node: Node, family_node: Node, points_node: Node) 
 
 
 def builtin_call(reader: Reader, node: Node) -> Term:
-    if (
-        reader.scope.in_class
-        or reader.scope.knows(node.text)
-        or reader.scope.find_class(node.text) is not None
-    ):
+    scope = reader.scope
+    if scope.in_class or scope.knows(node.text) or scope.find_class(node.text) is not None:
         raise InputError(f"`{node.text}` is not the built-in class here, and takes no arguments", node.place)
     arguments: list[int | str] = []
     for child in node.children:
@@ -97,7 +94,7 @@ def builtin_call(reader: Reader, node: Node) -> Term:
                 "a built-in class takes a given whole number, or a quoted file name", child.place
             )
     with placed(node.place):
-        return _with_source(reader, builtin_class(node.text, tuple(arguments), reader.scope.folder))
+        return _with_source(reader, builtin_class(node.text, tuple(arguments), scope.folder))
 
 
 def _with_source(reader: Reader, chosen: Term) -> Term:
@@ -108,8 +105,7 @@ def _with_source(reader: Reader, chosen: Term) -> Term:
 
 def class_by_formula(reader: Reader, label: str, node: Node) -> Term:
     head, body, *conditions = node.children
-    if reader.scope.in_class:
-        raise InputError("a class cannot stand in the formula of a class", node.place)
+    reader.scope.refuse_in_class("a class", node)
     inner = reader.within(Scope(in_class=True, warnings=reader.scope.warnings))
     for name in head.children:
         if inner.scope.knows(name.text):
@@ -125,7 +121,7 @@ def class_by_formula(reader: Reader, label: str, node: Node) -> Term:
         if parameter not in declared:
             if parameter == "e" and not any(_bounds_e(part) for part in restrictions):
                 check_parameter_e(build.conj(formula, *restrictions), inner.scope.used, use.place)
-            if reader.scope.is_defined(parameter):
+            if reader.scope.definition(parameter):
                 raise InputError(
                     f"`{parameter}` is a defined name, which a class cannot use: write its value, "
                     f"or make it a parameter with `where {parameter} in R`",

@@ -26,6 +26,7 @@ from .sets import members_of
 
 Text = Callable[[Scope], Parser]  # a parser at the start of some text, for the names of a scope
 
+_PLAIN_SETS = ("name", "range", "tuple", "set")
 _IN_ASSUMPTION = "outside `Pr[…]` and `E[…]` an assumption may not: it is fixed before the sample is drawn"
 _IN_SHOW = "in a `show` it may stand only inside `Pr[…]` or `E[…]`"
 
@@ -70,8 +71,7 @@ def read_given(
 
 def _setting(parsers: Sequence[Parser]) -> tuple[Setting, Node | None, Place | None]:
     """With the class that `H` is given as, and the place of the word `measurable`."""
-    measurable = None
-    setting, chosen, has_points = Setting(), None, False
+    point, chosen, measurable, has_points = POINT, None, None, False
     words: set[str] = set()
     for parser in parsers:
         while True:
@@ -95,20 +95,19 @@ def _setting(parsers: Sequence[Parser]) -> tuple[Setting, Node | None, Place | N
                 if sign.means("=") and not word.means("X"):
                     chosen = parser.expression()
                 else:
-                    setting = replace(setting, point=read_points_kind(parser))
+                    point = read_points_kind(parser)
             if parser.next.kind == "end":
                 break
             if not parser.accept(",", ";"):
                 raise parser.missing("a comma")
-    finite, realizable = "finite" in words, "realizable" in words
-    setting = replace(setting, finite=finite, realizable=realizable, has_class="X" not in words)
+    setting = Setting("finite" in words, "realizable" in words, point, has_class="X" not in words)
     return setting, chosen, measurable
 
 
 def _declarations(nodes: Sequence[Node]) -> Iterator[Node]:
     """The parts of these assumptions that have the form `NAME in …` or `NAME subset …`."""
     for node in nodes:
-        if (node.kind, node.text) == ("operation", "and"):
+        if node.is_operation("and"):
             yield from _declarations(node.children)
         elif node.kind in ("in", "subset") and node.children[0].kind == "name":
             yield node
@@ -128,11 +127,7 @@ def _declare_ahead(assumed: Sequence[Text], elaborator: Elaborator, abbreviated:
                     )
                     if (members.kind == "kind" or is_known) and members.text not in abbreviated:
                         _declare(node, elaborator)
-                    elif (
-                        name.text == "e"
-                        and members.kind in ("name", "range", "tuple", "set")
-                        and node.kind == "in"
-                    ):
+                    elif name.text == "e" and node.kind == "in" and members.kind in _PLAIN_SETS:
                         scope.declare(name, REAL)
                 goes_on = parser.goes_on()
 
@@ -140,7 +135,7 @@ def _declare_ahead(assumed: Sequence[Text], elaborator: Elaborator, abbreviated:
 def _declare(node: Node, elaborator: Elaborator) -> bool:
     """Give a new name the type that this says. A number needs no declaring, unless it is called `e`."""
     scope, (name, members) = elaborator.scope, node.children
-    if scope.is_defined(name.text):
+    if scope.definition(name.text):
         raise InputError(
             f"`{name.text}` is a definition, and this would declare a variable of that name; choose another",
             name.place,
@@ -191,7 +186,7 @@ def statement_of(node: Node, elaborator: Elaborator) -> Formula:
 
 def _stated(node: Node, elaborator: Elaborator, is_assumed: bool) -> Term:
     scope = elaborator.scope
-    check_ranges(node, lambda n: scope.knows(n) or scope.is_defined(n) or n in scope.numbers, not is_assumed)
+    check_ranges(node, lambda n: scope.knows(n) or scope.definition(n) or n in scope.numbers, not is_assumed)
     term = elaborator.typed(node, BOOL)
     check_constants(term, node.place, is_assumed)
     if scope.setting:

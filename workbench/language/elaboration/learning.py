@@ -47,9 +47,8 @@ def fresh_example(reader: Reader, node: Node) -> Term:
         raise InputError("the point and its label need different names", names[1].place)
     example = scope.context.new_variable(names[0].text, pair_type(scope.point, BOOL))
     with scope.block():
-        parts = zip(names, (op("fst", example), op("snd", example)), strict=False)
         values = {}
-        for name, part in parts:
+        for name, part in zip(names, (op("fst", example), op("snd", example)), strict=False):
             if follows(name.text, part.type):
                 raise InputError(f"`{name.text}` belongs to the setting; choose another name", name.place)
             values[scope.bind(name, part.type)] = part
@@ -82,7 +81,7 @@ def learner(reader: Reader, node: Node, body: Node) -> Term:
         return function_of(size, function_of(sample, _hypothesis(reader, body)))
 
 
-def uniform(reader: Reader, node: Node, points: Node, labels: Node) -> Term:
+def uniform(reader: Reader, points: Node, labels: Node) -> Term:
     members, hypothesis = _hypothesis(reader, points), _hypothesis(reader, labels)
     example = build.function("u", reader.scope.point, lambda u: op("pair", u, hypothesis(u)), hypothesis)
     return needing([hypothesis], op("uniform", members, example))

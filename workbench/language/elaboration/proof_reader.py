@@ -35,11 +35,19 @@ from ..syntax.tokens import RELATIONS, stretch
 from ..syntax.tree import Cursor, Node
 from .binders import introduce
 from .elaborate import Elaborator
+from .scope import Scope
 
 MAX_BLOCK_DEPTH = 20
 
 _STEP_WORDS = ("fix", "suppose", "take", "obtain", "case")
 _Groups = deque[list[Line]]  # each step that is yet to be read: its first line, and those of further links
+
+
+def after_word(line: Line, scope: Scope) -> Parser:
+    """A parser for what follows the line's first word."""
+    parser = Parser(line.tokens, line.place, scope)
+    parser.take()
+    return parser
 
 
 def read_label(cursor: Cursor, what: str) -> str:
@@ -54,15 +62,10 @@ def read_label(cursor: Cursor, what: str) -> str:
     return cursor.take().written
 
 
-def value_for(name: Node, node: Node, elaborator: Elaborator) -> Term:
+def _value_for(name: Node, node: Node, elaborator: Elaborator) -> Term:
     """The right side of `NAME = …`, where `D = D` and `S = S` speak of the setting."""
     scope, kind = elaborator.scope, {"D": "distributions", "S": "samples"}.get(name.text)
-    if (
-        kind
-        and scope.setting
-        and (node.kind, node.text) == ("name", name.text)
-        and not scope.knows(node.text)
-    ):
+    if kind and scope.setting and node.is_name(name.text) and not scope.knows(node.text):
         return elaborator.typed(node, kind_named(kind, scope.point))
     return elaborator.term(node)
 
@@ -84,7 +87,8 @@ def _equations(parser: Parser, word: str) -> Iterator[tuple[Node, Node]]:
 
 def read_let(parser: Parser, elaborator: Elaborator) -> None:
     for name, node in _equations(parser, "let"):
-        with elaborator.scope.context.abbreviating():
+        # A `let` may mention the sample anywhere, since each use of it is checked.
+        with elaborator.scope.context.refusing_sample(""):
             value = elaborator.term(node)
         elaborator.scope.abbreviate(name, value)
 
@@ -98,18 +102,10 @@ class ProofReader:
     def read(self, lines: Sequence[Line]) -> tuple[Step, ...]:
         return self._steps(deque(_grouped(lines)))
 
-    def _parser(self, line: Line) -> Parser:
-        return Parser(line.tokens, line.place, self.scope)
-
-    def _after_word(self, line: Line) -> Parser:
-        parser = self._parser(line)
-        parser.take()
-        return parser
-
     def _word(self, line: Line) -> str:
         """The word that makes this a special step. A claim may also have a number called `case`."""
         if line.word in _STEP_WORDS and not self.scope.knows(line.word):
-            return "" if self._after_word(line).next.means(*RELATIONS, *"*/^", "in") else line.word
+            return "" if after_word(line, self.scope).next.means(*RELATIONS, *"*/^", "in") else line.word
         return line.word if line.word in ("let", "cite") else ""
 
     def _steps(self, groups: _Groups) -> tuple[Step, ...]:
@@ -127,12 +123,12 @@ class ProofReader:
                     "cases end their block; indent this step under a `case`, or put the cases under a `have`",
                     first.place,
                 )
-            parser = self._after_word(first)
+            parser = after_word(first, self.scope)
             match word:
                 case "let":
                     read_let(parser, self.elaborator)
                 case "cite":
-                    steps.append(self._cite(first))
+                    steps.append(Cite(self._step_name(parser), self._formula(parser.final_expression())))
                 case "fix":
                     steps += self._fix(parser)
                 case "suppose":
@@ -144,9 +140,7 @@ class ProofReader:
                 case "obtain":
                     steps.append(self._obtain(parser))
                 case "case":
-                    node = parser.expression()
-                    parser.finish()
-                    cases.append(Case(self._formula(node), self._block(first, groups)))
+                    cases.append(Case(self._formula(parser.final_expression()), self._block(first, groups)))
                 case _:
                     steps.append(self._assertion(first, links, groups))
         return (*steps, Cases(tuple(cases))) if cases else tuple(steps)
@@ -187,7 +181,7 @@ class ProofReader:
 
     def _take(self, parser: Parser) -> Iterator[Take]:
         for name, node in _equations(parser, "take"):
-            value = value_for(name, node, self.elaborator)
+            value = _value_for(name, node, self.elaborator)
             self.scope.take(name, value)
             yield Take(value, stretch(name.place, node.place))
 
@@ -209,14 +203,8 @@ class ProofReader:
         parser.expect(":", "after the name of the step")
         return name
 
-    def _cite(self, line: Line) -> Cite:
-        parser = self._after_word(line)
-        name, node = self._step_name(parser), parser.expression()
-        parser.finish()
-        return Cite(name, Formula(self.elaborator.typed(node, BOOL), node.place))
-
     def _assertion(self, line: Line, link_lines: Sequence[Line], groups: _Groups) -> Step:
-        parser = self._parser(line)
+        parser = Parser(line.tokens, line.place, self.scope)
         name = self._step_name(parser) if parser.accept("have") and parser.ahead(1).means(":") else None
         node = parser.expression()
         if not link_lines:
@@ -234,7 +222,7 @@ class ProofReader:
             raise InputError("`by` belongs to a link of the chain, not to its first term", parser.next.place)
         links = self._links(left, rest, parser)
         for link_line in link_lines:
-            parser = self._parser(link_line)
+            parser = Parser(link_line.tokens, link_line.place, self.scope)
             left, rest = rest[-1] if rest else left, parser.links()
             links += self._links(left, rest, parser)
         return Chain(tuple(links), name)
@@ -284,8 +272,7 @@ class ProofReader:
             if name.text in values:
                 raise InputError(f"`{name.text}` is set twice", name.place)
             parser.expect("=", "after the variable")
-            node = parser.expression()
-            values[name.text] = value_for(name, node, self.elaborator)
+            values[name.text] = _value_for(name, parser.expression(), self.elaborator)
         if opening:
             parser.close(opening)
         return tuple(values.items())
@@ -300,24 +287,23 @@ def _grouped(lines: Sequence[Line]) -> list[list[Line]]:
     """Each step's first line, with the lines of its further links."""
     groups: list[list[Line]] = []
     for line in lines:
-        is_link = line.tokens[0].means(*RELATIONS)
-        if (is_link or line.word == "by") and not groups:
-            raise InputError(
-                "a proof starts with a term or a statement, on which this line can go on", line.place
-            )
-        if is_link or line.word == "by":
-            _check_goes_on(line, [group[0] for group in groups])
+        if line.word != "by" and not line.tokens[0].means(*RELATIONS):
+            groups.append([line])
+            continue
+        _check_goes_on(line, [group[0] for group in groups])
         if line.word == "by":
             groups[-1][-1] = replace(groups[-1][-1], scanned=groups[-1][-1].tokens + line.tokens)
-        elif is_link:
-            groups[-1].append(line)
         else:
-            groups.append([line])
+            groups[-1].append(line)
     return groups
 
 
 def _check_goes_on(line: Line, earlier: Sequence[Line]) -> None:
     """A link or a `by` belongs to the step before it, so it may not stand outside that step's block."""
+    if not earlier:
+        raise InputError(
+            "a proof starts with a term or a statement, on which this line can go on", line.place
+        )
     indent = earlier[-1].indent
     for step in reversed(earlier):
         if indent < line.indent:

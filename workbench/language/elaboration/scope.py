@@ -15,7 +15,7 @@ from ...kernel.terms import Term, Var, op
 from ..model.claims import Definition
 from ..model.class_terms import BUILT_IN
 from ..model.kinds import follows, is_kind
-from ..model.setting import BEST, LEARNER, POINT, H, M, Setting, on
+from ..model.setting import BEST, HIDDEN, LEARNER, POINT, H, M, Setting, on
 from ..syntax.names import FUNCTIONS, is_indexed_by, subscript
 from ..syntax.tree import Node, Role
 from .ambiguities import Doubts
@@ -24,7 +24,7 @@ from .current import Context
 _CONSTANTS = {"pi": op("pi"), "true": TRUE, "false": FALSE}
 _FIXED = (*_CONSTANTS, "inf", "ℕ", "ℤ", "ℝ")
 _OVER_SAMPLE = ("`Pr[…]`", "`E[…]`")
-SETTING_NAMES = ("D", "H", "m", "S", "f", "erm", "best")
+SETTING_NAMES = (*HIDDEN, "erm", "best")
 
 
 @dataclass
@@ -43,8 +43,8 @@ class Scope:
     numbers: set[str] = field(default_factory=set)  # the free names used other than before a bracket
     spelled: set[str] = field(default_factory=set)  # every name in the claim's text
     doubts: Doubts = field(default_factory=Doubts)
+    implicit: dict[str, Node] = field(default_factory=dict)  # where a name such as D was the setting's
     _parameters: set[str] = field(default_factory=set)  # of the classes written out in the claim
-    _implicit: dict[str, Node] = field(default_factory=dict)  # where a name such as D was the setting's
     _local: dict[str, Node] = field(default_factory=dict)  # the names that steps and `let`s have introduced
     _fixed: set[str] = field(default_factory=set)  # the names of the variables that steps have introduced
     _bound: tuple[str, ...] = ()
@@ -68,9 +68,9 @@ class Scope:
         is_given = self._is_given(name) and name != "f"
         return name in self.meanings or name in self.used or name in _FIXED or is_given
 
-    def is_defined(self, name: str) -> bool:
-        """Whether the name stands for a definition here."""
-        return not self.knows(name) and self.find_definition(name) is not None
+    def definition(self, name: str) -> Definition | InputError | None:
+        """The definition that the name stands for here, if any."""
+        return None if self.knows(name) else self.find_definition(name)
 
     def is_function(self, name: str) -> bool:
         return name in BUILT_IN or (self.setting is not None and name in ("R", "E"))
@@ -113,13 +113,10 @@ class Scope:
 
     def is_implicit(self, node: Node, name: str) -> bool:
         """Whether this is D, S, x or y in its meaning from the setting. If so, it can be no number too."""
-        if (node.kind, node.text) != ("name", name) or name in self.meanings:
+        if not node.is_name(name) or name in self.meanings:
             return False
-        self.note_implicit(name, node)
+        self.implicit.setdefault(name, node)
         return True
-
-    def note_implicit(self, name: str, node: Node) -> None:
-        self._implicit.setdefault(name, node)
 
     def resolve(self, node: Node) -> Term:
         name = node.text
@@ -134,8 +131,8 @@ class Scope:
             raise InputError(f"`{name}` is a set of numbers and stands only after `in`", node.place)
         if self._is_given(name) or (name in ("erm", "best") and not self.in_class):
             return self._setting_name(node)
-        if name == "S" and self.context.names_sample:
-            return self.context.sample("`S`", node)
+        if name == "S" and self.context.current.names_sample:
+            return self.context.hidden("S", "`S`", node)
         if node.doubt and name not in self.used:
             raise InputError(node.doubt, node.place)
         if name in self._parameters:
@@ -165,13 +162,14 @@ class Scope:
 
     def check_readings(self) -> None:
         """Once all is read, refuse the text that still has two readings."""
-        for name, node in self._implicit.items():
+        for name, node in self.implicit.items():
             if name in self.used:
                 raise InputError(
                     f"`{name}` belongs to the setting here, but is a number elsewhere; rename the number",
                     node.place,
                 )
-        self.doubts.ranged.update("m" * bool(self.setting))
+        if self.setting:
+            self.doubts.ranged.add("m")
         self.doubts.check(self.numbers, self.knows)
 
     def reserve_parameter(self, name: Node) -> None:
@@ -193,7 +191,7 @@ class Scope:
         self.context.require_unmoved(what, node)
         if name == "best":
             return on(self.point, BEST)
-        return on(self.point, LEARNER)(M, self.context.sample(what, node))
+        return on(self.point, LEARNER)(M, self.context.hidden("S", what, node))
 
     def declare(self, name: Node, type_: Type) -> None:
         """Give a free variable its type in the whole claim."""
@@ -237,12 +235,11 @@ class Scope:
         self._check_free_to_bind(name, type_)
         if not self._may_rebind(name.text, type_):
             self._check_new(name)
+            self._local[name.text] = name
         text = name.text
         while text in (*self._fixed, *SETTING_NAMES) or (text != name.text and text in self.spelled):
             text += "'"
         self._fixed.add(text)
-        if not self._may_rebind(name.text, type_):
-            self._local[name.text] = name
         variable = Var(text, type_)
         self.rename(name.text, variable)
         return variable
@@ -292,7 +289,7 @@ class Scope:
         allowed = {
             "m": is_followed and not self.setting.has_class,
             "H": is_followed or self.in_definition,
-            "f": not self.setting.realizable or self.in_definition or self.context.has_moved,
+            "f": not self.setting.realizable or self.in_definition or bool(self.context.current.moved),
         }
         if not allowed.get(name.text):
             raise _belongs_to_setting(name)

@@ -6,15 +6,15 @@ from collections.abc import Callable
 
 from ...faults import InputError
 from ...kernel import build
-from ...kernel.build import FALSE, TRUE, conj, rational
+from ...kernel.build import FALSE, TRUE, conj
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Lam, Term, Var, op
 from ..model.dimensions import finiteness
-from ..model.kinds import describe, element_type
+from ..model.kinds import describe, element_type, point_key
 from ..model.strictness import needing
 from ..syntax.names import NUMBER_SETS
 from ..syntax.tree import Node
-from .reader import Reader, kind_type, mismatch
+from .reader import Reader, kind_type
 
 _MEMBERSHIP: dict[str, Callable[[Term], Term]] = {
     "N": build.is_natural,
@@ -33,7 +33,7 @@ def listed_set(reader: Reader, node: Node) -> Term:
         )
     for child in node.children:
         member = reader.typed(child, kind)
-        key = tuple(x if rational(x) is None else rational(x) for x in build.coordinates_of(member))
+        key = point_key(member)
         if key in members:
             place = child.place
             written = place.text[place.column - 1 :][: place.width]
@@ -42,13 +42,6 @@ def listed_set(reader: Reader, node: Node) -> Term:
             )
         members.setdefault(key, member)
     return build.listed_set(kind, list(members.values()))
-
-
-def set_term(reader: Reader, node: Node) -> Term:
-    members = reader.term(node)
-    if element_type(members.type) is None:
-        raise mismatch(node, members.type, "a set")
-    return members
 
 
 def members_of(reader: Reader, node: Node) -> Term:
@@ -63,7 +56,7 @@ def members_of(reader: Reader, node: Node) -> Term:
         low, high = (reader.typed(child, REAL) for child in node.children)
         above, below = ("lt" if bracket in "()" else "le" for bracket in node.text)
         return build.function("x", REAL, lambda x: conj(op(above, low, x), op(below, x, high)), low, high)
-    if (node.kind, node.text) == ("name", "H") and not scope.knows("H"):
+    if node.is_name("H") and not scope.knows("H"):
         scope.require_setting("`H`", node)
         raise InputError("`given X` has no class: add `assume H in classes`, or write `given H`", node.place)
     members = reader.term(node)
@@ -78,7 +71,7 @@ def members_of(reader: Reader, node: Node) -> Term:
 
 def is_number_set(reader: Reader, node: Node) -> bool:
     meaning = reader.scope.meanings.get(node.text)
-    return node.kind == "name" and node.text in NUMBER_SETS and (meaning is None or meaning.type == REAL)
+    return node.is_name(*NUMBER_SETS) and (meaning is None or meaning.type == REAL)
 
 
 def is_everything(reader: Reader, node: Node) -> bool:

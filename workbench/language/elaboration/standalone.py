@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import TypeVar
 
 from ...faults import InputError
 from ...kernel.build import coordinates_of, rational
@@ -14,28 +13,18 @@ from ..model.claims import Claim, Formula
 from ..model.strictness import with_marks_stated
 from ..syntax.lines import source_lines
 from ..syntax.parser import Parser
-from ..syntax.tree import Node
-from ..syntax.typos import check_commas
+from ..syntax.tokens import Token
 from .elaborate import Elaborator
 from .families import family
 from .heads import Text, read_assumed, read_given, statement_of
 from .lone_names import with_lone_names
 from .scope import Scope
 
-_T = TypeVar("_T")
-
 
 def _text(text: str, source: str) -> Text:
     lines = source_lines(text, f"<{source}>")
     tokens = [token for line in lines for token in line.tokens()]
     return lambda scope: Parser(tokens, lines[0].place(0, 1), scope)
-
-
-def _parse(text: str, source: str, scope: Scope, rule: Callable[[Parser], _T]) -> _T:
-    parser = _text(text, source)(scope)
-    result = rule(parser)
-    parser.finish()
-    return result
 
 
 def _head(assume: str, given: str, elaborator: Elaborator) -> tuple[list[Formula], bool]:
@@ -51,7 +40,7 @@ def read_claim(formula: str, assume: str = "", given: str = "", numbers: Iterabl
     scope = Scope(numbers=set(numbers))
     elaborator = Elaborator(scope)
     assumptions, names_class = _head(assume, given, elaborator)
-    show = statement_of(_parse(formula, "formula", scope, Parser.expression), elaborator)
+    show = statement_of(_text(formula, "formula")(scope).final_expression(), elaborator)
     scope.check_readings()
     warnings = tuple(dict.fromkeys(scope.warnings))
     claim = Claim(
@@ -69,7 +58,7 @@ def read_claim(formula: str, assume: str = "", given: str = "", numbers: Iterabl
 
 def _read(text: str, source: str, wanted: Type) -> Term:
     scope = Scope()
-    term = Elaborator(scope).typed(_parse(text, source, scope, Parser.expression), wanted)
+    term = Elaborator(scope).typed(_text(text, source)(scope).final_expression(), wanted)
     scope.check_readings()
     return with_marks_stated(term)
 
@@ -91,45 +80,52 @@ def read_assumptions(text: str) -> tuple[Term, ...]:
 
 def read_values(text: str) -> dict[str, Term]:
     """Settings such as `eps=0.05, K=2^64`."""
-    elaborator = Elaborator(Scope())
-
-    def settings(parser: Parser) -> dict[str, Term]:
-        values: dict[str, Term] = {}
-        while parser.next.kind != "end":
-            name = parser.name("a name and its value, as in `eps=0.05`")
-            if name.text in values:
-                raise InputError(f"`{name.text}` is set twice", name.place)
-            parser.expect("=", f"and a value after `{name.text}`")
-            values[name.text] = with_marks_stated(elaborator.typed(parser.expression(), REAL))
-            if not parser.accept(",", ";"):
-                break
-        return values
-
-    found = _parse(text, "values", elaborator.scope, settings)
-    elaborator.scope.check_readings()
-    return found
+    scope = Scope()
+    parser, elaborator = _text(text, "values")(scope), Elaborator(scope)
+    values: dict[str, Term] = {}
+    while parser.next.kind != "end":
+        name = parser.name("a name and its value, as in `eps=0.05`")
+        if name.text in values:
+            raise InputError(f"`{name.text}` is set twice", name.place)
+        parser.expect("=", f"and a value after `{name.text}`")
+        values[name.text] = with_marks_stated(elaborator.typed(parser.expression(), REAL))
+        if not parser.accept(",", ";"):
+            parser.finish()
+    scope.check_readings()
+    return values
 
 
 def read_class(text: str) -> Term:
     if (file := text.strip()).lower().endswith((".csv", ".tsv")) and '"' not in file:
         raise InputError(f'a file is not a class; did you mean `table("{file}")`?')
     scope = Scope()
-    return family(Elaborator(scope), _parse(text, "class", scope, Parser.expression))
+    return family(Elaborator(scope), _text(text, "class")(scope).final_expression())
 
 
-def _listed(parser: Parser) -> tuple[Node, ...]:
-    check_commas(parser.tokens)
-    nodes = [parser.expression()]
-    while parser.accept(",", ";"):
-        nodes.append(parser.expression())
-    return nodes[0].children if len(nodes) == 1 and nodes[0].kind == "set" else tuple(nodes)
+def _check_commas(tokens: Sequence[Token]) -> None:
+    """Refuse points that only spaces part. As a formula, `1 -2 -3` would be the one point -4."""
+    for before, token, after in zip(tokens, tokens[1:], [*tokens[2:], None], strict=False):
+        is_apart = token.spaced or token.place.line != before.place.line
+        is_signed = token.means("+", "-") and after is not None and not after.spaced
+        starts = token.kind == "number" or token.means("(") or is_signed
+        ends = before.kind == "number" or before.means(")")
+        if ends and starts and (is_apart or (before.means(")") and token.means("("))):
+            raise InputError(
+                "a comma is missing here: write points as in `1, -2, 3` or `(0, 0), (1, 1/2)`", token.place
+            )
 
 
 def read_points(text: str) -> tuple[tuple[Fraction, ...], ...]:
     """`1, 2, 3` or `(0, 0), (1, 1/2)`, with or without braces, in the given order and with repeats."""
     elaborator = Elaborator(Scope())
+    parser = _text(text, "points")(elaborator.scope)
+    _check_commas(parser.tokens)
+    nodes = [parser.expression()]
+    while parser.accept(",", ";"):
+        nodes.append(parser.expression())
+    parser.finish()
     points: list[tuple[Fraction, ...]] = []
-    for node in _parse(text, "points", elaborator.scope, _listed):
+    for node in nodes[0].children if len(nodes) == 1 and nodes[0].kind == "set" else nodes:
         values = [rational(coordinate) for coordinate in coordinates_of(elaborator.term(node))]
         point = tuple(value for value in values if value is not None)
         if len(point) != len(values):

@@ -77,8 +77,12 @@ class BinderGrammar(Cursor, ABC):
             found += [Node("relation", RELATIONS[relation.text], relation.place), self.expression(RANGE)]
         return found
 
-    def members(self) -> Node:
-        """What follows `in` or `subset`."""
+    def memberships(self, start: int, *subjects: Node) -> list[Node]:
+        """Take the `in …` or `subset …` ahead, and say it of each subject."""
+        relation, members = self.take().text, self._members()
+        return [self.node(relation, "", start, subject, members) for subject in subjects]
+
+    def _members(self) -> Node:
         start = self.at
         if self.next.text in NUMBER_SETS and self.ahead(1).means("->") and not self.next.means("R", "ℝ"):
             raise InputError("a function is defined on all numbers: write `R -> …`", self.next.place)
@@ -132,26 +136,21 @@ class BinderGrammar(Cursor, ABC):
     def ranges(self) -> Ranges:
         """Each name that a binder introduces, with its range if it has one."""
         start, names = self.at, self._names_before(":", ";", "", "in", "subset", *RELATIONS)
-        found: Ranges
         if names and self.next.means(":", ";", ""):
             return [(name,) for name in names]
-        if names and (relation := self.accept("in", "subset")):
-            members = self.members()
-            found = [(name, self.node(relation.text, "", start, name, members)) for name in names]
-        elif self.next.kind == "end" or self.next.means(":"):
+        if names and self.next.means("in", "subset"):
+            return list(zip(names, self.memberships(start, *names), strict=True))
+        if self.next.kind == "end" or self.next.means(":"):
             raise self.missing("a name to bind")
-        else:
-            firsts = names or [self.expression(RANGE)]
-            links = self.links()
-            if names and len(links) == 2:
-                found = [(name, self.node("chain", "", start, name, *links)) for name in names]
-            elif len(firsts) == 1 and len(links) == 4 and links[1].kind == "name":
-                if names and names[0].text != "pi":
-                    raise self._two_bound_names(start, names[0].text, links[1].text)
-                found = [(links[1], self.node("chain", "", start, *firsts, *links))]
-            else:
-                raise InputError("write the range as `x in S:`, `x > 0:` or `0 < x < 1:`", self.since(start))
-        return found
+        firsts = names or [self.expression(RANGE)]
+        links = self.links()
+        if names and len(links) == 2:
+            return [(name, self.node("chain", "", start, name, *links)) for name in names]
+        if len(firsts) != 1 or len(links) != 4 or links[1].kind != "name":
+            raise InputError("write the range as `x in S:`, `x > 0:` or `0 < x < 1:`", self.since(start))
+        if names and names[0].text != "pi":
+            raise self._two_bound_names(start, names[0].text, links[1].text)
+        return [(links[1], self.node("chain", "", start, *firsts, *links))]
 
     def _two_bound_names(self, start: int, first: str, middle: str) -> InputError:
         word = "exists" if self.tokens[start - 1].means("exists", "obtain") else "forall"

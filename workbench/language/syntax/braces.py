@@ -14,7 +14,7 @@ HIDDEN, END_HIDDEN = "hidden(", "hidden)"
 
 # How loosely each sign binds.
 _LOOSENESS = {
-    **dict.fromkeys(("^",), 1),
+    "^": 1,
     **dict.fromkeys(("*", "/"), 2),
     **dict.fromkeys(("+", "-"), 3),
     **dict.fromkeys(("..", "in", "subset", *RELATIONS), 4),
@@ -66,10 +66,10 @@ def _ungrouped(inside: list[Token], before: Token | None, after: Token | None, p
     if depth or len(outer) <= 1 or outer[-1].text in _LOOSENESS or outer[0].means(*RELATIONS):
         return inside
     is_call = (outer[0].text in FUNCTIONS.union(UNARY) or names_risk(outer[0].text)) and len(outer) == 2
-    is_power = len(outer) == 3 and outer[1].means("^")
-    inner = max(1 if is_power else 2, *(_LOOSENESS.get(token.text, 0) for token in outer[1:]))
     if is_call:
         return inside
+    is_power = len(outer) == 3 and outer[1].means("^")
+    inner = max(1 if is_power else 2, *(_LOOSENESS.get(token.text, 0) for token in outer[1:]))
     if before and before.text in UNARY and inner <= 2 and not any(token.means("/") for token in outer):
         return unit(inside, place)
     left, right = _pull(before, -1), _pull(after, 1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ...faults import InputError, Place
 from ..operators import NAMED, SPELLINGS
@@ -18,14 +18,15 @@ from .names import (
     canonical,
     is_letter,
 )
-from .sample_marks import check_over_sample
 from .tokens import (
     COMMA_IN_NUMBER,
     END_UNIT,
     LEFT_BAR,
     RIGHT_BAR,
     UNIT,
+    Locate,
     Token,
+    check_over_sample,
     nesting,
     scan,
     stretch,
@@ -93,9 +94,7 @@ _SPELLED_OUT = sorted(
 _WORD = re.compile(rf"(?<![A-Za-z])(?:erm|best|log2|log10)(?![A-Za-z0-9])|{'|'.join(_SPELLED_OUT)}")
 
 
-def read_math(
-    text: str, start: int, place: Callable[[int, int], Place], macros: Macros
-) -> tuple[list[Token], int]:
+def read_math(text: str, start: int, place: Locate, macros: Macros) -> tuple[list[Token], int]:
     """The tokens between the `$` at `start` and its partner, and where they end. See `drop_braces`."""
     dollars = "$$" if text.startswith("$$", start) else "$"
     opening = place(start, start + len(dollars))
@@ -133,7 +132,7 @@ def _visible(tokens: Sequence[Token]) -> list[Token]:
 
 
 class _Math:
-    def __init__(self, text: str, start: int, place: Callable[[int, int], Place]) -> None:
+    def __init__(self, text: str, start: int, place: Locate) -> None:
         self.text, self.at, self.place = text, start, place
         self.depth = 0
         self.in_subscript = False
@@ -171,9 +170,8 @@ class _Math:
         ahead = self.peek()
         if ahead in ("", "}", "^", "_"):
             raise InputError("an argument is missing after this", owner)
-        if ahead == "{":
-            return unit(self.item(alone=True)[1:-1], owner)
-        return unit(self.item(alone=True), owner)
+        tokens = self.item(alone=True)
+        return unit(tokens[1:-1] if ahead == "{" else tokens, owner)
 
     def last_argument(self, owner: Place) -> list[Token]:
         start, digit = self.at, self.peek().isdigit()

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...faults import InputError, Place
+from .tokens import Locate
 
 MAX_DEPTH = 50
 MAX_WORK = 20_000
@@ -31,7 +32,6 @@ class Macro:
 
 
 Macros = Mapping[str, Macro]
-Locate = Callable[[int, int], Place]
 
 
 class _Piece(NamedTuple):

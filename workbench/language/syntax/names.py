@@ -38,7 +38,7 @@ FUNCTIONS = frozenset(word for row in NAMED.values() if row.reserved for word in
 )
 # Before an argument these are functions, in the language or not: `erf x` is no product. Elsewhere, names.
 UNRESERVED_FUNCTIONS = frozenset(UNARY.keys() - FUNCTIONS).union(
-    ("cos", "tan", "cot", "sinh", "cosh", "tanh", "arcsin", "arccos", "arctan", "lg", "sgn", "sign", "erf")
+    ("tan", "cot", "arcsin", "arccos", "arctan", "lg", "sgn", "sign", "erf")
 )
 
 # These are special only before a bracket, or after `in`, and are ordinary names elsewhere.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from .names import GREEK, is_letter, stem
 from .tokens import END_UNIT, UNIT, Token, spell
@@ -17,12 +16,8 @@ def _bare(tokens: Sequence[Token]) -> list[Token]:
 def _is_differential(tokens: Sequence[Token]) -> bool:
     """`dx`, as one name or as two letters side by side."""
     first, *rest = tokens
-    if first.means("d"):
-        return (
-            bool(rest)
-            and rest[0].kind == "name"
-            and (is_letter(rest[0].text) or rest[0].text in ("log", "ln"))
-        )
+    if first.means("d") and rest:
+        return rest[0].kind == "name" and (is_letter(rest[0].text) or rest[0].means("log", "ln"))
     is_name = first.kind == "name" and first.text[0] == "d" and stem(first.text) not in GREEK
     return is_name and is_letter(first.text[1:])
 
@@ -35,36 +30,28 @@ def is_derivative(above: Sequence[Token], below: Sequence[Token]) -> bool:
     return (above[0].means("d") and not (above[1:] and above[1].means(*"+-*/"))) or _is_differential(above)
 
 
-def _is_transposed(node: Node) -> bool:
-    is_power = (node.kind, node.text) == ("operation", "pow")
-    return is_power and (node.children[1].kind, node.children[1].text) == ("name", "T")
-
-
-def is_sum(nodes: Sequence[Node]) -> bool:
-    return any(node.kind == "operation" and node.text in ("add", "sub") for node in nodes)
-
-
 def _may_be_matrix(base: Node) -> bool:
     """A sum with a numeral, such as `1 - eps`, is a number."""
-    if is_sum([base]) and any(child.kind == "number" for child in base.children):
+    if base.is_operation("add", "sub") and any(child.kind == "number" for child in base.children):
         return False
     return any(part.kind == "name" and part.text not in ("e", "pi") for part in free_parts(base))
 
 
 def _doubted_transpose(power: Node) -> Node:
-    if not _is_transposed(power) or not _may_be_matrix(power.children[0]):
+    is_transposed = power.is_operation("pow") and power.children[1].is_name("T")
+    if not is_transposed or not _may_be_matrix(power.children[0]):
         return power
     doubt = (
         "`^T` has two readings here, a transpose and a power. There are no matrices; "
         "for a power, assume a sign or a range for the base"
     )
-    return replace(power, doubt=doubt)
+    return power._replace(doubt=doubt)
 
 
 def before_factor(left: Node) -> Node:
     """The left side of a product, with a doubt on a `^T` at its end."""
-    if left.kind == "operation" and left.text in ("mul", "neg"):
-        return replace(left, children=(*left.children[:-1], before_factor(left.children[-1])))
+    if left.is_operation("mul", "neg"):
+        return left._replace(children=(*left.children[:-1], before_factor(left.children[-1])))
     return _doubted_transpose(left)
 
 
@@ -88,16 +75,16 @@ def with_doubt(power: Node, exponent: Sequence[Token]) -> Node:
         f"`{base.text}^({text})` has two readings, a power and a numbered `{base.text}`; write "
         f"`{base.text}^{plain}`, or assume `{base.text} in sequences` and write `{base.text}[{text}]`"
     )
-    return replace(power, doubt=doubt, is_refused=is_latex)  # in print, an exponent needs no brackets
+    return power._replace(doubt=doubt, is_refused=is_latex)  # in print, an exponent needs no brackets
 
 
 def as_increment(left: Node, right: Node) -> Node:
     """The left one of two factors side by side, with a doubt if it ends in the Δ of `Δx`."""
-    if left.kind == "operation" and left.text in ("mul", "neg"):
-        return replace(left, children=(*left.children[:-1], as_increment(left.children[-1], right)))
-    while (right.kind, right.text) == ("operation", "pow"):
+    if left.is_operation("mul", "neg"):
+        return left._replace(children=(*left.children[:-1], as_increment(left.children[-1], right)))
+    while right.is_operation("pow"):
         right = right.children[0]
-    if (left.kind, left.text, right.kind) != ("name", "Delta", "name"):
+    if not left.is_name("Delta") or right.kind != "name":
         return left
     doubt = (
         f"`Delta {right.text}` has two readings, a change in `{right.text}` and the product "

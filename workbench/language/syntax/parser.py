@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from ...faults import InputError
 from ..operators import AND, ATOM, COMPARISON, IFF, IMPLIES, INFIX, NOT, OR, POWER, PRODUCT, RANGE, SIGN
 from .binder_grammar import BinderGrammar
 from .factors import bracket_after, instead_of
 from .names import FUNCTIONS, FURTHER_FUNCTIONS, GREEK, RESERVED, UNARY, UNRESERVED_FUNCTIONS, stem, subscript
-from .other_notations import as_increment, before_factor, is_derivative, is_sum, with_doubt
+from .other_notations import as_increment, before_factor, is_derivative, with_doubt
 from .risks import risk_named
 from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, UNIT, Token, nesting
 from .tree import Node, Role
@@ -18,6 +16,7 @@ MAX_NESTING = 100
 
 _LEVELS = {row.text: row.level for row in INFIX.values()} | {"iff": IFF, "in": COMPARISON, "..": RANGE}
 _OPERATIONS = {row.text: name for name, row in INFIX.items()}
+_PREFIXES = {"-": ("neg", SIGN), "+": ("plus", SIGN), "not": ("not", NOT)}
 _ENCLOSING = {"⌈": "ceil", "⌊": "floor"}
 
 
@@ -37,6 +36,12 @@ class Parser(BinderGrammar):
         self.nested -= 1
         return left
 
+    def final_expression(self) -> Node:
+        """An expression with nothing after it."""
+        node = self.expression()
+        self.finish()
+        return node
+
     def statements(self) -> list[Node]:
         """Formulas separated by `;`."""
         found = self.statement()
@@ -48,8 +53,7 @@ class Parser(BinderGrammar):
         """One formula; but `a, b in S` stands for one for each name."""
         start, names = self.at, self._names_before("in", "subset")
         if len(names) > 1:
-            relation, members = self.take().text, self.members()
-            return [self.node(relation, "", start, name, members) for name in names]
+            return self.memberships(start, *names)
         self.at = start
         return [self.expression()]
 
@@ -94,8 +98,8 @@ class Parser(BinderGrammar):
 
     def _comparison(self, left: Node, start: int) -> Node:
         negated = self.accept("not")
-        if relation := self.accept("in", "subset"):
-            result = self.node(relation.text, "", start, left, self.members())
+        if self.next.means("in", "subset"):
+            (result,) = self.memberships(start, left)
         else:
             result = self.node("chain", "", start, left, *self.links())
         if self._level_ahead() == COMPARISON:
@@ -117,7 +121,7 @@ class Parser(BinderGrammar):
                 self.since(start),
             )
         if is_quotient and self._factor_ahead():
-            a, b, c = self.spelled(start, middle - 1), self.spelled(middle), self._rest(SIGN)
+            a, b, c = self.spelled(start, middle - 1), self.spelled(middle), self._next_factor()
             raise self._two_readings(start, f"{a}/({b}*{c})", f"({a}/{b})*{c}")
         if sign is None:
             left = as_increment(before_factor(left), right)
@@ -153,7 +157,7 @@ class Parser(BinderGrammar):
             if len(bars) > 1 and self.tokens[bars[-1] + 1].text not in _LEVELS:
                 between = self.tokens[bars[-1] : self.at]
                 if sum(map(nesting, between)) == 0:
-                    self._rest(SIGN)
+                    self._next_factor()
                     raise self._two_readings(start, "abs(…)*…*abs(…)", "abs(…*abs(…)*…)")
 
     def _power(self, base: Node, start: int) -> Node:
@@ -167,13 +171,14 @@ class Parser(BinderGrammar):
             exponent = self.expression(SIGN)
             is_open = nesting(self.last) == 0 and not self.last.means("|")
             if is_open and self._factor_ahead() and (not self.next.spaced or first.means("-", "+")):
-                a, b, c = self.spelled(start, middle - 1), self.spelled(middle), self._rest(SIGN)
+                a, b, c = self.spelled(start, middle - 1), self.spelled(middle), self._next_factor()
                 raise self._two_readings(start, f"{a}^({b}*{c})", f"({a}^{b})*{c}")
         return with_doubt(self.node("operation", "pow", start, base, exponent), self.tokens[middle : self.at])
 
-    def _rest(self, level: int) -> str:
+    def _next_factor(self) -> str:
+        """Take the next factor, and spell it."""
         start = self.at
-        self.expression(level)
+        self.expression(SIGN)
         return self.spelled(start)
 
     def _two_readings(self, start: int, first: str, second: str) -> InputError:
@@ -184,12 +189,9 @@ class Parser(BinderGrammar):
 
     def _prefixed(self) -> Node:
         start = self.at
-        if self.accept("-"):
-            return self.node("operation", "neg", start, self.expression(SIGN))
-        if self.accept("+"):
-            return self.node("operation", "plus", start, self.expression(SIGN))
-        if self.accept("not"):
-            return self.node("operation", "not", start, self.expression(NOT))
+        if prefix := self.accept(*_PREFIXES):
+            operation, level = _PREFIXES[prefix.text]
+            return self.node("operation", operation, start, self.expression(level))
         if quantifier := self.accept("forall", "exists"):
             ranges = self.ranges()
             self.expect(":", f"before the body of `{quantifier.text}`")
@@ -291,7 +293,7 @@ class Parser(BinderGrammar):
         is_applied = self.next.means("(") and self.ahead(1).kind == "name" and self.ahead(2).means(")")
         if is_applied and self.role(name) not in (Role.OBJECT, Role.NUMBERS) and (risk := risk_named(token)):
             argument = self._enclosed()
-            return replace(self.node("call", risk, start, *argument), alias=name, over=subscript(name))
+            return self.node("call", risk, start, *argument)._replace(alias=name, over=subscript(name))
         if name in UNRESERVED_FUNCTIONS and (self._factor_ahead() or self.next.means("^")):
             if name not in UNARY:
                 raise InputError(f"there is no function `{name}`; {instead_of(name)}", token.place)
@@ -315,12 +317,9 @@ class Parser(BinderGrammar):
         is_further = name in FURTHER_FUNCTIONS and role == Role.UNKNOWN
         is_given = self.vocabulary.is_function(name) and (role != Role.OBJECT or name == "R")
         if name in FUNCTIONS or ((is_further or is_given) and self.next.means("(")):
-            call = replace(self.node("call", name, start, *self._enclosed()), over=token.over)
-            if (
-                name == "𝔼"
-                and self.next.means("^")
-                and (not self.last.means("]") or is_sum(call.children[-1:]))
-            ):
+            call = self.node("call", name, start, *self._enclosed())._replace(over=token.over)
+            is_sum = any(argument.is_operation("add", "sub") for argument in call.children[-1:])
+            if name == "𝔼" and self.next.means("^") and (is_sum or not self.last.means("]")):
                 raise self._two_readings(start, "E[(…)^…]", "(E[…])^…")
             return self._applied(call, start) if name == "learner" else call
         if role in (Role.OBJECT, Role.NUMBERS) or (role == Role.SAMPLE_PART and self.next.means("[")):
@@ -328,7 +327,7 @@ class Parser(BinderGrammar):
         doubt = self._doubt(name, start == self.factor_at and token.spaced)
         is_exponent = start > 0 and self.tokens[start - 1].means("^")
         bracket = None if is_exponent else bracket_after(name, self.tokens, self.at)
-        return replace(self.node("name", name, start), doubt=doubt, bracket=bracket)
+        return self.node("name", name, start)._replace(doubt=doubt, bracket=bracket)
 
     def _doubt(self, name: str, follows_factor: bool) -> str:
         """Why this name, unless the claim has used it as a number, is hardly a factor of a product."""
@@ -358,7 +357,7 @@ class Parser(BinderGrammar):
             if (self._factor_ahead() and not is_function) or self.next.means(*goes_on):
                 function, a = self.spelled(start, middle), self.spelled(middle)
                 sign = self.take().text if self.next.means(*goes_on) else "*"
-                b = self._rest(SIGN)
+                b = self._next_factor()
                 raise self._two_readings(start, f"{function}({a}{sign}{b})", f"{function}({a}){sign}{b}")
         if UNARY[name].startswith("log") and self.next.means("^") and self.ahead(1).means(UNIT):
             is_numeral = self.ahead(2).kind == "number" and self.ahead(3).means(END_UNIT)

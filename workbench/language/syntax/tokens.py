@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 from ...faults import InputError, Place
 from ..operators import OPERATORS, SPELLINGS
 from .names import GREEK_LETTERS, canonical
-from .sample_marks import check_over_sample
 
 Kind = Literal["number", "name", "symbol", "string", "end"]
+Locate = Callable[[int, int], Place]  # where in the source a slice of the scanned text stands
 
 
 class Token(NamedTuple):
@@ -71,6 +71,8 @@ _TOKEN = re.compile(
     rf"|(?P<raised>[{_RAISED}]+)"
     r'|(?P<string>"[^"]*"|“[^”]*”)'
 )
+_TYPOGRAPHY = re.compile(r"\\(?:math(?:cal|bb|bf|scr|rm)|cal|otimes)(?![A-Za-z])|\\[,;:! ]|[\s{}⊗]")
+_OVER_SAMPLE = re.compile(r"S|(?:S(?:\\sim|[~∼]))?(?P<distribution>[DPp𝒟])\^(?P<size>.+)")
 _ADVICE = {
     "\\": "LaTeX goes between $ and $",
     '"': "this quotation mark is never closed",
@@ -81,7 +83,7 @@ _ADVICE = {
 }
 
 
-def scan(text: str, start: int, place: Callable[[int, int], Place], spaced: bool) -> tuple[list[Token], int]:
+def scan(text: str, start: int, place: Locate, spaced: bool) -> tuple[list[Token], int]:
     """The tokens from `start` up to a `$`, a `#` or the end, and where they stop."""
     found: list[Token] = []
     while start < len(text) and text[start] not in "$#":
@@ -110,12 +112,24 @@ def _tokens_of(match: re.Match[str], place: Place, spaced: bool) -> Iterator[Tok
         case "hatted":
             yield symbol(text.replace("R̂", "Rhat"), place, spaced)
         case "raised":
-            exponent, _ = scan(
-                " ".join(re.findall(r"\d+|.", text.translate(_ON_THE_LINE))), 0, lambda *_: place, False
-            )
+            lowered = " ".join(re.findall(r"\d+|.", text.translate(_ON_THE_LINE)))
+            exponent, _ = scan(lowered, 0, lambda *_: place, False)
             yield from (symbol("^", place), symbol(UNIT, place), *exponent, symbol(END_UNIT, place))
         case _:
             yield symbol(_MEANINGS.get(text, text), place, spaced)
+
+
+def check_over_sample(subscript: str, place: Place) -> str:
+    """The distribution that a subscript of `Pr` or `E` names, if any. It must be over `m` examples."""
+    match = _OVER_SAMPLE.fullmatch(_TYPOGRAPHY.sub("", subscript).replace("ᵐ", "^m"))
+    if match is None:
+        raise InputError(
+            r"probabilities and expectations are over the sample: write `_{S \sim D^m}`, or no subscript",
+            place,
+        )
+    if match["size"] not in (None, "m"):
+        raise InputError("this subscript names another sample size; the sample has `m` examples", place)
+    return (match["distribution"] or "").replace("𝒟", "D")
 
 
 def symbol(text: str, place: Place, spaced: bool = False) -> Token:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
@@ -41,8 +40,7 @@ class Bracket(NamedTuple):
     refusal: str  # the error unless the name is also used as a number; empty if it may stand alone
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     """By kind, the text and the children are:
 
     number, string: as written        name: the name; `doubt` is an error unless it is known by then
@@ -67,6 +65,12 @@ class Node:
     bracket: Bracket | None = None
     alias: str = ""  # the books' name by which a function is called, such as `L_D`
     over: str = ""  # the subscript of a risk, a probability or an expectation
+
+    def is_name(self, *names: str) -> bool:
+        return self.kind == "name" and self.text in names
+
+    def is_operation(self, *operations: str) -> bool:
+        return self.kind == "operation" and self.text in operations
 
 
 class Cursor:
@@ -153,7 +157,7 @@ class Cursor:
 
     def node(self, kind: str, text: str, start: int, *children: Node) -> Node:
         """A node for the tokens from `start` up to here."""
-        depth = 1 + max((child.depth for child in children), default=0)
+        depth = 1 + max([child.depth for child in children]) if children else 1
         if depth > MAX_DEPTH:
             raise InputError(TOO_DEEP, self.last.place)
         return Node(kind, text, self.since(start), children, depth)
