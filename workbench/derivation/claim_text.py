@@ -57,7 +57,7 @@ def check_solution(question: Question, premises: Sequence[Term], lines: Sequence
             text.append(f"    have fact{index}: {to_text(below.fact)}")
             by.append(f"fact{index}")
         text.append(_have(index, lines[index].formula, by))
-    if (target := question.target) is not None and target.links:
+    if (target := question.target).links:
         head = [f"  given {target.given}", f"  assume {target.probability_assume}"]
         start = ["  proof", f"    {target.probability}"]
         tail = target.links[-1].text.partition(" ")[2]
@@ -65,7 +65,8 @@ def check_solution(question: Question, premises: Sequence[Term], lines: Sequence
         text += [f"      {link.text}{link.rule and f'  by {link.rule}'}" for link in target.links]
         text += ["", f"claim {question.name}_guarantee", *head, "  assume K = |H|", *assume]
         text += [f"  show {target.probability} <= delta", *start]
-        text += [f"      <= {tail}  by {question.name}_tail", f"      = {target.tail}"]
+        text.append(f"      <= {tail}  by {question.name}_tail")
+        text.append(f"      = {target.text.removesuffix(' <= delta')}")
         text.append(f"      <= delta  by {question.name}_solved")
     return check_text(text, lines[0].formula, _LEMMA if any(line.lemma for line in lines) else "")
 

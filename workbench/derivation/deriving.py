@@ -8,10 +8,8 @@ from dataclasses import replace as amended
 
 from ..faults import InputError
 from ..kernel import build
-from ..kernel.evaluate import decide
 from ..kernel.terms import Num, Op, Term, replace
 from ..kernel.theorem import assume
-from ..kernel.worlds import World
 from ..language.elaboration.standalone import read_formula
 from ..language.model.claims import Chain
 from ..language.operators import OPERATORS
@@ -38,7 +36,7 @@ class _BrokenCondition(Exception):
 
 
 def derive_now(target: str, unknown: str | None, assumed: str, at: str) -> Derivation:
-    question = _read(target, unknown, assumed, at)
+    question = read_question(target, unknown, assumed, at)
     name = question.unknown.name
     try:
         if question.minimise:
@@ -53,12 +51,12 @@ def derive_now(target: str, unknown: str | None, assumed: str, at: str) -> Deriv
     except (Stuck, Unchecked) as reason:
         return _without_formula(question, reason) if question.minimise else _implicit(question, reason)
     derivation = _with_source(derivation, question)
-    if question.values is None or derivation.kind in ("always", "never"):
+    if not question.is_numeric or derivation.kind in ("always", "never"):
         return derivation
     report_progress(without_value(derivation, "the time limit ended the work"))
     if derivation.kind in ("lower", "upper"):
         with suppress(Unchecked):
-            threshold = find_threshold(question, question.values, checked.solution)
+            threshold = find_threshold(question, checked.solution)
             if not threshold.limits or derivation.kind == "upper":
                 return with_value(derivation, question, threshold)
             scanned = _at_values(derivation, question)
@@ -68,16 +66,10 @@ def derive_now(target: str, unknown: str | None, assumed: str, at: str) -> Deriv
 
 def sample_size(target: str, at: str) -> Derivation:
     """The value alone, unless the target has a proof to be checked."""
-    question = _read(target, None, "", at)
-    if question.target is not None and question.target.links:
+    question = read_question(target, None, "", at)
+    if question.target.links:
         return derive_now(target, None, "", at)
     return _at_values(Derivation(question.unknown.name, ""), question)
-
-
-def _read(target: str, unknown: str | None, assumed: str, at: str) -> Question:
-    question = read_question(target, unknown, assumed, at)
-    _require(question.assumptions, question, "the assumption", InputError)
-    return question
 
 
 def _without_formula(question: Question, reason: Exception) -> Derivation:
@@ -89,7 +81,7 @@ def _without_formula(question: Question, reason: Exception) -> Derivation:
 
 def _with_source(derivation: Derivation, question: Question) -> Derivation:
     target = question.target
-    if target is None or target.links or not target.source:
+    if target.links or not target.source:
         return derivation
     cited = f"Cited, not proved here: then with probability at least 1 - delta, {target.guarantee}"
     return amended(
@@ -107,7 +99,7 @@ def _at_values(derivation: Derivation, question: Question) -> Derivation:
 def _implicit(question: Question, reason: Exception) -> Derivation:
     """The exact answer at given numbers comes first, since the closed form only suffices."""
     exact = _with_source(_without_formula(question, reason), question)
-    if question.values is not None:
+    if question.is_numeric:
         exact = _at_values(exact, question)
         if exact.settled and exact.value is None:
             return amended(exact, message=exact.at_values or "", at_values=None)
@@ -119,7 +111,7 @@ def _implicit(question: Question, reason: Exception) -> Derivation:
         general = _with_source(_solved(question, conditions, lines)[0], question)
     except (Stuck, Unchecked, Unsupported, _BrokenCondition):
         return exact
-    if question.values is None:
+    if not question.is_numeric:
         return general
     numbers = {
         key: getattr(exact, key)
@@ -131,7 +123,7 @@ def _implicit(question: Question, reason: Exception) -> Derivation:
 
 def _minimised(question: Question) -> Derivation:
     where, least, conditions, checked = minimise(question)
-    _require(conditions.found, question, "the side condition", _BrokenCondition)
+    question.require(conditions.found, "the side condition", _BrokenCondition)
     term, s = question.inequality.args[0], question.unknown
     place = build.eq(s, where)
     steps = (
@@ -141,8 +133,8 @@ def _minimised(question: Question) -> Derivation:
     )
     message = f"{to_text(term)} is least at {to_text(place)}, where it is {to_text(least)}."
     derivation = Derivation(s.name, message, "minimum", to_text(place), steps, minimum=to_text(least))
-    derivation = _described(question, conditions, checked, derivation)[0]
-    return derivation if question.values is None else with_minimum(derivation, question, where, least)
+    derivation = _described(question, conditions, checked, derivation)
+    return with_minimum(derivation, question, where, least) if question.is_numeric else derivation
 
 
 def _general(question: Question) -> tuple[Derivation, Checked]:
@@ -154,7 +146,7 @@ def _general(question: Question) -> tuple[Derivation, Checked]:
     conditions.define(question.inequality)
     outright = _outright(question, conditions)
     # Where numbers are asked for, even a bound that always holds has a least value.
-    if outright is not None and (question.values is None or outright[0].kind == "never"):
+    if outright is not None and (not question.is_numeric or outright[0].kind == "never"):
         return outright
     try:
         lines = solve(question.inequality, question.unknown, conditions, question.whole)
@@ -180,10 +172,9 @@ def _outright(question: Question, conditions: Conditions) -> tuple[Derivation, C
         ("never", opposite(inequality), f"There is no solution: it holds for no {name}"),
     ):
         # Samples seldom reach the sizes at which a VC bound sets in.
-        far_out = [build.negate(formula), *conditions.assumptions, *conditions.found]
-        if conditions.holds(formula) and not seems_possible(
-            [replace(f, {question.unknown: _FAR}) for f in far_out]
-        ):
+        failure = [build.negate(formula), *conditions.assumptions, *conditions.found]
+        far_out = [replace(part, {question.unknown: _FAR}) for part in failure]
+        if conditions.holds(formula) and not seems_possible(far_out):
             premises = _premises(question, conditions)
             try:
                 checked = check_outright(f"{question.name}_{kind}", premises, formula)
@@ -194,7 +185,7 @@ def _outright(question: Question, conditions: Conditions) -> tuple[Derivation, C
             derivation = Derivation(
                 name, message, kind, None, steps, intervals=() if kind == "never" else None
             )
-            return _described(question, conditions, checked, derivation)
+            return _described(question, conditions, checked, derivation), checked
     return None
 
 
@@ -217,28 +208,19 @@ def _solved(question: Question, conditions: Conditions, lines: Sequence[Line]) -
     if kind == "upper":
         message += f" This is an upper bound on {name}."
     derivation = Derivation(name, message, kind, to_text(bound), _steps(question, checked, lines))
-    return _described(question, conditions, checked, derivation)
+    return _described(question, conditions, checked, derivation), checked
 
 
 def _premises(question: Question, conditions: Conditions) -> list[Term]:
-    _require(conditions.found, question, "the side condition", _BrokenCondition)
+    question.require(conditions.found, "the side condition", _BrokenCondition)
     return conditions.around(question.assumptions)
-
-
-def _require(formulas: Sequence[Term], question: Question, role: str, fault: type[Exception]) -> None:
-    """Raise the fault if the given values make one of the formulas false."""
-    values = question.values or {}
-    for formula in formulas if values else ():
-        if decide(replace(formula, values), World()) is False:
-            given = ", ".join(f"{x.name} = {to_text(values[x])}" for x in values if x in formula.free)
-            raise fault(f"--at {given} breaks {role} {to_text(formula)}")
 
 
 def _described(
     question: Question, conditions: Conditions, checked: Checked, derivation: Derivation
-) -> tuple[Derivation, Checked]:
+) -> Derivation:
     assumptions = list(question.assumptions)
-    if question.target is not None and question.target.links:
+    if question.target.links:
         extra = [formula.term for formula in checked.claims[-1].assumptions]
         solved = checked.solution.statement.assumptions
         assumptions += [formula for formula in extra if formula not in solved]
@@ -249,28 +231,24 @@ def _described(
         latex_premises=tuple(map(to_latex, [*assumptions, *conditions.found])),
         claims=checked.text,
         settled=True,
-    ), checked
+    )
 
 
 def shown_step(formula: Term, reason: Reason, continues: bool = False) -> DerivationStep:
     left, right = formula.children
     name = formula.name if isinstance(formula, Op) else ""
     sign = OPERATORS[name].latex if OPERATORS[name].signs else rf"\quad\text{{{name}}}\quad"
-    text, latex = (
-        (to_text(left), OPERATORS[name].text, to_text(right)),
-        (to_latex(left), sign, to_latex(right)),
-    )
+    text = to_text(left), OPERATORS[name].text, to_text(right)
+    latex = to_latex(left), sign, to_latex(right)
     if isinstance(reason, str):
         return DerivationStep(reason, reason, text, latex, continues)
-    words, subject = reason
-    return DerivationStep(
-        f"{words} {to_text(subject)}", f"{words} ${to_latex(subject)}$", text, latex, continues
-    )
+    words, term = reason
+    return DerivationStep(f"{words} {to_text(term)}", f"{words} ${to_latex(term)}$", text, latex, continues)
 
 
 def _steps(question: Question, checked: Checked, lines: Sequence[Line]) -> tuple[DerivationStep, ...]:
     steps: list[DerivationStep] = []
-    if question.target is not None and question.target.links:
+    if question.target.links:
         chains = [step for step in checked.claims[1].proof or () if isinstance(step, Chain)]
         for link, written in zip(chains[0].links, question.target.links, strict=True):
             reason = (written.reason, read_formula(written.fact)) if written.fact else written.reason

@@ -32,7 +32,7 @@ def _field(question: Question, number: Fraction | None) -> int | str | None:
 
 
 def _lead(question: Question, subject: str = "the inequality") -> list[Part]:
-    values = [math(variable, "=", value) for variable, value in (question.values or {}).items()]
+    values = [math(variable, "=", value) for variable, value in question.values.items()]
     return ["At ", *joined(", ", values), f" {subject} "] if values else [f"{subject.capitalize()} "]
 
 
@@ -43,7 +43,7 @@ def without_value(derivation: Derivation, reason: object) -> Derivation:
 def with_value(
     derivation: Derivation, question: Question, threshold: Threshold, *more: list[Part]
 ) -> Derivation:
-    x, values, lower = question.unknown, question.values or {}, derivation.kind == "lower"
+    x, values, lower = question.unknown, question.values, derivation.kind == "lower"
     small = [v for v, t in values.items() if v.name in SMALL_NAMES and decide(build.ge(t, 1), World())]
     if lower and x.name in SMALL_NAMES and threshold.value is not None and threshold.value >= 1:
         small.append(x)
@@ -73,9 +73,8 @@ def with_value(
 
 
 def with_minimum(derivation: Derivation, question: Question, place: Term, least: Term) -> Derivation:
-    values = question.values or {}
     ends = []
-    for term in (replace(place, values), replace(least, values)):
+    for term in (replace(place, question.values), replace(least, question.values)):
         above = (v for v in grid_near(term, False, 1) if established(build.le(term, numeral(v))) is not None)
         if (end := next(above, None)) is None:
             return without_value(derivation, "it could not be worked out")

@@ -130,8 +130,8 @@ class _Solver(Blackboard):
             self._record(state, reason)
         else:
             raise Stuck(f"{self._name} could not be isolated")
-        if self.lines[-1].formula.args[0] != self._term(self._x):
-            self._record(state, ("write it as a bound on", self._term(self._x)))
+        if self.lines[-1].formula.args[0] != self._variable:
+            self._record(state, ("write it as a bound on", self._variable))
         split = with_logs_split(state.right, self._can_split)
         if split != state.right:
             self._record(state._replace(right=split), "split the log")
@@ -206,10 +206,8 @@ class _Solver(Blackboard):
 
     def _fork(self, state: _State, reason: Reason) -> _Fork:
         inner, relation, size = self._term(state.left), state.relation, state.right
-        below, above = (
-            Op(CONVERSE[relation], (inner, self._term(-size))),
-            Op(relation, (inner, self._term(size))),
-        )
+        below = Op(CONVERSE[relation], (inner, self._term(-size)))
+        above = Op(relation, (inner, self._term(size)))
         return _Fork("and" if relation in ("le", "lt") else "or", (below, above), reason)
 
     def _unpower(self, state: _State) -> _Move:
@@ -276,7 +274,7 @@ class _Solver(Blackboard):
             else:
                 gathered = _State(coefficient * part, relation, -constant)
             if not self._is_scattered(_State(part, relation, constant)):
-                return gathered, ("collect the terms in", self._term(x))
+                return gathered, ("collect the terms in", self._variable)
         if roots := self._split_roots(left - right):
             self._need("gt", x)
             for root in roots:
@@ -299,9 +297,8 @@ class _Solver(Blackboard):
         for root in sympy.ordered(expression.atoms(sympy.Function)):
             factor, part = self._dependent(root.args[0], as_sum=False)
             if called(root) == "sqrt" and part in (self._x, 1 / self._x) and root.args[0] != self._x:
-                split[root] = (
-                    simplified(call("sqrt", factor)) * call("sqrt", self._x) ** part.as_base_exp()[1]
-                )
+                root_of_x = call("sqrt", self._x) ** part.as_base_exp()[1]
+                split[root] = simplified(call("sqrt", factor)) * root_of_x
         return split
 
     def _by_dependent_part(self, expression: Expr) -> dict[Expr, Expr]:

@@ -6,8 +6,8 @@ import sympy
 from sympy.core.parameters import distribute
 
 from ..kernel import build
-from ..kernel.terms import Op, Term, Var, op, replace
-from ..language.operators import LOGS
+from ..kernel.terms import Num, Op, Term, Var, op, replace
+from ..language.operators import LOG_BASES, LOGS
 from ..language.printing.plain_text import to_text
 from .envelopes import polynomial_sums
 from .isolating import Blackboard, Line, rounded
@@ -60,7 +60,7 @@ class _Reduction(Blackboard):
 
     def _absorbed(self, small: Term, large: Term) -> Term:
         for total, lead, rest in list(polynomial_sums(small, self._variable)):
-            factor: Term = self._term(sympy.Integer(2))
+            factor: Term = Num(2)
             if not self.conditions.holds(build.le(rest, lead)) and self._variable not in rest.free:
                 self.conditions.need("ge", rest)
                 self.conditions.need_one_of(build.ge(lead, 1))
@@ -90,8 +90,8 @@ class _Reduction(Blackboard):
         return small, large
 
     def _expanded(self, log: Expr) -> Expr:
-        natural = self._log(log.args[0])
-        return natural if called(log) == "log" else natural / call("log", int(str(called(log))[3:]))
+        natural, name = self._log(log.args[0]), called(log)
+        return natural / call("log", LOG_BASES[name]) if name in LOG_BASES else natural
 
     def _log(self, product: Expr) -> Expr:
         """Its natural logarithm, with the unknown set free."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from dataclasses import replace as amended
 from difflib import get_close_matches
 
 from ..faults import InputError
@@ -12,7 +13,7 @@ from ..kernel import build
 from ..kernel.evaluate import decide
 from ..kernel.sorts import REAL
 from ..kernel.statement import Statement, obligations, obligations_of
-from ..kernel.terms import Op, Term, Var
+from ..kernel.terms import Op, Term, Var, replace
 from ..kernel.worlds import World
 from ..language.elaboration.standalone import read_assumptions, read_claim, read_number, read_values
 from ..language.operators import ORDERS
@@ -31,32 +32,53 @@ class Question:
     inequality: Op
     unknown: Var
     assumptions: tuple[Term, ...]
-    values: dict[Var, Term] | None  # None where no numbers are asked for
-    target: Target | None
-    minimise: bool = False  # the left side of the inequality is a term to be made least
+    values: dict[Var, Term]  # of all the other variables, or of none
+    target: Target
+    minimise: bool  # the left side of the inequality is a term to be made least
 
     @property
     def whole(self) -> bool:
-        return any(build.is_integer(self.unknown) in build.conjuncts(part) for part in self.assumptions)
+        return build.is_integer(self.unknown) in limits_on(self.unknown, self.assumptions)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether every variable but the unknown has a value."""
+        return all(part.free <= {self.unknown, *self.values} for part in (self.inequality, *self.assumptions))
+
+    def at_values(self) -> Question:
+        inequality = Op(self.inequality.name, tuple(replace(a, self.values) for a in self.inequality.args))
+        assumptions = tuple(replace(formula, self.values) for formula in self.assumptions)
+        return amended(self, inequality=inequality, assumptions=assumptions)
+
+    def require(self, formulas: Iterable[Term], role: str, fault: type[Exception]) -> None:
+        """Raise the fault if the given values make one of the formulas false."""
+        values = self.values
+        for formula in formulas if values else ():
+            if decide(replace(formula, values), World()) is False:
+                given = ", ".join(f"{x.name} = {to_text(values[x])}" for x in values if x in formula.free)
+                raise fault(f"--at {given} breaks {role} {to_text(formula)}")
+
+
+def limits_on(x: Var, formulas: Iterable[Term]) -> list[Term]:
+    return [part for formula in formulas for part in build.conjuncts(formula) if x in part.free]
 
 
 def read_question(text: str, unknown_text: str | None, assume: str, at: str) -> Question:
     name = text.strip()
-    target = TARGETS.get(name)
-    if target is None and re.fullmatch(r"[\w-]*", name):
+    if name not in TARGETS and re.fullmatch(r"[\w-]*", name):
         close = "".join(f" Did you mean {other}?" for other in get_close_matches(name, TARGETS, 1))
         raise InputError(f"{name!r} is neither an inequality nor one of {', '.join(TARGETS)}.{close}")
     numbers = [*read_values(at), canonical((unknown_text or "").removeprefix("\\"))]
-    text = target.text if target else text
-    minimise = _is_term(text)
-    claim = read_claim(f"{text} >= 0" if minimise else text, assume, numbers=numbers)
+    name, target = (name, TARGETS[name]) if name in TARGETS else ("bound", Target(text))
+    minimise = _is_term(target.text)
+    claim = read_claim(f"{target.text} >= 0" if minimise else target.text, assume, numbers=numbers)
     inequality = claim.show.term
     if not isinstance(inequality, Op) or inequality.name not in ORDERS:
         raise InputError(f"derive solves one inequality (<, <=, > or >=), which {to_text(inequality)} is not")
     unknown = _unknown(inequality, unknown_text, _PARAMETERS if minimise else _COUNTS)
-    assumptions = [*read_assumptions(target.assume)] if target else []
+    assumptions = [*read_assumptions(target.assume)]
     assumptions += [part for part in claim.statement.assumptions if part not in (build.TRUE, *assumptions)]
-    declared = any(build.is_integer(unknown) in build.conjuncts(part) for part in assumptions)
+    declared = build.is_integer(unknown) in limits_on(unknown, assumptions)
     # `m in R` is read as plain truth, so only the text still shows it.
     real = re.search(rf"\b{re.escape(unknown.name)}\s*(in\b|∈|\\in\b)\s*(R\b|ℝ|\\mathbb\W*R)", assume)
     if unknown.name in _COUNTS and not (declared or real or minimise):
@@ -67,8 +89,9 @@ def read_question(text: str, unknown_text: str | None, assume: str, at: str) -> 
             needed = to_text(obligation.statement.conclusion)
             raise InputError(f"{to_text(obligation.term)} in the assumptions is undefined unless {needed}")
     values = _values(at, unknown, [inequality, *assumptions])
-    name = name if target else "bound"
-    return Question(name, inequality, unknown, tuple(assumptions), values, target, minimise)
+    question = Question(name, inequality, unknown, tuple(assumptions), values, target, minimise)
+    question.require(assumptions, "the assumption", InputError)
+    return question
 
 
 def _is_term(text: str) -> bool:
@@ -115,10 +138,10 @@ def _unknown(inequality: Term, text: str | None, defaults: tuple[str, ...]) -> V
     return unknown
 
 
-def _values(text: str, unknown: Var, formulas: list[Term]) -> dict[Var, Term] | None:
+def _values(text: str, unknown: Var, formulas: list[Term]) -> dict[Var, Term]:
     parameters = [variable for variable in build.variables(formulas) if variable != unknown]
     if not text.strip():
-        return None if parameters else {}
+        return {}
     values = {Var(name): value for name, value in read_values(text).items()}
     if unknown in values:
         raise InputError(f"--at gives a value for {unknown.name}, which is being solved for; see --for")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ..kernel import build
-from ..kernel.terms import Op, Term, replace
+from ..kernel.terms import Term
 from .claim_text import Unchecked, check_outright
 from .envelopes import steps_from
-from .question import Question, domain, require_defined
+from .question import Question, domain, limits_on, require_defined
 from .scanning import SMALLEST, Run, Scanner
 from .side_conditions import opposite, seems_to_follow
 from .threshold import fails_at, meets, numeral
@@ -30,13 +30,10 @@ class Stretch:
 
 class Regions:
     def __init__(self, question: Question) -> None:
-        self._question, self._x = question, question.unknown
-        values = question.values or {}
-        first, second = (replace(side, values) for side in question.inequality.args)
-        self._inequality = Op(question.inequality.name, (first, second))
+        question = question.at_values()
+        self._name, self._x, self._inequality = question.name, question.unknown, question.inequality
         require_defined(self._inequality)
-        parts = [part for formula in question.assumptions for part in build.conjuncts(formula)]
-        self._assumptions = [replace(part, values) for part in parts if self._x in part.free]
+        self._assumptions = limits_on(self._x, question.assumptions)
         self._domain = list(dict.fromkeys(domain(self._inequality)))
         allowed = [*self._assumptions, *self._domain]
         self.runs: list[Run] = Scanner(self._inequality, allowed, self._x, question.whole).runs()
@@ -68,7 +65,7 @@ class Regions:
             if not seems_to_follow(needed, [*premises, *limits]):
                 limits.append(needed)
         goal = self._inequality if run.holds else opposite(self._inequality)
-        name = f"{self._question.name}_{'holds' if run.holds else 'fails'}_{index + 1}"
+        name = f"{self._name}_{'holds' if run.holds else 'fails'}_{index + 1}"
         steps = steps_from(goal, x, low) if low is not None and high is None else []
         try:
             checked = check_outright(name, [*premises, *limits], goal, steps)

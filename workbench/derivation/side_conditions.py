@@ -70,7 +70,7 @@ class Conditions:
     def __init__(self, question: Question) -> None:
         self.assumptions = [part for formula in question.assumptions for part in build.conjuncts(formula)]
         self.found: list[Term] = []
-        self._unknown, self._values = question.unknown, question.values or {}
+        self._unknown, self._values = question.unknown, question.values
 
     def around(self, assumptions: Sequence[Term]) -> list[Term]:
         """With the conditions, in an order in which each is defined where those before it hold."""

@@ -20,34 +20,28 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Target:
-    """`probability` is at most `tail`, with K = |H|, by the chain of `links`. When is that at most delta?"""
+    """What to solve or minimise. With `links`, it is `tail <= delta`, for a tail bound with K = |H|."""
 
-    tail: str
-    assume: str
+    text: str
+    assume: str = ""
     given: str = ""
     probability: str = ""
     probability_assume: str = ""
-    links: tuple[Link, ...] = ()
+    links: tuple[Link, ...] = ()  # the chain from `probability` up to the tail bound
     guarantee: str = ""  # what then holds with probability at least 1 - delta
     source: str = ""
     size: str = ""  # the name by which a guarantee measures the class
-    formula: str = ""  # what to solve or minimise, where that is not `tail <= delta`
-
-    @property
-    def text(self) -> str:
-        return self.formula or f"{self.tail} <= delta"
 
 
 def _cited() -> dict[str, Target]:
     entries = tomllib.loads(files(__package__).joinpath("cited.toml").read_text(encoding="utf-8"))
     return {
         name: Target(
-            "",
+            entry["inequality"],
             "; ".join(filter(None, (_VC, entry.get("assume")))),
             guarantee=entry["guarantee"],
             source=entry["source"],
             size="d",
-            formula=entry["inequality"],
         )
         for name, entry in entries.items()
     }
@@ -62,7 +56,7 @@ _COUNT = "add up equal terms"
 
 TARGETS = {
     "realizable": Target(
-        "K*exp(-eps*m)",
+        "K*exp(-eps*m) <= delta",
         _FINITE,
         "finite H, realizable",
         "Pr[R(erm) > eps]",
@@ -79,7 +73,7 @@ TARGETS = {
         "K",
     ),
     "uniform": Target(
-        "2*K*exp(-2*m*eps^2)",
+        "2*K*exp(-2*m*eps^2) <= delta",
         _FINITE,
         "finite H",
         "Pr[exists h in H: abs(R(h) - Rhat(h)) > eps]",
@@ -94,7 +88,7 @@ TARGETS = {
         "K",
     ),
     "agnostic": Target(
-        "2*K*exp(-m*eps^2/2)",
+        "2*K*exp(-m*eps^2/2) <= delta",
         _FINITE,
         "finite H",
         "Pr[R(erm) > R(best) + eps]",
@@ -113,7 +107,7 @@ TARGETS = {
         _BOOK,
         "K",
     ),
-    "coordinates": Target("(d - 1)*2^(-m)", "d in N; d >= 2; m in N; m >= 1; delta > 0"),
-    "chernoff": Target("", "m > 0; eps > 0; s > 0", formula="exp(-s*eps + s^2/(8*m))"),
+    "coordinates": Target("(d - 1)*2^(-m) <= delta", "d in N; d >= 2; m in N; m >= 1; delta > 0"),
+    "chernoff": Target("exp(-s*eps + s^2/(8*m))", "m > 0; eps > 0; s > 0"),
     **_cited(),
 }

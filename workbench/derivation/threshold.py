@@ -22,7 +22,7 @@ from ..search.arithmetic.prover import prove
 from ..search.counterexamples.boundaries import boundaries
 from ..search.counterexamples.round_numbers import magnitude
 from .claim_text import Unchecked
-from .question import Question, domain, undefined_part
+from .question import Question, domain, limits_on, undefined_part
 
 _DIGITS = 7
 _NEXT_INTEGERS = 20
@@ -59,34 +59,31 @@ def decimal_text(value: Fraction) -> str:
     return f"{number:f}" if -8 < power < _DIGITS else f"{number:e}".replace("e+", "e")
 
 
-def find_threshold(question: Question, values: Mapping[Var, Term], solution: Proved) -> Threshold:
+def find_threshold(question: Question, solution: Proved) -> Threshold:
     """`solution` has the bound as its last assumption."""
-    x = question.unknown
+    question, x, values = question.at_values(), question.unknown, question.values
+    inequality, assumptions, whole = question.inequality, question.assumptions, question.whole
     *premises, bound = (replace(formula, values) for formula in solution.statement.assumptions)
     if not isinstance(bound, Op):
         raise Unchecked("the last assumption is not a bound")
-    limits = [part for premise in premises for part in build.conjuncts(premise) if x in part.free]
+    limits = limits_on(x, premises)
     sign = 1 if bound.name in ("ge", "gt") else -1
-    assumptions = [replace(formula, values) for formula in question.assumptions]
-    inequality = replace(question.inequality, values)
-    nearby = list(grid_near(bound.args[1], question.whole, sign))
+    nearby = list(grid_near(bound.args[1], whole, sign))
     first = next((value for value in nearby if meets([bound], x, value)), None)
     if first is None:
         raise Unchecked("the bound could not be evaluated closely enough at these values")
     value = first
     if not meets(limits, x, first):
         ends = boundaries(x, limits)
-        later = {v for end in ends for v in grid_near(end, question.whole, sign) if sign * v > sign * first}
-        later |= {first + sign * step for step in range(1, _NEXT_INTEGERS) if question.whole}
+        later = {v for end in ends for v in grid_near(end, whole, sign) if sign * v > sign * first}
+        later |= {first + sign * step for step in range(1, _NEXT_INTEGERS) if whole}
         allowed = [v for v in sorted(later, reverse=sign < 0) if meets(limits, x, v)]
         if not allowed:
-            return _all_or_nothing(inequality, assumptions, x, question.whole, sign)
+            return _all_or_nothing(question, sign)
         value = allowed[0]
     reached = op("ge" if sign > 0 else "le", x, numeral(value))
     _prove_sufficient(solution, values, bound, reached, limits)
-    beyond = (
-        nearby[nearby.index(value) - 1] if value in nearby[1:] else value - sign * unit(value, question.whole)
-    )
+    beyond = nearby[nearby.index(value) - 1] if value in nearby[1:] else value - sign * unit(value, whole)
     excluded = not meets(assumptions, x, beyond)
     if excluded or value != first:
         if _follows(build.conj(reached, *limits), assumptions):
@@ -99,12 +96,12 @@ def find_threshold(question: Question, values: Mapping[Var, Term], solution: Pro
         binding = others if _follows(limit, [reached, *others]) else binding
     if excluded:
         # The assumptions leave a gap here, and the inequality may hold again on its other side.
-        last = _last_allowed(assumptions, x, value, question.whole, sign)
+        last = _last_allowed(question, value, sign)
         if last is None or not fails_at(inequality, x, last):
             outside = [*assumptions, *domain(inequality), build.negate(reached)]
             if last is None and _follows(build.negate(inequality), outside, "full"):
                 return Threshold(value, limits=binding)
-            return _all_or_nothing(inequality, assumptions, x, question.whole, sign)
+            return _all_or_nothing(question, sign)
         beyond = last
     elif not fails_at(inequality, x, beyond):
         raise Unchecked("the bound suffices at these values, but was not shown to be the best one")
@@ -120,17 +117,17 @@ def fails_at(inequality: Term, x: Var, value: Fraction) -> bool:
     return undefined_part(there) is not None or established(build.negate(there)) is not None
 
 
-def _allowed_ends(assumptions: Sequence[Term], x: Var, whole: bool, sign: int) -> set[Fraction]:
-    limits = [part for formula in assumptions for part in build.conjuncts(formula) if x in part.free]
-    near = {value for end in boundaries(x, limits) for value in grid_near(end, whole, sign)}
+def _allowed_ends(question: Question, sign: int) -> set[Fraction]:
+    x, assumptions = question.unknown, question.assumptions
+    ends = boundaries(x, limits_on(x, assumptions))
+    near = {value for end in ends for value in grid_near(end, question.whole, sign)}
     return {value for value in near if meets(assumptions, x, value)}
 
 
-def _last_allowed(
-    assumptions: Sequence[Term], x: Var, value: Fraction, whole: bool, sign: int
-) -> Fraction | None:
+def _last_allowed(question: Question, value: Fraction, sign: int) -> Fraction | None:
     """The allowed value next to `value` on the unsafe side, if it is shown that none lies between."""
-    near = _allowed_ends(assumptions, x, whole, sign)
+    x, assumptions, whole = question.unknown, question.assumptions, question.whole
+    near = _allowed_ends(question, sign)
     near |= {value - sign * step for step in range(1, _NEXT_INTEGERS) if whole}
     before = [v for v in sorted(near, reverse=sign > 0) if sign * v < sign * value]
     last = next((v for v in before if meets(assumptions, x, v)), None)
@@ -144,11 +141,10 @@ def _last_allowed(
     return last if _follows(gap, assumptions) else None
 
 
-def _all_or_nothing(
-    inequality: Term, assumptions: Sequence[Term], x: Var, whole: bool, sign: int
-) -> Threshold:
+def _all_or_nothing(question: Question, sign: int) -> Threshold:
     """Where the bound does not settle it: it speaks of one branch, and the assumptions allow others."""
-    ends = sorted(_allowed_ends(assumptions, x, whole, sign), reverse=sign < 0)
+    x, inequality, assumptions = question.unknown, question.inequality, question.assumptions
+    ends = sorted(_allowed_ends(question, sign), reverse=sign < 0)
     fails = [fails_at(inequality, x, end) for end in ends]
     if all(fails) and _follows(build.negate(inequality), [*assumptions, *domain(inequality)], "full"):
         return Threshold(None)
@@ -186,10 +182,8 @@ def unit(value: Fraction, whole: bool) -> Fraction:
 def grid_near(term: Term, whole: bool, sign: int) -> Iterator[Fraction]:
     """The integers, or short decimals, on each side of a closed term's value, the unsafe side first."""
     match term:
-        case Op("ceil" | "floor", (inner,)) | Op("add" | "sub", (Op("ceil" | "floor", (inner,)), Num())) if (
-            whole
-        ):
-            term = inner  # which is known even at a tie, where its ceiling is not
+        case Op("ceil" | "floor", (inner,)) | Op("add" | "sub", (Op("ceil" | "floor", (inner,)), Num())):
+            term = inner if whole else term  # `inner` is known even at a tie, where its ceiling is not
     middle = centre(term, whole)
     if middle is not None:
         size = unit(middle, whole)
