@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import cached_property
 from math import isfinite
 from numbers import Rational, Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..classes.arrays import is_array
 from ..faults import InputError
 from ..kernel.sorts import BOOL, REAL
 from ..kernel.terms import Term
-
-if TYPE_CHECKING:
-    from .expressions import Translator
 
 
 def _is_sympy(value: object, kind: str = "Basic") -> bool:
@@ -54,15 +50,12 @@ class Arguments:
         self.symbols: tuple[Any, ...] = ()
         self._from_sympy: list[str] = []
 
-    @cached_property
-    def _translator(self) -> Translator:
+    def _read(self, expression: Any) -> Term:
         from .expressions import Translator
 
-        return Translator()
-
-    def _read(self, expression: Any) -> Term:
-        term = self._translator.read(expression)
-        self.symbols = tuple(self._translator.symbols.values())
+        translator = Translator(self.symbols)
+        term = translator.read(expression)
+        self.symbols = tuple(translator.symbols.values())
         return term
 
     def formula(self, value: Any) -> Any:
@@ -137,8 +130,7 @@ class Arguments:
             value = value.tolist()
         if is_array(value) or not _is_listing(value):
             return value
-        return _joined(value, lambda x: f"({_joined(x, self.number)})" if _is_listing(x) else self.number(x))
+        return ", ".join(map(self._point, value))
 
-
-def _joined(items: Any, text: Callable[[Any], str]) -> str:
-    return ", ".join(map(text, items))
+    def _point(self, value: Any) -> str:
+        return f"({', '.join(map(self.number, value))})" if _is_listing(value) else self.number(value)

@@ -60,7 +60,6 @@ class Translator(Converter):
     def __init__(self, symbols: Iterable[Expr] = ()) -> None:
         super().__init__(build.TRUE)
         self.symbols: dict[Var, Expr] = {}
-        self._held: dict[Expr, Term] = {}
         for symbol in symbols:
             self.read(symbol)
 
@@ -117,11 +116,8 @@ class Translator(Converter):
 
     def _hold(self, expression: Expr) -> Expr:
         term = self._read(expression)
-        self._held[symbol := sympy.Symbol(f"s{len(self._held):06}")] = term
+        self._terms[symbol := sympy.Symbol(f"s{len(self._terms):06}")] = term
         return symbol
-
-    def to_term(self, expression: Expr) -> Term:
-        return self._held[expression] if expression.is_Symbol else super().to_term(expression)
 
     def to_sympy(self, term: Term) -> Expr:
         match term:
