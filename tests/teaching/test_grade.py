@@ -169,9 +169,9 @@ def test_a_submission_that_hangs_affects_only_itself(sheet, monkeypatch):
         submit(pool, key, function, arguments, 0.1 if isinstance(key, Endless) else seconds)
 
     monkeypatch.setattr(grading.Pool, "submit", short_for_the_endless)
-    found = grading.mark_all(rules, {Path("a"): Endless(), Path("b"): HEAD + PROOF}, 60, 1)
+    found = grading.mark_all(rules, [Endless(), HEAD + PROOF], 60, 1)
     assert [marks[0].status for marks in found.values()] == ["undecided", "correct"]
-    assert "time limit" in found[Path("a")][0].message
+    assert "time limit" in found[Endless()][0].message
 
 
 def test_the_command_writes_a_gradebook_and_feedback(sheet, write, command):

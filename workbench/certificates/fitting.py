@@ -43,18 +43,15 @@ def call(name: str, function: Callable[..., Any], arguments: Sequence[Any]) -> A
 @cache
 def _declared(function: Any) -> tuple[Signature, dict[str, Any]]:
     if isinstance(function, Axiom):
-        hints = {
-            pattern.name if isinstance(pattern, Var) else f"argument{i}": Term
-            if isinstance(pattern, Term)
-            else bool
-            for i, pattern in enumerate(function.cases[0][0], 1)
-        }
+        hints: dict[str, Any] = {}
+        for number, pattern in enumerate(function.cases[0][0], 1):
+            key = pattern.name if isinstance(pattern, Var) else f"argument{number}"
+            hints[key] = Term if isinstance(pattern, Term) else bool
         return Signature([Parameter(key, Parameter.POSITIONAL_ONLY) for key in hints]), hints
-    is_term = isinstance(function, type) and issubclass(function, Term)
-    parameters = signature(function.__new__ if is_term else function)
-    if is_term:
-        parameters = parameters.replace(parameters=list(parameters.parameters.values())[1:])
-    return parameters, get_type_hints(function.__new__ if is_term else function)
+    if isinstance(function, type) and issubclass(function, Term):
+        _, *parameters = signature(function.__new__).parameters.values()
+        return Signature(parameters), get_type_hints(function.__new__)
+    return signature(function), get_type_hints(function)
 
 
 def _fit(value: Any, hint: Any, name: str) -> Any:

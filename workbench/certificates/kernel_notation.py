@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from flint import fmpz
 
-from ..kernel.build import point, variables
+from ..kernel.build import point
 from ..kernel.oracles.classes import FormulaClass, Point, PointSet, TableClass
 from ..kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term
 from ..language.model.class_terms import number_text
@@ -35,10 +35,6 @@ def term_text(term: Term, depth: int = 0) -> str:
         case Lit(FormulaClass(label)) if "->" in label:
             return f"({label})"
     return to_text(term)
-
-
-def declarations(*terms: Term) -> str:
-    return "".join(f"for all {variable.name}: {variable.type}; " for variable in variables(terms))
 
 
 def meaning_text(constant: Def | Lit) -> str:

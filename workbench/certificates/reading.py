@@ -43,12 +43,11 @@ def read_certificate(path: Path) -> Certificate:
     if len(content) > MAX_MEGABYTES << 20:
         raise InputError(f"a certificate may have at most {MAX_MEGABYTES} MB")
     try:
-        return _outline(json.loads(content))
-    except InputError:
-        raise
+        data = json.loads(content)
     except (ValueError, RecursionError) as fault:
         cause = "it nests too deeply" if isinstance(fault, RecursionError) else fault
         raise InputError(f"the file is not JSON that can be read: {cause}") from None
+    return _outline(data)
 
 
 def read_heading(path: Path) -> Heading:
@@ -71,8 +70,7 @@ def _outline(data: Any) -> Certificate:
             "evidence": dict(evidence),
             "nodes": list(nodes),
         } if all(isinstance(used, str) for used in uses):
-            name = re.sub(
-                r"[^\w'.-]", "_", name
-            )  # it is printed above the statement, and must not pass for one
+            # It is printed above the statement, and must not pass for one.
+            name = re.sub(r"[^\w'.-]", "_", name)
             return Certificate(Heading(name, file, line, expect, tuple(uses)), evidence, nodes)
     raise InputError("this is not a certificate, which has `format`, `claim`, `uses`, `evidence` and `nodes`")

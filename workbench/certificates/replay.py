@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from flint import fmpq, fmpz
 
@@ -80,7 +80,19 @@ class Replay:
                 return proved.theorem
             case "certificate", [str(name)] if name in self._used:
                 return self._used[name]
-        return _plain(kind, parts)
+            case "Integer", [str(digits)] if re.fullmatch(r"-?[0-9]+", digits):
+                if len(digits) > MAX_DIGITS:
+                    raise InputError(f"a number may have at most {MAX_DIGITS:,} digits")
+                return int(fmpz(digits))
+            case "Fraction" | "Rational", [int(above), int(below)] if below > 0:
+                return (Fraction if kind == "Fraction" else fmpq)(int(above), int(below))
+            case "Tuple", _:
+                return tuple(parts)
+            case "Set", _:
+                return frozenset(parts)
+            case "Map", _ if all(type(part) is tuple and len(part) == 2 for part in parts):
+                return dict(parts)
+        raise InputError(f"there is no node {kind[:40]!r} with such parts")
 
     def _judge(self, evidence: dict[str, Any]) -> Proved | Refuted:
         match evidence:
@@ -89,10 +101,8 @@ class Replay:
                     raise KernelError("the proof does not end by accepting the statement")
                 return self._accepted[proof]
             case {"statement": statement, "terms": terms, "world": world}:
-                refuted: Refuted = call(
-                    "a refutation", _refute, [statement, terms, world, evidence.get("theorem")]
-                )
-                return refuted
+                parts = [statement, terms, world, evidence.get("theorem")]
+                return cast(Refuted, call("a refutation", _refute, parts))
         raise InputError("expected a statement, with a proof or with terms and a world")
 
 
@@ -108,23 +118,6 @@ def _at(place: str) -> Iterator[None]:
         raise KernelError(
             f"{place}: the kernel cannot use these arguments ({type(fault).__name__})"
         ) from None
-
-
-def _plain(kind: str, parts: list[Any]) -> Any:
-    match kind, parts:
-        case "Integer", [str(digits)] if re.fullmatch(r"-?[0-9]+", digits):
-            if len(digits) > MAX_DIGITS:
-                raise InputError(f"a number may have at most {MAX_DIGITS:,} digits")
-            return int(fmpz(digits))
-        case "Fraction" | "Rational", [int(above), int(below)] if below > 0:
-            return (Fraction if kind == "Fraction" else fmpq)(int(above), int(below))
-        case "Tuple", _:
-            return tuple(parts)
-        case "Set", _:
-            return frozenset(parts)
-        case "Map", _ if all(type(part) is tuple and len(part) == 2 for part in parts):
-            return dict(parts)
-    raise InputError(f"there is no node {kind[:40]!r} with such parts")
 
 
 def _well_formed(value: Any) -> Any:
@@ -145,9 +138,8 @@ def _well_formed(value: Any) -> Any:
 
 def _conclude(goal: Term, premises: tuple[Theorem, ...], theory: Theory) -> Theorem:
     for effort in _EFFORTS:
-        answer = attempt(
-            goal, premises, theory, effort, workspace=None if effort == _EFFORTS[0] else Workspace()
-        )
+        workspace = None if effort == _EFFORTS[0] else Workspace()
+        answer = attempt(goal, premises, theory, effort, workspace=workspace)
         if isinstance(answer, Theorem):
             return answer
         if answer is not None:

@@ -27,7 +27,7 @@ from ..language.model.strictness import without_marks
 from ..language.printing.plain_text import Printer, setting_text, to_text
 from ..language.syntax.lines import Line, logical_lines, source_lines
 from ..language.syntax.parser import Parser
-from .kernel_notation import PREFIX, declarations, meaning_text, term_text
+from .kernel_notation import PREFIX, meaning_text, term_text
 from .naming import is_standard, points_in, renamed
 
 
@@ -72,10 +72,8 @@ def _reads_back(read: Callable[[], Sequence[Term]], *terms: Term) -> bool:
 
 
 def _class_text(data: FormulaClass) -> str:
-    conditions = [
-        *map(to_text, (*data.conditions, *data.domain)),
-        *["e in R"] * (Var("e") in data.parameters),
-    ]
+    conditions = [to_text(part) for part in (*data.conditions, *data.domain)]
+    conditions += ["e in R"] * (Var("e") in data.parameters)
     head = ", ".join(x.name for x in data.coordinates)
     return f"({head}) -> {to_text(data.body)}" + f" where {'; '.join(conditions)}" * bool(conditions)
 
@@ -111,9 +109,7 @@ class _Words:
     def _spell_out(self, constant: Def | Lit) -> None:
         data, name = class_data(constant), to_text(constant)
         if isinstance(constant, Def):
-            texts: Iterator[str] = (
-                text for text in _definition_texts(constant) if self._defines(text, constant)
-            )
+            texts = (line for line in _definition_texts(constant) if self._defines(line, constant))
             if not is_standard(constant):
                 self.where.append(next(texts, None) or self._unreadable(constant))
         elif isinstance(data, FormulaClass):
@@ -160,7 +156,8 @@ class _Words:
         given = f"given {setting_text(setting)}; " if setting else ""
         *assumed, conclusion = parts = statement.parts[len(setting.assumptions) if setting else 0 :]
         assumptions = "".join(f"assume {term_text(part)}; " for part in assumed if part != TRUE)
-        return f"{PREFIX}{given}{declarations(*parts)}{assumptions}show {term_text(conclusion)}"
+        declarations = "".join(f"for all {x.name}: {x.type}; " for x in variables(parts))
+        return f"{PREFIX}{given}{declarations}{assumptions}show {term_text(conclusion)}"
 
     def _claim(self, text: str) -> tuple[Term, ...]:
         lines = _lines(text)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..faults import InputError
-from ..runtime.pool import default_jobs, valid_limit
+from ..runtime.pool import valid_limit
 from .grading import grade_files, students_of, submissions_in
 from .marks import Exercise, Grades
 from .sheet_making import make_exercise
@@ -40,7 +40,7 @@ def grade_folder(sheet: Path, folder: Path, targets: GradeFiles | None, timeout:
     rules = read_sheet(*open_source(sheet), timeout)
     if targets is not None:
         targets.check(students_of(files))
-    return grade_files(rules, files, timeout, default_jobs())
+    return grade_files(rules, files, timeout)
 
 
 def _path(path: str | os.PathLike[str]) -> Path:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import stat
 from collections import Counter, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ..faults import InputError
 from ..runtime.files import decode
-from ..runtime.pool import Pool
+from ..runtime.pool import Pool, default_jobs
 from ..runtime.reads import note_read
 from ..runtime.replacing import original_name
 from .marking import mark_text
@@ -46,7 +46,7 @@ def students_of(files: list[Path]) -> list[str]:
     return [file.stem if stems[file.stem] + names[file.stem] == 1 else file.name for file in files]
 
 
-def grade_files(sheet: Sheet, files: list[Path], timeout: float, jobs: int) -> Grades:
+def grade_files(sheet: Sheet, files: list[Path], timeout: float) -> Grades:
     texts: dict[Path, str] = {}
     marks: dict[Path, tuple[Mark, ...]] = {}
     for file in files:
@@ -54,17 +54,14 @@ def grade_files(sheet: Sheet, files: list[Path], timeout: float, jobs: int) -> G
             texts[file] = _read(file)
         except InputError as fault:
             marks[file] = _completed(sheet, (), "unreadable", fault.message)
-    marks |= mark_all(sheet, texts, timeout, jobs)
-    graded = (
-        Graded(name, file.name, marks[file]) for name, file in zip(students_of(files), files, strict=True)
-    )
-    return Grades(tuple(sheet.claims), tuple(graded))
+    by_text = mark_all(sheet, texts.values(), timeout, default_jobs())
+    marks |= {file: by_text[text] for file, text in texts.items()}
+    students = zip(students_of(files), files, strict=True)
+    return Grades(tuple(sheet.claims), tuple(Graded(name, file.name, marks[file]) for name, file in students))
 
 
-def mark_all(
-    sheet: Sheet, texts: Mapping[Path, str], timeout: float, jobs: int
-) -> dict[Path, tuple[Mark, ...]]:
-    waiting = deque(dict.fromkeys(texts.values()))
+def mark_all(sheet: Sheet, texts: Iterable[str], timeout: float, jobs: int) -> dict[str, tuple[Mark, ...]]:
+    waiting = deque(dict.fromkeys(texts))
     marks: dict[str, tuple[Mark, ...]] = {}
     with Pool[str]() as pool:
         while waiting or len(pool):
@@ -74,7 +71,7 @@ def mark_all(
             else:
                 text, ending = pool.wait()
                 marks[text] = _completed(sheet, ending.value or (), "undecided", str(ending.fault))
-    return {file: marks[text] for file, text in texts.items()}
+    return marks
 
 
 def _completed(sheet: Sheet, marks: tuple[Mark, ...], status: Status, message: str) -> tuple[Mark, ...]:

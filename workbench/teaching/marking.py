@@ -41,10 +41,10 @@ class _NoCredit(Exception):
 
 def mark_text(sheet: Sheet, text: str, timeout: float) -> tuple[Mark, ...]:
     """A mark for each exercise. Those made so far are reported as progress."""
-    try:
-        _refuse_other_files(sheet, text)
-    except _NoCredit as refusal:
-        return tuple(refusal.mark(name) for name in sheet.claims)
+    for quoted in file_names(text, sheet.file):
+        if quoted.text not in sheet.tables:
+            message = "a submission may name no file but the sheet's tables"
+            return tuple(map(_NoCredit("forbidden", message, quoted.place).mark, sheet.claims))
     # Read as if it stood in the sheet's place, so that a table is the instructor's. No `use` is followed.
     submission = _Submission(sheet, parse_document(text, sheet.file, sheet.used).claims)
     marks: tuple[Mark, ...] = ()
@@ -54,12 +54,6 @@ def mark_text(sheet: Sheet, text: str, timeout: float) -> tuple[Mark, ...]:
         marks += (found.mark(name) if isinstance(found, _NoCredit) else Mark(name, "correct", "proved"),)
         report_progress(marks)
     return marks
-
-
-def _refuse_other_files(sheet: Sheet, text: str) -> None:
-    for name in file_names(text, sheet.file):
-        if name.text not in sheet.tables:
-            raise _NoCredit("forbidden", "a submission may name no file but the sheet's tables", name.place)
 
 
 class _Submission:

@@ -58,12 +58,8 @@ def passages(text: str, file: str) -> list[Passage]:
 
 def file_names(text: str, file: str) -> list[Token]:
     """The quoted text of a `.wb` file, which is the only way for a formula to name another file."""
-    blocks = [
-        block
-        for block in top_level_blocks(logical_lines(source_lines(text, file)))
-        if block.header.word != "use"
-    ]
-    lines = [line for block in blocks for line in (block.header, *block.body)]
+    blocks = top_level_blocks(logical_lines(source_lines(text, file)))
+    lines = [line for block in blocks if block.header.word != "use" for line in (block.header, *block.body)]
     return [token for line in lines for token in line.scanned if token.kind == "string"]
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ..checking.library import Source, bundled_folder
 from ..faults import InputError
-from ..language.model.claims import Claim
 from ..language.syntax.names import canonical
 from ..runtime.pool import run_limited
 from .gaps import leave_out
@@ -47,9 +46,8 @@ def make_exercise(
         if claim.statement != readable(source.named[name].claim).statement:
             raise InputError(f"{name} reads differently outside {path}; write it without the file's macros")
     warnings = (*_about_grading(sheet, solution, skipped, timeout), *_about_files(sheet, source, printed))
-    return Exercise(
-        sheet_text, solution, tuple((name, gaps.hints) for name, gaps in gapped.items()), warnings
-    )
+    hints = tuple((name, gaps.hints) for name, gaps in gapped.items())
+    return Exercise(sheet_text, solution, hints, warnings)
 
 
 def _chosen(source: Source, wanted: Sequence[str]) -> dict[str, set[int]]:
@@ -100,19 +98,15 @@ def _assembled(header: str, parts: Sequence[Passage], claims: Mapping[str, str])
 
 
 def _about_grading(sheet: Sheet, solution: str, skipped: str, timeout: float) -> Iterator[str]:
-    of_solution, of_skipped = mark_all(sheet, {Path("a"): solution, Path("b"): skipped}, timeout, 1).values()
-    for full, lazy in zip(of_solution, of_skipped, strict=True):
+    marks = mark_all(sheet, (solution, skipped), timeout, 1)
+    for claim, full, lazy in zip(sheet.claims.values(), marks[solution], marks[skipped], strict=True):
         if full.status != "correct":
             advice = " Split that step, or pass --large-steps." if full.status == "large" else ""
             yield f"The solution of {full.claim} fails at `{full.step}`: {full.message}.{advice}"
         if lazy.status == "correct":
             yield f"{lazy.claim} earns credit with its gaps left empty. Leave out more."
-        if run_limited(_is_plain_claim, (sheet.claims[full.claim],), timeout):
+        if run_limited(is_plain, (claim.show.term, claim.statement.assumptions), timeout):
             yield f"{full.claim} is plain algebra, so the grader cannot tell a proof of it from padding."
-
-
-def _is_plain_claim(claim: Claim) -> bool:
-    return is_plain(claim.show.term, claim.statement.assumptions)
 
 
 def _about_files(sheet: Sheet, source: Source, printed: Sequence[str]) -> Iterator[str]:
