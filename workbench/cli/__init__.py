@@ -14,6 +14,7 @@ from typer.core import TyperCommand
 
 from .. import __version__
 from . import axioms, check, derive, recheck, report, shatter, simulate, teaching
+from .common import say
 
 
 class _Command(TyperCommand):
@@ -92,12 +93,10 @@ def main() -> None:
         # On Windows the parser would otherwise expand the `*` of a formula as a file pattern.
         app(prog_name="workbench", windows_expand_args=False)
     except Exception as fault:
-        from ..report.text import write
         from ..runtime.serving import describe_fault
-        from .common import console
 
         message = str(fault) if isinstance(fault, OSError) else describe_fault(fault)
-        write(console(stderr=True), message, "error: ")
+        say(message, "error: ", stderr=True)
         sys.exit(1)
     finally:
         gc.freeze()  # or Python would walk over all terms once more as it ends

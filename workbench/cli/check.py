@@ -10,30 +10,28 @@ import typer
 
 from .common import (
     DEFAULT_TIMEOUT,
+    AssumeOption,
     JsonOption,
+    PathsArgument,
+    StrictOption,
     TimeoutOption,
     console,
+    flag,
+    option,
     print_json,
     reporting_faults,
+    say,
     writing_files,
 )
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from ..results import ClaimResult
 
-StrictOption = Annotated[bool, typer.Option("--strict", help="Count a conditional claim as a failure.")]
-VerboseOption = Annotated[
-    bool, typer.Option("--verbose", "-v", help="Show each step, and what each claim rests on.")
-]
+VerboseOption = Annotated[bool, flag("--verbose -v", "Show each step, and what each claim rests on.")]
 
 
 def check(
-    paths: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="PATH", help="Files (.wb, .md, .tex) or folders.", show_default=False),
-    ] = None,
+    paths: PathsArgument = None,
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
     strict: StrictOption = False,
@@ -45,48 +43,39 @@ def check(
         ),
     ] = None,
     certificates: Annotated[
-        str | None,
-        typer.Option(
-            "--certificates", metavar="DIR", help="Write each claim's evidence here, for `recheck`."
-        ),
+        str | None, option("--certificates", "DIR", "Write each claim's evidence here, for `recheck`.")
     ] = None,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Use no stored result.")] = False,
+    fresh: Annotated[bool, flag("--fresh", "Use no stored result.")] = False,
 ) -> None:
     """Check files or folders; with none, the bundled theorems."""
     from ..checking import api
 
     with reporting_faults(as_json), ExitStack() as stack:
+        certifier = None
         if certificates is not None:
             from ..certificates.writing import certifying
 
             outputs = stack.enter_context(writing_files())
             certifier = stack.enter_context(certifying(Path(certificates), outputs))
-        checker = None if certificates is None else certifier
-        total, arriving = api.start_check(paths or (), timeout, jobs, fresh or bool(checker), checker=checker)
+            fresh = True  # a stored result has no evidence
+        total, arriving = api.start_check(paths or (), timeout, jobs, fresh, checker=certifier)
         if as_json:
             results = list(arriving)
         else:
             from ..report.claims_text import write_run
 
             results = write_run(console(), arriving, total, strict, verbose)
-        lacking = [] if certificates is None else certifier.publish(results, outputs)
+        lacking = [] if certifier is None else certifier.publish(results, outputs)
     if lacking:
-        from ..report.text import write
-
-        write(console(stderr=True), f"no certificate was written for {', '.join(lacking)}", "error: ")
+        say(f"no certificate was written for {', '.join(lacking)}", "error: ", stderr=True)
     _finish(results, as_json, strict, complete=not lacking)
 
 
 def prove(
     formula: Annotated[str, typer.Argument(metavar="FORMULA", help="For example 'exp(x) >= 1 + x'.")],
-    assume: Annotated[
-        list[str] | None, typer.Option("--assume", metavar="'A; B'", help="Assumptions. May be repeated.")
-    ] = None,
+    assume: AssumeOption = None,
     given: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--given", metavar="SETTING", help="The learning setting, as in 'finite H, realizable'."
-        ),
+        list[str] | None, option("--given", "SETTING", "The learning setting, as in 'finite H, realizable'.")
     ] = None,
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
@@ -105,7 +94,7 @@ def prove(
     _finish([result], as_json, strict)
 
 
-def _finish(results: Sequence[ClaimResult], as_json: bool, strict: bool, complete: bool = True) -> None:
+def _finish(results: list[ClaimResult], as_json: bool, strict: bool, complete: bool = True) -> None:
     if as_json:
         from ..report.claims_json import claims_json
 

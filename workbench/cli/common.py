@@ -28,7 +28,17 @@ def option(names: str, value: str, meaning: str) -> Any:
     return typer.Option(*names.split(), metavar=value, help=meaning)
 
 
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+def flag(names: str, meaning: str) -> Any:
+    return typer.Option(*names.split(), help=meaning)
+
+
+PathsArgument = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="PATH", help="Files (.wb, .md, .tex) or folders.", show_default=False),
+]
+AssumeOption = Annotated[list[str] | None, option("--assume", "'A; B'", "Assumptions. May be repeated.")]
+JsonOption = Annotated[bool, flag("--json", "Print JSON, and nothing else.")]
+StrictOption = Annotated[bool, flag("--strict", "Count a conditional claim as a failure.")]
 TimeoutOption = Annotated[float, option("--timeout", "SECONDS", "The time limit for each claim or question.")]
 PlotOption = Annotated[Path | None, option("--plot", "FILE", "Draw into an .svg, .png or .pdf file.")]
 
@@ -40,6 +50,13 @@ def console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def say(text: str, label: str = "", stderr: bool = False, **layout: Any) -> None:
+    """`report.text.write`, which is loaded only if there is something to say."""
+    from ..report.text import write
+
+    write(console(stderr), text, label, **layout)
+
+
 def print_json(data: object) -> None:
     # An answer may be a very long integer, which Python by default refuses to print.
     sys.set_int_max_str_digits(0)
@@ -48,10 +65,9 @@ def print_json(data: object) -> None:
 
 def writing_files() -> AbstractContextManager[Outputs]:
     """Backups are told of on standard error, which leaves JSON alone."""
-    from ..report.text import write
     from ..runtime.outputs import writing
 
-    return writing(lambda message: write(console(stderr=True), message, "note: "))
+    return writing(lambda message: say(message, "note: ", stderr=True))
 
 
 @contextmanager
@@ -83,9 +99,11 @@ def reporting_faults(as_json: bool = False) -> Iterator[None]:
 
 
 def _failure(fault: InputError, status: int, as_json: bool) -> typer.Exit:
-    from ..report.text import write_fault
+    from ..report.text import write_place
 
-    write_fault(console(stderr=True), fault)
+    say(fault.message, "error: ", stderr=True)
+    if fault.place is not None:
+        write_place(console(stderr=True), fault.place, 2)
     if as_json:
         print_json({"error": str(fault)})
     return typer.Exit(status)

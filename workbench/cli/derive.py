@@ -8,7 +8,16 @@ from typing import Annotated
 
 import typer
 
-from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, option, print_json, reporting_faults
+from .common import (
+    DEFAULT_TIMEOUT,
+    AssumeOption,
+    JsonOption,
+    TimeoutOption,
+    console,
+    option,
+    print_json,
+    reporting_faults,
+)
 
 
 class Format(StrEnum):
@@ -28,7 +37,7 @@ def derive(
     unknown: Annotated[
         str | None, option("--for", "NAME", "The variable to solve for: m by default.")
     ] = None,
-    assume: Annotated[list[str] | None, option("--assume", "'A; B'", "Assumptions. May be repeated.")] = None,
+    assume: AssumeOption = None,
     at: Annotated[
         list[str] | None, option("--at", "VALUES", "The other variables, as in 'eps=0.05, delta=0.01'.")
     ] = None,

@@ -10,12 +10,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .check import StrictOption
-from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, print_json, reporting_faults
+from .common import (
+    DEFAULT_TIMEOUT,
+    JsonOption,
+    StrictOption,
+    TimeoutOption,
+    print_json,
+    reporting_faults,
+    say,
+)
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from ..certificates.rechecking import Rechecked
 
 _INDENT = 13
@@ -55,7 +60,7 @@ def recheck(
     raise typer.Exit(0 if all(result.as_expected(strict) for result in found) else 1)
 
 
-def _solver_json(results: Sequence[Rechecked]) -> dict[str, Any]:
+def _solver_json(results: list[Rechecked]) -> dict[str, Any]:
     opinions = [asdict(result.opinion) for result in results if result.opinion is not None]
     counts = {key: sum(o[key] for o in opinions) for key in ("confirmed", "unsettled", "contradicted")}
     return {**counts, "not_covered": sorted({rule for result in results for rule in result.not_covered})}
@@ -77,31 +82,24 @@ def _json(name: str, result: Rechecked, with_solver: bool) -> dict[str, Any]:
 
 
 def _write(name: str, result: Rechecked) -> None:
-    from ..report.text import write
-
-    out = console()
-    write(out, result.heading.name, result.verdict.ljust(_INDENT), label_style="bold")
-    write(out, result.statement or f"{name}: {result.message}", indent=_INDENT)
+    say(result.heading.name, result.verdict.ljust(_INDENT), label_style="bold")
+    say(result.statement or f"{name}: {result.message}", indent=_INDENT)
     for label, lines in (("where ", result.where), ("cites ", result.cites)):
         for line in lines:
-            write(out, line, label, _INDENT)
+            say(line, label, indent=_INDENT)
     if result.opinion is not None and (result.opinion.unsettled or result.opinion.contradicted):
-        write(out, _counts(asdict(result.opinion)), "cvc5 ", _INDENT)
+        say(_counts(asdict(result.opinion)), "cvc5 ", indent=_INDENT)
 
 
 def _counts(counts: dict[str, Any]) -> str:
     return "confirms {confirmed}, cannot settle {unsettled}, contradicts {contradicted}".format_map(counts)
 
 
-def _write_summary(results: Sequence[Rechecked], total: dict[str, Any] | None) -> None:
-    from ..report.text import write
-
-    out, verdicts = console(), Counter(result.verdict for result in results)
-    out.print()
-    write(out, ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
+def _write_summary(results: list[Rechecked], total: dict[str, Any] | None) -> None:
+    verdicts = Counter(result.verdict for result in results)
+    say("")
+    say(", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
     if total is not None:
-        write(out, f"Of Z3's obligations, cvc5 {_counts(total)}.")
+        say(f"Of Z3's obligations, cvc5 {_counts(total)}.")
         if total["not_covered"]:
-            write(
-                out, f"It does not see the calls of Z3 inside these rules: {', '.join(total['not_covered'])}."
-            )
+            say(f"It does not see the calls of Z3 inside these rules: {', '.join(total['not_covered'])}.")

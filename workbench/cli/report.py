@@ -7,23 +7,28 @@ from typing import Annotated
 
 import typer
 
-from .check import StrictOption
-from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, console, option, print_json, working
+from .common import (
+    DEFAULT_TIMEOUT,
+    JsonOption,
+    PathsArgument,
+    StrictOption,
+    TimeoutOption,
+    flag,
+    option,
+    print_json,
+    say,
+    working,
+)
 
 
 def report(
     output: Annotated[
         str, option("--output -o", "FILE", "A name that ends in .html or .tex, or workbench.sty.")
     ],
-    paths: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="PATH", help="Files (.wb, .md, .tex) or folders.", show_default=False),
-    ] = None,
+    paths: PathsArgument = None,
     title: Annotated[str | None, option("--title", "TEXT", "The report's title.")] = None,
-    fragment: Annotated[
-        bool, typer.Option("--fragment", help="LaTeX to \\input in your own document.")
-    ] = False,
-    beamer: Annotated[bool, typer.Option("--beamer", help="LaTeX slides.")] = False,
+    fragment: Annotated[bool, flag("--fragment", "LaTeX to \\input in your own document.")] = False,
+    beamer: Annotated[bool, flag("--beamer", "LaTeX slides.")] = False,
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
     strict: StrictOption = False,
@@ -32,7 +37,6 @@ def report(
     from ..datafiles.file_read import count_text
     from ..report.claims_json import claims_json
     from ..report.document.publishing import publish
-    from ..report.text import write
 
     with working(as_json) as outputs:
         done = publish(
@@ -50,5 +54,5 @@ def report(
     else:
         pictures = len(done.files) - 1
         beside = f", and {count_text(pictures, 'picture')} beside it" if pictures else ""
-        write(console(), f"Wrote {output}{beside}. {done.summary}")
+        say(f"Wrote {output}{beside}. {done.summary}")
     raise typer.Exit(0 if all(result.as_expected(strict) for result in done.results) else 1)

@@ -8,15 +8,7 @@ from typing import Annotated
 
 import typer
 
-from .common import (
-    DEFAULT_TIMEOUT,
-    JsonOption,
-    TimeoutOption,
-    console,
-    print_json,
-    reporting_faults,
-    writing_files,
-)
+from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, flag, option, print_json, say, working
 
 
 def exercise(
@@ -25,26 +17,20 @@ def exercise(
         list[str] | None,
         typer.Argument(metavar="CLAIM", help="NAME leaves out a whole proof, NAME:2,3 two of its steps."),
     ] = None,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="SHEET", help="The sheet to write.")
-    ] = Path("sheet.wb"),
-    reasons: Annotated[
-        bool, typer.Option("--reasons", help="Keep the steps, and leave out their reasons.")
-    ] = False,
+    output: Annotated[Path, option("--output -o", "SHEET", "The sheet to write.")] = Path("sheet.wb"),
+    reasons: Annotated[bool, flag("--reasons", "Keep the steps, and leave out their reasons.")] = False,
     allow: Annotated[
-        list[str] | None,
-        typer.Option("--allow", metavar="THEOREM", help="One more that proofs may name. May be repeated."),
+        list[str] | None, option("--allow", "THEOREM", "One more that proofs may name. May be repeated.")
     ] = None,
-    large_steps: Annotated[bool, typer.Option("--large-steps", help="Accept steps of any size.")] = False,
+    large_steps: Annotated[bool, flag("--large-steps", "Accept steps of any size.")] = False,
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
 ) -> None:
     """Turn proved claims into a sheet, a solution and hints."""
-    from ..report.text import write
     from ..teaching import api
     from ..teaching.written_files import ExerciseFiles
 
-    with reporting_faults(as_json), writing_files() as outputs:
+    with working(as_json) as outputs:
         files = ExerciseFiles(output, outputs)
         made = api.exercise(
             file, *claims or (), reasons=reasons, allow=allow or (), large_steps=large_steps, timeout=timeout
@@ -54,32 +40,28 @@ def exercise(
     if as_json:
         print_json({"sheet": sheet, "solution": solution, "hints": hints, "warnings": made.warnings})
         return
-    out = console()
-    write(out, f"{sheet}, with {', '.join(name for name, _ in made.hints)}", "sheet:    ")
-    write(out, solution, "solution: ")
-    write(out, f"{len(hints)} in {Path(hints[0]).parent}" if hints else "none", "hints:    ")
+    say(f"{sheet}, with {', '.join(name for name, _ in made.hints)}", "sheet:    ")
+    say(solution, "solution: ")
+    say(f"{len(hints)} in {Path(hints[0]).parent}" if hints else "none", "hints:    ")
     for warning in made.warnings:
-        write(out, warning, "warning:  ")
+        say(warning, "warning:  ")
 
 
 def grade(
     sheet: Annotated[Path, typer.Argument(metavar="SHEET", help="Your own copy of the sheet.")],
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="One file for each student, or one file.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="CSV", help="The gradebook.")] = Path(
-        "grades.csv"
+    output: Annotated[Path, option("--output -o", "CSV", "The gradebook.")] = Path("grades.csv"),
+    feedback: Annotated[Path, option("--feedback", "FOLDER", "Where each student's feedback goes.")] = Path(
+        "feedback"
     ),
-    feedback: Annotated[
-        Path, typer.Option("--feedback", metavar="FOLDER", help="Where each student's feedback goes.")
-    ] = Path("feedback"),
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
 ) -> None:
     """Grade submissions against a sheet."""
-    from ..report.text import write
     from ..teaching import api
     from ..teaching.written_files import GradeFiles
 
-    with reporting_faults(as_json), writing_files() as outputs:
+    with working(as_json) as outputs:
         files = GradeFiles(folder, output, feedback, outputs)
         grades = api.grade_folder(sheet, folder, files, timeout)
         others = files.write(grades) - len(grades.submissions)
@@ -87,13 +69,12 @@ def grade(
         submissions = [{**asdict(one), "score": one.score} for one in grades.submissions]
         print_json({"claims": grades.claims, "submissions": submissions})
         return
-    out = console()
     for one in grades.submissions:
-        write(out, one.student, f"{one.score}/{len(one.marks)}  ", label_style="bold")
+        say(one.student, f"{one.score}/{len(one.marks)}  ", label_style="bold")
         for mark in one.marks:
             if mark.status != "correct":
                 where = "" if mark.line is None else f" on line {mark.line}"
-                write(out, f"{mark.claim}: {mark.status}{where}: {mark.message}", indent=5)
-    write(out, f"Wrote {output}, and feedback for each student in {feedback}.")
+                say(f"{mark.claim}: {mark.status}{where}: {mark.message}", indent=5)
+    say(f"Wrote {output}, and feedback for each student in {feedback}.")
     if others:
-        write(out, f"The gradebook keeps its {others} other row{'' if others == 1 else 's'}.")
+        say(f"The gradebook keeps its {others} other row{'' if others == 1 else 's'}.")

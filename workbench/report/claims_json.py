@@ -11,46 +11,27 @@ def claims_json(results: Iterable[ClaimResult]) -> dict[str, object]:
     return {"claims": [_claim(result) for result in results]}
 
 
+def _fields(record: object, *names: str) -> dict[str, object]:
+    return {name: getattr(record, name) for name in names}
+
+
 def _claim(result: ClaimResult) -> dict[str, object]:
-    place = result.place
     return {
-        "name": result.name,
-        "file": result.file,
-        "line": result.line,
-        "statement": result.statement,
-        "verdict": result.verdict,
-        "expect": result.expect,
-        "message": result.message,
-        "rests_on": list(result.rests_on),
-        "cites": list(result.cites),
+        **_fields(result, "name", "file", "line", "statement", "verdict", "expect", "message"),
+        **_fields(result, "rests_on", "cites"),
         "counterexample": _counterexample(result.counterexample),
-        "failed_step": _failed_step(result.failed_step),
+        "failed_step": result.failed_step and _failed_step(result.failed_step),
         "failed_steps": list(map(_failed_step, result.failed_steps)),
-        "states": [
-            {
-                "line": s.line,
-                "formula": s.formula,
-                "by": s.by,
-                "outcome": s.outcome,
-                "goal": s.goal,
-                "facts": s.facts,
-            }
-            for s in result.states
-        ],
-        "place": place and {"file": place.file, "line": place.line, "column": place.column},
-        "found_proof": result.found_proof,
-        "hint": result.hint,
-        "notes": list(result.notes),
-        "argument": list(result.argument),
+        "states": [_fields(s, "line", "formula", "by", "outcome", "goal", "facts") for s in result.states],
+        "place": result.place and _fields(result.place, "file", "line", "column"),
+        **_fields(result, "found_proof", "hint", "notes", "argument"),
         "seconds": round(result.seconds, 3),
     }
 
 
-def _failed_step(step: StepState | None) -> dict[str, object] | None:
-    if step is None:
-        return None
+def _failed_step(step: StepState) -> dict[str, object]:
     example = _counterexample(step.counterexample)
-    return {"line": step.line, "reason": step.reason, "formula": step.formula, "counterexample": example}
+    return {**_fields(step, "line", "reason", "formula"), "counterexample": example}
 
 
 def _counterexample(example: Counterexample | None) -> dict[str, object] | None:

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from contextlib import nullcontext
 from time import monotonic
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-from rich.text import Text
 
 from ..language.model.claims import VERDICTS
 from ..results import ClaimResult, Counterexample
-from .text import harmless, write, write_place, write_table
+from .text import harmless, write, write_line, write_place, write_table
 
 _VERDICT_WIDTH = max(map(len, VERDICTS)) + 1
 _INDENT = 4
@@ -35,20 +34,20 @@ def write_run(
     with bar if console.is_interactive and console.file.isatty() else nullcontext():
         for result in results:
             if not shown or shown[-1].file != result.file:
-                console.print(Text(harmless(result.file), "bold"), soft_wrap=True)
+                write_line(console, result.file, "bold")
             write_claim(console, result, strict, verbose)
             shown.append(result)
             bar.advance(task)
     if shown[-1].as_expected(strict):  # a failure ends in a blank line of its own
         console.print()
     good = all(result.as_expected(strict) for result in shown)
-    summary = f"{_summary(shown, strict)} ({monotonic() - began:.1f} s)"
-    write(console, summary, style="bold green" if good else "bold red")
+    ending = f"{summary(shown, strict, errata_apart=True)} ({monotonic() - began:.1f} s)"
+    write(console, ending, style="bold green" if good else "bold red")
     return shown
 
 
-def _summary(results: Sequence[ClaimResult], strict: bool) -> str:
-    counts = Counter((result.verdict, _is_erratum(result)) for result in results)
+def summary(results: Collection[ClaimResult], strict: bool, errata_apart: bool = False) -> str:
+    counts = Counter((result.verdict, errata_apart and _is_erratum(result)) for result in results)
     parts = [
         f"{counts[verdict, erratum]} {verdict}{' as expected' if erratum else ''}"
         for verdict in VERDICTS
@@ -67,7 +66,7 @@ def _is_erratum(result: ClaimResult) -> bool:
 def write_claim(
     console: Console, result: ClaimResult, strict: bool, verbose: bool, in_file: bool = True
 ) -> None:
-    good, erratum = result.as_expected(strict), _is_erratum(result)
+    good, erratum, example = result.as_expected(strict), _is_erratum(result), result.counterexample
     colour = "red" if not good else "green" if result.verdict == "proved" else "yellow"
     label = result.verdict.ljust(_VERDICT_WIDTH)
     name = f"{result.name}{' (as expected)' if erratum else ''}: " if in_file else ""
@@ -76,19 +75,17 @@ def write_claim(
         label = " " * _VERDICT_WIDTH
     if not good or (erratum and verbose):
         _write_failure(console, result, in_file)
-    elif erratum and result.counterexample and result.counterexample.values:
-        _detail(console, "counterexample", "; ".join(_equations(result.counterexample)))
-    elif erratum and result.counterexample and result.counterexample.explanation:
-        _detail(console, "why", result.counterexample.explanation)
+    elif erratum and example and example.values:
+        _detail(console, "counterexample", "; ".join(_equations(example)))
     elif erratum:
-        _detail(console, "why", result.message)
+        _detail(console, "why", (example and example.explanation) or result.message)
     for cited in result.cites:
         _detail(console, "cites", cited)
     for note in result.notes:
         _detail(console, "note", note)
     for line in (result.found_proof or "").splitlines():
         for row in _proof_rows(f"  {harmless(line)}", console.width):
-            console.print(Text(row), soft_wrap=True)
+            write_line(console, row)
     if verbose:
         _write_evidence(console, result)
     if not good and in_file:
@@ -123,7 +120,7 @@ def _write_failure(console: Console, result: ClaimResult, in_file: bool) -> None
     place = result.place
     if in_file:
         where = f"{place.file}:{place.line}:{place.column}" if place else f"{result.file}:{result.line}"
-        console.print(Text(" " * _INDENT + harmless(where), "cyan"), soft_wrap=True)
+        write_line(console, " " * _INDENT + where, "cyan")
     if place and place.text and (in_file or result.verdict == "error"):
         write_place(console, place, _INDENT)
     if result.expect not in (None, result.verdict):

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from rich.console import Console
+from rich.text import Text
+
 from ..derivation.result import Derivation
+from .text import harmless, write, write_line, write_table
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
     from ..derivation.book_sizes import SampleSize
 
 _NOT_IN_JSON = ("latex_premises", "latex_remarks", "claims", "symbols")
@@ -23,21 +25,16 @@ def derivation_json(result: Derivation) -> dict[str, object]:
 
 
 def write_derivation(console: Console, result: Derivation) -> None:
-    from rich.text import Text
-
-    from .text import harmless, write
-
     for label, parts in (("Assume: ", result.assumptions), ("Side conditions: ", result.conditions)):
         if parts:
             write(console, "; ".join(parts), label)
     rows: list[tuple[str, str]] = []
-    chained = sum(step.continues for step in result.steps)
-    for index, step in enumerate(result.steps):
-        if chained and index <= chained:
-            rows += [(step.text[0], "")] * (index == 0) + [(f"  {step.text[1]} {step.text[2]}", step.reason)]
-            rows += [("", "")] * (index == chained)
-        else:
-            rows.append((step.formula, step.reason))
+    continued = sum(step.continues for step in result.steps)
+    chain = result.steps[: continued + 1] if continued else ()
+    if chain:
+        links = [(f"  {step.text[1]} {step.text[2]}", step.reason) for step in chain]
+        rows += [(chain[0].text[0], ""), *links, ("", "")]
+    rows += [(step.formula, step.reason) for step in result.steps[len(chain) :]]
     width = max((len(formula) for formula, reason in rows if reason), default=0)
     if rows and (result.assumptions or result.conditions):
         console.print()
@@ -46,9 +43,9 @@ def write_derivation(console: Console, result: Derivation) -> None:
         console.print(Text.assemble(harmless(line), (harmless(reason), "dim")), soft_wrap=True)
     if rows:
         console.print()
-    console.print(Text(harmless(result.message), "bold"), soft_wrap=True)
+    write_line(console, result.message, "bold")
     for sentence in _remarks(result):
-        console.print(Text(harmless(sentence)), soft_wrap=True)
+        write_line(console, sentence)
 
 
 def _remarks(result: Derivation) -> list[str]:
@@ -57,8 +54,6 @@ def _remarks(result: Derivation) -> list[str]:
 
 def write_comparison(console: Console, rows: Sequence[SampleSize]) -> None:
     from flint import fmpz
-
-    from .text import write, write_table
 
     heading = ("bound", "m", "status", "with probability at least 1 - delta")
     cells = [

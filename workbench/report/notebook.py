@@ -167,13 +167,10 @@ def _counterexample(example: Counterexample) -> Iterator[Markup]:
 
 def _derivation(result: Derivation) -> Iterator[Markup]:
     yield from _lines([Markup("; ").join(map(to_mathml, result.latex_premises))], "Assume")
-    rows = [
-        [
-            to_mathml(" ".join(("{}", *step.latex[1:]) if step.continues else step.latex), large=True),
-            step.reason,
-        ]
-        for step in result.steps
-    ]
+    rows = []
+    for step in result.steps:
+        sides = ("{}", *step.latex[1:]) if step.continues else step.latex
+        rows.append([to_mathml(" ".join(sides), large=True), step.reason])
     if rows:
         yield _table([], rows)
     yield from _lines([result.message, result.at_values, *result.notes])

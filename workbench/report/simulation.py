@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from fractions import Fraction
+from math import nan
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
@@ -63,14 +64,9 @@ def least_size_text(result: Simulation) -> str:
 def write_simulation(console: Console, result: Simulation) -> None:
     write(console, f"The probability that ERM on {result.family} has {_event(result)}")
     noise = f", each label flipped with probability {_given(result.noise)}" if result.noise else ""
-    for label, text in (
-        ("data", result.distribution),
-        ("target", result.target + noise),
-        ("ERM", result.rule),
-    ):
+    task = [("data", result.distribution), ("target", result.target + noise), ("ERM", result.rule)]
+    for label, text in (*task, *(("read", str(read)) for read in result.read)):
         write(console, text, f"{label}:".ljust(9), 2)
-    for read in result.read:
-        write(console, str(read), "read:    ", 2)
     console.print()
     rows = [row_cells(row) for row in result.rows]
     write_table(console, [list(rows[0]), *(list(row.values()) for row in rows)], 2)
@@ -100,18 +96,15 @@ def simulation_figure(result: Simulation) -> Figure:
     axes.set(yscale="log", ylim=(floor, 1.6), xlabel="sample size m", ylabel=f"Pr[{_event(result)}]")
     if bounds:
         axes.plot(sizes, bounds, "--^", color="#D55E00", markersize=4, label=f"bound {result.bound}")
-    shown = exact or [seen.failures / seen.trials for seen in trials]
+    shares = [seen.failures / seen.trials for seen in trials]
     if exact:
-        values = [value if value >= floor else float("nan") for value in exact]
+        values = [value if value >= floor else nan for value in exact]
         axes.plot(sizes, values, "-o", color="#0072B2", markersize=4, label="exact")
     if trials:
-        shares = [seen.failures / seen.trials for seen in trials]
         label = f"evidence: {trials[0].trials:,} trials, 95% interval"
         axes.vlines(sizes, [max(seen.low, floor) for seen in trials], [seen.high for seen in trials], "black")
-        axes.plot(
-            sizes, [s or float("nan") for s in shares], "s", color="black", fillstyle="none", label=label
-        )
-    if below := [m for m, value in zip(sizes, shown, strict=True) if value < floor]:
+        axes.plot(sizes, [s or nan for s in shares], "s", color="black", fillstyle="none", label=label)
+    if below := [m for m, value in zip(sizes, exact or shares, strict=True) if value < floor]:
         colour, label = ("#0072B2", "0, or below the axis") if exact else ("black", "no failure seen")
         axes.plot(below, [floor] * len(below), "v", color=colour, clip_on=False, label=label)
     axes.axhline(delta, color="dimgrey", linewidth=1, label=f"δ = {_given(result.delta)}")

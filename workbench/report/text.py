@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ..faults import InputError, Place
+from ..faults import Place
 
 # Controls, invisible formatting (which can reorder a line), lone surrogates and line separators.
 _UNSAFE = frozenset(("Cc", "Cf", "Cs", "Zl", "Zp"))
@@ -35,6 +35,11 @@ def write(
     for line in textwrap.wrap(harmless(text), width, break_on_hyphens=False) or [""]:
         console.print(Text.assemble(lead, (line, style)), soft_wrap=True)
         lead = Text(" " * lead.cell_len)
+
+
+def write_line(console: Console, text: str, style: str = "") -> None:
+    """Print a line that is never broken."""
+    console.print(Text(harmless(text), style), soft_wrap=True)
 
 
 def write_place(console: Console, place: Place, indent: int = 0) -> None:
@@ -72,10 +77,4 @@ def write_table(console: Console, rows: Sequence[Sequence[str]], indent: int = 0
         blocks[-1] = [line + cell for line, cell in zip(blocks[-1], column, strict=True)]
     for block in blocks:
         for index, line in enumerate(block):
-            console.print(Text(" " * indent + line.rstrip(), "" if index else "bold"), soft_wrap=True)
-
-
-def write_fault(console: Console, fault: InputError) -> None:
-    write(console, fault.message, "error: ")
-    if fault.place is not None:
-        write_place(console, fault.place, 2)
+            write_line(console, " " * indent + line.rstrip(), "" if index else "bold")

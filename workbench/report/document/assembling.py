@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
 from textwrap import dedent
 
 from ...checking.library import Entry, Source
-from ...language.model.claims import VERDICTS, Claim, Definition
+from ...language.model.claims import Claim, Definition
 from ...language.syntax.lines import SourceLine, logical_lines, row_of
 from ...language.syntax.names import FILE_WORDS, canonical
 from ...results import ClaimResult
+from ..claims_text import summary
 from ..pictures import pictures_for
 from . import notation
 from .claim_blocks import ClaimLayout
@@ -29,13 +29,8 @@ def assemble(
     strict: bool,
 ) -> Report:
     chapters = tuple(map(_Assembler(sources, results, timeout).chapter, sources))
-    counts = Counter(result.verdict for result in results.values())
-    verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
-    failures = sum(not result.as_expected(strict) for result in results.values())
-    ending = f"{failures} failed." if failures else "All as expected."
-    summary = f"{len(results)} claim{'' if len(results) == 1 else 's'}: {verdicts}. {ending}"
     heading = chapters[0].title if len(chapters) == 1 and not title else (words(title or "Checked claims"),)
-    return Report(heading, summary, chapters)
+    return Report(heading, summary(results.values(), strict), chapters)
 
 
 class _Assembler:

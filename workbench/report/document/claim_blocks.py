@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import indent
 
 from ...checking.library import Entry
 from ...language.documents.drafts import parse_document
-from ...language.model.claims import RULES, Claim, Formula
+from ...language.model.claims import RULES, Claim, Formula, Step
 from ...results import ClaimResult, Counterexample
 from ..pictures import Picture
 from . import notation
@@ -73,9 +73,8 @@ class ClaimLayout:
     def _examples(self) -> Iterator[Example]:
         own, step = self.result.counterexample, self.result.failed_step
         if own:
-            yield self._example(
-                "Where it is undefined" if self.result.verdict == "error" else "Counterexample", own
-            )
+            title = "Where it is undefined" if self.result.verdict == "error" else "Counterexample"
+            yield self._example(title, own)
         if step and step.counterexample and step.counterexample != own:
             yield self._example("Counterexample to the bad step", step.counterexample)
 
@@ -117,20 +116,16 @@ class ClaimLayout:
             return "Proof found by the workbench", self._found(result.found_proof)
         if not isinstance(claim, Claim) or claim.proof is None:
             return "", ()
-        rows = tuple(notation.ProofSetter(self._mention, self._is_marked).rows(claim.proof))
-        if result.failed_step and not any(row.is_bad for row in rows):
-            line = result.failed_step.line
-            rows = tuple(
-                notation.ProofSetter(self._mention, lambda f: f.place.line == line).rows(claim.proof)
-            )
+        step, place = result.failed_step, result.place
+        line, column = step and step.line, place and place.column
+        # By line and column where that marks a row, since several links may share a line.
+        rows = self._rows(claim.proof, lambda f: (f.place.line, f.place.column) == (line, column))
+        if step and not any(row.is_bad for row in rows):
+            rows = self._rows(claim.proof, lambda f: f.place.line == line)
         return "Proof" if result.verdict in ("proved", "conditional") else "Attempted proof", rows
 
-    def _is_marked(self, formula: Formula) -> bool:
-        """By line and column, since several links may share a line."""
-        step, place = self.result.failed_step, self.result.place
-        return bool(
-            step and place and formula.place.line == step.line and formula.place.column == place.column
-        )
+    def _rows(self, steps: Sequence[Step], is_bad: Callable[[Formula], bool]) -> tuple[Row, ...]:
+        return tuple(notation.ProofSetter(self._mention, is_bad).rows(steps))
 
     def _found(self, proof: str) -> tuple[Row, ...]:
         source = self.entry.source
@@ -140,7 +135,7 @@ class ClaimLayout:
         text = f"{self.written}\n{indent(proof, margin)}"
         match parse_document(text, str(source.path.with_suffix(".wb")), used).claims:
             case (Claim(proof=steps),) if steps:
-                return tuple(notation.ProofSetter(self._mention, lambda _: False).rows(steps))
+                return self._rows(steps, lambda _: False)
         lines = proof.splitlines()[1:]
         return tuple(Row((len(line) - len(line.lstrip())) // 2 - 1, (code(line.strip()),)) for line in lines)
 

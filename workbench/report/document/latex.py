@@ -117,33 +117,26 @@ class LatexWriter:
         parts = [self._block(child, depth + (block.kind != "item")) for child in block.children]
         if block.kind == "item" or depth >= _DEEPEST_LIST:
             return "\n\n".join(parts)
-        if block.kind != "quote":
-            labels = [
-                f"[{block.number + i}.]" if block.kind == "numbers" else r"[$\bullet$]"
-                for i in range(len(parts))
-            ]
-            parts = [rf"\item{label} {part}" for label, part in zip(labels, parts, strict=True)]
-        return "\n\n".join(
-            [rf"\begin{{{_LISTS[block.kind]}}}\relax", *parts, rf"\end{{{_LISTS[block.kind]}}}"]
-        )
+        if block.kind == "numbers":
+            parts = [rf"\item[{number}.] {part}" for number, part in enumerate(parts, block.number)]
+        elif block.kind == "bullets":
+            parts = [rf"\item[$\bullet$] {part}" for part in parts]
+        environment = _LISTS[block.kind]
+        return "\n\n".join([rf"\begin{{{environment}}}\relax", *parts, rf"\end{{{environment}}}"])
 
     def _claim(self, claim: ClaimBlock) -> str:
-        verdict = f"${_MARKS[claim.verdict]}$ {claim.verdict}" + (
-            f" ({claim.remark})" if claim.remark else ""
-        )
+        remark = f" ({claim.remark})" if claim.remark else ""
+        verdict = f"${_MARKS[claim.verdict]}$ {claim.verdict}{remark}"
         parts = [
             rf"\wbclaim{{{tex_text(claim.name)}}}{{{verdict}}}",
             _labelled(claim.statement, large=True),
             _labelled(claim.findings),
         ]
         if claim.proof:
-            parts += [_caption(claim.proof_title), *_proof(claim.proof)]
+            parts += [rf"\wbcaption{{{claim.proof_title}}}", *_proof(claim.proof)]
         for example in claim.examples:
-            parts += [
-                _caption(example.title),
-                _tables(example.tables),
-                tex_text(example.explanation) + r"\par",
-            ]
+            parts.append(rf"\wbcaption{{{example.title}}}")
+            parts += [_tables(example.tables), tex_text(example.explanation) + r"\par"]
         grounds = list(claim.grounds)
         if claim.rules and not self.beamer:
             grounds.append(("Rules", (words(", ".join(claim.rules).replace("_", " ")),)))
@@ -164,10 +157,6 @@ class LatexWriter:
 def _frame(title: Line, parts: Sequence[str]) -> str:
     opening = rf"\begin{{frame}}[t,allowframebreaks=1]\frametitle{{{text.title(title)}}}"
     return "\n".join([opening, *parts, r"\end{frame}"])
-
-
-def _caption(title: str) -> str:
-    return rf"\wbcaption{{{title}}}"
 
 
 def _listed(line: str) -> str:
@@ -199,16 +188,14 @@ def _proof(rows: Sequence[Row]) -> Iterator[str]:
                 groups[-1].append(row)
             else:
                 groups.append([row])
-        for first, *rest in groups:
-            if first.relation:
-                yield _derivation([first, *rest])
-            else:
-                reasons = (
-                    _reasons(first)
-                    and rf"\hspace{{1em plus 1fill}}\wbwrap{{0.9}}{{\hfill\footnotesize {_reasons(first)}}}"
-                )
-                yield rf"\item\relax {_label(first)}{text.line(first.body, large=True)}{reasons}"
+        yield from (_derivation(group) if group[0].relation else _step(group[0]) for group in groups)
         yield r"\wbend"
+
+
+def _step(row: Row) -> str:
+    reasons = _reasons(row)
+    beside = reasons and rf"\hspace{{1em plus 1fill}}\wbwrap{{0.9}}{{\hfill\footnotesize {reasons}}}"
+    return rf"\item\relax {_label(row)}{text.line(row.body, large=True)}{beside}"
 
 
 def _derivation(rows: Sequence[Row]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -126,9 +127,8 @@ def definition(defined: Definition) -> Line:
 def class_definition(name: str, text: str) -> Line:
     """`text` is what follows the equals sign."""
     with suppress(InputError, RecursionError):
-        if ("->" in text or "↦" in text or "→" in text) and isinstance(
-            data := class_data(read_class(text)), FormulaClass
-        ):
+        is_formula = "->" in text or "↦" in text or "→" in text
+        if is_formula and isinstance(data := class_data(read_class(text)), FormulaClass):
             printer = _printer()
             point = ", ".join(printer.text(x) for x in data.coordinates)
             conditions: list[Line] = [(typeset(part),) for part in (*data.conditions, *data.domain)]
@@ -165,27 +165,17 @@ class ProofSetter:
                 yield Row(depth, (typeset(formula.term),), name, reasons=trust, is_bad=self.is_bad(formula))
             case claims.Chain(links, name):
                 for index, link in enumerate(links):
-                    sides = as_comparison(link.formula.term)
+                    formula, label = link.formula, None if index else name
+                    sides = as_comparison(formula.term)
                     if sides is None or len(links) == 1:
-                        yield row(
-                            link.formula,
-                            typeset(link.formula.term),
-                            label=None if index else name,
-                            by=link.by,
-                        )
+                        yield row(formula, typeset(formula.term), label=label, by=link.by)
                         continue
                     printer = _printer()
-                    printer.start(link.formula.term)
+                    printer.start(formula.term)
                     left, right = (math(printer.at(side, RANGE)) for side in sides[1:])
-                    yield Row(
-                        depth,
-                        (right,),
-                        "" if index else name or "",
-                        () if index else (left,),
-                        printer.sign(OPERATORS[sides[0]].text),
-                        self._reasons(link.by, own),
-                        self.is_bad(link.formula),
-                    )
+                    sign = printer.sign(OPERATORS[sides[0]].text)
+                    linked = row(formula, right, label=label, by=link.by)
+                    yield replace(linked, start=() if index else (left,), relation=sign)
             case claims.Fix(variables, condition):
                 yield row(condition, words("Fix "), *_introduced(variables, condition.term))
             case claims.Suppose(condition):
@@ -224,10 +214,7 @@ def _introduced(variables: Sequence[Var], condition: Term, is_range: bool = True
         if not awaits_arguments(members) and condition.argument not in members.free:
             return (math(rf"{names[0]} \in {printer.text(members)}"),)
     text = printer.text(condition)
-    if (
-        is_range
-        and len(names) == 1
-        and text.startswith(tuple(f"{names[0]} {sign} " for sign in (r"\in", "<", ">", r"\ge", r"\le")))
-    ):
+    ranges = tuple(f"{', '.join(names)} {sign} " for sign in (r"\in", "<", ">", r"\ge", r"\le"))
+    if is_range and len(names) == 1 and text.startswith(ranges):
         return (math(text),)
     return math(", ".join(names)), words(" with "), math(text)
