@@ -49,6 +49,8 @@ def test_it_is_not_proved(head, given, show):
         ("define K on R = (x) -> x >= a + log(-1)\n", "", "{1} in K or not {1} in K"),
         ("define K on R = (x) -> x >= a where x > 0\n", "", "not shatters(K, {-1})"),
         ("", "", "VCdim((x) -> x in {a, 1/b}) >= 1"),
+        ("", "let q = log(-1)", "1 < 2"),
+        ("", "", "1 < 2\n  proof\n    let q = 1/0\n    1 < 2"),
         ("", "", "1/0 in {u in R: 1 > 0}"),
         ("", "", "1/x in {u in R: x = 0 or u*x = 1}"),
         ("", "", "{1} subset {1, 1/0}"),

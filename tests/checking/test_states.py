@@ -84,3 +84,8 @@ def test_a_contradiction_in_a_step_that_is_not_needed_is_noticed():
     """
     result = checked("assume n in N; sum(i in 1..n: i) < 0\nshow n >= 0", steps).result
     assert (result.verdict, "contradict" in result.message) == ("error", True)
+
+
+def test_a_misplaced_step_is_blamed_alone():
+    outcome = checked("show forall x: forall y: x^2 + y^2 >= 0", "take z = 1\nfix x\nfix y\nx^2 + y^2 >= 0")
+    assert [step.line for step in outcome.result.failed_steps] == [4]

@@ -118,6 +118,23 @@ def test_a_moved_claim_keeps_its_result_and_gets_its_new_lines(write, submitted)
     assert stored.message.startswith("line 9:")
 
 
+@pytest.mark.parametrize("line", ["x + >= 0", "log(-x) < 1  # a remark", 'VCdim(table("t.csv")) = 1'])
+def test_an_error_is_given_as_it_stands_now(write, line):
+    write("t.csv", "0,0\n1,0\n0,1\n1,7\n")
+    text = f"claim a\n  show x^2 >= 0\n  proof\n    x^2 >= 0\n    {line}\n"
+    results(write("a.wb", text))
+    path = write("a.wb", "# new\n" * 9 + text.replace("x +", "y +").replace("a remark", "another"))
+    assert results(path) == results(path, fresh=True)
+
+
+def test_a_proof_that_spans_two_files_keeps_its_lines(write):
+    block = "\\begin{{workbench}}\n{}\n\\end{{workbench}}\n".format
+    write("main.tex", block("claim c\n  show x^2 >= 0\n  proof\n    have q: x >= 2") + "\\input{rest}\n")
+    for margin in (3, 1):
+        write("rest.tex", "%\n" * margin + block("    have p: x >= 1\n    x^2 >= 0"))
+        assert results("main.tex") == results("main.tex", fresh=True)
+
+
 def test_a_result_that_the_time_limit_shaped_is_not_kept(write, submitted):
     path = write("a.wb", "claim c\n  assume x > 0\n  show log(1 + x) >= x - x^2/2\n")
     assert [results(path, timeout=1e-4)[0].verdict for _ in range(2)] == ["unknown"] * 2

@@ -1,6 +1,7 @@
 """The instances of axioms, and every closed axiom in random finite worlds."""
 
 from fractions import Fraction
+from operator import and_
 from random import Random
 
 import pytest
@@ -8,7 +9,7 @@ from flint import ctx, fmpq
 
 from workbench.kernel.axiom import Axiom
 from workbench.kernel.axioms import logic, probability, real, sampling, sums
-from workbench.kernel.build import TRUE, conj, disj, eq, forall, ge, gt, implies, le, lt, negate
+from workbench.kernel.build import TRUE, conj, disj, eq, forall, ge, gt, implies, le, listed_set, lt, negate
 from workbench.kernel.evaluate import Evaluator
 from workbench.kernel.registry import RULES
 from workbench.kernel.sorts import BOOL, REAL, KernelError, Type, distribution_type, function_type, set_type
@@ -47,6 +48,8 @@ class Dice(Random):
     def term(self, kind):
         if kind == REAL:
             return Num(self.choice(NUMBERS))
+        if kind == set_type(set_type(X)):
+            return listed_set(set_type(X), [self.term(set_type(X)) for _ in range(self.randint(1, 6))])
         if kind.name == "Fun" and not kind.args[0].is_variable:
             x = Var("x", kind.args[0])
             test = le(x, self.term(REAL)) if x.type == REAL else self.term(set_type(x(1).type))(x(1))
@@ -59,6 +62,26 @@ class Dice(Random):
         if isinstance(pattern, Op):
             return op(pattern.name, *map(self.argument, pattern.args))
         return self.term(pattern.type) if isinstance(pattern, Var) else pattern
+
+
+class WithClasses(Evaluator):
+    """The words about classes, by counting the different traces on each set of points."""
+
+    def _operate(self, name, args, stack):
+        if name not in ("shatters", "labelings", "vc", "vc_finite", "growth"):
+            return super()._operate(name, args, stack)
+        family, last = self.value(args[0], stack), self.value(args[-1], stack)
+        sets = self.world.elements(set_type(X))
+        members = [h.outputs for h in sets if self.apply(family, h)]
+        counts = {t: len({tuple(map(and_, h, t.outputs)) for h in members}) for t in sets}
+        shattered = [t for t, count in counts.items() if count == 2 ** sum(t.outputs)]
+        return {
+            "shatters": lambda: last in shattered,
+            "labelings": lambda: fmpq(counts[last]),
+            "vc": lambda: fmpq(max(sum(t.outputs) for t in shattered)),
+            "vc_finite": lambda: True,
+            "growth": lambda: fmpq(max(count for t, count in counts.items() if sum(t.outputs) <= last)),
+        }[name]()
 
 
 def expanded(term):
@@ -105,7 +128,7 @@ def fault(axiom):
             if instance != replace(body, values):
                 return "a wrong instance"
             with ctx.workprec(128):
-                truth = Evaluator(World(dice.values, dice.points, ordered=True)).truth
+                truth = WithClasses(World(dice.values, dice.points, ordered=True)).truth
                 for k in range(0, len(parts), 2):
                     if truth(replace(parts[k], values)):
                         holds = truth(replace(parts[k + 1], values))

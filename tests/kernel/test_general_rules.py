@@ -9,16 +9,11 @@ from flint import fmpq
 
 from workbench.kernel.axioms.logic import extensionality, induction, pairing
 from workbench.kernel.axioms.quantiles import measurable_parts, quantile
+from workbench.kernel.axioms.shattering import growth_meaning, labelings_meaning, shatters_meaning, vc_meaning
 from workbench.kernel.axioms.trigonometry import sine_period, sine_sign
 from workbench.kernel.build import conj, eq, ge, le, lt, ne, point
 from workbench.kernel.evaluate import decide
-from workbench.kernel.oracles.meaning import (
-    class_members,
-    growth_meaning,
-    labelings_meaning,
-    shatters_meaning,
-    vc_meaning,
-)
+from workbench.kernel.oracles.meaning import class_members
 from workbench.kernel.sorts import REAL, KernelError, distribution_type, function_type
 from workbench.kernel.terms import Num, Op, Var, lam, op, rebuild
 from workbench.kernel.worlds import Distribution, FiniteSet, Table, World

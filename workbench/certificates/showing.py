@@ -129,10 +129,7 @@ class _Words:
 
     def _class(self, text: str) -> Term:
         scope, (line,) = self._scope(), _lines(text)
-        parser = Parser(line.tokens, line.place, scope)
-        node = parser.expression()
-        parser.finish()
-        return family(Elaborator(scope), node)
+        return family(Elaborator(scope), Parser(line.tokens, line.place, scope).final_expression())
 
     def _defines(self, text: str, constant: Def) -> bool:
         def read() -> list[Term]:

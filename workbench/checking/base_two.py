@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache
 
 from ..faults import InputError
-from ..kernel.terms import Op, Term, op, rebuild
+from ..kernel.terms import Op, op
 from ..kernel.verdict import accept
 from ..language.model.claims import RULES, Claim
+from ..language.model.constants import transformer
 from ..search.facts import assuming
 from ..search.refuting import find_counterexample
 from ..search.steps import solve
@@ -34,12 +34,6 @@ def base_two_notes(claim: Claim) -> tuple[str, ...]:
 
 
 def _in_base_two(claim: Claim) -> Claim:
-    @cache
-    def changed(term: Term) -> Term:
-        parts = tuple(map(changed, term.children))
-        if isinstance(term, Op) and term.name == "log":
-            return op("log2", *parts)
-        return term if parts == term.children else rebuild(term, parts)
-
+    changed = transformer(lambda _, t: op("log2", *t.args) if isinstance(t, Op) and t.name == "log" else t)
     show, *assumptions = (replace(part, term=changed(part.term)) for part in (claim.show, *claim.assumptions))
     return replace(claim, show=show, assumptions=tuple(assumptions), proof=None, marked=None)

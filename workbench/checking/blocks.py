@@ -108,9 +108,8 @@ class _Walk:
                 f"what is to be shown here, {to_text(goal)}, has no `{wanted}` of this kind to begin with"
             )
             self.checker.fail(BadStep(Formula(goal, formula.place), reason), frame)
-            # Nobody can tell what the author means to show from here on, but the steps can still be checked.
             self.block(
-                rest, TRUE, frame.under(formula.term) if isinstance(step, Fix) else frame, formula.place
+                rest, goal, frame.under(formula.term) if isinstance(step, Fix) else frame, formula.place
             )
             return as_given(goal, frame)
         inner = frame.under(*descent.hypotheses)

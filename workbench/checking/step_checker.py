@@ -88,10 +88,15 @@ class StepChecker:
         """A step that states nothing, and changes the goal or the facts."""
         self.reach(formula.place)
         self.goal = goal
-        if all(bad.formula.place != formula.place for bad in self.bad_steps):
+        if not self._has_failed(formula.place):
             self._record(formula, frame, "opens")
 
+    def _has_failed(self, place: Place) -> bool:
+        return any(bad.formula.place == place for bad in self.bad_steps)
+
     def fail(self, bad: BadStep, frame: Frame, by: Sequence[str] = ()) -> None:
+        if self._has_failed(bad.formula.place):
+            return
         outcome = "undecided" if bad.is_undecided else "false" if bad.counterexample else "not established"
         self.bad_steps.append(bad)
         self._record(bad.formula, frame, outcome, by, bad)

@@ -64,6 +64,10 @@ class StoredOutcome:
         digests, self._store = Digests(), store
         used = [(name, _as_used(outcome)) for name, outcome in earlier.items()]
         self._key = digests.of((replace(claim, warnings=()), used, float(timeout)))
+        if (
+            len({place.file for place in digests.places}) > 1
+        ):  # then a line's number does not tell which it is
+            self._key += digests.of([place.line for place in digests.places])
         self._claim, self._places = claim, digests.places
 
     def get(self) -> Outcome | None:
@@ -75,7 +79,9 @@ class StoredOutcome:
         return replace(outcome, result=replace(result, file=self._claim.place.file, notes=notes, seconds=0.0))
 
     def put(self, outcome: Outcome) -> None:
-        """The reader's warnings are left out, since they are not in the key."""
+        """Warnings are left out, and so are errors: they quote text and other files that are not in the key."""
+        if outcome.result.verdict == "error":
+            return
         result = replace(outcome.result, notes=outcome.result.notes[len(self._claim.warnings) :])
         self._store.put(self._key, (replace(outcome, result=result), self._places))
 

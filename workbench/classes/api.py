@@ -20,7 +20,7 @@ _MAX_ROWS = 200
 
 
 def _answer(question: str, *arguments: object) -> Any:
-    from . import answers  # only the worker pays for loading the searches
+    from . import answers
 
     return getattr(answers, question)(*arguments)
 

@@ -33,7 +33,7 @@ class Axiom:
     @property
     def formula(self) -> Term:
         """The closed formula."""
-        formula = conj(*(body for _, body in self.cases))
+        formula = conj(*dict.fromkeys(body for _, body in self.cases))
         for variable in reversed(_variables([p for patterns, _ in self.cases for p in patterns])):
             formula = forall(variable, formula)
         return formula

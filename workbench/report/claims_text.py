@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from ..language.model.claims import VERDICTS
-from ..results import ClaimResult, Counterexample
+from ..results import ClaimResult, Counterexample, StepState
 from .text import harmless, write, write_line, write_place, write_table
 
 _VERDICT_WIDTH = max(map(len, VERDICTS)) + 1
@@ -129,15 +129,21 @@ def _write_failure(console: Console, result: ClaimResult, in_file: bool) -> None
         _detail(console, "expected", "a proof that cites nothing, because of --strict")
     _detail(console, "why", result.message)
     _write_counterexample(console, "counterexample", result.counterexample)
-    for step in result.failed_steps:
-        if step.outcome != "error":
-            _detail(console, "failed step", f"line {step.line}: {step.formula}")
-            if step is not result.failed_step or step.reason not in result.message:
-                _detail(console, "", step.reason)
-            if step.counterexample != result.counterexample:
-                _write_counterexample(console, "step fails at", step.counterexample)
-    if result.hint:
+    steps = [step for step in result.failed_steps if step.outcome != "error"]
+    for step in steps[:1]:
+        _write_step(console, step, result)
+    if result.hint:  # it is about the first bad step
         _detail(console, "try", result.hint)
+    for step in steps[1:]:
+        _write_step(console, step, result)
+
+
+def _write_step(console: Console, step: StepState, result: ClaimResult) -> None:
+    _detail(console, "failed step", f"line {step.line}: {step.formula}")
+    if step is not result.failed_step or step.reason not in result.message:
+        _detail(console, "", step.reason)
+    if step.counterexample != result.counterexample:
+        _write_counterexample(console, "step fails at", step.counterexample)
 
 
 def _write_counterexample(console: Console, label: str, example: Counterexample | None) -> None:

@@ -1,14 +1,13 @@
-"""The messages between a worker process and its parent: a kind, a length and pickled data."""
+"""The messages between a worker process and its parent: a kind, and pickled data that is opened only if needed."""
 
 from __future__ import annotations
 
-import struct
+import pickle
 from enum import IntEnum
 from typing import IO
 
 # Whatever Python prints as it starts up stands before this line, and is skipped.
 GREETING = b"workbench worker ready\n"
-_HEAD = struct.Struct("!BQ")
 
 
 class Kind(IntEnum):
@@ -30,14 +29,13 @@ class WorkerLost(WorkerFailed):
 
 
 def send(pipe: IO[bytes], kind: Kind, data: bytes = b"") -> None:
-    pipe.write(_HEAD.pack(kind, len(data)) + data)
+    pipe.write(pickle.dumps((int(kind), data)))
     pipe.flush()
 
 
 def receive(pipe: IO[bytes]) -> tuple[Kind, bytes]:
-    head = pipe.read(_HEAD.size)
-    if len(head) == _HEAD.size:
-        kind, length = _HEAD.unpack(head)
-        if len(data := pipe.read(length)) == length:
-            return Kind(kind), data
-    return Kind.CLOSED, b""
+    try:
+        kind, data = pickle.load(pipe)
+    except (EOFError, pickle.UnpicklingError):
+        return Kind.CLOSED, b""
+    return Kind(kind), data

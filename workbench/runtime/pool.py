@@ -138,29 +138,27 @@ class Pool(Generic[_Key]):
 
     def _read(self, message: Message) -> Ending | None:
         job, (worker, kind, data, now) = self._running[message.worker], message
-        if kind is Kind.STARTED:
-            job.began, job.deadline = now, now + backstop(job.limit)
-            return None
-        if kind is Kind.PROGRESS:
-            job.progress = data
-            return None
-        if kind is Kind.READ:
-            note_read(Path(os.fsdecode(data)))
-            return None
-        if kind is Kind.RETURNED:
-            value, met_time_limit = pickle.loads(data)
-            return Ending(value, None, now - job.began, met_time_limit)
-        if kind is Kind.RAISED:
-            return job.cut_short(pickle.loads(data), now)
-        cause = worker.kill()
-        if cause == CPU_SIGNAL:
-            return job.cut_short(OutOfTime(), now)
-        if job.attempts < _ATTEMPTS:
-            self._start(self._running.pop(worker))
-            return None
-        return job.cut_short(
-            WorkerLost(f"the worker process died in each of {_ATTEMPTS} tries ({cause})"), now
-        )
+        match kind:
+            case Kind.STARTED:
+                job.began, job.deadline = now, now + backstop(job.limit)
+            case Kind.PROGRESS:
+                job.progress = data
+            case Kind.READ:
+                note_read(Path(os.fsdecode(data)))
+            case Kind.RETURNED:
+                value, met_time_limit = pickle.loads(data)
+                return Ending(value, None, now - job.began, met_time_limit)
+            case Kind.RAISED:
+                return job.cut_short(pickle.loads(data), now)
+            case _ if (cause := worker.kill()) == CPU_SIGNAL:
+                return job.cut_short(OutOfTime(), now)
+            case _ if job.attempts < _ATTEMPTS:
+                self._start(self._running.pop(worker))
+            case _:
+                return job.cut_short(
+                    WorkerLost(f"the worker died in each of {_ATTEMPTS} tries ({cause})"), now
+                )
+        return None
 
 
 def run_limited(function: Callable[..., _Result], arguments: tuple[Any, ...], seconds: float) -> _Result:

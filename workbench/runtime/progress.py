@@ -31,11 +31,8 @@ def run_with_progress(
 def _run_showing(
     terminal: str | None, function: Callable[..., _Result], arguments: tuple[Any, ...]
 ) -> _Result:
-    token = _terminal.set(terminal)
-    try:
-        return function(*arguments)
-    finally:
-        _terminal.reset(token)
+    _terminal.set(terminal)  # each job has a context of its own
+    return function(*arguments)
 
 
 class Progress:

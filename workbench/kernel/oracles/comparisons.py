@@ -11,15 +11,7 @@ from ..sorts import BOOL, REAL, KernelError
 from ..terms import Num, Op, Term
 from ..theorem import rule
 from .classes import FormulaClass, data_of
-from .expansion import (
-    Monomial,
-    Polynomial,
-    balanced_sum,
-    score_parts,
-    separate,
-    span_rank,
-    varying_rank,
-)
+from .expansion import Monomial, Polynomial, balanced_sum, score_parts, separate, span_rank, varying_rank
 from .growth import binomial_sum
 from .witnesses import at_most, require_impossible
 

@@ -31,11 +31,13 @@ def binomial_sum(size: int, most: int) -> int:
 
 @rule
 def growth_range(family: Term, size: int) -> Term:
+    """`growth(C, n)` is a natural number, and at most 2^n."""
     return conj(is_natural(growth(family, size)), le(growth(family, size), 2**size))
 
 
 @rule
 def growth_monotone(family: Term, smaller: int, larger: int, count: int) -> Term:
+    """`growth(C, n)` does not fall as n grows."""
     if smaller > larger:
         raise KernelError("the sizes are in the wrong order")
     return implies(ge(growth(family, smaller), count), ge(growth(family, larger), count))
@@ -43,6 +45,7 @@ def growth_monotone(family: Term, smaller: int, larger: int, count: int) -> Term
 
 @rule
 def growth_at_points(family: Term, members: Term) -> Term:
+    """`growth(C, n)` is at least the number of labelings of any n points."""
     return ge(growth(family, len(points_of(family, members))), op("labelings", family, members))
 
 
@@ -55,6 +58,7 @@ def growth_below_dimension(family: Term, size: int) -> Term:
 
 @rule
 def sauer_lemma(family: Term, size: int, dimension: int) -> Term:
+    """With VC dimension at most d, `growth(C, n)` is at most `sum(k in 0..d: binom(n, k))`."""
     if dimension < 0:
         raise KernelError("a dimension is not negative")
     return implies(at_most(family, dimension), le(growth(family, size), binomial_sum(size, dimension)))

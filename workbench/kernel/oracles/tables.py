@@ -80,7 +80,7 @@ class _Fruitless:
 
 @rule
 def table_search(family: Term, size: int, first: int) -> Term:
-    """One half of the search, so that two processes can share it."""
+    """One half of the exhaustive search of a table finds no `size` shattered columns."""
     if size < 1 or any(branch() for branch in branches(data_of(family, TableClass), size)[first::2]):
         raise KernelError("the table shatters that many points")
     return Lit(_Fruitless(family, size, first), BOOL)

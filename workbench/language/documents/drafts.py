@@ -14,7 +14,7 @@ from ...kernel.terms import Term
 from ...runtime.files import MAX_DOCUMENT_MB, decode, read_limited
 from ..elaboration.claim_reader import ClaimReader, expected_verdict, readable_part
 from ..elaboration.definitions import Definitions
-from ..elaboration.elaborate import Elaborator, functions_in
+from ..elaboration.elaborate import Elaborator
 from ..elaboration.families import class_by_formula, family
 from ..elaboration.lone_names import check_rule_names, with_lone_names
 from ..elaboration.proof_reader import read_label
@@ -183,15 +183,14 @@ class _DocumentReader:
         try:
             tokens = [token for line in (block.header, *block.body) for token in line.tokens]
             elaborator = Elaborator(self._scope(block))
-            parser = Parser(tokens, block.header.place, functions_in(elaborator.scope))
+            parser = Parser(tokens, block.header.place, elaborator.scope)
             parser.take()
             label = parser.name("the name of the class")
             name = label.text
             if name in self.classes or name in FUNCTIONS or elaborator.scope.knows(name):
                 raise InputError(f"the name `{name}` is already taken; give this class another", label.place)
             parser.expect("=", "after the name of the class")
-            node = parser.expression()
-            parser.finish()
+            node = parser.final_expression()
             is_formula = node.kind == "class"
             self.classes[name] = (
                 class_by_formula(elaborator, name, node) if is_formula else family(elaborator, node)

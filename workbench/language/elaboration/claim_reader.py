@@ -11,6 +11,7 @@ from itertools import pairwise
 from ...faults import InputError, Place
 from ...kernel.build import TRUE
 from ..model.claims import VERDICTS, Cases, Claim, Formula, Have, Step
+from ..model.strictness import needing
 from ..syntax.lines import Line
 from .elaborate import Elaborator
 from .heads import read_assumed, read_given, statement_of
@@ -54,7 +55,7 @@ class ClaimReader:
         return Claim(
             name,
             place,
-            show,
+            replace(show, term=needing(self.scope.constants, show.term)),
             self.scope.setting,
             tuple(assumptions),
             steps,

@@ -13,7 +13,7 @@ from ..model.setting import D, on
 from ..operators import CONNECTIVES
 from ..syntax.factors import meant_function
 from ..syntax.numerals import read_numeral
-from ..syntax.tree import MAX_DEPTH, TOO_DEEP, Node, Vocabulary, free_parts
+from ..syntax.tree import MAX_DEPTH, TOO_DEEP, Node, free_parts
 from .ambiguities import written_name
 from .applications import application, defined
 from .binders import binder
@@ -25,11 +25,6 @@ from .scope import Scope
 from .sets import inclusion, listed_set, membership
 
 MAX_SIZE = 100_000
-
-
-def functions_in(scope: Scope) -> Vocabulary:
-    """What the parser must know of the names in this scope."""
-    return scope
 
 
 class Elaborator:

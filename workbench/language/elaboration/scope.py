@@ -42,6 +42,7 @@ class Scope:
     warnings: list[str] = field(default_factory=list)
     numbers: set[str] = field(default_factory=set)  # the free names used other than before a bracket
     spelled: set[str] = field(default_factory=set)  # every name in the claim's text
+    constants: list[Term] = field(default_factory=list)  # of `let`s, which must be defined even if unused
     doubts: Doubts = field(default_factory=Doubts)
     implicit: dict[str, Node] = field(default_factory=dict)  # where a name such as D was the setting's
     _parameters: set[str] = field(default_factory=set)  # of the classes written out in the claim
@@ -221,6 +222,8 @@ class Scope:
         self._check_new(name)
         self._local[name.text] = name
         self.meanings[name.text] = value
+        if value.type == REAL and not value.free:
+            self.constants.append(value)
 
     def bind(self, name: Node, type_: Type) -> Var:
         """Bind a name, until its `block` ends, to a variable that no text can spell or capture."""

@@ -10,11 +10,11 @@ from ...kernel.axioms.counting import listed_size, subset_size, union_size
 from ...kernel.axioms.expectation import mean_of_indicator
 from ...kernel.axioms.extremes import infimum, minimum
 from ...kernel.axioms.logic import witness
+from ...kernel.axioms.shattering import growth_meaning, labelings_meaning
 from ...kernel.axioms.sums import set_size
 from ...kernel.axioms.trigonometry import sine_period, sine_sign
 from ...kernel.axioms.uniform import uniform_probability
 from ...kernel.build import as_range, conjuncts, eq, implies, intersection, listed_set, open_function, union
-from ...kernel.oracles.meaning import growth_meaning, labelings_meaning
 from ...kernel.smt import conclude
 from ...kernel.terms import Lam, Num, Op, Term, op, replace, subterms
 from ...kernel.theorem import Theorem

@@ -7,10 +7,11 @@ from functools import lru_cache
 
 from ...kernel.axioms.logic import extensionality, instance
 from ...kernel.axioms.sampling import sample_carrier
+from ...kernel.axioms.shattering import shatters_meaning, vc_meaning
 from ...kernel.axioms.uniform import uniform_carrier
 from ...kernel.build import as_range, spine
 from ...kernel.oracles.classes import FormulaClass
-from ...kernel.oracles.meaning import class_members, shatters_meaning, vc_meaning
+from ...kernel.oracles.meaning import class_members
 from ...kernel.terms import App, Lam, Lit, Op, Term
 from ...kernel.theorem import Theorem
 from ...language.model.setting import RISK, TARGET, TRAINING_ERROR, M, S, is_use_of, on

@@ -12,14 +12,7 @@ from ...kernel.evaluate import decide
 from ...kernel.oracles.classes import FormulaClass, Point, class_term, world_of
 from ...kernel.oracles.witnesses import few_members
 from .choices import choices_of_all_parameters
-from .findings import (
-    Bound,
-    Bounds,
-    Sample,
-    counted,
-    upper_bound,
-    witnessed_bound,
-)
+from .findings import Bound, Bounds, Sample, counted, upper_bound, witnessed_bound
 from .models import rational_member, solve
 from .rewriting import fixed
 
