@@ -79,7 +79,7 @@ class StoredOutcome:
         return replace(outcome, result=replace(result, file=self._claim.place.file, notes=notes, seconds=0.0))
 
     def put(self, outcome: Outcome) -> None:
-        """Warnings are left out, and so are errors: they quote text and other files that are not in the key."""
+        """Warnings and errors are left out: they quote text and other files that are not in the key."""
         if outcome.result.verdict == "error":
             return
         result = replace(outcome.result, notes=outcome.result.notes[len(self._claim.warnings) :])

@@ -4,4 +4,4 @@ Reading order: sorts, terms, build, arithmetic, functions, theorem, axiom, axiom
 statement, verdict, oracles/, registry.
 """
 
-from . import functions
+from . import functions as functions  # which gives the operations on numbers their types

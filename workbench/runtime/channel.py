@@ -1,4 +1,4 @@
-"""The messages between a worker process and its parent: a kind, and pickled data that is opened only if needed."""
+"""The messages between a worker and its parent: a kind, and pickled data that is opened only if needed."""
 
 from __future__ import annotations
 
