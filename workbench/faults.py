@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -28,3 +30,12 @@ class InputError(ValueError):
         if self.place is None:
             return self.message
         return f"{self.place.file}:{self.place.line}:{self.place.column}: {self.message}"
+
+
+@contextmanager
+def placed(place: Place) -> Iterator[None]:
+    """Give this place to an error that has none."""
+    try:
+        yield
+    except InputError as fault:
+        raise InputError(fault.message, fault.place or place) from None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from ..faults import InputError
 from ..kernel.build import FALSE, TRUE, conj, negate
@@ -11,7 +12,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem, discharge
 from ..language.model.claims import Claim
-from ..runtime.budget import OutOfTime, seconds_left, time_limit
+from ..runtime.budget import OutOfTime, seconds_left, time_limit, within
 from ..search.facts import assuming
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
@@ -26,7 +27,7 @@ NO_EXAMPLE = "No values were found at which all the assumptions hold. Check that
 _CONTRADICTION = "the assumptions contradict each other, so anything would follow from them"
 _CITED_CONTRADICTION = "what is cited contradicts the assumptions, so anything would follow from them"
 _SHARE = 0.35  # of the time left
-_EFFORT = 50_000
+_EFFORT, _OPPOSITE_WORK = 50_000, 250
 
 
 def has_example(claim: Claim) -> bool:
@@ -70,7 +71,8 @@ def _proves_the_opposite(claim: Claim) -> bool:
     """Where the search found the proof, the same search on the same terms may find its negation."""
     with suppress(OutOfTime), time_limit(seconds_left() * _SHARE):
         facts = assuming((), *claim.statement.assumptions)
-        return claim.proof is None and solve(negate(claim.show.term), facts, quick=True) is not None
+        search = partial(solve, negate(claim.show.term), facts, quick=True)
+        return claim.proof is None and within(_OPPOSITE_WORK, search) is not None
     return False
 
 

@@ -7,14 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from ..faults import InputError, Place
+from ..faults import InputError, Place, placed
 from ..kernel.evaluate import decide
 from ..kernel.smt import conclude
 from ..kernel.statement import Obligation, Statement, obligations_of
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem, cut
 from ..kernel.worlds import World
-from ..language.elaboration.reader import placed
 from ..language.model.claims import Claim
 from ..language.model.strictness import without_marks
 from ..language.printing.plain_text import to_text

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from ...datafiles.table_files import source_of
-from ...faults import InputError
+from ...faults import InputError, placed
 from ...kernel import build
 from ...kernel.build import rational
 from ...kernel.oracles.classes import class_data
@@ -19,7 +19,7 @@ from ..syntax.names import GREEK, stem
 from ..syntax.tree import Node, free_parts
 from ..syntax.typos import nearest
 from .ambiguities import check_parameter_e
-from .reader import Reader, mismatch, placed
+from .reader import Reader, mismatch
 from .scope import Scope
 
 MAX_RANGE_POINTS = 1000

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Protocol
 
-from ...faults import InputError, Place
+from ...faults import InputError
 from ...kernel.build import point_type
 from ...kernel.sorts import Type, function_type
 from ...kernel.terms import Term
@@ -48,12 +46,3 @@ def mismatch(node: Node, found: Type, wanted: Type | str, advice: str = "") -> I
     if node.kind == "name":
         return InputError(f"`{node.text}` is {has}, but {needs} must stand here{advice}", node.place)
     return InputError(f"expected {needs}, but this is {has}{advice}", node.place)
-
-
-@contextmanager
-def placed(place: Place) -> Iterator[None]:
-    """Give this place to an error that has none."""
-    try:
-        yield
-    except InputError as fault:
-        raise InputError(fault.message, fault.place or place) from None
