@@ -74,6 +74,7 @@ def test_claims_come_out_as_expected(page, example, write):
 
 
 @pytest.mark.parametrize("page", pages_with("console"), ids=lambda page: page.name)
+@pytest.mark.slow
 def test_commands_print_what_the_page_shows(page, example, command):
     for tag, text, _ in example(page):
         if tag == "console":

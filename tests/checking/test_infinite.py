@@ -20,6 +20,7 @@ def test_the_sine_family():
     assert "vc_sine" in answer["rests_on"]
 
 
+@pytest.mark.slow
 def test_claims_about_it():
     proved = workbench.prove("VCdim(sine) = inf", timeout=60)
     assert proved.verdict == "proved" and "vc_sine" in proved.rests_on

@@ -120,6 +120,7 @@ def die_at_first(claim, earlier, progress):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="pins processes to a core")
+@pytest.mark.slow
 def test_verdicts_are_the_same_on_a_busy_core_and_through_killed_workers(write, monkeypatch):
     text = LEMMA + "claim hard\n  assume x > 0\n  show log(1 + x) >= x - x^2/2\nclaim no\n  show x^3 >= x\n"
     path, wanted = write("a.wb", text), [("lemma", "proved"), ("hard", "proved"), ("no", "refuted")]

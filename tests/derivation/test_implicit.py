@@ -20,6 +20,7 @@ def run(*arguments):
     return CliRunner().invoke(app, list(arguments))
 
 
+@pytest.mark.slow
 def test_the_vc_bound_has_a_threshold_a_formula_and_a_claim_file(tmp_path):
     result = derive("vc", at="d=10, eps=0.05, delta=0.05")
     assert result.value == 452957 and "not at m = 452956" in result.at_values
@@ -82,6 +83,7 @@ def test_a_maximum_or_a_value_that_is_not_reached_is_no_minimum(monkeypatch):
     assert not derive("s^2").settled
 
 
+@pytest.mark.slow
 def test_compare_agrees_with_floating_point():
     rows = json.loads(run("compare", "--at", "eps=0.1, delta=0.05, d=3, K=8", "--json").stdout)["bounds"]
     sizes = {row["name"]: row["value"] for row in rows}

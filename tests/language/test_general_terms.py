@@ -368,6 +368,7 @@ def random_text(chance, sort, depth):
 
 @pytest.mark.parametrize("given", ["X", "X = R", "X = R^2", "X = sequences"])
 @pytest.mark.usefixtures("any_free_names")
+@pytest.mark.slow
 def test_general_terms_read_back(given):
     chance, count = random.Random(given), 0
     head = [f"given {given}", f"assume {DECLARED}; u in X; f in H"]

@@ -25,6 +25,7 @@ def browser(program):
         yield playwright.chromium.launch(executable_path=path)
 
 
+@pytest.mark.slow
 def test_the_page_in_a_browser(lecture, browser, tmp_path):
     file = tmp_path / "lecture.html"
     file.write_text(web_page(lecture), encoding="utf-8")

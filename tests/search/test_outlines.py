@@ -62,11 +62,13 @@ def test_a_false_claim_gets_no_proof():
 @pytest.mark.parametrize(
     ("bound", "verdict", "name"), [("0.5", "conditional", "chebyshev"), ("0.8", "proved", "hoeffding")]
 )
+@pytest.mark.slow
 def test_an_earlier_claim_serves_where_the_rules_do_not(bound, verdict, name, tmp_path):
     result = last_of(CHEBYSHEV.replace("BOUND", bound), tmp_path)
     assert result.verdict == verdict and f"by {name}" in result.found_proof
 
 
+@pytest.mark.slow
 def test_the_hint_names_an_earlier_claim(tmp_path):
     step = "  proof\n    Pr[|R(h) - Rhat(h)| > 0.1] <= 1/(4*m*0.1^2)\n      <= 0.5\n"
     assert "name chebyshev after" in last_of(CHEBYSHEV.replace("BOUND", "0.5") + step, tmp_path).hint

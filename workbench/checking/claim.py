@@ -18,7 +18,7 @@ from ..language.model.claims import RULES, Claim, Formula, Reference
 from ..language.model.setting import POINT, has_probability
 from ..language.printing.plain_text import statement_text, to_text
 from ..results import ClaimResult, StepState
-from ..runtime.budget import OutOfTime, seconds_left, time_limit
+from ..runtime.budget import OutOfTime, seconds_left, time_limit, within
 from ..search.arithmetic.prover import prove_by_induction
 from ..search.counterexamples.describing import describe
 from ..search.counterexamples.numbers import Effort
@@ -42,6 +42,7 @@ from .step_checker import BadStep, StepChecker, Stopped
 
 _MORE_TIME = "Give it more time with --timeout, or write smaller steps."
 _PROOF_SHARE = 0.7  # of the time; the rest is for the search for a counterexample
+_BRIEF_WORK = 100
 _WEAKEN = "Weaken the statement, or add an assumption that rules this out."
 
 
@@ -232,6 +233,12 @@ class _Judge:
                 hint=None,
             )
         if theorem.cites:
+            self._doubt_the_statement()
+
+    def _doubt_the_statement(self) -> None:
+        """Try briefly to prove it: the search for a counterexample is longest where there is none."""
+        goal, facts = self._claim.statement.conclusion, assuming((), *self._claim.statement.assumptions)
+        if within(_BRIEF_WORK, lambda: solve(goal, facts, quick=True)) is None:
             self._refuted("full")
 
     def _on_bad_step(self, bad: BadStep) -> None:
@@ -247,7 +254,7 @@ class _Judge:
         hint = "Settle that claim first." if bad.is_undecided else hint
         self.record(verdict, f"line {place.line}: {reason}", place=place, hint=hint)
         if is_first:
-            self._refuted("full")
+            self._doubt_the_statement()
         if bad.premises is not None and bad.counterexample is None and self._result.verdict == "rejected":
             missing = missing_name(goal, bad.premises, self._lemmas())
             hint = missing or hint or "Check that it is true, then split it into smaller steps."

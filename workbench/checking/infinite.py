@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, permutations, product
+from typing import TYPE_CHECKING
 
 from ..kernel.build import negate
 from ..kernel.oracles.classes import FormulaClass
@@ -16,9 +17,11 @@ from ..kernel.theorem import Theorem, named
 from ..language.model.claims import Claim
 from ..runtime.budget import check_time
 from ..search.shattering.periodic import may_oscillate
-from .library import Entry, load
 from .outcome import Outcome
 from .outline import named_in
+
+if TYPE_CHECKING:
+    from .library import Entry
 
 Check = Callable[[Claim, Mapping[str, Outcome]], Outcome]
 
@@ -36,6 +39,8 @@ def infinite_dimensions(formula: Term, check: Check) -> list[Theorem]:
 def infinite_dimension(family: Term, check: Check) -> Theorem | None:
     if not may_oscillate(family):
         return None
+    from .library import load  # few workers need the reader
+
     for entry in load([]):
         known = _infinite_class(entry)
         links = None if known is None else _links(known, family)
@@ -83,7 +88,7 @@ def _checked(entry: Entry, check: Check, done: dict[Entry, Outcome]) -> Outcome 
         earlier = {}
         for name in sorted(named_in(entry.claim)):
             found = entry.source.find(name, entry)
-            if isinstance(found, Entry) and (outcome := _checked(found, check, done)) is not None:
+            if not isinstance(found, str | None) and (outcome := _checked(found, check, done)) is not None:
                 earlier[name] = outcome
         done[entry] = check(entry.claim, earlier)
     return done.get(entry)

@@ -38,6 +38,7 @@ def checked(*lines):
 
 
 @pytest.mark.parametrize("line", FALSE_BOUNDS)
+@pytest.mark.slow
 def test_a_false_bound_is_refuted(line):
     found = find_counterexample(statement(line), "full")
     assert found is not None
