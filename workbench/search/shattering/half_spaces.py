@@ -19,6 +19,7 @@ from ...kernel.oracles.linear import Scores, independent_columns, linear_scores
 from ...kernel.oracles.witnesses import Pattern, demand, labeler
 from ...language.model.class_terms import number_text
 from ...language.printing.plain_text import to_text
+from ..arithmetic.quotients import fraction
 from .any_formula import MANY_POINTS
 from .candidates import simple_points
 from .findings import Bound, Bounds, Finding, Sample, counted, lower_bound, upper_bound
@@ -28,10 +29,6 @@ _MAX_ARRANGEMENT_STEPS = 30_000_000
 _MAX_SHOWN_SCORE = 60
 _POINTS_AT_ONCE = 100
 _Values = Sequence[Fraction]
-
-
-def _fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
 
 
 def _whole_numbers(values: _Values) -> tuple[Fraction, ...]:
@@ -58,7 +55,7 @@ def _first(scores: Scores, indices: Sequence[int]) -> Scores:
 
 
 def _constant(scores: Scores, weights: _Values) -> Fraction:
-    return sum((w * _fraction(c) for w, c in zip(weights, scores.offsets, strict=True)), Fraction(0))
+    return sum((w * fraction(c) for w, c in zip(weights, scores.offsets, strict=True)), Fraction(0))
 
 
 def _forced_out(scores: Scores, weights: _Values) -> int:
@@ -110,7 +107,7 @@ def _by_elimination(scores: Scores) -> Callable[[int], _Values | None]:
             (1 if labeling >> i & 1 != scores.flipped else -1) - c for i, c in enumerate(scores.offsets)
         ]
         values = dict(zip(basis, (matrix * fmpq_mat(len(targets), 1, targets)).entries(), strict=True))
-        return [_fraction(values.get(j, fmpq(0))) for j in range(len(scores.features[0]))]
+        return [fraction(values.get(j, fmpq(0))) for j in range(len(scores.features[0]))]
 
     return member
 
