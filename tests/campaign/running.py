@@ -10,8 +10,9 @@ from workbench.checking.claim import check_claim
 from workbench.checking.outline import named_in
 from workbench.kernel.axiom import Axiom
 from workbench.kernel.axioms import binomials, real
+from workbench.kernel.build import conj, implies
 from workbench.kernel.registry import RULES
-from workbench.kernel.smt import attempt
+from workbench.kernel.smt import current_workspace
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.theorem import Theorem, assume
 from workbench.language.documents.drafts import parse_document
@@ -19,6 +20,7 @@ from workbench.language.elaboration.standalone import read_number
 from workbench.language.model.claims import Claim
 from workbench.language.printing.plain_text import to_text
 from workbench.runtime.budget import OutOfTime, time_limit
+from workbench.search.solver import attempt
 from workbench.search.steps import solve
 
 from .inferring import derived
@@ -94,8 +96,12 @@ def through_a_certificate(text, seconds, rng):
 
 
 def by_the_solver(goal, premises, seconds):
-    answers = (attempt(goal, premises, theory, 20_000, seconds) for theory in ("linear", "real", "mixed"))
-    return any(isinstance(answer, Theorem) for answer in answers)
+    whole = implies(conj(*(premise.formula for premise in premises)), goal)
+    with time_limit(seconds):
+        answers = (
+            attempt(whole, theory, 20_000, current_workspace()) for theory in ("linear", "real", "mixed")
+        )
+        return any(isinstance(answer, Theorem) for answer in answers)
 
 
 def by_the_prover(goal, premises, seconds):
