@@ -12,7 +12,7 @@ import pytest
 import workbench
 
 FOLDER = Path(__file__).parent / "cases"
-SLOW = ("inequalities", "inequalities_hard", "more_proofs", "unaided_variants")
+SLOW = ("general_proofs", "inequalities", "inequalities_hard", "more_proofs", "unaided_variants")
 VERDICTS = {"true": "proved", "false": "refuted", "cited": "conditional", "ill-formed": "error"}
 
 

@@ -75,6 +75,7 @@ def test_the_stored_certificates_still_open():
     assert [name for name, result in found.items() if not result.as_expected(strict=True)] == ["trusting"]
 
 
+@pytest.mark.slow
 def test_what_check_writes_is_rechecked(command, tmp_path):
     assert command("check", HERE / "sample.wb", "--jobs", "1", "--certificates", tmp_path).returncode == 0
     assert {name: (r.verdict, r.statement) for name, r in results(tmp_path).items()} == ESTABLISHED

@@ -30,6 +30,7 @@ def run(*arguments):
         ("coordinates", "d=100, delta=0.05", "m >= ceil(log2((d - 1)/delta))", 11),
     ],
 )
+@pytest.mark.slow
 def test_the_named_targets(target, at, formula, value):
     result = derive(target, at=at)
     assert (result.formula, result.value, result.settled, result.notes) == (formula, value, True, ())

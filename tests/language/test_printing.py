@@ -90,6 +90,7 @@ def random_formula(chance, depth):
 
 @pytest.mark.parametrize("printed", [to_text, lambda term: f"${to_latex(term)}$"], ids=["text", "latex"])
 @pytest.mark.usefixtures("any_free_names")
+@pytest.mark.slow
 def test_printed_terms_read_back(printed):
     chance = random.Random(2)
     for _ in range(400):

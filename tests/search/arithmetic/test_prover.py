@@ -63,6 +63,7 @@ def attempt(statement, effort="full"):
 
 
 @pytest.mark.parametrize("line", [line for line in LINES if not line.startswith("#")])
+@pytest.mark.slow
 def test_true_statements_are_proved_and_defined(line):
     statement = statement_of(line)
     theorem = attempt(statement)

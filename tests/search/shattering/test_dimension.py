@@ -67,6 +67,7 @@ def bounds(text):
 
 
 @pytest.mark.parametrize(("text", "dimension"), KNOWN.items())
+@pytest.mark.slow
 def test_textbook_classes(text, dimension):
     assert bounds(text) == (dimension, dimension)
 
