@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from .faults import Place
 
+Rows = tuple[tuple[str, ...], ...]  # cells, under a heading row
 _as_html: Callable[[Displayed], str | None] | None = None
 
 
@@ -29,10 +30,14 @@ class Counterexample(Displayed):
 
     values: tuple[tuple[str, str], ...]
     sides: tuple[tuple[str, str], ...] = ()
-    # A finite world, as rows of cells under a heading row.
-    table: tuple[tuple[str, ...], ...] = ()
+    table: Rows = ()  # the points of a finite world
     explanation: str = ""
     symbols: tuple[object, ...] = field(default=(), compare=False, repr=False)  # the caller's, from SymPy
+    learners: tuple[Rows, ...] = ()  # for each, what it returns on each sample
+
+    @property
+    def tables(self) -> tuple[Rows, ...]:
+        return tuple(filter(None, (self.table, *self.learners)))
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ from ..kernel.smt import Theory, Workspace, attempt
 from ..kernel.sorts import KernelError, Type, set_type
 from ..kernel.statement import Statement, obligations, obligations_of
 from ..kernel.terms import Lit, Op, Term, Var
-from ..kernel.theorem import Theorem, assume
-from ..kernel.verdict import Proved, Refuted, accept, failure_at, refute_at, refute_by, refute_via
+from ..kernel.theorem import Theorem, assume, instantiate
+from ..kernel.verdict import Proved, Refuted, accept, failure_at, refute_at, refute_by
 from ..kernel.worlds import World
 from ..language.model.constants import constants
 from ..language.model.kinds import dimension_of
@@ -171,15 +171,16 @@ def _classes_defined(statement: Statement, given: tuple[Theorem, ...]) -> Iterat
 def _refute(
     statement: Statement, terms: Mapping[Var, Term], world: World, theorem: Theorem | None
 ) -> Refuted:
-    if theorem is not None and theorem.formula == failure_at(statement, terms):
-        # A proof, unlike an evaluation, goes through where a part has no value.
-        if any(refute_at(duty.statement, terms) for duty in obligations(statement)):
-            raise KernelError("a part of the statement is undefined at the counterexample")
-        return refute_by(statement, terms, theorem)
-    # Any other theorem leads from the conclusion to an instance of it, which is what fails in the world.
-    instance = statement
-    if theorem is not None and isinstance(theorem.formula, Op) and theorem.formula.name == "implies":
-        instance = Statement(statement.assumptions, theorem.formula.args[1])
-    if (refuted := refute_at(instance, terms, world)) is None:
-        raise KernelError("the statement is not found false at the counterexample")
-    return refuted if theorem is None else refute_via(statement, refuted, theorem)
+    if theorem is None:
+        if (refuted := refute_at(statement, terms, world)) is None:
+            raise KernelError("the statement is not found false at the counterexample")
+        return refuted
+    # A proof, unlike an evaluation, goes through where a part has no value.
+    if any(refute_at(duty.statement, terms, world) for duty in obligations(statement)):
+        raise KernelError("a part of the statement is undefined at the counterexample")
+    failure = failure_at(statement, terms)
+    if isinstance(theorem.formula, Op) and theorem.formula.name == "implies":
+        # Format 1 may lead from the conclusion to an instance of it, which is what fails in the world.
+        instance = failure_at(Statement(statement.assumptions, theorem.formula.args[1]), terms)
+        theorem = _conclude(failure, (instantiate(theorem, terms), assume(instance)), "linear")
+    return refute_by(statement, terms, theorem, world)

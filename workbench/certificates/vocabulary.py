@@ -13,7 +13,7 @@ from ..kernel.sorts import Type
 from ..kernel.statement import Statement
 from ..kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Var
 from ..kernel.theorem import Theorem
-from ..kernel.worlds import Distribution, FiniteSet, Table, World
+from ..kernel.worlds import Distribution, FiniteSet, LargeClass, Member, Table, World
 
 FORMAT = 1
 
@@ -38,6 +38,8 @@ _RECORDS: tuple[Any, ...] = (
     World,
     Table,
     FiniteSet,
+    Member,
+    LargeClass,
     Distribution,
 )
 # For each kind of data, the attributes that its constructor takes, in order.

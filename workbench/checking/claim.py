@@ -21,7 +21,7 @@ from ..results import ClaimResult, StepState
 from ..runtime.budget import OutOfTime, seconds_left, time_limit, within
 from ..search.arithmetic.prover import prove_by_induction
 from ..search.counterexamples.describing import describe
-from ..search.counterexamples.numbers import Effort
+from ..search.counterexamples.proposals import Effort
 from ..search.facts import assuming, introduce, with_facts
 from ..search.frames import Frame
 from ..search.methods.class_bridge import class_conventions, class_sentences

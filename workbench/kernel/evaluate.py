@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial, reduce
+from itertools import combinations
 from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from . import traces
 from .arithmetic import Undecided, equal, whole
 from .build import conjuncts, range_ends
 from .functions import FUNCTIONS, calculate
-from .sorts import Type
+from .sorts import BOOL, Type
 from .terms import App, Bound, Def, Lam, Num, Op, Term
 from .worlds import (
     MAX_CASES,
@@ -21,6 +24,8 @@ from .worlds import (
     Distribution,
     Draws,
     FiniteSet,
+    LargeClass,
+    Member,
     OrderedSample,
     Place,
     Table,
@@ -87,8 +92,10 @@ class Evaluator:
         match function:
             case Closure(body, stack):
                 return self.value(body, (argument, *stack))
-            case Table(outputs):
+            case Table(outputs) | Member(outputs):
                 return outputs[argument]
+            case LargeClass() if isinstance(argument, Member):
+                return True
             case FiniteSet(members):
                 return _any(partial(same, member, argument) for member in members)
             case Bag() if isinstance(argument, Place) and argument.bag is function:
@@ -113,7 +120,7 @@ class Evaluator:
             case "ite", _:
                 return value(1 if value(0) else 2)
             case "eq" | "ne", _:
-                return same(value(0), value(1)) == (name == "eq")
+                return self._equal(value(0), value(1), args[0].type) == (name == "eq")
             case "pair", _:
                 return value(0), value(1)
             case "fst" | "snd", _:
@@ -131,8 +138,9 @@ class Evaluator:
                     return reduce(partial(calculate, "min"), values)
             case "uniform", (members, mapping) if is_comparable(mapping.type.args[1]):
                 # No user is named, so that each member is listed itself and none stands for several.
-                images = [self.apply(value(1), x) for x, _ in self._members(members, stack, Num(0))]
-                if images and all(map(_is_hashable, images)):
+                listed = self._members(members, stack, Num(0))
+                images = [self.apply(value(1), x) for x, _ in listed]
+                if {times for _, times in listed} == {1} and all(map(_is_hashable, images)):
                     return Distribution(tuple((z, fmpq(n, len(images))) for z, n in Counter(images).items()))
             case "iid", _ if isinstance(value(0), Distribution) and whole(value(1)) >= 0:
                 return Draws(value(0), whole(value(1)))
@@ -144,7 +152,39 @@ class Evaluator:
             case "mean" | "bounded", (_, Lam(_, body)):
                 mean = self._total(body, stack, self._outcomes(value(0)))
                 return name == "bounded" or mean
+            case "measurable", (function,) if not (kind := function.type.args[0]).is_concrete:
+                # Every set of a world's points is measurable.
+                return bool([self.apply(value(0), x) for x in self.world.elements(kind)])
+            case "vc" | "vc_finite" | "growth" | "labelings" | "shatters", _:
+                return self._of_class(name, args[0].type.args[0], *map(value, range(len(args))))
         raise Undecided
+
+    def _equal(self, a: Any, b: Any, kind: Type) -> bool:
+        if is_comparable(kind) or kind.name != "Fun":
+            return same(a, b)
+        domain = kind.args[0]
+        if kind.args[1] == BOOL:
+            cases = [*self._covering(a, domain), *self._covering(b, domain)]
+        else:
+            cases = self.world.elements(domain)
+        return not _any(partial(self._differ_at, x, a, b, kind.args[1]) for x in cases)
+
+    def _differ_at(self, x: Any, a: Any, b: Any, kind: Type) -> bool:
+        return not self._equal(self.apply(a, x), self.apply(b, x), kind)
+
+    def _of_class(self, name: str, kind: Type, family: Any, given: Any = None) -> Any:
+        point, on_points = kind.args[0], name in ("labelings", "shatters")
+        members = [*self._listed(family, kind), *[given] * on_points]
+        points = self._distinct([x for member in members for x in self._listed(member, point)], point)
+        rows = [sum(self.apply(member, x) << place for place, x in enumerate(points)) for member in members]
+        if on_points:
+            count = traces.labelings(rows[:-1], rows[-1])
+            return fmpq(count) if name == "labelings" else count == 2 ** rows[-1].bit_count()
+        if name == "growth" and whole(given) >= 0:
+            return fmpq(traces.growth(rows, whole(given)))
+        if name == "growth":
+            raise Undecided
+        return name == "vc_finite" or fmpq(traces.dimension(rows))
 
     def _fails(self, formula: Term, stack: Stack) -> bool:
         return not self.value(formula, stack)
@@ -184,25 +224,36 @@ class Evaluator:
         decisive = self._fails if universal else self.value
         return _any(partial(decisive, body, (x, *stack)) for x in cases) != universal
 
-    def _members(self, members: Term, stack: Stack, user: Term) -> Iterable[tuple[Any, int]]:
+    def _members(self, members: Term, stack: Stack, user: Term) -> list[tuple[Any, int]]:
         """Each member of a finite set once, with the number of members that it stands for."""
         kind = members.type.args[0]
         found = self.value(members, stack)
-        if isinstance(found, FiniteSet):
-            return [(member, 1) for member in found.members]
         if isinstance(found, Closure) and (ends := _outer_range(found.body, kind)):
             return self._indices(ends, (None, *found.stack), stack, user)
-        if isinstance(found, Closure):
-            cases = self._candidates(found.body, kind, found.stack)
-        else:
-            cases = self.world.elements(kind)
+        return [(x, x.copies if isinstance(x, Member) else 1) for x in self._listed(found, kind)]
+
+    def _listed(self, members: Any, kind: Type) -> list[Any]:
+        if isinstance(members, FiniteSet | LargeClass):
+            return list(members.members)
+        return self._distinct([x for x in self._covering(members, kind) if self.apply(members, x)], kind)
+
+    def _covering(self, members: Any, kind: Type) -> list[Any]:
+        """Values among which are all the members of a set."""
+        if isinstance(members, FiniteSet | LargeClass):
+            return list(members.members)
+        if not isinstance(members, Closure):
+            return self.world.elements(kind)
+        cases = list(self._candidates(members.body, kind, members.stack))
+        if any(isinstance(x, Bag | OrderedSample) for x in cases):
+            raise Undecided
+        return cases
+
+    def _distinct(self, values: list[Any], kind: Type) -> list[Any]:
         distinct: list[Any] = []
-        for x in cases:
-            if isinstance(x, Bag | OrderedSample):
-                raise Undecided
-            if self.apply(found, x) and not any(same(x, y) for y in distinct):
+        for x in values:
+            if not any(self._equal(x, y, kind) for y in distinct):
                 distinct.append(x)
-        return [(member, 1) for member in distinct]
+        return distinct
 
     def _indices(self, ends: tuple[Term, Term], inner: Stack, stack: Stack, user: Term) -> list[Any]:
         low = whole(calculate("ceil", self.value(ends[0], inner)))
@@ -221,20 +272,32 @@ class Evaluator:
         for part in conjuncts(guard):
             match part:
                 case App(members, element) if element == x and _is_outer(members):
-                    if isinstance(found := self.value(members, inner), FiniteSet):
-                        return found.members
+                    with suppress(Undecided):
+                        return self._covering(self.value(members, inner), kind)
                 case Op("carrier", (distribution, element)) if element == x and _is_outer(distribution):
                     return (z for z, _ in self._outcomes(self.value(distribution, inner)))
                 case Op("eq", (element, other)) if element == x and _is_outer(other):
                     return [self.value(other, inner)]
                 case Op("or", options):
-                    try:
+                    with suppress(Undecided):
                         return [y for option in options for y in self._candidates(option, kind, stack)]
-                    except Undecided:
-                        continue
+                case Op("exists", (Lam(source, Op("and", (within, Op("eq", (Bound(1), image))))),)):
+                    if all(index != 1 for index, _ in within.loose | image.loose):
+                        sources = self._candidates(within, source, inner)
+                        return [self.value(image, (y, *inner)) for y in sources]
+                case Op("forall", (Lam(member, Op("implies", (App(Bound(1), Bound(0)), within))),)):
+                    is_listable = is_comparable(member) and not member.is_variable
+                    if is_listable and (1, kind) not in within.loose and self.world.large_class is None:
+                        return _subsets(self._listed(Closure(within, inner), member))
         if (ends := _outer_range(Op("and", tuple(conjuncts(guard)[:3])), kind)) is not None:
             return [i for i, _ in self._indices(ends, inner, (), Num(0))]
         return self.world.elements(kind)
+
+
+def _subsets(members: list[Any]) -> list[FiniteSet]:
+    if 2 ** len(members) > MAX_CASES:
+        raise Undecided
+    return [FiniteSet(part) for size in range(len(members) + 1) for part in combinations(members, size)]
 
 
 def _is_outer(term: Term) -> bool:
@@ -249,7 +312,7 @@ def _outer_range(guard: Term, kind: Type) -> tuple[Term, Term] | None:
 
 def _is_hashable(value: Any) -> bool:
     match value:
-        case tuple(parts) | Table(parts):
+        case tuple(parts) | Table(parts) | FiniteSet(parts):
             return all(map(_is_hashable, parts))
     return not isinstance(value, arb)
 
@@ -278,6 +341,8 @@ def same(a: Any, b: Any) -> bool:
             if xs and type(xs[0]) is bool and isinstance(a, Table):
                 return xs == ys
             return not _any(partial(_differ, x, y) for x, y in zip(xs, ys, strict=True))
+        case (Member(xs), Member(ys)) if xs != ys:
+            return False
     raise Undecided
 
 

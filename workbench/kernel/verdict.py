@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from .build import implies
+from .build import conj
 from .evaluate import decide
 from .sorts import KernelError
 from .statement import Statement, obligations
@@ -76,22 +76,16 @@ def refute_at(statement: Statement, terms: Mapping[Var, Term], world: World | No
     return _issue(Refuted, statement=statement, terms=dict(terms), world=world, theorem=None)
 
 
-def refute_by(statement: Statement, terms: Mapping[Var, Term], theorem: Theorem) -> Refuted:
-    """Refute by a proof of `failure_at`, for irrational points and for claims about classes."""
-    if theorem.formula != failure_at(statement, terms) or theorem.hypotheses or theorem.cites:
-        raise KernelError("the theorem does not show, outright, that the statement fails there")
-    return _issue(Refuted, statement=statement, terms=dict(terms), world=World(), theorem=theorem)
+def refute_by(
+    statement: Statement, terms: Mapping[Var, Term], theorem: Theorem, world: World | None = None
+) -> Refuted:
+    """Refute by a proof of `failure_at` from hypotheses that are found true in the world.
 
-
-def refute_via(statement: Statement, instance: Refuted, theorem: Theorem) -> Refuted:
-    """Refute what implies a refuted statement, as a `forall` implies its instance."""
-    consequence = instance.statement
-    if type(instance) is not Refuted or consequence.assumptions != statement.assumptions:
-        raise KernelError("the refuted statement has other assumptions")
-    if (
-        theorem.formula != implies(statement.conclusion, consequence.conclusion)
-        or theorem.hypotheses
-        or theorem.cites
-    ):
-        raise KernelError("the theorem does not show, outright, that the one conclusion implies the other")
-    return _issue(Refuted, statement=statement, terms=instance.terms, world=instance.world, theorem=theorem)
+    The proof covers what cannot be evaluated, such as a quantifier over all numbers.
+    """
+    world = world or World()
+    if theorem.formula != failure_at(statement, terms) or theorem.cites:
+        raise KernelError("the theorem does not show that the statement fails there")
+    if decide(conj(*theorem.hypotheses), world) is not True:
+        raise KernelError("a hypothesis of the theorem is not found true in the world")
+    return _issue(Refuted, statement=statement, terms=dict(terms), world=world, theorem=theorem)

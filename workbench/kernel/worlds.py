@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations, product
 from math import comb, prod
 from typing import Any
@@ -27,6 +28,21 @@ class Table:
 @dataclass(frozen=True)
 class FiniteSet:
     members: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Member:
+    """Any one of so many hypotheses with these outputs. It answers only what is the same for each of them."""
+
+    outputs: tuple[bool, ...]
+    copies: int
+
+
+@dataclass(frozen=True)
+class LargeClass:
+    """Hypotheses with the same outputs differ on further points, of which the world says nothing."""
+
+    members: tuple[Member, ...]
 
 
 @dataclass(frozen=True)
@@ -85,7 +101,10 @@ class Place:
 
 @dataclass(frozen=True)
 class World:
-    """Values for variables. Every type variable stands for the points 0 … `points` - 1."""
+    """Values for variables. Every type variable stands for the points 0 … `points` - 1.
+
+    With a `LargeClass` there are more points than these, and every hypothesis is one of its members.
+    """
 
     values: Mapping[Var, Any] = field(default_factory=dict)
     points: int = 0
@@ -95,8 +114,25 @@ class World:
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", dict(self.values))
         for variable, value in self.values.items():
-            if not isinstance(variable, Var) or not self._holds(value, variable.type):
+            if not isinstance(variable, Var) or not self._fits(value, variable.type):
                 raise KernelError(f"{value!r} is not a value for {variable!r}")
+
+    @cached_property
+    def large_class(self) -> LargeClass | None:
+        return next((value for value in self.values.values() if type(value) is LargeClass), None)
+
+    def _fits(self, value: Any, type_: Type) -> bool:
+        if (large := self.large_class) is None or type(value) not in (LargeClass, Member):
+            return self._holds(value, type_)
+        if value is large and type_.name == "Fun" and type_.args[1] == BOOL:
+            rows = {member.outputs for member in large.members if type(member) is Member}
+            return len(rows) == len(large.members) > 0 and self._fits(large.members[0], type_.args[0])
+        is_hypothesis = type_.name == "Fun" and type_.args[0].is_variable and type_.args[1] == BOOL
+        return is_hypothesis and value in large.members and all(map(self._is_member, large.members))
+
+    def _is_member(self, member: Member) -> bool:
+        is_row = len(member.outputs) == self.points > 0 and all(type(y) is bool for y in member.outputs)
+        return is_row and type(member.copies) is int and member.copies > 0
 
     def _holds(self, value: Any, type_: Type) -> bool:
         if type_ in (BOOL, REAL):
@@ -107,7 +143,7 @@ class World:
         match type_.name, value:
             case "Pair", tuple((a, b)):
                 return self._holds(a, first) and self._holds(b, last)
-            case "Fun", Table(outputs) if first.is_variable:
+            case "Fun", Table(outputs) if first.is_variable and self.large_class is None:
                 return len(outputs) == self.points > 0 and all(self._holds(y, last) for y in outputs)
             case "Fun", FiniteSet(members) if last == BOOL and is_comparable(first) and not first.is_variable:
                 return len(set(members)) == len(members) and all(self._holds(x, first) for x in members)
@@ -120,6 +156,8 @@ class World:
         """Every value of a type, if they are few."""
         if type_ == BOOL:
             return [False, True]
+        if self.large_class is not None:
+            raise Undecided
         if type_.is_variable and self.points > 0:
             return list(range(self.points))
         if type_.name == "Pair":

@@ -40,6 +40,8 @@ def _counterexample(example: Counterexample | None) -> dict[str, object] | None:
     data: dict[str, object] = {"values": dict(example.values), "sides": dict(example.sides)}
     if example.table:
         data["table"] = [list(row) for row in example.table]
+    if example.learners:
+        data["learners"] = [[list(row) for row in table] for table in example.learners]
     if example.explanation:
         data["explanation"] = example.explanation
     return data

@@ -152,8 +152,8 @@ def _write_counterexample(console: Console, label: str, example: Counterexample 
     for line in filter(None, (*_equations(example), example.explanation)):
         _detail(console, label, line)
         label = ""
-    if example.table:
-        write_table(console, example.table, _INDENT)
+    for table in example.tables:
+        write_table(console, table, _INDENT)
 
 
 def _equations(example: Counterexample) -> list[str]:

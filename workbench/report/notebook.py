@@ -160,8 +160,7 @@ def _statement(result: ClaimResult, claim: Claim | None) -> Iterator[Markup]:
 def _counterexample(example: Counterexample) -> Iterator[Markup]:
     if pairs := dict([*example.values, *example.sides]):
         yield _table(["Counterexample", "Value"], [[_typeset(name), value] for name, value in pairs.items()])
-    if example.table:
-        yield _table(example.table[0], example.table[1:])
+    yield from (_table(table[0], table[1:]) for table in example.tables)
     yield from _lines([example.explanation])
 
 

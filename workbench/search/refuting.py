@@ -2,21 +2,35 @@
 
 from __future__ import annotations
 
-from dataclasses import replace as changed
+from functools import partial
 
-from ..kernel.build import variables
+from ..kernel.build import conj
+from ..kernel.smt import conclude
 from ..kernel.sorts import REAL
 from ..kernel.statement import Statement
-from ..kernel.terms import Lam, Term, Var, replace
-from ..kernel.verdict import refute_at, refute_by
+from ..kernel.terms import Term, subterms
+from ..kernel.theorem import Theorem, assume, instantiate
+from ..kernel.verdict import failure_at, refute_at, refute_by
+from ..language.model.setting import HYPOTHESIS, SETTING_VARIABLES, is_given
 from ..results import Counterexample
+from ..runtime.budget import within
+from .arithmetic.prover import prove_by_induction
 from .counterexamples.describing import describe
-from .counterexamples.numbers import Effort, refute
+from .counterexamples.models.finding import find_model
+from .counterexamples.models.model_tables import describe_model
+from .counterexamples.models.plans import is_unbounded
+from .counterexamples.numbers import refute
+from .counterexamples.opening import open_failure
+from .counterexamples.proposals import Effort
 from .counterexamples.worlds.in_setting import Found, refute_in_a_world
+from .facts import Facts, introduce
 from .methods.class_bridge import class_sentences, mentions_class
 from .methods.written_out import written_out
+from .probability.generality import is_general
 from .shapes import is_numeric
 from .steps import solve
+
+_PROOF_WORK = {"quick": 60, "full": 400}
 
 
 def find_counterexample(statement: Statement, effort: Effort) -> Counterexample | None:
@@ -27,45 +41,58 @@ def find_counterexample(statement: Statement, effort: Effort) -> Counterexample 
 
 def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) -> Found:
     """Numbers that are not `to_show` are left as they are found."""
-    simpler, constants = _simplified(statement)
-    if simpler == statement:
-        return _search(statement, effort, to_show)
-    if (found := _search(simpler, effort, to_show)) is None:
-        return None
+    *assumptions, conclusion = (written_out(part)[0] for part in statement.parts)
+    plain = Statement(tuple(assumptions), conclusion)
+    found = _search(plain, effort, to_show)
+    if found is None or plain == statement:
+        return found
     refuted, shown = found
-    terms = {g: replace(value, refuted.terms) for g, value in constants.items()} | dict(refuted.terms)
-    if (confirmed := refute_at(statement, terms, refuted.world)) is None:
-        return None if constants else _search(statement, effort, to_show)
-    constant = "".join(f"{g.name} has this one value everywhere. " for g in constants)
-    return confirmed, changed(shown, explanation=f"{constant}{shown.explanation}".strip())
-
-
-def _simplified(statement: Statement) -> tuple[Statement, dict[Var, Term]]:
-    """With definitions written out, and a constant for each unknown function into the numbers."""
-    names = {variable.name for variable in statement.failure.free if variable.type == REAL}
-    constants: dict[Var, Term] = {
-        g: Lam(g.type.args[0], Var(g.name), "u")
-        for g in variables(statement.parts)
-        if g.type.name == "Fun" and g.type.args[1] == REAL and g.name not in names
-    }
-    *assumptions, conclusion = (replace(written_out(part)[0], constants) for part in statement.parts)
-    return Statement(tuple(assumptions), conclusion), constants
+    if refuted.theorem is None and (again := refute_at(statement, refuted.terms, refuted.world)) is not None:
+        return again, shown
+    terms = refuted.terms
+    failure = assume(failure_at(plain, terms)) if refuted.theorem is None else refuted.theorem
+    equations = [instantiate(step, terms) for part in statement.parts for step in written_out(part)[1]]
+    theorem = conclude(failure_at(statement, terms), [failure, *equations])
+    return None if theorem is None else (refute_by(statement, terms, theorem, refuted.world), shown)
 
 
 def _search(statement: Statement, effort: Effort, to_show: bool) -> Found:
-    if not is_numeric(statement.failure):
-        return refute_in_a_world(statement, effort)
-    if mentions_class(*statement.parts):
+    failure = statement.failure
+    if mentions_class(failure) and not failure.free:
         return _about_classes(statement, effort)
-    refuted = refute(statement, effort, to_show)
-    if refuted is None and not statement.failure.free:
-        refuted = refute_at(statement, {})
-    return None if refuted is None else (refuted, describe(refuted))
+    if is_numeric(failure):
+        refuted = refute(statement, effort, to_show)
+        if refuted is None and not failure.free:
+            refuted = refute_at(statement, {})
+        if refuted is not None:
+            return refuted, describe(refuted)
+    elif (found := refute_in_a_world(statement, effort)) is not None:
+        return found
+    if not _needs_a_model(statement, effort):
+        return None
+    model = find_model(statement, effort, partial(_proved, effort), to_show)
+    if model is None:
+        return None
+    return model.refuted, describe_model(model) if to_show else Counterexample(())
+
+
+def _needs_a_model(statement: Statement, effort: Effort) -> bool:
+    """Whether it speaks of more than the searches on numbers and on risks have covered."""
+    parts = [part for part in open_failure(statement).parts if not is_given(part)]
+    if any(v not in SETTING_VARIABLES and v.type not in (REAL, HYPOTHESIS) for p in parts for v in p.free):
+        return True
+    return is_general(conj(*parts), ()) or (effort == "full" and any(map(is_unbounded, subterms(*parts))))
+
+
+def _proved(effort: Effort, goal: Term, facts: Facts) -> Theorem | None:
+    def search() -> Theorem | None:
+        theorem = introduce(goal, facts, prove_by_induction)
+        return solve(goal, facts, quick=True) if theorem is None else theorem
+
+    return within(_PROOF_WORK[effort], search)
 
 
 def _about_classes(statement: Statement, effort: Effort) -> Found:
-    if statement.failure.free:
-        return None
     theorem = solve(statement.failure, (), quick=effort == "quick")
     if theorem is None:
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
@@ -16,7 +16,8 @@ from flint import fmpz
 from ..kernel import smt
 from ..kernel.oracles.witnesses import Member, Root
 from ..kernel.smt import DEFAULT_EFFORT, Model, Theory, Translation, Workspace, current_workspace
-from ..kernel.terms import Term
+from ..kernel.sorts import BOOL
+from ..kernel.terms import Term, Var
 from ..kernel.theorem import Theorem
 from ..runtime.budget import check_time, seconds_left
 
@@ -111,6 +112,28 @@ class Constraint:
         model = self._solver.model()
         symbols = (z3.Real(self._names.get(name, "unused"), model.ctx) for name in unknowns)
         return tuple(_value(model.eval(symbol, model_completion=True)) for symbol in symbols)
+
+    def simplest(self, wishes: Mapping[Var, Sequence[Fraction | bool]]) -> dict[Var, Fraction | bool] | None:
+        """A solution of a linear formula. Each variable in turn gets the first value that will do."""
+        solver = self._solver
+        if solver.check() != z3.sat:
+            return None
+        model, symbols = solver.model(), {}
+        for variable, values in wishes.items():
+            sort = z3.Bool if variable.type == BOOL else z3.Real
+            symbols[variable] = symbol = sort(self._names.get(variable, variable.name), solver.ctx)
+            for value in values:
+                if (
+                    solver.check(wish := symbol == (value if isinstance(value, bool) else str(value)))
+                    == z3.sat
+                ):
+                    model = solver.model()
+                    solver.add(wish)
+                    break
+        found = {variable: model.eval(symbol, model_completion=True) for variable, symbol in symbols.items()}
+        return {
+            v: bool(z3.is_true(value)) if v.type == BOOL else _fraction(value) for v, value in found.items()
+        }
 
     def unsolved(self, flags: Sequence[Term], choices: Iterable[int]) -> Iterator[int]:
         """Those choices of truth values for the Boolean variables, as bits, that have no known solution."""

@@ -47,6 +47,11 @@ def is_kind(word: str, type_: Type) -> bool:
     return match_type(_KINDS[word], type_, {})
 
 
+def is_named_as_function(function: Term) -> bool:
+    """A sequence is a function of a number too. Its name tells whether it is written `g(u)` or `a[i]`."""
+    return isinstance(function, Var) and function.name[0] in "fgh"
+
+
 def follows(name: str, type_: Type) -> bool:
     """Whether binding this name to a thing of this type changes what is current."""
     return name in HIDDEN and match_type(HIDDEN[name].type, type_, {})

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ...kernel.build import (
     conj,
+    conjuncts,
     eq,
     exists,
     forall,
@@ -137,3 +138,15 @@ class Setting:
             *((H(TARGET), TARGET_LABELS) if self.realizable else ()),
         )
         return tuple(on(self.point, part) for part in parts)
+
+
+@cache
+def _given(point: Type) -> frozenset[Term]:
+    return frozenset(part for whole in Setting(True, True, point).assumptions for part in conjuncts(whole))
+
+
+@lru_cache(maxsize=4096)
+def is_given(formula: Term) -> bool:
+    """Whether the formula is one of the setting's own assumptions."""
+    points = filter(None, (point_of(variable.type) for variable in formula.free))
+    return any(formula in _given(point) for point in points)

@@ -12,7 +12,7 @@ from ...kernel.sorts import BINDERS, BOOL
 from ...kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term, Var
 from ..model.claims import Claim
 from ..model.dimensions import as_comparison
-from ..model.kinds import SEQUENCE, follows, is_class, is_kind
+from ..model.kinds import SEQUENCE, follows, is_class, is_kind, is_named_as_function
 from ..model.setting import POINT, Setting
 from ..model.strictness import needing, with_marks_stated
 from ..operators import ATOM, COMPARISON, IFF, IMPLIES, OPERATORS, OR, PRODUCT, RANGE, SIGN, SUM
@@ -119,9 +119,8 @@ class Printer(Writer):
         if isinstance(term, Def):
             return Printed(self.name(term.name))
         function, argument = term.children
-        is_named_as_function = isinstance(function, Var) and function.name[0] in "fgh"
         is_indexed = function.type == SEQUENCE or is_kind("samples", function.type)
-        opening, closing = ("[", "]") if is_indexed and not is_named_as_function else ("(", ")")
+        opening, closing = ("[", "]") if is_indexed and not is_named_as_function(function) else ("(", ")")
         return Printed(self.at(function, ATOM) + self.enclose(opening, self.show(argument).text, closing))
 
     def _reads_as_member(self, term: Term) -> bool:

@@ -84,8 +84,8 @@ class ClaimLayout:
         if pairs := [*example.values, *sides]:
             rows = [((notation.reread(name),), (notation.reread(value),)) for name, value in pairs]
             tables.append(Table((((words("Quantity"),), (words("Value"),)), *rows)))
-        if example.table:
-            tables.append(Table(tuple(tuple((words(cell),) for cell in row) for row in example.table)))
+        for table in example.tables:
+            tables.append(Table(tuple(tuple((words(cell),) for cell in row) for row in table)))
         return Example(title, tuple(tables), example.explanation)
 
     def _claim_named(self, name: str) -> Entry | None:

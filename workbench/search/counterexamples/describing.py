@@ -30,9 +30,7 @@ def describe(refuted: Refuted) -> Counterexample:
     for variable in build.variables([*refuted.statement.parts, *opened.parts]):
         value = refuted.terms.get(variable)
         if value is not None and value.type == REAL:
-            values.append(
-                (variable.name, _exact_text(value.value) if isinstance(value, Num) else to_text(value))
-            )
+            values.append((variable.name, number_text(value)))
         elif variable.type == REAL and (text := value_text(variable, world)) is not None:
             values.append((variable.name, text))
     sides: dict[str, str] = {}
@@ -52,6 +50,10 @@ def describe(refuted: Refuted) -> Counterexample:
     return Counterexample(tuple(values), tuple(sides.items()), explanation=explanation)
 
 
+def number_text(number: Term) -> str:
+    return _exact_text(number.value) if isinstance(number, Num) else to_text(number)
+
+
 def value_text(term: Term, world: World | None = None) -> str | None:
     """The value of a number: exact if that is short, else after ≈. None if it cannot be told."""
     return _distinct_texts([term], world or World())[0]
@@ -69,6 +71,9 @@ def _comparisons(formula: Term, refuted: Refuted) -> Iterator[Op]:
             truths = [decide(replace(arg, refuted.terms), refuted.world) for arg in args]
             if (best := True if True in truths else None) in truths:
                 yield from _comparisons(args[truths.index(best)], refuted)
+        case Op("ite", (condition, then, otherwise)):
+            if (truth := decide(replace(condition, refuted.terms), refuted.world)) is not None:
+                yield from _comparisons(then if truth else otherwise, refuted)
         case Op(name, args) if name in build.COMPARISONS and args[0].type == REAL:
             yield formula
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
 from ...kernel.statement import Statement
 from ...kernel.terms import Num, Term, Var
 from ...kernel.verdict import Refuted
@@ -11,15 +9,13 @@ from ..shapes import is_numeric
 from .confirming import Confirmer
 from .estimates import TIE, Unsupported
 from .opening import open_failure
-from .proposals import trials
+from .proposals import Effort, trials
 from .round_numbers import awkwardness
 from .shrinking import shrink
 from .space import Space
 
-Effort = Literal["quick", "full"]
-
-_SUBMISSIONS = {"quick": 3, "full": 30}
-_PROOFS = {"quick": 0, "full": 8}
+_SUBMISSIONS = {"quick": 3, "medium": 6, "full": 30}
+_PROOFS = {"quick": 0, "medium": 1, "full": 8}
 # Sides that seem equal at a more awkward point than this are far likelier to be merely close.
 _AWKWARDNESS_OF_A_TIE = 8
 
@@ -35,7 +31,7 @@ def refute(statement: Statement, effort: Effort = "full", to_show: bool = True) 
         return None
     confirm = Confirmer(statement, opened, _PROOFS[effort])
     submitted: list[dict[Var, Term]] = []
-    for trial in trials(space, thorough=effort == "full"):
+    for trial in trials(space, effort):
         if not trial.succeeds:
             continue
         offsets = (Num(choice.offset) for choice in trial.recipe)

@@ -6,9 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ...kernel import build
-from ...kernel.sorts import REAL, Type
+from ...kernel.sorts import Type
 from ...kernel.statement import Statement
 from ...kernel.terms import Op, Term, Var, op
+from ...language.model.setting import is_given
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,9 @@ class Opened:
 
 
 def open_failure(
-    statement: Statement, types: Collection[Type] = (REAL,), avoid: Sequence[Term] = ()
+    statement: Statement, types: Collection[Type] | None = None, avoid: Sequence[Term] = ()
 ) -> Opened:
+    """Only quantifiers over these `types` are opened, if some are given."""
     witnesses: list[tuple[Term, Var]] = []
 
     def opened(formula: Term, wanted: bool) -> Term:
@@ -33,7 +35,7 @@ def open_failure(
             case Op("implies", (condition, consequence)):
                 return opened(op("or", build.negate(condition), consequence), wanted)
             case Op(name, (predicate,)) if name == ("exists" if wanted else "forall"):
-                if predicate.type.args[0] in types:
+                if (types is None or predicate.type.args[0] in types) and not is_given(formula):
                     taken = (variable for _, variable in witnesses)
                     variable, body = build.open_function(predicate, *statement.parts, *avoid, *taken)
                     witnesses.append((formula, variable))

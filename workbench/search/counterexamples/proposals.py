@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count, islice, product
 from math import inf
+from typing import Literal
 
 from ...kernel import build, smt
 from ...kernel.terms import Num, Op, Term, subterms
@@ -14,6 +15,8 @@ from .climbing import climb
 from .drawing_points import Sampler
 from .round_numbers import ROUND, recognised
 from .space import Choice, Recipe, Space, Trial
+
+Effort = Literal["quick", "medium", "full"]
 
 # In the estimator's units of work, each of which takes about half a microsecond.
 _QUICK_WORK = 35_000
@@ -25,11 +28,11 @@ _POLYNOMIAL = {"not", "and", "or", "implies", "ite", "int", "neg", "add", "sub",
 _POLYNOMIAL |= {"min", "max", *build.COMPARISONS}
 
 
-def trials(space: Space, thorough: bool) -> Iterator[Trial]:
+def trials(space: Space, effort: Effort) -> Iterator[Trial]:
     if not space.variables:
         yield Trial((), 0, inf)
         return
-    sampler, seen = Sampler(space, irrational=thorough), dict[Recipe, Trial]()
+    sampler, seen = Sampler(space, irrational=effort == "full"), dict[Recipe, Trial]()
 
     def sample(work: int, largest_scale: int) -> Iterator[Trial]:
         space.budget.allow(work)
@@ -46,13 +49,14 @@ def trials(space: Space, thorough: bool) -> Iterator[Trial]:
         yield space.attempt(tuple(Choice(variable, value) for variable in space.variables))
     yield from sample(_QUICK_WORK // 2, largest_scale=0)
     yield from sample(_QUICK_WORK // 2, largest_scale=1000)
-    if not thorough:
+    if effort == "quick":
         return
     yield from sample(_SAMPLING_WORK // 10, largest_scale=0)
     for recipe in _solver_proposals(space):
         yield from _with_exact_neighbours(space, space.attempt(recipe))
-    yield from sample(_SAMPLING_WORK, largest_scale=1000)
-    limit = space.budget.used + _CLIMBING_WORK
+    if effort == "full":
+        yield from sample(_SAMPLING_WORK, largest_scale=1000)
+    limit = space.budget.used + _CLIMBING_WORK // (1 if effort == "full" else 10)
     for index, start in enumerate(_starts(list(seen.values()))):
         if space.budget.used > limit:
             return

@@ -18,8 +18,9 @@ from ...kernel.build import as_range, conjuncts, eq, implies, intersection, list
 from ...kernel.smt import conclude
 from ...kernel.terms import Lam, Num, Op, Term, op, replace, subterms
 from ...kernel.theorem import Theorem
+from ...language.model.setting import is_given
 from ..facts import Facts, Prove, apply, split, successes, with_facts
-from ..probability.generality import is_general, is_given
+from ..probability.generality import is_general
 from ..shapes import is_op, uses
 from ..solver import conclude_after_precheck
 from ..sums.linear_forms import linear_form, polarities

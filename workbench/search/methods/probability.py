@@ -14,10 +14,10 @@ from ...kernel.smt import conclude
 from ...kernel.sorts import REAL
 from ...kernel.terms import Op, Term, lam, replace, subterms
 from ...kernel.theorem import Theorem
-from ...language.model.setting import RISK, TRAINING_ERROR, is_use_of
+from ...language.model.setting import RISK, TRAINING_ERROR, is_given, is_use_of
 from ..facts import Facts, apply, by_cases, successes, with_facts
 from ..probability.events import fixed_conditions, probabilities
-from ..probability.generality import is_general, is_given
+from ..probability.generality import is_general
 from ..probability.probability_pool import OPEN_SIDE, UPPER, Pool
 from ..quantifiers.instances import after_one_round
 from ..shapes import is_op, uses

@@ -5,28 +5,16 @@ The second kind needs the meaning of more words, which would only slow the first
 
 from __future__ import annotations
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from ...kernel.build import as_listed_set, conjuncts, spine
-from ...kernel.sorts import REAL, Type
+from ...kernel.build import as_listed_set, spine
+from ...kernel.sorts import REAL
 from ...kernel.terms import App, Def, Lam, Lit, Op, Term, subterms
-from ...language.model.setting import LEARNER, Setting, point_of
+from ...language.model.setting import LEARNER, is_given
 from ..facts import Facts
 from ..sums.set_shapes import is_range
 
 _GENERAL = ("fst", "snd", "inf", "least", "uniform", "measurable", "sin", "choose")
-
-
-@cache
-def _given(point: Type) -> frozenset[Term]:
-    return frozenset(part for whole in Setting(True, True, point).assumptions for part in conjuncts(whole))
-
-
-@lru_cache(maxsize=4096)
-def is_given(formula: Term) -> bool:
-    """Whether the formula is one of the setting's own assumptions."""
-    points = filter(None, (point_of(variable.type) for variable in formula.free))
-    return any(formula in _given(point) for point in points)
 
 
 def without_idle_erm(goal: Term, facts: Facts) -> Facts:

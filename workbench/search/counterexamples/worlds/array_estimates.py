@@ -95,9 +95,11 @@ def _compare(name: str, a: Array, b: Array, ties: bool = True, floor: float = 1)
 
 
 class Estimator:
-    def __init__(self, values: Mapping[Var, Array], axes: int, size: int, samples: Samples | None) -> None:
+    def __init__(
+        self, values: Mapping[Var, Array], axes: int, size: int, samples: Samples | None, spare: int = 0
+    ) -> None:
         self._known: dict[Term, Array] = dict(values.items())
-        self._axes, self._size, self._samples = axes, size, samples
+        self._axes, self._size, self._samples, self._spare = axes, size, samples, spare
 
     def seems(self, formula: Term, wanted: bool = True, ties: bool = True) -> Array:
         """Where the formula has the wanted truth. An undefined comparison has neither."""
@@ -137,7 +139,7 @@ class Estimator:
                 left, right = self._value(a, stack), self._value(b, stack)
                 return _compare(name, left, right) if a.type == REAL else (left == right) == (name == "eq")
             case Op("card", (members,)) if members == H:
-                return np.float64(self._size)
+                return np.float64(self._size + self._spare)
             case Op("card", (Lam(kind) as members,)) if kind == HYPOTHESIS:
                 return self._bind("sum", [members], Lam(kind, Num(1), "h"), stack)
             case Op("finite", (members,)) if members.type == H.type:
@@ -168,6 +170,8 @@ class Estimator:
         body = np.asarray(self._value(function.body, inner))
         if name in _OVER_SETS and isinstance(members := over[0], Lam):
             body = np.where(self._value(members.body, inner), body, 0.0 if name == "sum" else np.inf)
+        if name == "sum" and function.parameter == HYPOTHESIS and self._spare:
+            body = body * on_axis(1.0 + float(self._spare) * (cases == cases[-1]), axis)
         if body.ndim <= axis:
             return body * float(len(cases) if name == "sum" else 1) if name in _TOTALS else body
         if name in ("least", "inf"):
@@ -184,7 +188,7 @@ class Estimator:
         if kind == SAMPLE and self._samples and (quantifier or (name in _TOTALS and over == [SAMPLING])):
             return np.arange(len(self._samples.probabilities))
         over_class = name in _OVER_SETS and (over == [H] or type(over[0]) is Lam)
-        if kind == HYPOTHESIS and (quantifier or over_class):
+        if kind == HYPOTHESIS and (quantifier or over_class) and self._samples:
             return np.arange(self._size)
         if name == "sum" and not over[0].loose and (ends := as_range(over[0])):
             low, high = (np.asarray(self._value(end)) for end in ends)

@@ -147,7 +147,7 @@ class Problem:
                 break
         else:
             return None
-        if (allowed := self._allows(self._plain, scene.size, m, length)) is None:
+        if (allowed := self._allows(self._plain, scene.count, m, length)) is None:
             return None
         self.budget.charge(
             sum((size + _OVERHEAD) * n for size, n in zip(sizes, shapes.values(), strict=True))
@@ -158,7 +158,7 @@ class Problem:
             values[variable] = on_axis(np.arange(count if variable.type == SAMPLE else scene.size), axis)
         values.update(dict.fromkeys(self._optimal, np.int64(scene.best)))
         order = [*self._reals, *self._others]
-        estimator = Estimator(values, len(order), scene.size, samples)
+        estimator = Estimator(values, len(order), scene.size, samples, scene.spare)
         fails = allowed & estimator.seems(self._worldly) & estimator.seems(self._conclusion, False, self.ties)
         if not fails.any():
             return None

@@ -4,46 +4,46 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ....kernel.axioms.logic import instance
-from ....kernel.build import conj, implies, negate
-from ....kernel.smt import conclude
-from ....kernel.sorts import REAL, KernelError
+from ....kernel.build import conj, negate
+from ....kernel.sorts import REAL
 from ....kernel.statement import Statement
 from ....kernel.terms import Term, subterms
-from ....kernel.verdict import Refuted, refute_via
-from ....language.model.setting import HYPOTHESIS, RISK, SAMPLE, TRAINING_ERROR, D
+from ....kernel.theorem import assume
+from ....kernel.verdict import Refuted, failure_at, refute_by
+from ....language.model.setting import HYPOTHESIS, RISK, SAMPLE, SETTING_VARIABLES, TRAINING_ERROR, D
 from ....results import Counterexample
-from ..numbers import Effort
+from ..confirming import from_parts
 from ..opening import open_failure
+from ..proposals import Effort
 from .one_example import refute_without_errors
 from .scenes import BUILT_IN
 from .world_tables import describe_error_free_world, describe_world
 
 Found = tuple[Refuted, Counterexample] | None
 Search = Callable[[Statement, Effort], Found]
+_OTHER_TYPES = (REAL, HYPOTHESIS, SAMPLE)
 
 
 def refute_in_a_world(statement: Statement, effort: Effort) -> Found:
     """Not None only if the kernel has refuted the statement."""
-    failure = open_failure(Statement((), statement.conclusion), (REAL, HYPOTHESIS, SAMPLE), statement.parts)
-    witnesses = failure.witnesses
-    conclusion = negate(conj(*failure.parts)) if witnesses else statement.conclusion
+    failure = open_failure(Statement((), statement.conclusion), _OTHER_TYPES, statement.parts)
+    conclusion = negate(conj(*failure.parts)) if failure.witnesses else statement.conclusion
     opened = Statement(statement.assumptions, conclusion)
+    if not all(v in SETTING_VARIABLES or v.type in _OTHER_TYPES for v in opened.failure.free):
+        return None
     searches: tuple[Search, ...] = (_in_error_free_world,)
     if _is_random(conclusion):
         searches = (_in_small_worlds, _in_error_free_world)
     elif any(_is_random(part) for part in statement.assumptions if part not in BUILT_IN):
         searches = (_in_error_free_world, _in_small_worlds)
     for search in searches:
-        try:
-            found = search(opened, effort)
-        except KernelError:  # the statement has a variable to which these worlds give no value of its type
-            continue
-        if found is not None:
-            instances = [instance(quantified, witness) for quantified, witness in witnesses]
-            follows = conclude(implies(statement.conclusion, conclusion), instances)
-            if follows is not None:
-                return refute_via(statement, found[0], follows), found[1]
+        if (found := search(opened, effort)) is not None:
+            if not failure.witnesses:
+                return found
+            terms, world = found[0].terms, found[0].world
+            theorem = from_parts(statement.failure, failure, terms, [assume(failure_at(opened, terms))])
+            if theorem is not None:
+                return refute_by(statement, terms, theorem, world), found[1]
     return None
 
 

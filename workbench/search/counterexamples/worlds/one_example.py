@@ -11,7 +11,7 @@ from ....kernel.sorts import REAL
 from ....kernel.statement import Statement
 from ....kernel.terms import Num, Var, lam, op, replace, subterms
 from ....kernel.verdict import Refuted, refute_at
-from ....kernel.worlds import Distribution, FiniteSet, Table, World
+from ....kernel.worlds import Distribution, World
 from ....language.model.setting import (
     BEST,
     EXAMPLE,
@@ -26,10 +26,13 @@ from ....language.model.setting import (
     S,
 )
 from ...shapes import is_numeric
-from ..numbers import Effort, refute
+from ..numbers import refute
+from ..proposals import Effort
+from .scenes import MOST_LISTED
+from .staging import as_class
 
 _SIZE, _EXAMPLE = Var("|H|"), Var("z", EXAMPLE)
-_LIMITS = conj(is_natural(_SIZE), le(1, _SIZE), le(_SIZE, 256), le(M, 100_000))
+_LIMITS = conj(is_natural(_SIZE), le(1, _SIZE), le(M, 100_000))
 
 
 def refute_without_errors(statement: Statement, effort: Effort) -> Refuted | None:
@@ -43,11 +46,13 @@ def refute_without_errors(statement: Statement, effort: Effort) -> Refuted | Non
     found = refute(Statement((_LIMITS, *filter(is_numeric, assumptions)), conclusion), effort)
     if found is None or (size := rational(found.terms[_SIZE])) is None:
         return None
-    points = 1 + (int(size) - 1).bit_length()
-    rows = [Table((False, *(bool(row >> bit & 1) for bit in range(points - 1)))) for row in range(int(size))]
+    listed = int(size) if size <= MOST_LISTED else 1
+    points = 1 + (listed - 1).bit_length()
+    outputs = [(False, *(bool(row >> bit & 1) for bit in range(points - 1))) for row in range(listed)]
+    family, rows = as_class(outputs, int(size) - listed)
     values: dict[Var, Any] = {
         D: Distribution((((0, False), fmpq(1)),)),
-        H: FiniteSet(tuple(rows)),
+        H: family,
         BEST: rows[0],
         _EXAMPLE: (0, False),
     }

@@ -13,16 +13,22 @@ from ....language.model.setting import Setting
 Row = tuple[bool, ...]
 # The assumptions that a scene meets by the way it is staged, and that the search therefore skips.
 BUILT_IN = frozenset(Setting(finite=True, realizable=True).assumptions)
+MOST_LISTED = 256  # a larger class is a few rows, each with a multiplicity
 
 
 @dataclass(frozen=True)
 class Scene:
     shares: tuple[int, ...]  # the examples' probabilities, over a common denominator
     losses: tuple[Row, ...]  # for each hypothesis, where it errs. ERM breaks ties for the earliest.
+    spare: int = 0  # further hypotheses, which err where the last one does
 
     @property
     def size(self) -> int:
         return len(self.losses)
+
+    @property
+    def count(self) -> int:
+        return self.size + self.spare
 
     @cached_property
     def wrong_shares(self) -> tuple[int, ...]:
@@ -55,10 +61,15 @@ class Scene:
 
     def padded(self, size: int) -> Scene:
         """With more hypotheses, which differ from the last only where there is no mass."""
+        if size > MOST_LISTED:
+            return Scene(self.shares, self.losses, size - self.size)
         return Scene(self.shares, self.losses + self.losses[-1:] * (size - self.size))
 
     def simpler(self) -> Iterator[Scene]:
         """Scenes with a hypothesis less, an example less, or rounder probabilities."""
+        return (other.padded(self.count) if self.spare else other for other in self._simpler())
+
+    def _simpler(self) -> Iterator[Scene]:
         if 1 < self.size <= 16:
             for index in range(self.size):
                 yield scene(self.shares, self.losses[:index] + self.losses[index + 1 :])

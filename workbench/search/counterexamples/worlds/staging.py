@@ -16,7 +16,7 @@ from ....kernel.sorts import REAL
 from ....kernel.statement import Statement
 from ....kernel.terms import Num, Term, Var, as_term, lam, op, replace
 from ....kernel.verdict import Refuted, refute_at
-from ....kernel.worlds import Distribution, FiniteSet, Table, World
+from ....kernel.worlds import Distribution, FiniteSet, LargeClass, Member, Table, World
 from ....language.model.setting import EXAMPLE, HYPOTHESIS, LEARNER, D, H, M, S
 from .scenes import Row, Scene
 
@@ -35,13 +35,13 @@ class Staged:
 def stage(statement: Statement, proposal: Proposal) -> Staged | None:
     scene = proposal.scene
     examples, predictions = _points(scene)
-    tables, total = [Table(row) for row in predictions], sum(scene.shares)
+    (family, tables), total = as_class(predictions, scene.spare), sum(scene.shares)
     # No name that a claim can use has a space in it.
     members = [Var(f"member {index}", HYPOTHESIS) for index in range(scene.size)]
     drawn = [Var(f"example {index}", EXAMPLE) for index in range(len(examples))]
     values: dict[Var, Any] = {
         D: Distribution(tuple((z, fmpq(s, total)) for z, s in zip(examples, scene.shares, strict=True))),
-        H: FiniteSet(tuple(tables)),
+        H: family,
         **dict(zip(members, tables, strict=True)),
         **dict(zip(drawn, examples, strict=True)),
     }
@@ -55,6 +55,15 @@ def stage(statement: Statement, proposal: Proposal) -> Staged | None:
         terms[variable] = replace(as_term(number), terms)
     refuted = refute_at(statement, terms, World(values, len(predictions[0])))
     return None if refuted is None else Staged(proposal, examples, predictions, refuted)
+
+
+def as_class(rows: Sequence[Row], spare: int) -> tuple[FiniteSet | LargeClass, tuple[Table | Member, ...]]:
+    """The class and its members. The last of them stands for the spare ones too."""
+    if not spare:
+        tables = tuple(map(Table, rows))
+        return FiniteSet(tables), tables
+    members = (*(Member(row, 1) for row in rows[:-1]), Member(rows[-1], 1 + spare))
+    return LargeClass(members), members
 
 
 def _points(scene: Scene) -> tuple[tuple[tuple[int, bool], ...], tuple[Row, ...]]:

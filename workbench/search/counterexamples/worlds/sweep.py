@@ -12,7 +12,7 @@ import numpy as np
 from ....kernel.statement import Statement
 from ....runtime.budget import Budget, check_time
 from ..estimates import Unsupported
-from ..numbers import Effort
+from ..proposals import Effort
 from .catalogue import scenes_for
 from .grid import Problem, Proposal
 from .scenes import Scene
@@ -34,7 +34,7 @@ _LIMITS = {
     "full": _Limits(450_000_000, 400_000, 50_000, 6, _LADDER),
 }
 _MOST_SAMPLES = 2000  # where there are more than two examples
-_LARGEST_CLASS = 256
+_LARGE_CLASSES = (1024, 2**20, 2**40, 2**100)
 _SHRINKING_TRIALS = 150
 _WORK_PER_LABOUR = 25_000
 
@@ -64,7 +64,7 @@ def search(statement: Statement, effort: Effort) -> Staged | None:
 
 def _candidates(problem: Problem, limits: _Limits, thorough: bool) -> Iterator[tuple[Scene, int]]:
     probs = tuple(number for number in problem.numbers if 0 < number < 1)[:3]
-    named = sorted(int(n) + step for n in problem.numbers if 1 <= n < _LARGEST_CLASS for step in (0, 1))
+    named = sorted(int(n) + step for n in problem.numbers if n >= 1 for step in (0, 1))
     scenes = [one for one in scenes_for(probs, thorough) if one.realizable or not problem.realizable]
     # A scene waits at step -1 until it is known which sizes the assumptions allow.
     queue = [(_bulk(scene, 1), index, -1) for index, scene in enumerate(scenes)]
@@ -72,11 +72,11 @@ def _candidates(problem: Problem, limits: _Limits, thorough: bool) -> Iterator[t
     while queue and problem.budget.left >= 0:
         _, index, step = heappop(queue)
         scene = scenes[index]
-        sizes = (scene.size, *(size for size in named if size > scene.size))
+        sizes = (scene.count, *(size for size in (*named, *_LARGE_CLASSES) if size > scene.count))
         if (allowed := next(((n, m) for n in sizes if (m := problem.least_m(n))), None)) is None:
             continue
         size, least = allowed
-        if size > scene.size:
+        if size > scene.count:
             scene = scenes[index] = scene.padded(size)
         if step >= 0:
             yield scene, least + limits.steps[step]

@@ -72,7 +72,10 @@ def _sentences(staged: Staged, names: Sequence[str]) -> Iterator[str]:
     scene, free = proposal.scene, variables(statement.parts)
     # The variables of the claim's own formulas.
     spoken_of = {v for part in statement.parts if part not in (IS_ERM_RULE, IS_BEST) for v in part.free}
-    if H in free:
+    if scene.spare:
+        like = f"{scene.spare} more that differ from {names[-1]} only on other points, of probability 0"
+        yield f"H has {', '.join(names)} and {like}."
+    elif H in free:
         yield f"H is {{{', '.join(names if scene.size <= 3 else [names[0], '…', names[-1]])}}}."
     if scene.size > _MOST_COLUMNS:
         risks = []

@@ -1,0 +1,1 @@
+"""Counterexamples in the general language: with small sizes fixed, a statement becomes one about numbers."""

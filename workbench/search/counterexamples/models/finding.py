@@ -1,0 +1,172 @@
+"""Going through the plans until the kernel confirms a counterexample."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations, islice
+from typing import Any, NamedTuple
+
+from ....kernel.build import FALSE, TRUE, conjuncts, disj, eq, forall, ne, variables
+from ....kernel.sorts import BOOL, REAL, Type
+from ....kernel.statement import Statement
+from ....kernel.terms import Lit, Num, Op, Term, Var, replace, subterms
+from ....kernel.verdict import Refuted
+from ....kernel.worlds import World
+from ....language.model.kinds import is_kind, is_named_as_function
+from ....runtime.budget import Budget, Exhausted
+from ...facts import Prove
+from ..confirming import Confirmer
+from ..estimates import Unsupported
+from ..numbers import refute
+from ..opening import open_failure
+from ..proposals import Effort
+from .grounding import Grounder, Unbounded
+from .plans import Plan, is_unbounded, plans, unfolded
+from .solving import Solution, solutions
+from .unknowns import Unknowns, as_distribution, as_term, point_variable, settled
+from .values import ONE, ZERO, Value, Weights
+
+
+class _Pass(NamedTuple):
+    plans: int
+    effort: Effort  # of the search on numbers, for each plan
+    work: int  # in the grounder's units
+
+
+_PASSES = {
+    "quick": (_Pass(12, "quick", 8000),),
+    "full": (_Pass(80, "quick", 35_000), _Pass(12, "medium", 30_000), _Pass(2, "full", 30_000)),
+}
+_PROOFS = {"quick": 4, "full": 12}
+_LARGEST_SHARE = 0.6  # of the work that is left, for one plan
+
+
+class Model(NamedTuple):
+    refuted: Refuted
+    things: dict[Var, Value]
+    points: int
+
+
+def find_model(statement: Statement, effort: Effort, prove: Prove, to_show: bool = True) -> Model | None:
+    """`prove` is asked for the parts that cannot be evaluated."""
+    finder = _Finder(
+        statement, Confirmer(statement, open_failure(statement), _PROOFS[effort], prove), to_show
+    )
+    for count, on_numbers, work in _PASSES[effort]:
+        budget = Budget(work)
+        for plan in islice(plans(finder.parts), count):
+            if budget.left <= 0:
+                break
+            with suppress(Unsupported, Exhausted, RecursionError):
+                if (found := finder.attempt(plan, on_numbers, budget.share(_LARGEST_SHARE))) is not None:
+                    return found
+    return None
+
+
+class _Finder:
+    def __init__(self, statement: Statement, confirm: Confirmer, to_show: bool) -> None:
+        self._confirm, self._to_show = confirm, to_show
+        self.parts = [part for whole in confirm.opened.parts for part in conjuncts(unfolded(whole))] or [TRUE]
+        witnesses = (variable for _, variable in confirm.opened.witnesses)
+        self._variables = variables([*statement.parts, *witnesses])
+        terms = list(subterms(*self.parts))
+        self._kinds = sorted({leaf for term in terms for leaf in _type_variables(term.type)})
+        self._has_labels = any(_reads_labels(term) for term in terms)
+        self._probes: list[Term] = []  # where a quantifier was found to fail
+
+    def attempt(self, plan: Plan, effort: Effort, budget: Budget) -> Model | None:
+        for _ in range(3):
+            known = len(self._probes)
+            grounder = Grounder([Num(n + 1) for n in range(plan.points)], budget, plan.sizes)
+            unknowns = Unknowns(grounder, self._has_labels)
+            if plan.moves_numbers:
+                grounder.numbers = unknowns.increasing(plan.points)
+            things = {v: self._thing(v, plan, unknowns) for v in self._variables}
+            grounder.known.update(things.items())
+            parts = [part for whole in self._ground(unknowns) for part in conjuncts(whole)]
+            if FALSE in parts:
+                return None
+            for solution in solutions(
+                [*unknowns.conditions, *parts] or [TRUE], effort, budget, self._to_show
+            ):
+                if (found := self._confirmed(things, solution, unknowns)) is not None:
+                    return found
+            if len(self._probes) == known:
+                break
+        return None
+
+    def _thing(self, variable: Var, plan: Plan, unknowns: Unknowns) -> Value:
+        if variable.type == REAL:
+            return plan.sizes.get(variable, variable)
+        taken = {other.name for other in self._variables}
+        letters = "utsz" if is_named_as_function(variable) else "ijkl"
+        name = next((letter for letter in letters if letter not in taken), f"{letters[0]}_0")
+        return unknowns.new(variable.type, plan.forms.get(variable), name)
+
+    def _ground(self, unknowns: Unknowns) -> list[Term]:
+        """Tables get their entries first. A part that cannot be written out is left to the proof."""
+        grounder, found = unknowns.grounder, dict[Term, Term]()
+        for _ in range(2):
+            for part in sorted(self.parts, key=lambda part: part.size):
+                try:
+                    found[part] = grounder.value(part)
+                except Unbounded:
+                    continue
+                except Unsupported:
+                    if part is self.parts[-1] and not any(isinstance(t, Lit) for t in subterms(part)):
+                        raise
+                    found[part] = TRUE
+                if found[part] == FALSE:
+                    return [FALSE]
+            keys = (key for table in unknowns.tables for key in table.entries if isinstance(key, Term))
+            own = grounder.numbers if len(grounder.numbers) > 1 or grounder.numbers[0].free else ()
+            grounder.probes = list(dict.fromkeys([*self._probes, *keys, *own]))
+        return [found[part] for part in self.parts]
+
+    def _confirmed(self, things: dict[Var, Value], solution: Solution, unknowns: Unknowns) -> Model | None:
+        unset: Solution = {p: FALSE if p.type == BOOL else ZERO for p in unknowns.parameters}
+        unset |= {variable: ONE for variable in self._variables if variable.type == REAL}
+        at = Grounder((), Budget(), unset | solution).value
+        things = {variable: settled(thing, at) for variable, thing in things.items()}
+        count = len(unknowns.grounder.numbers)
+        values: dict[Var, Any] = {point_variable(i, kind): i for kind in self._kinds for i in range(count)}
+        terms: dict[Var, Term] = {}
+        for variable, thing in things.items():
+            if isinstance(thing, Weights):
+                values[variable] = as_distribution(thing, variable.type.args[0])
+            else:
+                terms[variable] = as_term(thing, variable.type)
+        if self._fails_somewhere(terms):
+            return None
+        world = World(values, count if self._kinds else 0, unknowns.grounder.is_ordered)
+        refuted = self._confirm(terms, world, [fact for kind in self._kinds for fact in _points(kind, count)])
+        return None if refuted is None else Model(refuted, things, count)
+
+    def _fails_somewhere(self, terms: dict[Var, Term]) -> bool:
+        """Whether a part about all numbers fails at one that was not probed. That becomes a probe."""
+        for part in (replace(part, terms) for part in self.parts if any(map(is_unbounded, subterms(part)))):
+            if not part.free and (refuted := refute(Statement((), part), "quick", to_show=False)):
+                self._probes[:0] = [x for x in refuted.terms.values() if x not in self._probes]
+                return True
+        return False
+
+
+def _points(kind: Type, count: int) -> Iterator[Term]:
+    """That these are different, and are all there is."""
+    points, x = [point_variable(index, kind) for index in range(count)], Var("x", kind)
+    yield from (ne(a, b) for a, b in combinations(points, 2))
+    yield forall(x, disj(*(eq(x, point) for point in points)))
+
+
+def _type_variables(kind: Type) -> set[Type]:
+    return {kind} if kind.is_variable else set().union(*map(_type_variables, kind.args))
+
+
+def _reads_labels(term: Term) -> bool:
+    match term:
+        case Op("snd") if term.type == BOOL:
+            return True
+        case Op("eq" | "ne", (left, _)):
+            return left.type.name == "Pair" and left.type.args[1] == BOOL
+    return isinstance(term, Var) and is_kind("learners", term.type)
