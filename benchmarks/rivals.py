@@ -10,10 +10,10 @@ from itertools import permutations
 import sympy
 import z3
 
-from workbench.derivation.sympy_terms import TWINS
 from workbench.kernel.build import as_range, rational, variables
 from workbench.kernel.terms import Num, Op, Term, Var, op, rebuild
 from workbench.language.model.claims import Claim
+from workbench.search.sympy_terms import TWINS
 
 _SMT = {
     "add": "+",

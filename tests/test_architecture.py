@@ -34,7 +34,7 @@ LAYERS = {
         elaboration printing
         documents""",
     "search": """
-        caching shapes solver
+        caching shapes solver sympy_terms
         facts approximation
         arithmetic
         counterexamples quantifiers

@@ -7,7 +7,7 @@ import pytest
 
 import workbench
 from workbench.checking import claim, infinite, library
-from workbench.checking.claim import check_alone
+from workbench.checking.claim import STANDARD
 from workbench.language.elaboration.standalone import read_claim, read_class
 from workbench.report.classes_text import answer_json
 
@@ -47,7 +47,7 @@ def test_an_infinite_dimension_hides_no_undefined_part(formula, verdict, monkeyp
 
 @cache
 def sine_is_infinite():
-    return [infinite.infinite_dimension(read_class("sine"), check_alone)]
+    return [infinite.infinite_dimension(read_class("sine"), STANDARD)]
 
 
 @pytest.mark.parametrize(
@@ -75,4 +75,4 @@ def test_a_name_or_a_citation_is_not_enough(tmp_path, monkeypatch):
         "claim unfinished\n  show VCdim(sine) = inf\n  proof\n    1 = 1\n"
     )
     monkeypatch.setattr(library, "bundled_folder", lambda: tmp_path)
-    assert infinite.infinite_dimension(read_class("sine"), check_alone) is None
+    assert infinite.infinite_dimension(read_class("sine"), STANDARD) is None

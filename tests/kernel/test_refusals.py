@@ -30,7 +30,7 @@ from workbench.kernel.sorts import BOOL, REAL, KernelError
 from workbench.kernel.statement import Statement, obligations
 from workbench.kernel.terms import Bound, Def, Lam, Num, Var, lam, op, replace
 from workbench.kernel.theorem import Theorem, assume, cite, cut, detach, discharge, generalize, instantiate
-from workbench.kernel.verdict import Proved, Refuted, accept, refute_at, refute_by, refute_via
+from workbench.kernel.verdict import Proved, Refuted, accept, refute_at, refute_by
 from workbench.kernel.worlds import Distribution, FiniteSet, Table, World
 from workbench.language.model.setting import (
     ERM,
@@ -205,16 +205,13 @@ def test_a_point_that_does_not_refute_is_refused(statement, point):
     assert refute_at(statement, point) is None
 
 
-def test_a_refutation_passes_only_to_what_implies_it():
-    general, at_x = forall(y, gt(y, 0)), refute_at(Statement((), gt(x, 0)), {x: Num(0)})
-    assert refute_via(Statement((), general), at_x, instance(general, x)).statement.conclusion == general
-    for statement, theorem in [
-        (Statement((), TRUE), instance(general, x)),
-        (Statement((), TRUE), assume(implies(TRUE, gt(x, 0)))),
-        (Statement((FALSE,), general), instance(general, x)),
-    ]:
+def test_a_refutation_may_assume_only_what_is_true_in_its_world():
+    statement = Statement((), gt(x, 0))
+    theorem = assume(statement.failure)
+    assert refute_by(statement, {}, theorem, World({x: fmpq(0)})).theorem is theorem
+    for world in (World({x: fmpq(1)}), World()):
         with pytest.raises(KernelError):
-            refute_via(statement, at_x, theorem)
+            refute_by(statement, {}, theorem, world)
 
 
 def test_a_refutation_may_neither_assume_nor_cite():

@@ -20,7 +20,7 @@ from ..kernel.sorts import KernelError, Type, set_type
 from ..kernel.statement import Statement, obligations, obligations_of
 from ..kernel.terms import Lit, Op, Term, Var
 from ..kernel.theorem import Theorem, assume, instantiate
-from ..kernel.verdict import Proved, Refuted, accept, failure_at, refute_at, refute_by
+from ..kernel.verdict import Proved, Refuted, accept, failure_at, holds_at, refute_at, refute_by
 from ..kernel.worlds import World
 from ..language.model.constants import constants
 from ..language.model.kinds import dimension_of
@@ -171,13 +171,17 @@ def _classes_defined(statement: Statement, given: tuple[Theorem, ...]) -> Iterat
 def _refute(
     statement: Statement, terms: Mapping[Var, Term], world: World, theorem: Theorem | None
 ) -> Refuted:
-    if theorem is None:
-        if (refuted := refute_at(statement, terms, world)) is None:
-            raise KernelError("the statement is not found false at the counterexample")
-        return refuted
-    # A proof, unlike an evaluation, goes through where a part has no value.
-    if any(refute_at(duty.statement, terms, world) for duty in obligations(statement)):
+    refuted = (
+        refute_at(statement, terms, world) if theorem is None else _by_proof(statement, terms, world, theorem)
+    )
+    if refuted is None:
+        raise KernelError("the statement is not found false at the counterexample")
+    if any(holds_at(duty, refuted) is False for duty in obligations(statement)):
         raise KernelError("a part of the statement is undefined at the counterexample")
+    return refuted
+
+
+def _by_proof(statement: Statement, terms: Mapping[Var, Term], world: World, theorem: Theorem) -> Refuted:
     failure = failure_at(statement, terms)
     if isinstance(theorem.formula, Op) and theorem.formula.name == "implies":
         # Format 1 may lead from the conclusion to an instance of it, which is what fails in the world.

@@ -1,118 +1,172 @@
-"""Why a step was not established, and what to try, in words."""
+"""Why a step was not established, in words: the part that did not match, or the condition that is open."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import partial
-
-from ..kernel.build import ge
-from ..kernel.terms import Term, op
-from ..language.model.claims import RULES
-from ..language.model.setting import IS_BEST, LEARNER, TARGET, TARGET_LABELS, H, has_probability
+from ..kernel.build import conjuncts
+from ..kernel.statement import Statement
+from ..kernel.terms import Lam, Op, Term, op
+from ..language.model.setting import (
+    IS_BEST,
+    LEARNER,
+    SETTING_VARIABLES,
+    TARGET,
+    TARGET_LABELS,
+    H,
+    is_given,
+)
 from ..language.printing.plain_text import to_text
-from ..runtime.budget import OutOfTime, seconds_left, time_limit, within
-from ..search.facts import Facts, with_facts
 from ..search.frames import Premises
+from ..search.methods.induction import invites_induction
 from ..search.methods.lemmas import Lemma
-from ..search.methods.tail_rules import deviations
+from ..search.methods.method import Fit
 from ..search.probability.events import probabilities
-from ..search.steps import solve
+from ..search.refuting import find_refutation
+from ..search.shapes import is_comparison, is_numeric, is_op, uses
+from .standard import on_classes
+
+Advice = tuple[str, str | None]  # a cause, and a remedy
 
 _ON_ERM = (
     "{rule} holds only for a hypothesis that is fixed before the sample is drawn. erm is picked by looking "
     "at the sample, so its training error is biased and is not an average of independent terms"
 )
-_HINT_WORK = 400
 _FOR_ALL = "Bound the event for every h in H at once (inclusion, then union_bound); that covers erm too."
-_TITLES = {"hoeffding": "Hoeffding's inequality", "independence": "The product rule"}
-_SAYS = {
-    "hoeffding": "Hoeffding's inequality gives exp(-2*m*t^2) for a fixed deviation t to one side, "
-    "and twice that for both sides",
-    "markov": "Markov's inequality gives Pr[X >= t] <= E[X]/t, and only for X >= 0 and t > 0",
+_TITLES = {
+    "hoeffding": "Hoeffding's inequality",
+    "independence": "The product rule",
+    "markov": "Markov's inequality",
+    "induction": "The induction",
+}
+# Where a rule fits nowhere in the step.
+_MISMATCHES = {
+    "hoeffding": "no event here says that an average over the sample, of a term that sees one example only, "
+    "passes a fixed level",
+    "markov": "no event here says that a quantity reaches a fixed level",
     "independence": "the examples are independent of each other, which gives Pr[Rhat(h) = 0] = (1 - R(h))^m; "
     "two events about the same sample need not be independent",
     "inclusion": "the one event was not shown to imply the other",
     "union_bound": "the union bound says only that Pr[A or B] <= Pr[A] + Pr[B], and so for a finite class",
     "complement": "the one event was not shown to be just the negation of the other",
+    "induction": "it has no natural number for the induction to run over",
 }
 
 
-def obstacle(goal: Term, premises: Premises) -> tuple[str, str | None] | None:
-    """A likely cause of the failure, with a remedy."""
-    facts = premises.frame.facts
+def obstacle(goal: Term, premises: Premises) -> Advice | None:
+    """A likely cause of the failure."""
     trained = any(LEARNER in chance.free for chance in probabilities(goal))
-    for rule in premises.rules:
-        if trained and rule in _TITLES:
+    for rule in ("hoeffding", "independence"):
+        if trained and rule in premises.rules:
             return _ON_ERM.format(rule=_TITLES[rule]), _FOR_ALL
     for lemma in premises.lemmas:
         if not lemma.fitted and lemma.required is not None:
-            return f"{lemma.name} needs {_needed(lemma)}, which is not known here", None
+            return _of_lemma(lemma, goal, premises)
     stated = [
         *(fact.formula for fact in premises.facts),
         *(lemma.proved.theorem.formula for lemma in premises.lemmas),
     ]
     if trained and stated and not premises.rules and not any(LEARNER in formula.free for formula in stated):
         return _ON_ERM.format(rule="A bound that is proved for each h"), _FOR_ALL
-    for lemma in premises.lemmas:
-        return f"no instance of {lemma.name} gives it", f"Set its variables, as in `by {lemma.name}(x = …)`."
+    for lemma in sorted(premises.lemmas, key=lambda lemma: bool(lemma.fitted)):
+        return _of_lemma(lemma, goal, premises)
     over_class = any(H in chance.free for chance in probabilities(goal))
-    if (
-        "union_bound" in premises.rules
-        and over_class
-        and all(fact.formula != op("finite", H) for fact in facts)
-    ):
+    is_finite = any(fact.formula == op("finite", H) for fact in premises.frame.facts)
+    if "union_bound" in premises.rules and over_class and not is_finite:
         return "the union bound over H needs a finite class", "Write `given finite H`."
-    if "hoeffding" in premises.rules and (deviation := _doubtful_deviation(goal, facts)) is not None:
-        needed = to_text(ge(deviation, 0))
-        return f"Hoeffding's inequality needs {needed}, which is not known here", f"Assume {needed}."
-    return next(((says, None) for rule, says in _SAYS.items() if rule in premises.rules), None)
+    for rule in premises.rules:
+        if fits := [fit for fit in premises.fits if fit.rule == rule]:
+            return _of_fit(min(fits, key=lambda fit: fit.needs is not None), goal, premises)
+    return next(((says, None) for rule, says in _MISMATCHES.items() if rule in premises.rules), None)
 
 
-def _doubtful_deviation(goal: Term, facts: Facts) -> Term | None:
-    """A deviation of one of the goal's events, if none of them is known to be at least 0."""
-    found = [deviation for chance in probabilities(goal) for deviation in deviations(chance)]
-    signs = (solve(ge(deviation, 0), facts, quick=True) for deviation in found)
-    return found[0] if found and all(sign is None for sign in signs) else None
+def _of_lemma(lemma: Lemma, goal: Term, premises: Premises) -> Advice:
+    own = {
+        v.name
+        for part in lemma.statement.parts
+        if not is_given(part)
+        for v in part.free
+        if v not in SETTING_VARIABLES
+    }
+    unset = min(own.difference(variable.name for variable in lemma.values), default=None)
+    setting = unset and f"Set its variables, as in `by {lemma.name}({unset} = …)`."
+    if lemma.fitted:
+        return _too_weak(lemma.name, lemma.fitted[0], goal), setting
+    if (required := lemma.required) is None:
+        part = max(lemma.unmatched, key=lambda term: term.size, default=lemma.statement.conclusion)
+        return f"nothing in it has the form of {to_text(part)} in {lemma.name}", setting
+    if not is_given(required) or is_numeric(required):
+        return _open_condition(lemma.name, required, premises)
+    if TARGET in required.free or required == TARGET_LABELS:
+        return f"{lemma.name} needs `given realizable`, which is not known here", None
+    needed = "`given finite H`" if required in (*conjuncts(IS_BEST), op("finite", H)) else "`given H`"
+    return f"{lemma.name} needs {needed}, which is not known here", None
 
 
-def _needed(lemma: Lemma) -> str:
-    required = lemma.required
-    if required is None or TARGET in required.free or required == TARGET_LABELS:
-        return "`given realizable`"
-    if required in (IS_BEST, op("finite", H)):
-        return "`given finite H`"
-    return "its `given` for these values" if LEARNER in required.free else to_text(required)
+def _of_fit(fit: Fit, goal: Term, premises: Premises) -> Advice:
+    title = _TITLES[fit.rule]
+    if fit.needs is None:
+        return _too_weak(title, fit.gives, goal), None
+    return _open_condition(title, fit.needs, premises)
 
 
-def missing_name(goal: Term, premises: Premises, earlier: Iterable[Lemma] = ()) -> str | None:
-    """A hint that names what else the step needs: a `have`, a rule, an earlier claim, or several rules."""
-    facts = with_facts(premises.frame.facts, premises.facts)
+def _too_weak(name: str, gives: Term, goal: Term) -> str:
+    if is_comparison(gives) and is_comparison(goal) and gives.args[0] == goal.args[0] != gives.args[1]:
+        return f"{name} gives the bound {to_text(gives.args[1])} here, which was not shown to be good enough"
+    return f"{name} gives {to_text(gives)} here, from which it was not shown to follow"
 
-    def follows(rules: Sequence[str] = (), haves: Facts = (), lemmas: Sequence[Lemma] = ()) -> bool:
-        known = with_facts(facts, haves)
-        return solve(goal, known, (*premises.rules, *rules), (*premises.lemmas, *lemmas), True) is not None
 
-    rules = [rule for rule in RULES if rule not in premises.rules] if has_probability(goal) else []
-    further = ["linearity"] if rules and "linearity" not in premises.rules else []
+def _open_condition(name: str, condition: Term, premises: Premises) -> Advice:
+    """It is worth assuming only if it can fail as things stand."""
+    text, context = condition_text(condition), premises.frame.context
+    cause = f"{name} needs {text}, which is not known here"
+    if is_op(condition, "bounded"):
+        return cause, "Assume a lower and an upper bound for it."
+    if not find_refutation(Statement(context, condition), "quick", to_show=False):
+        return cause, "Prove that in a `have`, and name it after `by`."
+    can_hold = find_refutation(Statement(context, op("not", condition)), "quick", to_show=False)
+    return cause, "Assume that, if it is meant." if can_hold else None
 
-    def fewest(named: list[str]) -> Iterator[list[str]]:
-        if named and follows(named):
-            for rule in named[::-1]:
-                if follows(fewer := [other for other in named if other != rule]):
-                    named = fewer
-            yield named
 
-    haves = premises.frame.haves.items()
-    kinds = (
-        ([name] for name, have in haves if have not in premises.facts and follows(haves=(have,))),
-        ([rule] for rule in (*rules, *further) if follows([rule])),
-        ([lemma.name] for lemma in earlier if follows(lemmas=[lemma])),
-        fewest(rules),
-    )
-    with suppress(OutOfTime), time_limit(seconds_left() / 2):
-        # Each kind has its own budget, so that a costly failure of one does not hide the next.
-        for options in kinds:
-            if (names := within(_HINT_WORK, partial(next, options, None))) is not None:
-                return f"It follows if you also name {' and '.join(names)} after `by`."
-    return None
+def condition_text(condition: Term) -> str:
+    """A side condition in the user's words, where the kernel's own speak of outcomes."""
+    match condition:
+        case Op("bounded", args):
+            return f"{_inside(op('mean', *args))} to be bounded"
+        case Op("forall", (Lam(_, Op("implies", (Op("carrier", (distribution, _)), _))) as predicate,)):
+            if not distribution.loose:
+                event = Lam(
+                    predicate.parameter,
+                    predicate.body.children[1],
+                    "S" if is_op(distribution, "iid") else "z",
+                )
+                every = "sample" if is_op(distribution, "iid") else "example"
+                return f"{_inside(op('prob', distribution, event))} on every {every}"
+    return to_text(condition)
+
+
+def _inside(term: Term) -> str:
+    """What stands in the brackets of `Pr[…]` or `E[u: …]`, after the names."""
+    text = to_text(term)
+    inner = text[text.find("[") + 1 : text.rfind("]")]
+    return inner if is_op(term.children[0], "iid") else inner.partition(": ")[2]
+
+
+def what_was_tried(statement: Statement) -> str:
+    goal, own = statement.conclusion, [part for part in statement.parts if not is_given(part)]
+    ways = {
+        "algebra and calculus": True,
+        "instances of the general assumptions": bool(uses(["forall"], *own[:-1])),
+        "comparing sums and means term by term": bool(uses(("sum", "mean"), goal, under_binders=True)),
+        "induction": invites_induction(goal),
+        "round numbers and powers for `exists`": is_numeric(goal)
+        and bool(uses(["exists"], goal, under_binders=True)),
+        "the standard facts about classes": any(measure.args[0].free for measure in on_classes(*own)),
+    }
+    tried = f"Tried for a proof: {'; '.join(way for way, applies in ways.items() if applies)}."
+    return f"{tried} {where_was_looked(statement)}"
+
+
+def where_was_looked(statement: Statement) -> str:
+    places = "round, extreme and nearly failing numbers"
+    if not is_numeric(statement.failure):
+        places = "short sequences, simple formulas for functions, and worlds of a few points"
+    return f"Tried for a counterexample: {places}."

@@ -63,8 +63,10 @@ class _Walk:
             bad = BadStep(Formula(goal, place), reason, hint="Check that it is true, and add steps for it.")
         else:
             ending = last[0].formula
-            reason = f"the proof ends with {to_text(ending)}, which does not give what was to be shown"
-            hint = f"End the proof with a step that states {to_text(goal)}."
+            reason = (
+                "the proof ends with this step, which does not give what was to be shown by plain algebra"
+            )
+            hint = "Go on from this step, until one states what was to be shown."
             bad = BadStep(Formula(ending, place), reason, hint=hint)
         self.checker.fail(bad, frame)
         return as_given(goal, frame)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,37 +12,44 @@ from typing import Any
 from ..faults import InputError, Place
 from ..kernel.smt import conclude
 from ..kernel.statement import Obligation
+from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
-from ..kernel.verdict import Proved, Refuted, accept, failure_at, refute_by
+from ..kernel.verdict import Proved, Refuted, accept, holds_at, refute_by
 from ..language.model.claims import RULES, Claim, Formula, Reference
 from ..language.model.setting import POINT, has_probability
 from ..language.printing.plain_text import statement_text, to_text
 from ..results import ClaimResult, StepState
-from ..runtime.budget import OutOfTime, seconds_left, time_limit, within
+from ..runtime.budget import Memory, OutOfTime, seconds_left, time_limit, within
 from ..search.arithmetic.prover import prove_by_induction
 from ..search.counterexamples.describing import describe
 from ..search.counterexamples.proposals import Effort
-from ..search.facts import assuming, introduce, with_facts
-from ..search.frames import Frame
+from ..search.facts import Facts, assuming, first, introduce, with_facts
+from ..search.frames import Frame, Premises
 from ..search.methods.class_bridge import class_conventions, class_sentences
+from ..search.methods.induction import invites_induction
 from ..search.methods.lemmas import Lemma
 from ..search.outlines.finder import Finder, means_of_erm
 from ..search.outlines.proof_text import proof_text
 from ..search.outlines.trials import Trials
 from ..search.refuting import find_refutation, point_text
+from ..search.shapes import is_op
 from ..search.steps import solve
-from .advice import missing_name, obstacle
+from .advice import condition_text, obstacle, what_was_tried, where_was_looked
 from .base_two import base_two_notes
 from .blocks import check_proof
 from .consistency import NO_EXAMPLE, require_no_contradiction
 from .definedness import Meaning, Undefined, examine
+from .hints import missing_name
 from .infinite import infinite_dimensions
+from .ordering import in_defined_order
 from .outcome import Outcome, Progress
+from .standard import Standard
 from .step_checker import BadStep, StepChecker, Stopped
 
 _MORE_TIME = "Give it more time with --timeout, or write smaller steps."
 _PROOF_SHARE = 0.7  # of the time; the rest is for the search for a counterexample
 _BRIEF_WORK = 100
+_SPLIT = "No counterexample was found, and no name that would close it. Write it in smaller steps."
 _WEAKEN = "Weaken the statement, or add an assumption that rules this out."
 
 
@@ -50,9 +57,9 @@ def check_claim(
     claim: Claim, earlier: Mapping[str, Outcome], progress: Progress = lambda _: None, may_recall: bool = True
 ) -> Outcome:
     """`progress` is told, again and again, the outcome that stands if the time runs out."""
-    judge = _Judge(claim, earlier, progress)
+    judge = _Judge(claim, earlier, progress, STANDARD if may_recall else None)
     try:
-        judge.run(may_recall)
+        judge.run()
     except InputError as fault:
         judge.refuse(fault)
     except OutOfTime:
@@ -60,8 +67,8 @@ def check_claim(
     return judge.outcome()
 
 
-# Without looking for a bundled theorem: this is how those are checked when one is looked for.
-check_alone = partial(check_claim, may_recall=False)
+# A bundled theorem that is looked for is checked without looking for another.
+STANDARD = Standard(partial(check_claim, may_recall=False))
 
 
 @dataclass
@@ -78,9 +85,13 @@ class _FoundProofChecker(StepChecker):
 
 
 class _Judge:
-    def __init__(self, claim: Claim, earlier: Mapping[str, Outcome], progress: Progress) -> None:
-        self._claim, self._progress, self._start = claim, progress, perf_counter()
-        self._checker = StepChecker(claim, earlier, self._on_bad_step, lambda: progress(self.outcome()))
+    def __init__(
+        self, claim: Claim, earlier: Mapping[str, Outcome], progress: Progress, standard: Standard | None
+    ) -> None:
+        self._claim, self._progress, self._start, self._standard = claim, progress, perf_counter(), standard
+        self._checker = StepChecker(
+            claim, earlier, self._on_bad_step, lambda: progress(self.outcome()), standard
+        )
         self._meaning = Meaning()
         self._proved: Proved | None = None
         self._refutation: Refuted | None = None
@@ -123,14 +134,16 @@ class _Judge:
         elif all(state.line != place.line for state in self._checker.states):
             self._checker.notes.append(f"The time limit ended the check at line {place.line}.")
 
-    def run(self, may_recall: bool) -> None:
+    def run(self) -> None:
         if (unread := self._claim.unread) is not None:
             self.refuse(InputError(*unread))
         else:
             self._busy_with("the check that every part is defined")
-        may_recall = may_recall and self._claim.proof is None
-        recalled = infinite_dimensions(self._claim.statement.conclusion, check_alone) if may_recall else []
-        self._meaning = examine(self._claim, recalled)
+        recalled = []
+        if self._standard is not None and self._claim.proof is None:
+            recalled = infinite_dimensions(self._claim.statement.conclusion, self._standard)
+        self._claim = self._checker.claim = in_defined_order(self._claim)
+        self._meaning = examine(self._claim, recalled, self._standard)
         if (fault := self._meaning.step_fault or (unread and InputError(*unread))) is not None:
             self._up_to(fault)
         elif self._claim.proof is None:
@@ -155,18 +168,39 @@ class _Judge:
         if is_random and not recalled:
             self._search()
             return
-        theorem = introduce(statement.conclusion, facts, prove_by_induction)
-        if theorem is not None or (theorem := solve(statement.conclusion, facts, RULES)) is not None:
+        memory: Memory = {}
+        theorem = first(self._brief_attempts(facts, memory))
+        if theorem is None and self._refuted("medium"):
+            return
+        if (
+            theorem is not None
+            or (theorem := solve(statement.conclusion, facts, RULES, self._standard_facts(), memory=memory))
+            is not None
+        ):
             self._accept(theorem)
         elif not self._refuted("full"):
-            self._give_up(class_sentences(statement.conclusion))
+            self._give_up((*class_sentences(statement.conclusion), what_was_tried(statement)))
+
+    def _brief_attempts(self, facts: Facts, memory: Memory) -> Iterator[Theorem | None]:
+        goal = self._claim.show.term
+        yield introduce(goal, facts, prove_by_induction)
+        yield solve(goal, facts, (*RULES, "telescoping"), quick=True, memory=memory)
+        if lemmas := self._standard_facts():
+            yield solve(goal, facts, RULES, lemmas, quick=True, memory=memory)
+        if invites_induction(goal):
+            yield solve(goal, facts, ["induction"], quick=True, memory=memory)
+
+    def _standard_facts(self) -> list[Lemma]:
+        return self._standard.facts(*self._claim.statement.parts) if self._standard else []
 
     def _search(self) -> None:
         earlier = self._checker.earlier
         finder = Finder(self._claim, {name: used.proved for name, used in earlier.items() if used.proved})
         try:
             with time_limit(seconds_left() * _PROOF_SHARE):
-                found = finder.find()
+                if (found := finder.find(is_brief=True)) is None and self._refuted("medium"):
+                    return
+                found = found or finder.find()
         except OutOfTime:
             found, finder.was_cut_short = None, True
         if found is not None:
@@ -178,7 +212,7 @@ class _Judge:
                 return
         self.record("unknown", self._result.message, notes=finder.tried())
         if not self._refuted("full") and not finder.was_cut_short:
-            self._give_up(finder.tried())
+            self._give_up((*finder.tried(), where_was_looked(self._claim.statement)))
 
     def _give_up(self, notes: tuple[str, ...]) -> None:
         message = (
@@ -206,9 +240,13 @@ class _Judge:
             self._accept(theorem)
 
     def _doubt(self, duty: Obligation, place: Place) -> None:
-        needed = to_text(duty.statement.conclusion)
-        message = f"it could not be decided whether {to_text(duty.term)} is always defined: it needs {needed}"
-        self.record("unknown", message, place=place, hint=f"Assume {needed}, if that is meant.")
+        needed = duty.statement.conclusion
+        message = f"it could not be decided whether {to_text(duty.term)} is always defined"
+        message += f": it needs {condition_text(needed)}"
+        hint = "It was neither proved nor found to fail. If it can fail, rule that out after `assume`."
+        if is_op(needed, "bounded"):
+            hint = "Assume a lower and an upper bound for it."
+        self.record("unknown", message, place=place, hint=hint)
 
     def _accept(self, theorem: Theorem, found_proof: str | None = None) -> None:
         if self._meaning.doubt is not None:
@@ -256,14 +294,14 @@ class _Judge:
         if is_first:
             self._doubt_the_statement()
         if bad.premises is not None and bad.counterexample is None and self._result.verdict == "rejected":
-            missing = missing_name(goal, bad.premises, self._lemmas())
-            hint = missing or hint or "Check that it is true, then split it into smaller steps."
-            self.record("rejected", self._result.message, hint=hint)
+            hint = self._missing_name(goal, bad.premises) or hint
+            self.record("rejected", self._result.message, hint=hint or _SPLIT)
 
-    def _lemmas(self) -> list[Lemma]:
-        point = self._claim.setting.point if self._claim.setting else POINT
+    def _missing_name(self, goal: Term, premises: Premises) -> str | None:
+        point, standard = self._claim.setting.point if self._claim.setting else POINT, self._standard
         earlier = self._checker.earlier.items()
-        return [Lemma(name, outcome.proved, point=point) for name, outcome in earlier if outcome.proved]
+        lemmas = [Lemma(name, outcome.proved, point=point) for name, outcome in earlier if outcome.proved]
+        return missing_name(goal, premises, lemmas, lambda _: standard.alike(goal, point) if standard else ())
 
     def _refuted(self, effort: Effort, known: Sequence[Theorem] = ()) -> bool:
         statement = self._claim.statement
@@ -276,10 +314,8 @@ class _Judge:
         else:
             return False
         failed = any(not bad.is_undecided for bad in self._checker.bad_steps)
-        # A proof, unlike an evaluation, goes through where a part has no value.
-        proof = refuted.theorem
-        by_proof = proof is not None and proof.formula == failure_at(statement, refuted.terms)
-        if by_proof and self._meaning.statement_in_doubt and self._meaning.doubt:
+        # Where a part has no value, the statement is neither true nor false.
+        if self._meaning.doubt and not all(holds_at(duty, refuted) for duty in self._meaning.open_duties):
             if not failed:
                 self._doubt(*self._meaning.doubt)
             return True

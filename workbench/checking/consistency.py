@@ -22,6 +22,7 @@ from ..search.refuting import find_refutation
 from ..search.shapes import is_numeric
 from ..search.solver import conclude_after_precheck
 from ..search.steps import solve
+from .standard import Standard
 
 NO_EXAMPLE = "No values were found at which all the assumptions hold. Check that there are some."
 _CONTRADICTION = "the assumptions contradict each other, so anything would follow from them"
@@ -30,7 +31,7 @@ _SHARE = 0.35  # of the time left
 _EFFORT, _OPPOSITE_WORK = 50_000, 250
 
 
-def has_example(claim: Claim) -> bool:
+def has_example(claim: Claim, standard: Standard | None) -> bool:
     """Whether the assumptions were found to hold somewhere. Raises `InputError` if they plainly cannot."""
     whole = assumptions = tuple(part for part in claim.statement.assumptions if part != TRUE)
     if all(formula.term == TRUE for formula in claim.assumptions):
@@ -41,6 +42,9 @@ def has_example(claim: Claim) -> bool:
                 raise InputError(_CONTRADICTION, claim.assumptions[-1].place)
             if find_refutation(Statement(whole, FALSE), "quick", to_show=False):
                 return True
+            lemmas = standard.facts(*whole) if standard else []
+            if lemmas and solve(FALSE, assuming((), *whole), (), lemmas, quick=True) is not None:
+                raise InputError(_CONTRADICTION, claim.assumptions[-1].place)
             assumptions = tuple(part for part in whole if is_numeric(part) and not written_out(part)[1])
         for quick in (True, False):
             # Where no small world is an example at once, the sizes are mostly beyond any.

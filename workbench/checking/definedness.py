@@ -29,6 +29,7 @@ from ..search.shapes import is_numeric
 from ..search.steps import solve
 from .consistency import has_example
 from .outline import stated
+from .standard import Standard
 
 # The part of the time left that one doubt may take, so that a counterexample can still be looked for.
 _SHARE = 0.35
@@ -44,12 +45,12 @@ class Undefined(InputError):
 class Meaning:
     definedness: list[Theorem] = field(default_factory=list)
     doubt: tuple[Obligation, Place] | None = None  # the first part that may or may not be defined
-    statement_in_doubt: bool = False
+    open_duties: list[Obligation] = field(default_factory=list)  # all such parts of the statement
     step_fault: InputError | None = None  # at the first step that is undefined somewhere
     has_example: bool = True  # whether the assumptions were found to hold somewhere
 
 
-def examine(claim: Claim, known: Sequence[Theorem] = ()) -> Meaning:
+def examine(claim: Claim, known: Sequence[Theorem] = (), standard: Standard | None = None) -> Meaning:
     """Raises `InputError` for a statement that is surely meaningless. `known` speaks of its classes."""
     meaning, done, shown = Meaning(), set[Statement](), list[Theorem]()
 
@@ -65,11 +66,11 @@ def examine(claim: Claim, known: Sequence[Theorem] = ()) -> Meaning:
             if theorem is None:
                 if known and conclude(duty.statement.failure, known) is not None:
                     raise InputError(_undefined(duty), place)
-                theorem = _defined(duty, place, thorough=meaning.doubt is None)
+                theorem = _defined(duty, place, meaning.doubt is None, standard)
                 shown.extend([] if theorem is None else [theorem])
             if theorem is None:
                 meaning.doubt = meaning.doubt or (duty, place)
-                meaning.statement_in_doubt |= in_statement
+                meaning.open_duties += [duty] * in_statement
             elif in_statement:
                 meaning.definedness.append(theorem)
 
@@ -82,7 +83,7 @@ def examine(claim: Claim, known: Sequence[Theorem] = ()) -> Meaning:
                 raise
             meaning.step_fault = fault
             return meaning
-    meaning.has_example = has_example(claim)
+    meaning.has_example = has_example(claim, standard)
     return meaning
 
 
@@ -97,14 +98,14 @@ def _formulas(claim: Claim) -> Iterator[tuple[Term, tuple[Term, ...], Place, boo
         yield formula.term, context, formula.place, False
 
 
-def _defined(duty: Obligation, place: Place, thorough: bool) -> Theorem | None:
+def _defined(duty: Obligation, place: Place, thorough: bool, standard: Standard | None) -> Theorem | None:
     facts, condition = assuming((), *duty.statement.assumptions), duty.statement.conclusion
-    own = tuple(fact for fact in facts if fact.formula.free <= condition.free)
-    if (theorem := _evident(condition, tuple(fact.formula for fact in own))) is not None:
-        return cut(theorem, *own)
+    if (theorem := evident(duty.statement)) is not None:
+        return theorem
     with suppress(OutOfTime), time_limit(seconds_left() * (1 if mentions_class(condition) else _SHARE)):
         for quick in (True, False) if thorough else (True,):
-            if (theorem := solve(condition, facts, quick=quick)) is not None:
+            lemmas = standard.facts(*duty.statement.parts) if standard and not quick else []
+            if (theorem := solve(condition, facts, (), lemmas, quick)) is not None:
                 return theorem
             found = find_counterexample(duty.statement, "quick" if quick else "full")
             if found is not None:
@@ -116,6 +117,16 @@ def _defined(duty: Obligation, place: Place, thorough: bool) -> Theorem | None:
 
 def _undefined(duty: Obligation, where: str = "") -> str:
     return f"{to_text(duty.term)} is undefined{where}: it needs {to_text(duty.statement.conclusion)}"
+
+
+def evident(statement: Statement) -> Theorem | None:
+    own = [
+        fact
+        for fact in assuming((), *statement.assumptions)
+        if fact.formula.free <= statement.conclusion.free
+    ]
+    theorem = _evident(statement.conclusion, tuple(fact.formula for fact in own))
+    return None if theorem is None else cut(theorem, *own)
 
 
 @lru_cache(maxsize=1024)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, permutations, product
 from typing import TYPE_CHECKING
@@ -17,26 +17,23 @@ from ..kernel.theorem import Theorem, named
 from ..language.model.claims import Claim
 from ..runtime.budget import check_time
 from ..search.shattering.periodic import may_oscillate
-from .outcome import Outcome
-from .outline import named_in
+from .standard import Standard
 
 if TYPE_CHECKING:
     from .library import Entry
-
-Check = Callable[[Claim, Mapping[str, Outcome]], Outcome]
 
 _MAX_MAPS = 36
 _DIMENSION = ("vc", "vc_finite")
 
 
-def infinite_dimensions(formula: Term, check: Check) -> list[Theorem]:
+def infinite_dimensions(formula: Term, standard: Standard) -> list[Theorem]:
     """`not vc_finite(C)`, for those classes C of the formula for which a bundled theorem gives it."""
     asked = (part.args[0] for part in subterms(formula) if isinstance(part, Op) and part.name in _DIMENSION)
-    found = (infinite_dimension(family, check) for family in dict.fromkeys(asked))
+    found = (infinite_dimension(family, standard) for family in dict.fromkeys(asked))
     return [theorem for theorem in found if theorem is not None]
 
 
-def infinite_dimension(family: Term, check: Check) -> Theorem | None:
+def infinite_dimension(family: Term, standard: Standard) -> Theorem | None:
     if not may_oscillate(family):
         return None
     from .library import load  # few workers need the reader
@@ -44,7 +41,7 @@ def infinite_dimension(family: Term, check: Check) -> Theorem | None:
     for entry in load([]):
         known = _infinite_class(entry)
         links = None if known is None else _links(known, family)
-        outcome = None if links is None else _checked(entry, check, {})
+        outcome = None if links is None else standard.checked(entry)
         if links is not None and outcome is not None and outcome.proved is not None:
             theorem = named(outcome.proved.theorem, entry.claim.name)
             if not theorem.cites and not theorem.hypotheses:
@@ -81,14 +78,3 @@ def _maps(own: Sequence[Var], other: Sequence[Var]) -> Iterator[tuple[Term, ...]
         placed = dict(zip(places, own, strict=True))
         for rest in (0, 1) if len(other) > len(own) else (0,):
             yield tuple(placed.get(place, Num(rest)) for place in range(len(other)))
-
-
-def _checked(entry: Entry, check: Check, done: dict[Entry, Outcome]) -> Outcome | None:
-    if entry not in done and isinstance(entry.claim, Claim):
-        earlier = {}
-        for name in sorted(named_in(entry.claim)):
-            found = entry.source.find(name, entry)
-            if not isinstance(found, str | None) and (outcome := _checked(found, check, done)) is not None:
-                earlier[name] = outcome
-        done[entry] = check(entry.claim, earlier)
-    return done.get(entry)

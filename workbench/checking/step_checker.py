@@ -13,7 +13,7 @@ from ..kernel.build import TRUE, conj, implies, negate, variables
 from ..kernel.smt import conclude
 from ..kernel.sorts import REAL, Type
 from ..kernel.statement import Statement
-from ..kernel.terms import Lam, Op, Term, Var, replace, subterms
+from ..kernel.terms import Lam, Op, Term, Var, replace
 from ..kernel.theorem import Theorem, cite, conjoin, detach, discharge, named
 from ..language.model.claims import FURTHER_RULES, RULES, Chain, Cite, Claim, Formula, Reference
 from ..language.model.dimensions import as_comparison, compare
@@ -35,8 +35,7 @@ from ..search.shapes import is_numeric
 from ..search.steps import solve
 from .outcome import Outcome
 from .outline import for_every_sample, open_sample
-
-_ON_CLASSES = ("vc", "vc_finite", "shatters", "labelings", "growth")
+from .standard import Standard, on_classes
 
 
 @dataclass
@@ -69,6 +68,7 @@ class StepChecker:
     # If this returns, the step is taken as given and the check goes on.
     on_bad_step: Callable[[BadStep], None] = stop_at_first
     on_state: Callable[[], None] = lambda: None
+    standard: Standard | None = None
     stops_at: Place | None = None
     states: list[StepState] = field(default_factory=list)
     bad_steps: list[BadStep] = field(default_factory=list)
@@ -184,7 +184,7 @@ class StepChecker:
     def establish(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
         # The reasons for a claim about a class are read off this job's own search.
         answer = _answer.__wrapped__ if mentions_class(written_out(formula.term)[0]) else _answer
-        found, premises = answer(_Question(formula.term, *self.premises(formula, by, frame)))
+        found, premises = answer(_Question(formula.term, *self.premises(formula, by, frame), self.standard))
         if not isinstance(found, Theorem):
             reason = (
                 "this step is not established" if found is None else f"this step is false{point_text(found)}"
@@ -250,17 +250,19 @@ class StepChecker:
         """The type of points at which to use a claim that holds for any."""
         if self.claim.setting is not None:
             return self.claim.setting.point
-        terms = subterms(*(value for _, value in reference.values), formula.term)
-        classes = (term.args[0] for term in terms if isinstance(term, Op) and term.name in _ON_CLASSES)
-        return next((family.type.args[0].args[0] for family in classes), POINT)
+        measures = on_classes(*(value for _, value in reference.values), formula.term)
+        return next((measure.args[0].type.args[0].args[0] for measure in measures), POINT)
 
 
 class _Question:
     """A step, equal to any other whose check depends on the very same things."""
 
-    def __init__(self, goal: Term, premises: Premises, moves: list[Reference]) -> None:
-        self.goal, self.premises, self.moves = goal, premises, moves
+    def __init__(
+        self, goal: Term, premises: Premises, moves: list[Reference], standard: Standard | None
+    ) -> None:
+        self.goal, self.premises, self.moves, self.standard = goal, premises, moves, standard
         self._key = (
+            standard,
             (goal, to_text(goal), premises.frame.context, premises.rules, fingerprint(premises.facts)),
             tuple((move.name, move.values) for move in moves),
             tuple((one.name, one.statement, *one.values.items()) for one in premises.lemmas),
@@ -281,13 +283,16 @@ def _answer(question: _Question) -> tuple[Theorem | Counterexample | None, Premi
     goal, premises = question.goal, question.premises
     facts = with_facts(premises.frame.facts, premises.facts)
     memory: Memory = {}
+    lemmas = premises.lemmas
     for quick in (True, False):
-        theorem = solve(goal, facts, premises.rules, premises.lemmas, quick, memory, question.moves)
+        theorem = solve(goal, facts, premises.rules, lemmas, quick, memory, question.moves, premises.fits)
         if theorem is not None:
             return theorem, premises
         found = find_counterexample(Statement(premises.frame.context, goal), "quick" if quick else "full")
         if found is not None:
             return found, premises
+        if quick and question.standard is not None:
+            lemmas += tuple(question.standard.facts(goal, *(fact.formula for fact in facts)))
     check_time()  # a search that the time limit has cut short settles nothing
     return None, premises
 

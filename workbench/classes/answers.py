@@ -145,10 +145,10 @@ def vcdim(class_text: str) -> Iterator[DimensionResult]:
     result, known = DimensionResult(data.label, notes=notes_on(family), read=source_of(data)), Bounds()
     yield result
     if may_oscillate(family) and is_defined(family):
-        from ..checking.claim import check_alone
+        from ..checking.claim import STANDARD
         from ..checking.infinite import infinite_dimension
 
-        if (theorem := infinite_dimension(family, check_alone)) is not None:
+        if (theorem := infinite_dimension(family, STANDARD)) is not None:
             reason = "It shatters sets of every size, by a bundled theorem that was checked in this run."
             result = replace(result, lower_reason=reason, upper_reason="There is no finite one.")
             yield replace(result, lower=inf, upper=inf, rests_on=tuple(sorted(theorem.rests_on)))

@@ -12,8 +12,8 @@ from ..kernel import build
 from ..kernel.terms import Num, Op, Term, Var, op, subterms
 from ..language.operators import CONVERSE, LOG_BASES
 from ..search.arithmetic.sample_points import exact_value
+from ..search.sympy_terms import Converter, Expr, call, called
 from .side_conditions import SMALL_NAMES, Conditions, Stuck
-from .sympy_terms import Converter, Expr, call, called
 from .textbook import logarithm, simplified, with_logs_split
 
 _MOST_STEPS = 40

@@ -9,10 +9,10 @@ from ..kernel import build
 from ..kernel.terms import Num, Op, Term, Var, op, replace
 from ..language.operators import LOG_BASES, LOGS
 from ..language.printing.plain_text import to_text
+from ..search.sympy_terms import Expr, call, called
 from .envelopes import polynomial_sums
 from .isolating import Blackboard, Line, rounded
 from .side_conditions import Conditions, Stuck
-from .sympy_terms import Expr, call, called
 from .textbook import simplified
 
 

@@ -10,10 +10,10 @@ from ..kernel import build
 from ..kernel.functions import FUNCTIONS
 from ..kernel.terms import Op, Term, Var, replace
 from ..language.operators import TRANSCENDENTAL
+from ..search.sympy_terms import NAMES, TWINS, Converter, Expr, call, called
 from .claim_text import Checked, Unchecked, check_minimum
 from .question import Question
 from .side_conditions import Conditions, Stuck, is_plain
-from .sympy_terms import NAMES, TWINS, Converter, Expr, call, called
 from .textbook import simplified
 
 

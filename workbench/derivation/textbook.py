@@ -7,7 +7,7 @@ from collections.abc import Callable
 import sympy
 
 from ..language.operators import LOG_BASES, LOGS
-from .sympy_terms import Expr, call, called
+from ..search.sympy_terms import Expr, call, called
 
 
 def logarithm(product: Expr) -> tuple[Expr, str]:

@@ -8,13 +8,13 @@ from functools import reduce
 
 import sympy
 
-from ..derivation.sympy_terms import NAMES, TWINS, Converter, Expr
 from ..faults import InputError
 from ..kernel import build
 from ..kernel.sorts import KernelError
 from ..kernel.terms import Num, Op, Term, Var, op
 from ..language.elaboration.standalone import read_number
 from ..language.printing.plain_text import to_text
+from ..search.sympy_terms import NAMES, TWINS, Converter, Expr
 
 _SIGNS = {
     "zero": build.eq,

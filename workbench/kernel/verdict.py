@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from .build import conj
+from .build import conj, forall, implies, variables
 from .evaluate import decide
 from .sorts import KernelError
-from .statement import Statement, obligations
+from .statement import Obligation, Statement, obligations
 from .terms import Term, Var, replace
 from .theorem import Theorem, _infer
 from .worlds import World
@@ -89,3 +89,13 @@ def refute_by(
     if decide(conj(*theorem.hypotheses), world) is not True:
         raise KernelError("a hypothesis of the theorem is not found true in the world")
     return _issue(Refuted, statement=statement, terms=dict(terms), world=world, theorem=theorem)
+
+
+def holds_at(duty: Obligation, refuted: Refuted) -> bool | None:
+    """Whether a part of the statement is defined at the counterexample; None if that cannot be told."""
+    guards, condition = list(duty.statement.assumptions), duty.statement.conclusion
+    free = refuted.statement.failure.free
+    for x in reversed([x for x in variables(duty.statement.parts) if x not in free]):
+        own, guards = [g for g in guards if x in g.free], [g for g in guards if x not in g.free]
+        condition = forall(x, implies(conj(*own), condition))
+    return decide(replace(implies(conj(*guards), condition), refuted.terms), refuted.world)

@@ -34,13 +34,22 @@ def per_job(function: Callable[_P, _T]) -> Callable[_P, _T]:
     return kept
 
 
+def apart(work: Callable[_P, _T]) -> Callable[_P, _T]:
+    """Keep the results of work that is done apart from the budget and the solver of whoever asks first."""
+
+    @wraps(work)
+    def isolated(*arguments: _P.args, **options: _P.kwargs) -> _T:
+        return Context().run(work, *arguments, **options)
+
+    return cast(Callable[_P, _T], lru_cache(maxsize=1024)(isolated))
+
+
 def lemma(derive: Callable[_P, Theorem]) -> Callable[_P, Theorem]:
-    """Keep a theorem whose derivation cannot fail. It is made apart from the budget of whoever asks first."""
+    """Keep a theorem whose derivation cannot fail. All of these share one workspace."""
 
     @wraps(derive)
-    def apart(*arguments: _P.args, **options: _P.kwargs) -> Theorem:
-        context = Context()
-        context.run(WORKSPACE.set, _FOR_LEMMAS)
-        return context.run(derive, *arguments, **options)
+    def shared(*arguments: _P.args, **options: _P.kwargs) -> Theorem:
+        WORKSPACE.set(_FOR_LEMMAS)
+        return derive(*arguments, **options)
 
-    return cast(Callable[_P, Theorem], lru_cache(maxsize=1024)(apart))
+    return apart(shared)

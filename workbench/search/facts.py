@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 
 from ..kernel.build import conjuncts, negate, open_function
 from ..kernel.smt import conclude
-from ..kernel.terms import Op, Term
-from ..kernel.theorem import Theorem, assume, conjoin, conjunct, detach, discharge, generalize
+from ..kernel.sorts import REAL, KernelError, Type, match_type
+from ..kernel.terms import Op, Term, Var
+from ..kernel.theorem import Theorem, assume, conjoin, conjunct, detach, discharge, generalize, instantiate
 from .shapes import is_op
 
 Facts = tuple[Theorem, ...]
@@ -17,6 +18,13 @@ Prove = Callable[[Term, Facts], Theorem | None]
 
 def first(attempts: Iterable[Theorem | None]) -> Theorem | None:
     return next(successes(attempts), None)
+
+
+def sure(theorem: Theorem | None) -> Theorem:
+    """For a step of a derivation that cannot fail."""
+    if theorem is None:
+        raise KernelError("a built-in lemma could not be derived")
+    return theorem
 
 
 def successes(attempts: Iterable[Theorem | None]) -> Iterator[Theorem]:
@@ -50,15 +58,35 @@ def with_facts(facts: Facts, more: Iterable[Theorem]) -> Facts:
     return tuple(known.values())
 
 
+def at_terms(general: Theorem, values: Mapping[Var, Term]) -> Theorem:
+    """A theorem at these terms, and at their types. Its other variables stay."""
+    types: dict[Type, Type] = {}
+    for variable, value in values.items():
+        match_type(variable.type, value.type, types)
+    return instantiate(general, {Var(v.name, term.type): term for v, term in values.items()}, types)
+
+
 def assuming(facts: Facts, *formulas: Term) -> Facts:
     return with_facts(facts, map(assume, formulas))
 
 
 def without_idle(goal: Term, facts: Facts) -> Facts:
-    """The facts, less the general ones about a function of which nothing else speaks."""
+    """The facts, less the general ones about a function of which nothing else speaks.
+
+    One that also speaks of a sequence or a real function of the goal stays.
+    """
     counts = Counter(variable for term in (goal, *(fact.formula for fact in facts)) for variable in term.free)
     lonely = {variable for variable, count in counts.items() if count == 1 and variable.type.name == "Fun"}
-    return tuple(f for f in facts if not is_op(f.formula, "forall") or lonely.isdisjoint(f.formula.free))
+    wanted = {variable for variable in goal.free if variable.type.args[-1:] == (REAL,)}
+
+    def is_idle(formula: Term) -> bool:
+        return (
+            is_op(formula, "forall")
+            and not lonely.isdisjoint(formula.free)
+            and wanted.isdisjoint(formula.free)
+        )
+
+    return tuple(fact for fact in facts if not is_idle(fact.formula))
 
 
 def fingerprint(facts: Facts) -> Hashable:

@@ -10,6 +10,7 @@ from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from .facts import Facts, assuming
 from .methods.lemmas import Lemma
+from .methods.method import Fit
 
 
 @dataclass(frozen=True)
@@ -35,3 +36,4 @@ class Premises:
     rules: tuple[str, ...] = ()
     facts: Facts = ()
     lemmas: tuple[Lemma, ...] = ()
+    fits: list[Fit] = field(default_factory=list, compare=False)

@@ -30,7 +30,7 @@ from .probability.generality import is_general
 from .shapes import is_numeric
 from .steps import solve
 
-_PROOF_WORK = {"quick": 60, "full": 400}
+_PROOF_WORK = {"quick": 60, "medium": 400, "full": 400}
 
 
 def find_counterexample(statement: Statement, effort: Effort) -> Counterexample | None:
@@ -57,16 +57,10 @@ def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) 
 
 
 def _search(statement: Statement, effort: Effort, to_show: bool) -> Found:
-    failure = statement.failure
-    if mentions_class(failure) and not failure.free:
-        return _about_classes(statement, effort)
-    if is_numeric(failure):
-        refuted = refute(statement, effort, to_show)
-        if refuted is None and not failure.free:
-            refuted = refute_at(statement, {})
-        if refuted is not None:
-            return refuted, describe(refuted)
-    elif (found := refute_in_a_world(statement, effort)) is not None:
+    if mentions_class(statement.failure) and not statement.failure.free:
+        return None if effort == "medium" else _about_classes(statement, effort)
+    # Only the search for a model has a use for an effort between the two.
+    if effort != "medium" and (found := _in_numbers_or_risks(statement, effort, to_show)) is not None:
         return found
     if not _needs_a_model(statement, effort):
         return None
@@ -76,12 +70,21 @@ def _search(statement: Statement, effort: Effort, to_show: bool) -> Found:
     return model.refuted, describe_model(model) if to_show else Counterexample(())
 
 
+def _in_numbers_or_risks(statement: Statement, effort: Effort, to_show: bool) -> Found:
+    if not is_numeric(statement.failure):
+        return refute_in_a_world(statement, effort)
+    refuted = refute(statement, effort, to_show)
+    if refuted is None and not statement.failure.free:
+        refuted = refute_at(statement, {})
+    return None if refuted is None else (refuted, describe(refuted))
+
+
 def _needs_a_model(statement: Statement, effort: Effort) -> bool:
     """Whether it speaks of more than the searches on numbers and on risks have covered."""
     parts = [part for part in open_failure(statement).parts if not is_given(part)]
     if any(v not in SETTING_VARIABLES and v.type not in (REAL, HYPOTHESIS) for p in parts for v in p.free):
         return True
-    return is_general(conj(*parts), ()) or (effort == "full" and any(map(is_unbounded, subterms(*parts))))
+    return is_general(conj(*parts), ()) or (effort != "quick" and any(map(is_unbounded, subterms(*parts))))
 
 
 def _proved(effort: Effort, goal: Term, facts: Facts) -> Theorem | None:

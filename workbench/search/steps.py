@@ -23,15 +23,17 @@ from .methods import (
     rearranging,
     relabelling,
     tail_rules,
+    witnesses,
 )
 from .methods.lemmas import Lemma
-from .methods.method import Methods, Search, named
+from .methods.method import Fit, Methods, Search, named
 
 METHODS = Methods(
     # The goal is the step as it is written.
     step=(
         calculus_steps.by_moves,  # `derivative`, `convexity`, `substitution`, `cases`
         named("induction", induction.by_telescoping),  # a sum up to n against a formula in n
+        induction.by_closed_forms,  # under `induction` or `telescoping`
         direct.by_own_facts,  # a set is finite or has a member, from the few facts about it
         rearranging.by_rearranging,  # sums swapped, paired or cut to one term
         rearranging.as_written,  # with defined names left closed, and sums term by term
@@ -49,6 +51,8 @@ METHODS = Methods(
         class_bridge.by_class_facts,  # dimensions and labelings of a given class
         direct.by_instances,  # no Pr, mean or sum: instances of facts and claims, then arithmetic
         probability.by_bounds,  # `inclusion`, `complement`, `union_bound`, and the methods below
+        witnesses.by_denial,  # `not exists`
+        witnesses.by_witness,  # `exists`, by trying numbers
     ),
     # The goal is `Pr[…] <= ?` or `Pr[…] >= ?`, for each probability in a part. All that is found is kept.
     probability=(
@@ -59,6 +63,7 @@ METHODS = Methods(
     # The goal is `sum(…) = ?` or `E[…] = ?`, likewise.
     aggregate=(
         rearranging.by_expanding,  # constants and factors drawn out
+        tail_rules.by_sample_mean,
         named("independence", tail_rules.by_product_rule),
     ),
 )
@@ -73,7 +78,10 @@ def solve(
     quick: bool = False,
     memory: Memory | None = None,
     moves: Sequence[Reference] = (),
+    fits: list[Fit] | None = None,
 ) -> Theorem | None:
-    """Raises `InputError` for a move that is written wrongly."""
-    search = Search(METHODS, frozenset(rules), tuple(lemmas), tuple(moves), quick)
+    """`fits` gains what the named rules gave. Raises `InputError` for a move that is written wrongly."""
+    search = Search(
+        METHODS, frozenset(rules), tuple(lemmas), tuple(moves), quick, fits=[] if fits is None else fits
+    )
     return within(_QUICK_WORK if quick else _FULL_WORK, lambda: search.solve(goal, facts), memory)

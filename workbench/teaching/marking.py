@@ -7,7 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from ..checking.advice import obstacle
 from ..checking.blocks import check_proof
+from ..checking.claim import STANDARD
 from ..checking.definedness import examine
+from ..checking.ordering import in_defined_order
 from ..checking.outcome import Outcome
 from ..checking.step_checker import BadStep, StepChecker
 from ..faults import InputError, Place
@@ -96,9 +98,10 @@ class _Submission:
         return self._proved(claim, wanted or claim)
 
     def _proved(self, claim: Claim, wanted: Claim) -> Outcome:
-        checker = _Examiner(claim, {}, submission=self)
+        checker = _Examiner(claim, {}, standard=STANDARD, submission=self)
         try:
-            meaning = examine(claim)
+            checker.claim = in_defined_order(claim)
+            meaning = examine(checker.claim, standard=STANDARD)
             if meaning.step_fault is not None:
                 raise meaning.step_fault
             theorem = check_proof(checker)
@@ -106,7 +109,7 @@ class _Submission:
                 duty, place = meaning.doubt
                 raise _NoCredit("undecided", f"{to_text(duty.term)} is not shown to be defined", place)
             checker.finish()
-            proved = accept(wanted.statement, theorem, meaning.definedness)
+            proved = accept(in_defined_order(wanted).statement, theorem, meaning.definedness)
         except BadStep as bad:
             cause = None if bad.premises is None else obstacle(bad.formula.term, bad.premises)
             reason = bad.reason if cause is None else f"{bad.reason}: {cause[0]}"

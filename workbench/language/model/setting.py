@@ -149,4 +149,4 @@ def _given(point: Type) -> frozenset[Term]:
 def is_given(formula: Term) -> bool:
     """Whether the formula is one of the setting's own assumptions."""
     points = filter(None, (point_of(variable.type) for variable in formula.free))
-    return any(formula in _given(point) for point in points)
+    return any(formula in _given(point) for point in (POINT, *points))

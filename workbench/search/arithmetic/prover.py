@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -10,18 +11,21 @@ from typing import Literal
 from ...kernel.sorts import REAL
 from ...kernel.terms import Op, Term, Var
 from ...kernel.theorem import Theorem
-from ...runtime.budget import Budget, check_time
+from ...runtime.budget import Budget, Exhausted, check_time
 from ..caching import per_job
+from .context import Context
+from .functions import simplify
 from .problem import Problem, Tactic, settle
 from .ranges import is_curved
 from .refinement import Refiner
-from .relevance import leaves, literals, parts, relevant
+from .relevance import is_polynomial, leaves, literals, parts, relevant
 from .sample_points import is_falsified
 from .tactics import CALCULUS, OPENING, TACTICS
 from .tactics.telescoping import by_telescoping, series_in
 
 _Limits = tuple[int, int, int]  # units of work, the effort of one call of Z3, and rounds of refinement
 _EFFORTS = {"quick": (120, 20_000, 4), "full": (2500, 150_000, 24)}
+_NORMAL_WORK = 200
 _BEFORE_CALCULUS, _CALCULUS = (300, 50_000, 24), (1500, 50_000, 24)
 
 
@@ -52,6 +56,14 @@ def seems_false(goal: Term, facts: Sequence[Theorem]) -> bool:
     if not is_plain(goal):
         return False
     return is_falsified(goal, relevant(goal, list(filter(is_plain, _literals_of(facts)))))
+
+
+def normal_form(term: Term, facts: Sequence[Theorem]) -> Term:
+    """A guess at a plainer way to write the term."""
+    given = relevant(term, list(filter(is_polynomial, _literals_of(facts))))
+    with suppress(Exhausted):
+        return Context(term, given, Budget(_NORMAL_WORK), simplify).normal(term)
+    return term
 
 
 def prove_by(goal: Term, facts: Sequence[Theorem], moves: Sequence[Tactic]) -> Theorem | None:

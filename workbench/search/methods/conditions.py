@@ -8,7 +8,7 @@ from itertools import permutations
 
 from ...kernel.axioms.counting import subset_size
 from ...kernel.axioms.expectation import bounded_between, bounded_operation
-from ...kernel.axioms.extremes import attained, is_attained
+from ...kernel.axioms.extremes import attained, has_lower_bound, is_attained
 from ...kernel.axioms.logic import instance
 from ...kernel.axioms.quantiles import measurable_parts
 from ...kernel.axioms.real import integer_gap
@@ -24,6 +24,8 @@ from ..probability.generality import without_idle_erm
 from ..probability.unfolding import meanings
 from ..quantifiers.closing import close
 from ..shapes import is_op
+from ..sums.enclosures import enclosure
+from ..sums.infima import finite_infimum
 from ..sums.recurrences import recurrences
 from ..sums.set_shapes import guard_and_rest, is_range, set_of, size_rules
 from ..sums.sum_facts import only_terms, swapped
@@ -82,7 +84,9 @@ def _instances(goal: Term, facts: Facts) -> Iterator[Theorem]:
             with suppress(KernelError):
                 yield bounded_operation(distribution, quantity)
             yield from swapped(Op("mean", (distribution, quantity)))
-            yield bounded_between(distribution, quantity, Num(0), Num(1))
+            low, high = enclosure(quantity, facts)
+            ends = (Num(0), Num(1)) if low is None or high is None else (low, high)
+            yield bounded_between(distribution, quantity, *ends)
         case Op("finite", (members,)):
             for form in _forms(members, facts):
                 yield from size_rules(form)
@@ -101,6 +105,18 @@ def _instances(goal: Term, facts: Facts) -> Iterator[Theorem]:
                 case guard, Op("forall", (Lam(_, Op("implies", (_, Op("le", (value, _))))),)):
                     if not value.loose and is_attained(set_of(x, guard), lam(x, value)) == goal:
                         yield attained(set_of(x, guard), lam(x, value))
+            match body:  # forall y in T: x <= value
+                case Op("forall", (Lam(kind, Op("implies", (within, Op("le", (bound, value))))),)) if (
+                    bound == x
+                ):
+                    members, function = (
+                        set_of(*open_function(Lam(kind, within, "y"), goal)),
+                        Lam(kind, value, "y"),
+                    )
+                    if x not in function.free and has_lower_bound(members, function) == goal:
+                        yield finite_infimum(members, function)
+                        if (low := enclosure(function, facts)[0]) is not None:
+                            yield instance(goal, low)
             yield from (instance(goal, value) for value in _evident_values(x, conjuncts(body)))
 
 

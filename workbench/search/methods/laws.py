@@ -19,10 +19,12 @@ from ...kernel.smt import conclude
 from ...kernel.terms import Lam, Num, Op, Term, op, replace, subterms
 from ...kernel.theorem import Theorem
 from ...language.model.setting import is_given
+from ..arithmetic.ranges import solved_for
 from ..facts import Facts, Prove, apply, split, successes, with_facts
 from ..probability.generality import is_general
-from ..shapes import is_op, uses
+from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck
+from ..sums.infima import below_infimum, finite_infimum
 from ..sums.linear_forms import linear_form, polarities
 from ..sums.set_shapes import few_subsets, guard_and_rest, set_of, size_rules
 from ..sums.sum_facts import same_sums
@@ -50,6 +52,12 @@ def by_laws(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:
         if as_range(members) is None and (finite := by_logic(op("finite", members), facts)) is not None:
             facts = with_facts(facts, [finite])
     instances = [instance for term in terms for instance in _laws(term)]
+    for term in uses(["inf"], goal) if is_comparison(goal) else ():
+        limits = (solved_for(term, *sides) for sides in permutations(goal.children))
+        if (term, 1) in polarities(goal):
+            instances += (
+                below_infimum(term.args[0], term.args[1], limit) for limit in limits if limit is not None
+            )
     facts = with_facts(facts, _sine_laws([term for term in terms if term.name == "sin"], facts, prove))
     facts = with_facts(_with_instances(facts, instances, prove), same_sums(goal, facts))
     return _with_counts(goal, facts, sets, terms, prove) if "counting" in rules else facts
@@ -87,7 +95,7 @@ def _with_instances(facts: Facts, instances: list[Theorem], prove: Prove, goal: 
 def _laws(term: Op) -> Iterator[Theorem]:
     match term:
         case Op("inf", args):
-            yield infimum(*args)
+            yield from (finite_infimum(*args), infimum(*args))
         case Op("least", args):
             yield minimum(*args)
         case Op("choose", (predicate,)):

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count, islice
+from typing import NamedTuple
 
 from ...kernel.build import conj, implies, variables
-from ...kernel.sorts import Type
+from ...kernel.sorts import REAL, Type
 from ...kernel.statement import Statement
-from ...kernel.terms import Term, Var, replace
+from ...kernel.terms import Term, Var, replace, subterms
 from ...kernel.theorem import Theorem, cut, instantiate, named
 from ...kernel.verdict import Proved
 from ...language.model.setting import IS_ERM_RULE, POINT, SETTING_VARIABLES, on
@@ -18,19 +19,28 @@ from ..facts import Facts, Prove
 from ..quantifiers.matching import Terms, candidates
 from .written_out import written_out
 
-_MAX_INSTANCES = 4
 _MAX_TRIES = 60
+
+
+class Supposed(NamedTuple):
+    """A claim that has not been checked, and so is cited. It serves only to find a hint."""
+
+    statement: Statement
+    theorem: Theorem
 
 
 @dataclass
 class Lemma:
     name: str
-    proved: Proved
+    proved: Proved | Supposed
     values: Mapping[Var, Term] = field(default_factory=dict)
     point: Type = POINT  # what the claim's type of points stands for here
-    fitted: bool = False
-    # The assumption that the best match could not prove, for the message.
+    most: int = 4  # instances
+    # For the message: the instances that were found, the assumption that the best match could not prove,
+    # and the parts of the claim for which the step has no match.
+    fitted: list[Term] = field(default_factory=list)
     required: Term | None = None
+    unmatched: list[Term] = field(default_factory=list)
 
     @property
     def statement(self) -> Statement:
@@ -71,6 +81,9 @@ class Lemma:
             is_idle = variable not in general.formula.free
             shape = implies(conj(*required), general.formula) if is_idle else general.formula
             guesses = candidates(variable, rest, conj(shape, written_out(shape)[0]), terms, usual)
+            if not guesses:
+                parts = subterms(statement.conclusion, under_binders=False)
+                self.unmatched += (p for p in parts if unknowns[variable] in p.free and p.type == REAL)
             for value in dict.fromkeys((*usual, *guesses)) if is_idle else guesses:
                 if next(tries) > _MAX_TRIES:
                     return
@@ -80,6 +93,6 @@ class Lemma:
                     if is_idle:  # the conclusion is the same at any other value
                         return
 
-        found = list(islice(fit(general, required, list(unknowns), ()), _MAX_INSTANCES))
-        self.fitted |= bool(found)
+        found = list(islice(fit(general, required, list(unknowns), ()), self.most))
+        self.fitted += (instance.formula for instance in found)
         return found

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...kernel.terms import Term
@@ -11,7 +11,7 @@ from ...kernel.theorem import Theorem
 from ...language.model.claims import Reference
 from ...runtime.budget import check_time, remembered
 from ..arithmetic.prover import seems_false
-from ..facts import Facts, fingerprint, first, introduce, with_facts, without_idle
+from ..facts import Facts, Prove, apply, fingerprint, first, introduce, with_facts, without_idle
 from ..probability.background import background
 from ..probability.comparing import Comparer
 from ..probability.events import probabilities
@@ -28,6 +28,14 @@ Method = Callable[[Term, Facts, "Search"], Theorem | Facts | None]
 # The effort for comparing events and for the arithmetic that ends a proof, pass by pass.
 _PASSES: tuple[tuple[Effort, Effort], ...] = (("linear", "quick"), ("quick", "full"), ("full", "full"))
 _MAX_DEPTH = 7
+
+
+class Fit(NamedTuple):
+    """What a named rule gives for the terms of a step, and the first of its conditions that is open."""
+
+    rule: str
+    gives: Term
+    needs: Term | None = None
 
 
 class Methods(NamedTuple):
@@ -55,6 +63,7 @@ class Search:
     effort: Effort = "quick"
     depth: int = 0
     uses_laws: bool = True
+    fits: list[Fit] = field(default_factory=list, compare=False)  # for the message, if the step fails
 
     def solve(self, goal: Term, facts: Facts) -> Theorem | None:
         """Try the goal as a step of its own."""
@@ -80,6 +89,18 @@ class Search:
         for method in methods:
             found = method(goal, facts, self)
             yield from (found,) if isinstance(found, Theorem) else found or ()
+
+    def apply(self, rule: str, instance: Theorem, facts: Facts, prove: Prove) -> Theorem | None:
+        """The consequence of a named rule's instance, if its conditions can be proved."""
+        asked: list[Term] = []
+
+        def noting(condition: Term, known: Facts) -> Theorem | None:
+            asked.append(condition)
+            return prove(condition, known)
+
+        theorem = apply(instance, facts, noting)
+        self.fits.append(Fit(rule, instance.formula.children[1], asked[-1] if theorem is None else None))
+        return theorem
 
     def passes(self) -> Iterator[Search]:
         for on_events, effort in _PASSES[:1] if self.quick else _PASSES:

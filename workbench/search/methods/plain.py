@@ -1,31 +1,42 @@
 """Plain logic and algebra: how a proof's last statement must give the claim.
 
-No fact about exp, log or probability is used here. Otherwise a proof of something else would pass
-whenever the workbench could prove the claim by itself.
+Of exp, log, powers and roots only identities are used here, and nothing of probability. Otherwise a proof
+of something else would pass whenever the workbench could prove the claim by itself.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
+from math import isclose
 
-from ...kernel.build import eq, le, rational
-from ...kernel.smt import conclude
+from ...kernel.axioms.logic import calculation
+from ...kernel.axioms.real import exp_positive
+from ...kernel.build import conj, eq, gt, le, rational
+from ...kernel.evaluate import decide
+from ...kernel.smt import Theory, conclude
 from ...kernel.sorts import BINDERS, REAL
-from ...kernel.terms import Op, Term, subterms
+from ...kernel.terms import Op, Term, op, subterms
 from ...kernel.theorem import Theorem
+from ...kernel.worlds import World
 from ...runtime.budget import check_time
-from ..facts import Facts, all_proved, introduce, successes, with_facts
+from ..arithmetic.prover import normal_form, prove
+from ..arithmetic.ranges import is_curved
+from ..arithmetic.relevance import leaves_of, literals, parts, relevant
+from ..arithmetic.sample_points import estimate, sample_points
+from ..facts import Facts, all_proved, first, introduce, successes, with_facts
 from ..probability.comparing import Comparer
 from ..probability.events import probabilities
 from ..probability.setting_lemmas import size_facts
 from ..quantifiers.closing import close
 from ..quantifiers.instances import after_one_round
-from ..shapes import uses
+from ..shapes import is_comparison, is_op, uses
 from ..sums.termwise import aggregates, compared
 from .written_out import has_definitions, through_definitions
 
 _POLYNOMIAL = ("add", "sub", "mul", "div", "neg", "ite")
+_THEORIES: tuple[Theory, ...] = ("linear", "real", "mixed")
+_MOST_IDENTITIES = 24
 
 
 def plainly(goal: Term, facts: Facts) -> Theorem | None:
@@ -44,8 +55,59 @@ def _settle(goal: Term, facts: Facts) -> Theorem | None:
         proofs = all_proved(conclude(equation, known, "real") for equation in map(eq, own.args, other.args))
         if proofs is not None and (same := conclude(eq(own, other), proofs)) is not None:
             known += (same,)
-    theorem = conclude(goal, known, "real")
-    return conclude(goal, known, "mixed") if theorem is None else theorem
+    theorem = first(conclude(goal, known, theory) for theory in _THEORIES[1:])
+    if theorem is None and (identities := _identities(goal, known)):
+        return first(conclude(goal, (*known, *identities), theory) for theory in _THEORIES)
+    return theorem
+
+
+def _identities(goal: Term, facts: Facts) -> list[Theorem]:
+    """Equations between parts with exp, log, powers or roots, and which of them are plainly positive."""
+    stated = [literal for fact in facts for literal in literals(fact.formula) if is_comparison(literal)]
+    terms = list(dict.fromkeys(part for formula in (goal, *reversed(stated)) for part in parts(formula)))
+    curved = [term for term in terms if term.type == REAL and any(map(_is_curved, parts(term)))]
+    plain = tuple(fact for fact in facts if not any(map(_is_curved, parts(fact.formula))))
+    context = relevant(conj(goal, *stated), [literal for fact in plain for literal in literals(fact.formula)])
+    points = sample_points(context, leaves_of((*context, *curved)))
+
+    def seem_equal(a: Term, b: Term) -> bool:
+        pairs = [(estimate(a, point), estimate(b, point)) for point in points]
+        return all(
+            x is None or y is None or x == y or isclose(x, y, rel_tol=1e-6, abs_tol=1e-9) for x, y in pairs
+        )
+
+    found = [exp_positive(term.args[0]) for term in curved if is_op(term, "exp")]
+    constants = (term for term in curved if not term.free and _is_curved(term))
+    found += (calculation(gt(term, 0)) for term in constants if decide(gt(term, 0), World()))
+    forms = [
+        (term, form)
+        for term in filter(_is_curved, curved)
+        for form in (normal_form(term, plain), _split(term))
+    ]
+    equations = [eq(term, form) for term, form in forms if form != term]
+    own = [term for term in terms if term.type == REAL and term in parts(goal)]
+    equations += [eq(a, b) for a, b in product(own, curved) if a != b and points and seem_equal(a, b)]
+    return found + list(
+        successes(prove(equation, facts, "quick") for equation in equations[:_MOST_IDENTITIES])
+    )
+
+
+def _split(term: Term) -> Term:
+    """A root, power or exponential as a product or a quotient of simpler ones."""
+    match term:
+        case Op("sqrt" | "pow" as name, (Op("mul" | "div" as joint, factors), *power)):
+            return op(joint, *(_split(op(name, factor, *power)) for factor in factors))
+        case Op("exp" | "pow" as name, (*base, Op("add" | "sub" as joint, exponents))):
+            return op(
+                "mul" if joint == "add" else "div", *(_split(op(name, *base, part)) for part in exponents)
+            )
+        case Op("exp" | "pow" as name, (*base, Op("neg", (exponent,)))):
+            return 1 / _split(op(name, *base, exponent))
+    return term
+
+
+def _is_curved(term: Term) -> bool:
+    return is_curved(term) or is_op(term, "e")
 
 
 def _respelled_binders(goal: Term, known: Facts, facts: Facts) -> Iterator[Theorem]:

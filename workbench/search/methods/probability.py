@@ -9,20 +9,21 @@ from itertools import combinations_with_replacement, islice, permutations
 from ...kernel.axioms.expectation import mean_of_indicator
 from ...kernel.axioms.logic import definition
 from ...kernel.axioms.quantiles import quantile
-from ...kernel.build import COMPARISONS, conj, eq, ge, le, negate, open_function, rational
+from ...kernel.build import COMPARISONS, conj, eq, ge, gt, le, negate, open_function, rational
 from ...kernel.smt import conclude
 from ...kernel.sorts import REAL
-from ...kernel.terms import Op, Term, lam, replace, subterms
+from ...kernel.terms import Op, Term, lam, op, replace, subterms
 from ...kernel.theorem import Theorem
-from ...language.model.setting import RISK, TRAINING_ERROR, is_given, is_use_of
+from ...language.model.setting import RISK, TRAINING_ERROR, is_given, is_use_of, on
+from ..arithmetic.ranges import solved_for
 from ..facts import Facts, apply, by_cases, successes, with_facts
 from ..probability.events import fixed_conditions, probabilities
 from ..probability.generality import is_general
 from ..probability.probability_pool import OPEN_SIDE, UPPER, Pool
 from ..quantifiers.instances import after_one_round
-from ..shapes import is_op, uses
+from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck
-from ..sums.linear_forms import polarities
+from ..sums.linear_forms import linear_form, polarities, simplified
 from ..sums.set_shapes import guard_and_rest
 from ..sums.sum_facts import sum_facts
 from ..sums.termwise import aggregates, compared, without_aggregates
@@ -100,7 +101,7 @@ def _with_bounds(goal: Term, facts: Facts, bounds: Sequence[Term]) -> Term:
 def _by_totals(goal: Term, facts: Facts, inner: Facts, totals: list[Op], search: Search) -> Theorem | None:
     """Compare sums term by term: those of the goal, or those that bound its probabilities."""
     bounded = _with_bounds(goal, facts, [bound for total in totals for bound in (total, 1 - total)])
-    for variant in dict.fromkeys((goal, bounded, *_comparisons(goal, totals))):
+    for variant in dict.fromkeys((goal, bounded, *_comparisons(goal, totals), *_restated(goal, facts))):
         for summed in compared(variant, inner, search.deeper.prove):
             facts = with_facts(facts, summed)
             if (theorem := search.close(goal, facts)) is not None:
@@ -124,6 +125,48 @@ def _comparisons(goal: Term, totals: list[Op]) -> Iterator[Term]:
         for other in totals if isinstance(own, Op) and own in totals else ():
             if other != own and other.args[0] == own.children[0]:
                 yield le(own, other) if side == UPPER else le(other, own)
+
+
+def _restated(goal: Term, facts: Facts) -> Iterator[Term]:
+    """Comparisons of the goal's sums from which it may follow."""
+    own = aggregates(goal)
+    if not is_comparison(goal) or not own:
+        return
+    if (form := linear_form(goal.args[0] - goal.args[1], own)) is None:
+        yield from _needed_bounds(goal, own)
+        return
+    # Weights that add up to a known amount can carry the constant.
+    for formula in (
+        fact.formula for fact in facts if is_comparison(fact.formula) and rational(form.rest) != 0
+    ):
+        for weights, amount in permutations(formula.children):
+            if weights.children[:1] == own[0].args[:1] and weights not in own and not aggregates(amount):
+                carried = simplified("mul", form.rest, simplified("div", weights, amount))
+                yield op(goal.name, sum((w * total for total, w in form.weights.items()), carried), 0)
+    if is_op(own[0].args[0], "iid"):
+        sample, size = open_function(own[0].args[1], goal)[0], own[0].args[0].children[1]
+        risks = [part for part in subterms(goal, under_binders=False) if is_use_of(RISK, part)]
+        errors = [
+            on(risk.children[1].type.args[0], TRAINING_ERROR)(size, sample, risk.children[1])
+            for risk in risks
+        ]
+        yield replace(
+            goal, {r: op("mean", own[0].args[0], lam(sample, e)) for r, e in zip(risks, errors, strict=True)}
+        )
+
+
+def _needed_bounds(goal: Op, own: list[Op]) -> Iterator[Term]:
+    """Each sign of an `abs`; or the sign of each sum, and the value that a lone one may not pass."""
+    for part in filter(aggregates, uses(["abs"], goal)):
+        yield from (replace(goal, {part: side}) for side in (part.args[0], -part.args[0]))
+        return
+    for total in own:
+        yield ge(total, 0)
+        for side, other in permutations(goal.args):
+            if len(own) == 1 and (limit := solved_for(total, side, other)) is not None:
+                signs = {sign for term, sign in polarities(goal) if term == total}
+                yield from ((le if sign == UPPER else ge)(total, limit) for sign in sorted(signs))
+                yield gt(total, 0)
 
 
 def by_quantile(goal: Term, facts: Facts, search: Search) -> Theorem | None:

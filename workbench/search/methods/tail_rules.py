@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from dataclasses import replace as changed
+from functools import partial, reduce
+from itertools import permutations, product
 
 from ...kernel.axioms.expectation import markov
+from ...kernel.axioms.logic import definition
 from ...kernel.axioms.probability import union_bound
-from ...kernel.axioms.sampling import independence, independent_product
-from ...kernel.build import disj, fresh, gt, open_function, rational
-from ...kernel.terms import Op, Term, Var, lam, replace, subterms
-from ...kernel.theorem import Theorem
-from ...language.model.setting import RISK, D, M, on
-from ..facts import Facts, apply, successes
+from ...kernel.axioms.sampling import independence, independent_product, sample_mean
+from ...kernel.build import disj, gt, open_function, rational
+from ...kernel.terms import Op, Term, Var, lam, op, replace, subterms
+from ...kernel.theorem import Theorem, generalize
+from ...language.model.setting import RISK, D, M, is_use_of, on
+from ..arithmetic.prover import normal_form
+from ..facts import Facts, apply, at_terms, successes, with_facts
+from ..probability.averages import Average, averages, of_one_draw, tail_on_a_range, total_of
 from ..probability.background import fixed_hypothesis
-from ..probability.setting_lemmas import DEVIATION, FIXED, at, probability_of_extreme, tail_bound
+from ..probability.comparing import Comparer
+from ..probability.setting_lemmas import DEVIATION, FIXED, probability_of_extreme, tail_bound
 from ..shapes import is_comparison, is_op, uses
-from ..sums.linear_forms import linear_form, negated, polarities, simplified, varying_parts
-from .method import Search
+from ..sums.enclosures import enclosure
+from ..sums.linear_forms import ZERO, linear_form, negated, polarities, simplified, varying_parts
+from ..sums.termwise import aggregates, expanded
+from .method import Fit, Search
 
 
 def _training_errors(prob: Term) -> Iterator[tuple[Var, Term, Term, dict[Var, Term]]]:
@@ -62,21 +70,99 @@ def deviations(prob: Term) -> list[Term]:
 
 
 def by_hoeffding(goal: Term, facts: Facts, search: Search) -> Facts:
-    prob, comparer, found = goal.children[0], search.comparer(facts), list[Theorem]()
+    if not is_op(goal, "le") or not is_op(goal.args[0].children[0], "iid"):
+        return ()
+    prob, comparer, found = goal.args[0], search.comparer(facts), list[Theorem]()
+    for sample, body, error, values in _training_errors(prob):
+        strays = _deviations(sample, body, error, values)
+        tails = [
+            (above, at_terms(tail_bound(above), {**values, DEVIATION: deviation}))
+            for above, deviation in strays
+        ]
+        found += _by_tails(prob, sample, tails, comparer)
+        for _, tail in tails if not search.quick else ():
+            search.apply("hoeffding", tail, facts, comparer.prove)
+    return tuple(found) or _for_any_average(prob, facts, search)
+
+
+def _by_tails(
+    prob: Term, sample: Var, tails: list[tuple[bool, Theorem]], comparer: Comparer
+) -> Iterator[Theorem]:
+    """The event against one tail, or against one on each side."""
     distribution, event = prob.children
-    for sample, body, error, values in _training_errors(prob) if is_op(goal, "le") else ():
-        sides: dict[bool, list[Theorem | None]] = {True: [], False: []}
-        for above, deviation in _deviations(sample, body, error, values):
-            sides[above].append(at(tail_bound(above), {**values, DEVIATION: deviation}))
-        for pair in product([None, *sides[True]], [None, *sides[False]]):
-            if not (bounds := list(successes(pair))):
-                continue
-            tails = [bound.formula.children[1].children[0].children[1] for bound in bounds]
-            either = lam(sample, disj(*(tail(sample) for tail in tails)))
-            beyond = [lam(sample, gt(*tail(sample).children)) for tail in tails]
+    sides = ([None, *(tail for above, tail in tails if above == side)] for side in (True, False))
+    for pair in product(*sides):
+        if bounds := list(successes(pair)):
+            events = [_tail_event(bound.formula) for bound in bounds]
+            either = lam(sample, disj(*(tail(sample) for tail in events)))
+            beyond = [lam(sample, gt(*tail(sample).children)) for tail in events]
             if (fits := comparer.at_most(distribution, event, either, *beyond)) is not None:
-                found += (fits, *bounds, union_bound(distribution, tuple(tails)))
-    return tuple(found)
+                yield from (fits, *bounds, union_bound(distribution, tuple(events)))
+
+
+def _tail_event(bound: Term) -> Term:
+    return _tail_event(bound.args[1]) if is_op(bound, "implies") else bound.children[0].children[1]
+
+
+def _for_any_average(prob: Term, facts: Facts, search: Search) -> Facts:
+    """For an event about one sum over the sample, or about a weighted sum of several."""
+    (source, size), (sample, body) = prob.children[0].children, open_function(prob.children[1], prob)
+    if (combined := _combined(body, list(averages(body, sample, size)), sample)) is None:
+        return ()
+    (first, quantity, scale), others = combined
+    low, high = enclosure(quantity, facts)
+    if low is None or high is None:
+        search.fits.append(Fit("hoeffding", prob, op("bounded", source, quantity)))
+        return ()
+    prove = changed(search.aside.deeper, rules=frozenset(["linearity"])).prove
+    mean, tails = op("mean", source, quantity), []
+    for above, level in dict.fromkeys(_thresholds(replace(body, dict.fromkeys(others, ZERO)), first, sample)):
+        level = normal_form(level / scale, facts)
+        for centre in _centres(level, mean, facts):
+            deviation = normal_form(level - centre if above else centre - level, facts)
+            instance = tail_on_a_range(source, size, quantity, (low, high), centre, deviation, above)
+            if (tail := search.apply("hoeffding", instance, facts, prove)) is not None:
+                tails.append((above, tail))
+                break
+    total = total_of(quantity, sample, size)
+    links = [definition(part) for part in (first, *others) if not is_op(part, "sum")]
+    links += expanded(total, facts, prove) if others and isinstance(total, Op) else ()
+    comparer = search.comparer(with_facts(facts, (generalize(link, sample) for link in links)))
+    return tuple(_by_tails(prob, sample, tails, comparer))
+
+
+def _combined(event: Term, found: list[Average], sample: Var) -> tuple[Average, list[Term]] | None:
+    """The first average, with the quantities of the others added to its own; and those others."""
+    if len(found) < 2:
+        return (found[0], []) if found else None
+    terms = [average.term for average in found]
+    atoms = (case for part in subterms(event) if is_comparison(part) for case in _without_abs(part, sample))
+    forms = (linear_form(atom.children[0] - atom.children[1], terms) for atom in atoms)
+    form = next((form for form in forms if form is not None and len(form.weights) == len(terms)), None)
+    if form is None or len({average.scale for average in found}) > 1:
+        return None
+    z, value = open_function(found[0].quantity, event)
+    for other in found[1:]:
+        value += simplified(
+            "mul", simplified("div", form.weights[other.term], form.weights[terms[0]]), other.quantity(z)
+        )
+    return found[0]._replace(quantity=lam(z, value)), terms[1:]
+
+
+def _centres(level: Term, mean: Term, facts: Facts) -> list[Term]:
+    """What the author may have written for the mean: a part of the level, or a side of a fact."""
+    parts = [
+        p for p in subterms(level, under_binders=False) if is_op(p, "mean", "prob") or is_use_of(RISK, p)
+    ]
+    if parts and (form := linear_form(level, parts)) is not None:
+        return [
+            reduce(partial(simplified, "add"), (simplified("mul", w, p) for p, w in form.weights.items()))
+        ]
+    sides = (fact.formula.args for fact in facts if is_comparison(fact.formula))
+    stated = [
+        a for pair in sides for a, b in permutations(pair) if is_op(b, "mean", "prob") or is_use_of(RISK, b)
+    ]
+    return list(dict.fromkeys([*stated, ZERO, mean]))
 
 
 def _tidied(term: Term, part: Term) -> Term:
@@ -90,7 +176,7 @@ def by_independence(goal: Term, facts: Facts, search: Search) -> Facts:
     distribution, event = prob.children
     for _, _, _, values in _training_errors(prob):
         for wrong in (False, True):
-            power = at(probability_of_extreme(wrong), values)
+            power = at_terms(probability_of_extreme(wrong), values)
             extreme = power.formula.children[1].children[0].children[1]
             pair = (event, extreme) if is_op(goal, "le") else (extreme, event)
             if (fits := comparer.at_most(distribution, *pair)) is not None:
@@ -100,18 +186,9 @@ def by_independence(goal: Term, facts: Facts, search: Search) -> Facts:
         case Op("iid", (source, size)), (sample, Op("forall", (predicate,))):
             match open_function(predicate, prob, sample):
                 case place, Op("implies", (_, each)):
-                    if (one := _of_one_draw(each, sample, place)) is not None:
+                    if (one := of_one_draw(each, sample, place)) is not None:
                         found.append(apply(independence(source, size, one), facts, comparer.prove))
     return tuple(successes(found))
-
-
-def _of_one_draw(term: Term, sample: Var, place: Var) -> Term | None:
-    """The term as a function of the draw at this place, if it sees nothing else of the sample."""
-    if place.type != M.type:
-        return None
-    draw = fresh("z", sample(place).type, term)
-    single = replace(term, {sample(place): draw})
-    return None if single.free & {sample, place} else lam(draw, single)
 
 
 def by_product_rule(goal: Term, facts: Facts, search: Search) -> Facts:
@@ -119,10 +196,23 @@ def by_product_rule(goal: Term, facts: Facts, search: Search) -> Facts:
     match mean := goal.children[0], open_function(mean.children[1], mean):
         case Op("mean", (Op("iid", (source, size)), _)), (sample, Op("exp", (Op("sum", (_, summand)),))):
             place, body = open_function(summand, mean, sample)
-            if (single := _of_one_draw(body, sample, place)) is not None:
+            if (single := of_one_draw(body, sample, place)) is not None:
                 rule = independent_product(source, size, single)
                 return tuple(successes([apply(rule, facts, search.aside.deeper.prove)]))
     return ()
+
+
+def by_sample_mean(goal: Term, facts: Facts, search: Search) -> Facts:
+    """The mean of an average over the sample is that of one draw."""
+    found: list[Theorem] = []
+    match mean := goal.children[0], open_function(mean.children[1], mean):
+        case Op("mean", (Op("iid", (source, size)), _)), (sample, body):
+            prove, parts = search.aside.deeper.prove, set(varying_parts(body, sample))
+            for term, quantity, _ in averages(body, sample, size):
+                if is_op(term, "sum") and term in parts:
+                    for law in successes([apply(sample_mean(source, size, quantity), facts, prove)]):
+                        found += (law, *expanded(aggregates(law.formula)[0], facts, prove))
+    return tuple(found)
 
 
 def by_markov(goal: Term, facts: Facts, search: Search) -> Facts:
@@ -133,7 +223,9 @@ def by_markov(goal: Term, facts: Facts, search: Search) -> Facts:
     quantities = (*sides, *(part for side in sides for part in varying_parts(side, outcome)))
     for quantity in dict.fromkeys(quantities) if is_op(goal, "le") else ():
         for level in (level for above, level in _thresholds(body, quantity, outcome) if above):
-            bound = apply(markov(distribution, lam(outcome, quantity), level), facts, comparer.prove)
+            level = level if quantity in sides else normal_form(level, facts)
+            instance = markov(distribution, lam(outcome, quantity), level)
+            bound = search.apply("markov", instance, facts, comparer.prove)
             if bound is not None:
                 reaches, beyond = bound.formula.children[0].children[1], lam(outcome, gt(quantity, level))
                 if (fits := comparer.at_most(distribution, event, reaches, beyond)) is not None:

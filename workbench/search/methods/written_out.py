@@ -7,12 +7,12 @@ from functools import lru_cache
 from ...kernel.axioms.logic import definition, rewrite
 from ...kernel.build import conj, eq, implies
 from ...kernel.smt import conclude
-from ...kernel.sorts import BOOL, KernelError
+from ...kernel.sorts import BOOL
 from ...kernel.terms import Def, Term, Var, subterms
 from ...kernel.theorem import Theorem, detach, instantiate
 from ...language.model.setting import RISK, TRAINING_ERROR, on, point_of
 from ..caching import lemma
-from ..facts import Facts, Prove, with_facts
+from ..facts import Facts, Prove, sure, with_facts
 
 _P, _Q = Var("p", BOOL), Var("q", BOOL)
 
@@ -40,10 +40,7 @@ def has_definitions(goal: Term, facts: Facts) -> bool:
 
 @lemma
 def _carrying(forwards: bool) -> Theorem:
-    law = conclude(implies(conj(eq(_P, _Q), _P if forwards else _Q), _Q if forwards else _P), ())
-    if law is None:
-        raise KernelError("the solver does not confirm that equivalent formulas imply each other")
-    return law
+    return sure(conclude(implies(conj(eq(_P, _Q), _P if forwards else _Q), _Q if forwards else _P), ()))
 
 
 def _across(equation: Theorem, theorem: Theorem, forwards: bool) -> Theorem:

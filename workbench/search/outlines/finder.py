@@ -46,9 +46,11 @@ class Finder:
         self._writer = Writer(claim.show.place, {claim.name, *earlier})
         self._words = Words(claim.setting) if claim.setting else None
         self._too_weak: list[Term] = []
-        self.was_cut_short = False
+        self.was_cut_short = self._is_brief = False
 
-    def find(self) -> list[Step] | None:
+    def find(self, is_brief: bool = False) -> list[Step] | None:
+        """A later call does not repeat the work of a brief one."""
+        self._is_brief = is_brief
         return self._prove(self._claim.show.term, Frame(self._claim.statement.assumptions))
 
     def tried(self) -> tuple[str, ...]:
@@ -104,6 +106,8 @@ class Finder:
         yield self._by_pattern, 0.9
         yield partial(self._one_step, RULES, quick=True), 0.7
         yield self._by_way_of_best, 0.5
+        if self._is_brief:
+            return
         sure = [name for name, proved in self._earlier.items() if not proved.theorem.cites]
         cited = [name for name in self._earlier if name not in sure]
         yield partial(self._by_claims, sure, quick=True), 0.6

@@ -11,8 +11,9 @@ from ...kernel.build import open_function, spine
 from ...kernel.terms import Op, Term, subterms
 from ...kernel.theorem import Theorem, generalize
 from ...language.model.setting import RISK, TARGET, TRAINING_ERROR, D, M, S, is_use_of, on
+from ..facts import at_terms
 from . import setting_lemmas as lemmas
-from .setting_lemmas import FIXED, at
+from .setting_lemmas import FIXED
 
 
 @lru_cache(maxsize=4096)
@@ -24,14 +25,14 @@ def _facts(term: Term) -> Iterator[Theorem]:
     arguments = spine(term)[1]
     if is_use_of(RISK, term):
         values = dict(zip((D, FIXED), arguments, strict=True))
-        yield at(lemmas.risk_range(), values)
+        yield at_terms(lemmas.risk_range(), values)
         if _is_target(values[FIXED]):
-            yield at(lemmas.target_risk(), values)
+            yield at_terms(lemmas.target_risk(), values)
     elif is_use_of(TRAINING_ERROR, term):
         values = dict(zip((M, S, FIXED), arguments, strict=True))
-        yield at(lemmas.training_error_range(), values)
+        yield at_terms(lemmas.training_error_range(), values)
         if _is_target(values[FIXED]):
-            yield at(lemmas.target_training_error(), values)
+            yield at_terms(lemmas.target_training_error(), values)
     match term:
         case Op("pair", (first, second)):
             yield pairing(first, second)
@@ -40,7 +41,7 @@ def _facts(term: Term) -> Iterator[Theorem]:
         case Op("mean", (Op("iid", (source, size)), quantity)):
             sample, body = open_function(quantity)
             if (hypothesis := fixed_hypothesis(body, size, sample)) is not None:
-                yield at(lemmas.unbiased(), {D: source, M: size, FIXED: hypothesis})
+                yield at_terms(lemmas.unbiased(), {D: source, M: size, FIXED: hypothesis})
 
 
 def _is_target(hypothesis: Term) -> bool:
@@ -66,4 +67,4 @@ def error_gaps(sampling: Term, *events: Term) -> Iterator[Theorem]:
         for part in parts:
             if is_use_of(TRAINING_ERROR, part) and sample in part.free:
                 values = dict(zip((M, S, FIXED), spine(part)[1], strict=True))
-                yield generalize(at(lemmas.error_gap(), values), sample)
+                yield generalize(at_terms(lemmas.error_gap(), values), sample)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from ...kernel.axioms.expectation import bounded_between, linearity, mean_of_indicator
 from ...kernel.axioms.logic import definition
@@ -26,13 +26,12 @@ from ...kernel.build import (
     unfolded,
 )
 from ...kernel.smt import conclude
-from ...kernel.sorts import REAL, KernelError
+from ...kernel.sorts import REAL
 from ...kernel.terms import Num, Op, Term, Var, lam, op
 from ...kernel.theorem import Theorem, conjoin, discharge, generalize, instantiate
 from ...language.model.setting import (
     EXAMPLE,
     HYPOTHESIS,
-    POINT,
     SAMPLING,
     TARGET,
     TARGET_LABELS,
@@ -41,13 +40,12 @@ from ...language.model.setting import (
     S,
     errs,
     expectation,
-    on,
     probability,
     risk,
     training_error,
 )
 from ..caching import lemma
-from ..facts import Facts, apply, assuming, introduce, with_facts
+from ..facts import Facts, apply, assuming, introduce, sure, with_facts
 from ..quantifiers.closing import close
 
 FIXED, DEVIATION = Var("h", HYPOTHESIS), Var("t")
@@ -57,13 +55,6 @@ _SIZED = (*conjuncts(is_natural(M)), ge(M, 1))
 _MISTAKE = lam(_z, errs(FIXED, _z))
 _LOSS = lam(_z, indicator(errs(FIXED, _z)))
 _ZERO, _ONE = Num(0), Num(1)
-
-
-def at(theorem: Theorem, values: Mapping[Var, Term]) -> Theorem:
-    """The lemma at these values, for points of the type that the hypothesis takes."""
-    point = values[FIXED].type.args[0]
-    typed = {Var(name.name, on(point, name).type): value for name, value in values.items()}
-    return instantiate(theorem, typed, {} if point == POINT else {POINT: point})
 
 
 def size_facts(term: Term) -> Iterator[Theorem]:
@@ -80,22 +71,16 @@ def _written_out(term: Term) -> Iterator[Theorem]:
         yield definition(term)
 
 
-def _sure(theorem: Theorem | None) -> Theorem:
-    if theorem is None:
-        raise KernelError("a lemma about the learning setting could not be derived")
-    return theorem
-
-
 def _prove(goal: Term, facts: Facts) -> Theorem | None:
     return introduce(goal, facts, lambda part, known: close(part, known, _written_out, "linear"))
 
 
 def _from(goal: Term, facts: Facts, *instances: Theorem) -> Theorem:
-    return _sure(_prove(goal, with_facts(facts, instances)))
+    return sure(_prove(goal, with_facts(facts, instances)))
 
 
 def _applied(instance: Theorem, facts: Facts) -> Theorem:
-    return _sure(apply(instance, facts, _prove))
+    return sure(apply(instance, facts, _prove))
 
 
 def _count(wrong: bool) -> Term:
@@ -106,7 +91,7 @@ def _count(wrong: bool) -> Term:
 @lemma
 def _mistakes_are_m_times_error() -> Theorem:
     goal = eq(op("sum", _PLACES, _count(True)), M * training_error(FIXED))
-    return _sure(conclude(goal, assuming((definition(training_error(FIXED)),), ge(M, 1)), "real"))
+    return sure(conclude(goal, assuming((definition(training_error(FIXED)),), ge(M, 1)), "real"))
 
 
 @lemma
@@ -121,7 +106,7 @@ def _counts_add_up() -> Theorem:
 
 def _by_counting(goal: Term, *more: Theorem) -> Theorem:
     premises = assuming((_mistakes_are_m_times_error(), _counts_add_up(), *more), ge(M, 1))
-    return _sure(conclude(goal, premises, "real"))
+    return sure(conclude(goal, premises, "real"))
 
 
 @lemma
@@ -146,7 +131,7 @@ def _extreme_error(wrong: bool) -> Theorem:
         place = next(variable for variable in goal.free if variable.type == REAL)
         return _prove(goal, (*known, _applied(single_term(_PLACES, exceptions, place), known)))
 
-    forward = _sure(introduce(op("implies", none, every), facts, at_one_draw))
+    forward = sure(introduce(op("implies", none, every), facts, at_one_draw))
     at_most = _applied(termwise(_PLACES, _ZERO, (Num(-1),), (exceptions,), False), assuming(facts, every))
     return _by_counting(eq(eq(training_error(FIXED), int(wrong)), every), forward, discharge(at_most, every))
 
@@ -156,7 +141,7 @@ def error_gap() -> Theorem:
     """Mistakes come whole, so Rhat(h) is 0 or at least 1/m."""
     whole = _applied(integer_sum(_PLACES, _count(True)), assuming((), *_SIZED))
     mistakes, error = op("sum", _PLACES, _count(True)), training_error(FIXED)
-    gap = _sure(conclude(disj(eq(mistakes, 0), ge(mistakes, 1)), [whole, _counts_add_up()]))
+    gap = sure(conclude(disj(eq(mistakes, 0), ge(mistakes, 1)), [whole, _counts_add_up()]))
     return discharge(_by_counting(conj(disj(eq(error, 0), ge(error, 1 / M)), gt(1 / M, 0)), gap), *_SIZED)
 
 
@@ -184,7 +169,7 @@ def target_training_error() -> Theorem:
     facts = with_facts(facts, [_applied(sample_carrier(D, M, S), facts)])
     perfect = instantiate(_extreme_error(False), {FIXED: TARGET})
     every = _from(perfect.formula.children[1], facts)
-    return discharge(_sure(conclude(eq(training_error(TARGET), 0), [perfect, every])), *conditions)
+    return discharge(sure(conclude(eq(training_error(TARGET), 0), [perfect, every])), *conditions)
 
 
 @lemma

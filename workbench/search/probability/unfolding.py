@@ -15,9 +15,10 @@ from ...kernel.oracles.meaning import class_members
 from ...kernel.terms import App, Lam, Lit, Op, Term
 from ...kernel.theorem import Theorem
 from ...language.model.setting import RISK, TARGET, TRAINING_ERROR, M, S, is_use_of, on
+from ..facts import at_terms
 from ..quantifiers.guided import Meaning
 from . import setting_lemmas as lemmas
-from .setting_lemmas import FIXED, at
+from .setting_lemmas import FIXED
 
 
 @lru_cache(maxsize=4096)
@@ -52,6 +53,8 @@ def _meanings(term: Term, holds: bool) -> Iterator[Meaning]:
             yield Meaning(vc_meaning(family))
         case _ if is_use_of(RISK, term):
             target = on(term.children[1].type.args[0], TARGET)
-            yield Meaning(at(lemmas.target_risk(), {FIXED: target}))
+            yield Meaning(at_terms(lemmas.target_risk(), {FIXED: target}))
         case _ if is_use_of(TRAINING_ERROR, term):
-            yield Meaning(at(lemmas.perfect_fit(), dict(zip((M, S, FIXED), spine(term)[1], strict=True))))
+            yield Meaning(
+                at_terms(lemmas.perfect_fit(), dict(zip((M, S, FIXED), spine(term)[1], strict=True)))
+            )

@@ -15,6 +15,7 @@ from ...kernel.theorem import Theorem
 from ..facts import Facts, Prove, apply, successes
 from ..quantifiers.matching import match
 from ..shapes import is_op, uses
+from .infima import attaining
 from .termwise import aggregates
 
 _MAX_MEMBERS = 3
@@ -77,9 +78,10 @@ def _of_one(totals: Sequence[Op], goal: Term, facts: Facts) -> Iterator[Theorem]
                 yield single_term(over, summand, member)
             known = (fact.formula for fact in facts)
             members = [fact.argument for fact in known if isinstance(fact, App) and fact.function == over]
-            for member in members[:_MAX_MEMBERS]:
-                if summand(member) in subterms(goal):
-                    yield single_term(over, summand, member)
+            shown = [member for member in members[:_MAX_MEMBERS] if summand(member) in subterms(goal)]
+            extremes = (part for part in uses(("inf", "least"), goal) if part.args[0] == over)
+            for member in (*shown, *map(attaining, extremes)):
+                yield single_term(over, summand, member)
 
 
 def _singled_out(x: Term, body: Term) -> Iterator[Term]:

@@ -12,6 +12,7 @@ from ...kernel.build import open_function, rational
 from ...kernel.smt import conclude
 from ...kernel.terms import Num, Op, Term, lam, op
 from ...kernel.theorem import Theorem
+from ..arithmetic import prover
 from ..facts import Facts, Prove, all_proved, apply, introduce, successes
 from ..shapes import is_op, uses
 from .linear_forms import ONE, ZERO, LinearForm, linear_form, simplified, varying_parts
@@ -34,7 +35,15 @@ def expanded(aggregate: Op, facts: Facts, prove: Prove) -> Iterator[Theorem]:
     parts = {op(aggregate.name, aggregate.args[0], lam(x, part)): w for part, w in form.weights.items()}
     margin = LinearForm(parts, form.rest).joined("sub", LinearForm({aggregate: ONE}, ZERO))
     sides = margin, margin.scaled("mul", Num(-1))
-    yield from successes(apply(_summed(aggregate, s.rest, s.weights, False), facts, prove) for s in sides)
+
+    def on_terms(goal: Term, known: Facts) -> Theorem | None:
+        """The terms are compared by algebra alone, whatever sums are in them."""
+        if not is_op(goal, "forall"):
+            return prove(goal, known)
+        theorem = introduce(goal, known, partial(prover.prove, effort="quick"))
+        return prove(goal, known) if theorem is None and not aggregates(body) else theorem
+
+    yield from successes(apply(_summed(aggregate, s.rest, s.weights, False), facts, on_terms) for s in sides)
 
 
 def compared(goal: Term, facts: Facts, prove: Prove) -> Iterator[list[Theorem]]:

@@ -14,6 +14,7 @@ from . import (
     new_variable,
     normal_forms,
     pieces,
+    polynomials,
     substitution,
     writing_out,
 )
@@ -34,6 +35,7 @@ OPENING = (
 TACTICS = (
     *OPENING,
     new_variable.by_naming_a_base,
+    polynomials.by_solver,
     normal_forms.by_normal_forms,
     cases.by_cases,
     normal_forms.by_longer_refinement,

@@ -16,6 +16,7 @@ from ....kernel.worlds import World
 from ....language.model.kinds import is_kind, is_named_as_function
 from ....runtime.budget import Budget, Exhausted
 from ...facts import Prove
+from ...shapes import is_numeric
 from ..confirming import Confirmer
 from ..estimates import Unsupported
 from ..numbers import refute
@@ -36,9 +37,10 @@ class _Pass(NamedTuple):
 
 _PASSES = {
     "quick": (_Pass(12, "quick", 8000),),
+    "medium": (_Pass(40, "quick", 22_000), _Pass(6, "medium", 12_000)),
     "full": (_Pass(80, "quick", 35_000), _Pass(12, "medium", 30_000), _Pass(2, "full", 30_000)),
 }
-_PROOFS = {"quick": 4, "full": 12}
+_PROOFS = {"quick": 4, "medium": 6, "full": 12}
 _LARGEST_SHARE = 0.6  # of the work that is left, for one plan
 
 
@@ -110,7 +112,7 @@ class _Finder:
         for _ in range(2):
             for part in sorted(self.parts, key=lambda part: part.size):
                 try:
-                    found[part] = grounder.value(part)
+                    found[part] = TRUE if _is_asymptotic(part) else grounder.value(part)
                 except Unbounded:
                     continue
                 except Unsupported:
@@ -146,10 +148,20 @@ class _Finder:
     def _fails_somewhere(self, terms: dict[Var, Term]) -> bool:
         """Whether a part about all numbers fails at one that was not probed. That becomes a probe."""
         for part in (replace(part, terms) for part in self.parts if any(map(is_unbounded, subterms(part)))):
+            if _is_asymptotic(part):
+                continue
             if not part.free and (refuted := refute(Statement((), part), "quick", to_show=False)):
                 self._probes[:0] = [x for x in refuted.terms.values() if x not in self._probes]
                 return True
         return False
+
+
+def _is_asymptotic(part: Term) -> bool:
+    """Whether it says of plain numbers that for each there is another, which may be beyond any probe."""
+    return (
+        is_numeric(part)
+        and len({term.name for term in subterms(part) if isinstance(term, Op) and is_unbounded(term)}) > 1
+    )
 
 
 def _points(kind: Type, count: int) -> Iterator[Term]:

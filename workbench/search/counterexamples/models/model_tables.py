@@ -78,8 +78,11 @@ class _Drawing:
                         self._text(entry, kind.args[1]),
                     )
                 if thing.uses_default:
-                    others = "any other" if entries else "any"
-                    yield self._applied(variable, others), self._text(thing.default, kind.args[1])
+                    letter = "u" if is_named_as_function(variable) or kind.args[0] != REAL else "i"
+                    yield (
+                        "any other " * bool(entries) + self._applied(variable, letter),
+                        self._text(thing.default, kind.args[1]),
+                    )
             case _:
                 yield name, self._text(thing, kind)
 

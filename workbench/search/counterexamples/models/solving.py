@@ -49,8 +49,8 @@ _SIMPLE = [
     ]
 ]
 _SOLVER_EFFORT = 300_000
-_MOST_FLAGS = 40  # beyond these, drawing them at random is hopeless
-_COMPLETIONS = {"quick": 2, "medium": 8, "full": 24}
+_MOST_FLAGS = 24  # beyond these, drawing them at random is hopeless
+_COMPLETIONS = {"quick": 3, "medium": 8, "full": 24}
 # In the grounder's units, of about 30 microseconds.
 _WORK = {"quick": 900, "medium": 5000, "full": 40_000}
 
@@ -66,14 +66,14 @@ def solutions(parts: Sequence[Term], effort: Effort, budget: Budget, to_show: bo
     if Constraint(formula, "linear", _SOLVER_EFFORT).solution(()) == "impossible":
         return
     flags = [variable for variable in variables(parts) if variable.type == BOOL]
+    if curved and flags:
+        for fixed in _drawn(curved, parts, _COMPLETIONS[effort]):
+            budget.spend(100)
+            rest = Grounder((), budget, fixed).value(formula)
+            yield from (found | fixed for found in _linear_solution(rest, to_show))
     if len(flags) <= _MOST_FLAGS:
         budget.spend(_WORK[effort])
         yield from _by_numbers(parts, flags, effort, to_show)
-    if curved and flags:
-        for fixed in _drawn(curved, parts, _COMPLETIONS[effort]):
-            budget.spend(100 + len(terms))
-            rest = Grounder((), budget, fixed).value(formula)
-            yield from (found | fixed for found in _linear_solution(rest, to_show))
 
 
 def _curved(terms: Sequence[Term]) -> set[Var] | None:

@@ -1,0 +1,100 @@
+"""Bundled theorems that every claim may use. The worker that needs one reads it and checks it afresh."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ..kernel.build import COMPARISONS
+from ..kernel.sorts import Type
+from ..kernel.terms import Def, Lit, Op, Term, subterms
+from ..kernel.theorem import cite
+from ..language.model.claims import Claim
+from ..language.operators import CONNECTIVES, FIELD_OPERATIONS
+from ..runtime.store import THEOREMS
+from ..search.caching import apart
+from ..search.methods.lemmas import Lemma, Supposed
+from .outcome import Outcome
+from .outline import named_in
+
+if TYPE_CHECKING:
+    from .library import Entry
+
+Check = Callable[[Claim, Mapping[str, Outcome]], Outcome]
+
+_ON_CLASSES = ("vc", "vc_finite", "shatters", "labelings", "growth")
+_MOST_INSTANCES = 12
+_MOST_ALIKE, _LEAST_LIKENESS = 5, 0.6
+
+
+@dataclass(frozen=True)
+class Standard:
+    """`check` must itself use no standard theorem."""
+
+    check: Check
+
+    def facts(self, *formulas: Term) -> list[Lemma]:
+        """Those that need no name, as far as they speak in the words of these formulas."""
+        measures = [part for part in on_classes(*formulas) if not isinstance(part.args[0], Lit)]
+        if not measures:
+            return []
+        point, words = measures[0].args[0].type.args[0].args[0], _words(*formulas)
+        entries = (
+            e
+            for e in _chapter("standard_facts")
+            if isinstance(e.claim, Claim) and _words(e.claim.show.term) <= words
+        )
+        found = ((entry.claim.name, self.checked(entry).proved) for entry in entries)
+        return [Lemma(name, proved, point=point, most=_MOST_INSTANCES) for name, proved in found if proved]
+
+    def alike(self, goal: Term, point: Type) -> Iterator[tuple[str, Lemma]]:
+        """The bundled theorems that have most in common with a goal, unchecked, each with its chapter."""
+        own, ranked = _vocabulary(goal), []
+        for entry in _chapter(""):
+            if isinstance(claim := entry.claim, Claim) and claim.expect is None:
+                words = _vocabulary(claim.show.term)
+                ranked.append((len(own & words) / len(own | words), entry.source.path.stem, claim))
+        for likeness, chapter, claim in sorted(ranked, key=lambda row: -row[0])[:_MOST_ALIKE]:
+            if likeness >= _LEAST_LIKENESS:
+                theorem = cite(claim.name, claim.show.term, claim.statement.assumptions)
+                yield chapter, Lemma(claim.name, Supposed(claim.statement, theorem), point=point)
+
+    def checked(self, entry: Entry) -> Outcome:
+        return _checked(entry, self.check)
+
+
+def on_classes(*formulas: Term) -> Iterator[Op]:
+    return (part for part in subterms(*formulas) if isinstance(part, Op) and part.name in _ON_CLASSES)
+
+
+def _words(*formulas: Term) -> set[str]:
+    names = {part.name.removesuffix("_finite") for part in on_classes(*formulas)}
+    return names | {
+        "finite" for part in subterms(*formulas) if isinstance(part, Op) and part.name in ("card", "finite")
+    }
+
+
+def _vocabulary(formula: Term) -> set[str]:
+    names = {part.name for part in subterms(formula) if isinstance(part, Op | Def)}
+    return names.difference((*CONNECTIVES, *COMPARISONS, *FIELD_OPERATIONS, "int")) | {""}
+
+
+@cache
+def _chapter(name: str) -> list[Entry]:
+    """With no name, all of them."""
+    from .library import load  # few workers need the reader
+
+    return load([THEOREMS / f"{name}.md" if name else THEOREMS])
+
+
+@apart
+def _checked(entry: Entry, check: Check) -> Outcome:
+    if not isinstance(entry.claim, Claim):
+        raise entry.claim.fault
+    found = {name: entry.source.find(name, entry) for name in sorted(named_in(entry.claim))}
+    earlier = {
+        name: _checked(used, check) for name, used in found.items() if not isinstance(used, str | None)
+    }
+    return check(entry.claim, earlier)
