@@ -1,106 +1,20 @@
 """The instances of axioms, and every closed axiom in random finite worlds."""
 
-from fractions import Fraction
-from operator import and_
 from random import Random
 
 import pytest
-from flint import ctx, fmpq
 
+from tests.kernel.finite_worlds import World
 from workbench.kernel.axiom import Axiom
 from workbench.kernel.axioms import logic, probability, real, sampling, sums
-from workbench.kernel.build import TRUE, conj, disj, eq, forall, ge, gt, implies, le, listed_set, lt, negate
-from workbench.kernel.evaluate import Evaluator
+from workbench.kernel.build import TRUE, conj, eq, forall, ge, gt, implies, le, lt, negate, variables
 from workbench.kernel.registry import RULES
-from workbench.kernel.sorts import BOOL, REAL, KernelError, Type, distribution_type, function_type, set_type
-from workbench.kernel.terms import Bound, Lam, Num, Op, Var, lam, op, rebuild, replace, subterms
-from workbench.kernel.worlds import Distribution, Table, World
+from workbench.kernel.sorts import REAL, KernelError, Type, distribution_type, function_type, set_type
+from workbench.kernel.terms import Bound, Lam, Num, Op, Term, Var, lam, op, replace, subterms
 
 AXIOMS = {name: axiom for name, axiom in RULES.items() if isinstance(axiom, Axiom)}
-NUMBERS = [Fraction(n) for n in ("-2", "-1", "-1/2", "0", "1/3", "1/2", "1", "3/2", "2", "3")]
 X, Y = Type("X"), Type("Y")
 a, b, m = Var("a"), Var("b"), Var("m")
-
-
-class Dice(Random):
-    """Arguments of any type, and the world that holds the values of their variables."""
-
-    def __init__(self, seed):
-        super().__init__(seed)
-        self.points, self.values = self.randint(1, 3), {}
-        # Many guards ask that all values of a function are small, or whole, or not negative.
-        self.outputs = self.choice((NUMBERS, NUMBERS, NUMBERS[3:7], [0, 1, 2]))
-
-    def value(self, kind):
-        if kind == REAL:
-            return fmpq(*self.choice(self.outputs).as_integer_ratio())
-        if kind == BOOL:
-            return self.random() < 0.6
-        if kind.is_variable:
-            return self.randrange(self.points)
-        if kind.name == "Fun":
-            return Table(tuple(self.value(kind.args[1]) for _ in range(self.points)))
-        weights = {
-            x: self.randint(1, 4) for x in self.sample(range(self.points), self.randint(1, self.points))
-        }
-        return Distribution(tuple((x, fmpq(w, sum(weights.values()))) for x, w in weights.items()))
-
-    def term(self, kind):
-        if kind == REAL:
-            return Num(self.choice(NUMBERS))
-        if kind == set_type(set_type(X)):
-            return listed_set(set_type(X), [self.term(set_type(X)) for _ in range(self.randint(1, 6))])
-        if kind.name == "Fun" and not kind.args[0].is_variable:
-            x = Var("x", kind.args[0])
-            test = le(x, self.term(REAL)) if x.type == REAL else self.term(set_type(x(1).type))(x(1))
-            return lam(x, op("ite", test, self.term(kind.args[1]), self.term(kind.args[1])))
-        variable = Var(f"v{len(self.values)}", kind)
-        self.values[variable] = self.value(kind)
-        return expanded(variable)
-
-    def argument(self, pattern):
-        if isinstance(pattern, Op):
-            return op(pattern.name, *map(self.argument, pattern.args))
-        return self.term(pattern.type) if isinstance(pattern, Var) else pattern
-
-
-class WithClasses(Evaluator):
-    """The words about classes, by counting the different traces on each set of points."""
-
-    def _operate(self, name, args, stack):
-        if name not in ("shatters", "labelings", "vc", "vc_finite", "growth"):
-            return super()._operate(name, args, stack)
-        family, last = self.value(args[0], stack), self.value(args[-1], stack)
-        sets = self.world.elements(set_type(X))
-        members = [h.outputs for h in sets if self.apply(family, h)]
-        counts = {t: len({tuple(map(and_, h, t.outputs)) for h in members}) for t in sets}
-        shattered = [t for t, count in counts.items() if count == 2 ** sum(t.outputs)]
-        return {
-            "shatters": lambda: last in shattered,
-            "labelings": lambda: fmpq(counts[last]),
-            "vc": lambda: fmpq(max(sum(t.outputs) for t in shattered)),
-            "vc_finite": lambda: True,
-            "growth": lambda: fmpq(max(count for t, count in counts.items() if sum(t.outputs) <= last)),
-        }[name]()
-
-
-def expanded(term):
-    if term.type.name != "Fun":
-        return term
-    x = Var(f"x{term.size}", term.type.args[0])
-    return lam(x, expanded(term(x)))
-
-
-def decidable(term):
-    """Balls never show an equality, no world lists all numbers, and in a finite one all is measurable."""
-    match term:
-        case Op("forall" | "exists" as name, (predicate,)) if predicate.parameter == REAL:
-            return (conj if name == "forall" else disj)(*(decidable(predicate(x)) for x in NUMBERS))
-        case Op("eq", (left, right)) if left.type == REAL:
-            return lt(op("abs", decidable(left) - decidable(right)), Fraction(1, 10**20))
-        case Op("measurable"):
-            return TRUE
-    return rebuild(term, tuple(map(decidable, term.children)))
 
 
 def conclusions(formula, guard=TRUE):
@@ -114,38 +28,23 @@ def conclusions(formula, guard=TRUE):
 
 
 def fault(axiom):
-    """An axiom must never be false, and each of its conclusions must be seen true where its guards are."""
-    for patterns, body in axiom.cases:
-        parts = [decidable(part) for pair in conclusions(body) for part in pair]
-        unseen = set(range(0, len(parts), 2))
-        for trial in range(1000):
-            dice = Dice(trial)
-            arguments = list(map(dice.argument, patterns))
-            values = dict(
-                pair for p, given in zip(patterns, arguments, strict=True) for pair in paired(p, given)
-            )
-            instance = axiom(*arguments).formula
-            if instance != replace(body, values):
-                return "a wrong instance"
-            with ctx.workprec(128):
-                truth = WithClasses(World(dice.values, dice.points, ordered=True)).truth
-                for k in range(0, len(parts), 2):
-                    if truth(replace(parts[k], values)):
-                        holds = truth(replace(parts[k + 1], values))
-                        if holds is False:
-                            return "false"
-                        unseen -= {k} if holds else set()
-            if trial >= 60 and not unseen:
+    """An axiom must never be false, and each of its conclusions must be seen where its guards hold."""
+    for _, body in axiom.cases:
+        parts = conclusions(body)
+        unseen = set(parts)
+        for trial in range(2000):
+            world = World(1 + trial % 3, Random(trial))
+            world.values = {variable: world.random(variable.type) for variable in variables([body])}
+            for guard, conclusion in parts:
+                if world.value(guard):
+                    if not world.value(conclusion):
+                        return "false"
+                    unseen.discard((guard, conclusion))
+            if trial >= 100 and not unseen:
                 break
         else:
-            return "never seen true"
+            return "never exercised"
     return None
-
-
-def paired(pattern, argument):
-    if isinstance(pattern, Op):
-        return [pair for parts in zip(pattern.args, argument.args, strict=True) for pair in paired(*parts)]
-    return [(pattern, argument)] if isinstance(pattern, Var) else []
 
 
 @pytest.mark.parametrize("name", AXIOMS)
@@ -181,6 +80,57 @@ def test_a_planted_false_axiom_is_found(name, change, monkeypatch):
     patterns, body = AXIOMS[name].cases[0]
     monkeypatch.setattr(AXIOMS[name], "cases", ((patterns, change(body)),))
     assert fault(AXIOMS[name]) == "false"
+
+
+@pytest.mark.parametrize("name", AXIOMS)
+def test_the_opposite_of_each_conclusion_is_found_false(name, monkeypatch):
+    for patterns, body in AXIOMS[name].cases:
+        for guard, conclusion in conclusions(body):
+            monkeypatch.setattr(AXIOMS[name], "cases", ((patterns, implies(guard, negate(conclusion))),))
+            assert fault(AXIOMS[name]) == "false"
+
+
+def test_an_axiom_whose_guard_never_holds_is_found(monkeypatch):
+    monkeypatch.setattr(real.exp_positive, "cases", (([a], implies(lt(a, a), gt(a, a))),))
+    assert fault(real.exp_positive) == "never exercised"
+
+
+def written_out(term):
+    """A function as a λ, which is what a binder takes."""
+    if term.type.name != "Fun":
+        return term
+    x = Var(f"x{term.size}", term.type.args[0])
+    return lam(x, written_out(term(x)))
+
+
+def put(pattern, values):
+    """As `replace`, but it takes loose and ill-typed terms too."""
+    if isinstance(pattern, Op):
+        return Op(pattern.name, tuple(put(part, values) for part in pattern.args))
+    return values.get(pattern, pattern)
+
+
+@pytest.mark.parametrize("name", AXIOMS)
+def test_the_axiom_takes_arguments_that_fit_and_no_others(name):
+    axiom, pair = AXIOMS[name], op("pair", 0, 0)
+    for patterns, body in axiom.cases:
+        names = variables(pattern for pattern in patterns if isinstance(pattern, Term))
+        values = {v: written_out(Var(f"{v.name}1", v.type)) for v in names}
+        fitting = [put(pattern, values) for pattern in patterns]
+        assert axiom(*fitting).formula == replace(body, values)
+        wrong = [[*fitting, a], *[fitting[:-1]] * bool(fitting)]
+        for v in names:
+            loose = [Bound(0, v.type)]
+            loose += [Lam(v.type.args[0], Bound(1, v.type.args[1]), "x")] if v.type.name == "Fun" else []
+            wrong += [[put(pattern, values | {v: term}) for pattern in patterns] for term in loose]
+        for place, pattern in enumerate(patterns):
+            # A pair fits a type variable, unless another argument has fixed that.
+            is_free = isinstance(pattern, Var) and pattern.type.is_variable
+            is_free = is_free and not any(pattern.type.name in str(v.type) for v in names if v != pattern)
+            wrong += [[*fitting[:place], x, *fitting[place + 1 :]] for x in [0.5, *[pair] * (not is_free)]]
+        for arguments in wrong:
+            with pytest.raises(KernelError):
+                axiom(*arguments)
 
 
 def test_an_instance_records_its_name_and_arguments():
@@ -220,13 +170,6 @@ ON_LINE, POSITIVE = Var("D", distribution_type(REAL)), lam(a, ge(a, 0))
 @pytest.mark.parametrize(
     ("axiom", "arguments"),
     [
-        (real.exp_positive, ()),
-        (real.exp_positive, (a, b)),
-        (real.exp_positive, (TRUE,)),
-        (real.exp_positive, (0.5,)),
-        (real.exp_positive, (Bound(0, REAL),)),
-        (real.rounding, (op("floor", Bound(0, REAL)),)),
-        (probability.complement, (ON_LINE, Lam(REAL, Bound(1, BOOL), "x"))),
         (probability.complement, (ON_LINE, Var("A", set_type(REAL)))),
         (probability.complement, (Var("D", distribution_type(X)), POSITIVE)),
         (probability.certainty, (ON_LINE, POSITIVE, 1)),
