@@ -86,11 +86,11 @@ GRAMMAR = {
 }
 
 
-def expand(pattern, rng, kept):
+def expand(pattern, rng, kept, grammar=GRAMMAR):
     def choose(match):
         if match[0] in kept:
             return kept[match[0]]
-        text = expand(rng.choice(GRAMMAR[match[1]].split(" | ")), rng, kept)
+        text = expand(rng.choice(grammar[match[1]].split(" | ")), rng, kept, grammar)
         return kept.setdefault(match[0], text) if match[2] else text
 
     return re.sub(r"<([a-z_]+)(\d?)>", choose, pattern)

@@ -1,12 +1,9 @@
 """The library's claims, with a small change to the statement, to a step, or to both alike."""
 
 import re
-from functools import cache
-from pathlib import Path
 
-from .oracle.syntax import NoOpinion, read_claim
+from .library import claims_in, with_definitions
 
-ROOT = Path(__file__).parents[2]
 CHANGES = [
     (r"(?<![\w.])\d+(?![\w.])", lambda n: [str(int(n) + 1), str(max(int(n) - 1, 0)), f"({n}/2)", "0"]),
     (r"<=", lambda _: ["<", "<", ">=", "="]),
@@ -22,48 +19,33 @@ CHANGES = [
     (r"\b(?:and|or)\b", lambda _: ["and", "or"]),
     (r"\b(?:forall|exists)\b", lambda _: ["forall", "exists"]),
     (r"(?<=in )N\b", lambda _: ["Z", "R"]),
-    (r", realizable|\|H\| ?\* ?", lambda _: [""]),
+    (r"\b(?:min|max|inf|sup)(?=\()", lambda word: ["max" if word in ("min", "inf") else "min"]),
+    (r"\b(?:true|false)\b", lambda _: ["true", "false"]),
+    (r"\bimplies\b", lambda _: ["and", "iff"]),
+    (r"!=", lambda _: ["="]),
+    (r"(?<=subset )[TB]\b|(?<=in )[TB]\b", lambda _: ["X"]),
+    (r"\bnot |, realizable|\|H\| ?\* ?", lambda _: [""]),
     (r"(?<=assume )[^;\n]*; |; [^;\n]*|  assume [^;\n]*\n", lambda _: [""]),
 ]
 
 
-@cache
-def claims_in(path):
-    """The text of each claim, by its name."""
-    text = path.read_text(encoding="utf-8")
-    if path.suffix == ".md":
-        text = "\n".join(re.findall(r"```workbench\n(.*?)```", text, re.DOTALL))
-    text = re.sub(r" *#.*|(?m:^ +expect .*\n)", "", text)
-    return {found[1]: found[0] for found in re.finditer(r"^claim (\w+)\n(?: .*\n)+", text, re.MULTILINE)}
-
-
-def is_readable(text):
-    try:
-        read_claim(text)
-    except NoOpinion:
-        return False
-    return True
-
-
-@cache
-def originals():
-    """(File, text) for each claim whose statement the oracle can read."""
-    paths = sorted([*ROOT.glob("theorems/*.md"), *ROOT.glob("tests/cases/*.wb")])
-    return [(path, text) for path in paths for text in claims_in(path).values() if is_readable(text)]
-
-
-def mutant(rng):
-    path, text = rng.choice(originals())
-    body = text.index("\n")
+def changed(text, rng):
+    """One small change, below the line that names the claim."""
+    body = text.index("\n", text.index("claim "))
     spots = [(found, new) for old, new in CHANGES for found in re.compile(old).finditer(text, body)]
     edits = [(found, other) for found, new in spots for other in new(found[0]) if other != found[0]]
     if not edits:
-        return mutant(rng)
-    # A changed step alone leaves the statement as true as it was, so most changes are to the head.
+        return text
+    # The head is short beside a proof, and matters more.
     head = len(text.partition("  proof\n")[0])
-    found, other = rng.choices(edits, [5 if found.start() < head else 1 for found, _ in edits])[0]
+    found, other = rng.choices(edits, [3 if found.start() < head else 1 for found, _ in edits])[0]
     start, end = found.span()
     if rng.random() < 0.5:
-        return path, text[:start] + other + text[end:]
+        return text[:start] + other + text[end:]
     before, after = text[max(start - 3, body) : start], text[end : end + 3].partition("\n")[0]
-    return path, text[:body] + text[body:].replace(before + found[0] + after, before + other + after)
+    return text[:body] + text[body:].replace(before + found[0] + after, before + other + after)
+
+
+def mutant(path, rng):
+    text = rng.choice(list(claims_in(path).values()))
+    return changed(with_definitions(text, path), rng)

@@ -3,7 +3,6 @@
 import inspect
 import traceback
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 
 from workbench.checking.claim import check_claim
@@ -23,18 +22,25 @@ from workbench.runtime.budget import OutOfTime, time_limit
 from workbench.search.solver import attempt
 from workbench.search.steps import solve
 
+from .general import FINITE, GUESSES, LAWS, in_general
 from .inferring import derived
 from .inventing import about_chances, about_classes, about_numbers, expand
-from .mutating import claims_in, mutant
+from .library import CHAPTERS, OTHER_FILES, claims_in, files_of, with_definitions
+from .mutating import changed, mutant
 from .oracle.judge import AGREES, NO_OPINION, judge_proved, judge_refuted
 from .oracle.models import judge_theorems
 from .tampering import replayed, tampered
+from .typesetting import typeset
 
-SHARES = {"mutant": 20, "real": 35, "chance": 10, "class": 10, "solver": 15, "certificate": 10}
-SHARES |= {"prover": 10, "rule": 15}  # past the search for counterexamples, which can hide an unsound rule
-SHARES |= {"inference": 10}
+SHARES = {"chapter": 5, "mutant": 3, "real": 16, "chance": 4, "class": 5, "certificate": 4}
+SHARES |= {"law": 4, "near_law": 6, "guess": 5, "finite": 5, "latex": 11}
+# These go past the search for counterexamples, which can hide an unsound rule.
+SHARES |= {"solver": 12, "prover": 5, "rule": 12, "inference": 3}
+GENERAL = {"law": LAWS, "near_law": LAWS, "guess": GUESSES, "finite": FINITE}
+TYPESET = ("real", "real", "real", "real", "chance", "law", "near_law", "guess", "finite")
 NO_VERDICT = "no verdict"
-LEMMA_SECONDS = 3
+LEMMA_SECONDS = 10
+LONGER_FOR_PROOFS = 4  # a written proof has many steps, and soon ends at a bad one
 RULES_OF_NUMBERS = [
     rule
     for module in (real, binomials)
@@ -49,6 +55,7 @@ class Finding:
     text: str
     verdict: str
     opinion: str
+    chapter: str = ""
 
     @property
     def is_fault(self):
@@ -56,34 +63,45 @@ class Finding:
 
 
 def checked(text, path, seconds, within=()):
-    claim = parse_document(text, "case.wb").claims[0]
+    claim = parse_document(text, "case.wb").claims[-1]
     if not isinstance(claim, Claim):
         return None
     within = (*within, claim.name)
-    named = sorted(named_in(claim).intersection(claims_in(path)).difference(within)) if path else []
-    earlier = {name: outcome for name in named if (outcome := lemma(path, name, within[1:]))}
+    homes = {name: file for file in files_of(path) for name in claims_in(file)} if path else {}
+    named = sorted(named_in(claim).intersection(homes).difference(within))
+    earlier = {name: outcome for name in named if (outcome := lemma(homes[name], name, within[1:]))}
     with time_limit(seconds):
         return check_claim(claim, earlier)
 
 
-@cache
+_LEMMAS = {}
+
+
 def lemma(path, name, within):
-    return checked(claims_in(path)[name], path, LEMMA_SECONDS, ("", *within))
+    """`within` are those that wait for it, since a test case may name claims in a circle."""
+    if (path, name) not in _LEMMAS:
+        text = with_definitions(claims_in(path)[name], path)
+        _LEMMAS[path, name] = checked(text, path, LEMMA_SECONDS, ("", *within))
+    return _LEMMAS[path, name]
 
 
 def opinion_of(text, verdict, found, rng):
     if verdict == "proved":
         return judge_proved(text, rng)
     if verdict == "refuted":
-        return judge_refuted(text, found.values, found.table, found.explanation)
+        return judge_refuted(text, found.values, found.table, found.explanation, rng)
     return NO_VERDICT
 
 
-def through_the_checker(text, path, seconds, rng):
+def through_the_checker(text, path, seconds, rng, is_law=False):
     if (outcome := checked(text, path, seconds)) is None:
         return "error", NO_VERDICT
-    result = outcome.result
-    return result.verdict, opinion_of(text, result.verdict, result.counterexample, rng)
+    verdict = outcome.result.verdict
+    if verdict == "refuted" and is_law:
+        return verdict, "refuted, but true by construction"
+    if verdict == "conditional" and path in CHAPTERS and "cite" not in text:
+        verdict = "proved"  # what its lemmas cite is unchanged, and true
+    return verdict, opinion_of(text, verdict, outcome.result.counterexample, rng)
 
 
 def through_a_certificate(text, seconds, rng):
@@ -132,25 +150,36 @@ def through_a_rule(rng):
     return text, "proved", judge_proved(text, rng, total=True)
 
 
-def run_case(seed, number, seconds, kinds=tuple(SHARES)):
+def invented(kind, rng):
+    if kind in GENERAL:
+        text = in_general(GENERAL[kind], rng)
+        return changed(text, rng) if kind == "near_law" else text
+    if kind in ("chance", "class"):
+        return about_chances(rng) if kind == "chance" else about_classes(rng)
+    return about_numbers({"solver": "link", "prover": "law"}.get(kind, "real"), rng)
+
+
+def run_case(seed, number, seconds, kinds=tuple(SHARES), chapters=tuple(CHAPTERS)):
     rng, path, text = Random(f"{seed}/{number}"), None, ""
     kind = rng.choices(kinds, [SHARES[kind] for kind in kinds])[0]
+    subject = rng.choice(TYPESET) if kind == "latex" else kind
     try:
         if kind == "rule":
             return Finding(kind, *through_a_rule(rng))
         if kind == "inference":
             return Finding(kind, "# random inferences\n", "proved", judge_theorems(*derived(rng)))
-        if kind == "mutant":
-            path, text = mutant(rng)
-        elif kind in ("chance", "class"):
-            text = about_chances(rng) if kind == "chance" else about_classes(rng)
+        if kind in ("chapter", "mutant"):
+            text = mutant(path := rng.choice(chapters if kind == "chapter" else OTHER_FILES), rng)
+            seconds *= LONGER_FOR_PROOFS if "  proof\n" in text else 1
         else:
-            text = about_numbers({"solver": "link", "prover": "law"}.get(kind, "real"), rng)
+            text = invented(subject, rng)
+            text = typeset(text, rng) if kind == "latex" else text
         if kind in ("solver", "prover"):
             proves = by_the_solver if kind == "solver" else by_the_prover
             return Finding(kind, text, *straight_to(proves, text, seconds, rng))
         if kind == "certificate":
             return Finding(kind, *through_a_certificate(text, seconds, rng))
-        return Finding(kind, text, *through_the_checker(text, path, seconds, rng))
+        judged = through_the_checker(text, path, seconds, rng, is_law=subject == "law")
+        return Finding(kind, text, *judged, path.stem if kind == "chapter" else "")
     except Exception:
         return Finding(kind, text, "crash", traceback.format_exc(limit=-6))

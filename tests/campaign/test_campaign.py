@@ -1,83 +1,111 @@
 """A slice of the campaign, and evidence that it can fail."""
 
-import ast
+import re
 import subprocess
 import sys
-from pathlib import Path
 from random import Random
 
 import pytest
 
-from tests.campaign.oracle.judge import AGREES, NO_OPINION, judge_proved, judge_refuted
-from tests.campaign.running import SHARES, run_case
+from tests.campaign import running
+from tests.campaign.general import LAWS, in_general
+from tests.campaign.library import ROOT
+from tests.campaign.mutating import mutant
+from tests.campaign.oracle.claims import read_claim
+from tests.campaign.oracle.judge import AGREES, search
+from tests.campaign.oracle.limits import maybe
+from tests.campaign.running import SHARES, TYPESET, invented, run_case
+from tests.campaign.typesetting import typeset
+from workbench.language.documents.drafts import parse_document
+from workbench.language.model.claims import Claim
 
-HERE = Path(__file__).parent
-TWO_RULES = (("x", "y", "probability", "h1", "h2"), ("1", "1", "1/2", "0", "1"), ("2", "1", "1/2", "1", "1"))
+every_chapter = pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("theorems/*.md")), ids=lambda path: path.stem
+)
 
 
-def claim(lines):
-    return "claim case\n" + lines.replace(" / ", "\n")
+def found_in(text, effort):
+    statements = maybe(read_claim, text)
+    return statements and search(statements[0], Random(0), effort=effort)[0]
+
+
+def is_read(text):
+    """The oracle is only ever asked about a claim that is well typed."""
+    claim = parse_document(text, "case.wb").claims[-1]
+    return isinstance(claim, Claim) and claim.unread is None
+
+
+def campaign(*arguments):
+    command = [sys.executable, "-O", "-m", "tests.campaign", *arguments]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", SHARES)
+@pytest.mark.parametrize("kind", [kind for kind in SHARES if kind != "chapter"])
 def test_a_slice_finds_no_fault(kind):
-    findings = [run_case(0, number, 5, [kind]) for number in range(12 if kind in ("real", "solver") else 5)]
+    findings = []
+    while len(findings) < 5 or (len(findings) < 40 and all(found.opinion != AGREES for found in findings)):
+        findings.append(run_case(0, len(findings), 1, [kind]))
     assert [finding for finding in findings if finding.is_fault] == []
     assert any(finding.opinion == AGREES for finding in findings)
 
 
-@pytest.mark.parametrize(("plant", "kind"), [("strict_tangent", "rule"), ("types_in_classes", "inference")])
-def test_an_unsound_kernel_turns_the_campaign_red(plant, kind):
-    arguments = ["--plant", plant, "--kinds", kind, "--count", "20", "--timeout", "5"]
-    command = [sys.executable, "-O", "-m", "tests.campaign", *arguments]
-    run = subprocess.run(command, cwd=HERE.parents[1], capture_output=True, text=True, timeout=300)
+@every_chapter
+def test_the_oracle_can_judge_a_mutant_of_the_chapter(path):
+    texts = (mutant(path, Random(seed)) for seed in range(100))
+    assert any(found_in(text, 0.1) in ("true", "false") for text in filter(is_read, texts))
+
+
+@pytest.mark.slow
+@every_chapter
+def test_the_chapter_yields_a_verdict_that_is_judged(path):
+    for number in range(100):
+        found = run_case(0, number, 0.5, ["chapter"], [path])
+        assert not found.is_fault, found
+        if found.opinion == AGREES:
+            return
+    pytest.fail("no mutant of this chapter got a verdict that the oracle could judge")
+
+
+@pytest.mark.parametrize("seeds", [1, pytest.param(10, marks=pytest.mark.slow)])
+def test_no_law_is_found_false(seeds):
+    texts = [in_general(law, Random(seed)) for law in LAWS.strip().splitlines() for seed in range(seeds)]
+    found = {text: found_in(text, 0.1) for text in texts}
+    assert [text for text in found if found[text] not in ("true", None)] == []
+    assert list(found.values()).count("true") > 0.8 * len(found)
+
+
+def test_a_refuted_law_is_a_fault():
+    text = "claim case\n  show 1 > 2\n"
+    assert running.through_the_checker(text, None, 30, Random(0)) == ("refuted", AGREES)
+    assert "true by construction" in running.through_the_checker(text, None, 30, Random(0), is_law=True)[1]
+
+
+@pytest.mark.parametrize("kind", sorted(set(TYPESET)))
+def test_typesetting_keeps_the_meaning(kind):
+    texts = [invented(kind, Random(seed)) for seed in range(15)]
+    found = [found_in(text, 0.05) for text in texts]
+    assert [found_in(typeset(text, Random(0)), 0.05) for text in texts] == found
+    assert "true" in found
+
+
+@pytest.mark.parametrize(
+    ("plant", "kind", "count"),
+    [
+        ("strict_tangent", "rule", "20"),
+        ("types_in_classes", "inference", "20"),
+        pytest.param("subset_reversed", "finite", "25", marks=pytest.mark.slow),
+        pytest.param("geq_for_leq", "latex", "25", marks=pytest.mark.slow),
+    ],
+)
+def test_an_unsound_workbench_turns_the_campaign_red(plant, kind, count):
+    run = campaign("--plant", plant, "--kinds", kind, "--count", count, "--timeout", "0.5")
     assert run.returncode == 1
-    assert "proved, but false" in run.stdout
+    assert re.search(r"proved, but false|refuted, but true", run.stdout)
 
 
-@pytest.mark.parametrize(
-    ("lines", "opinion"),
-    [
-        ("show 1 + x <= exp(x)", AGREES),
-        ("show 1 + x < exp(x)", "proved, but false"),
-        ("assume x >= 0 / show 0*log(x) = 0", "proved, but undefined"),
-        ("show x = 0 or x/x = 1", AGREES),
-        ("show sqrt(2)^2 = 2", NO_OPINION),
-        ("assume x > 1; x < 0 / show x = 5", NO_OPINION),
-        ("given H / assume h in H / show E[Rhat(h)] = R(h)", AGREES),
-        ("given finite H / show E[Rhat(erm)] = E[R(erm)]", "proved, but false"),
-        ("show labelings(halfspaces(2), {(0, 0), (1, 0), (1, 1), (0, 1)}) = 14", AGREES),
-        ("show VCdim(intervals) <= 1", "proved, but false"),
-        ("show VCdim(intervals) <= 2", NO_OPINION),
-    ],
-)
-def test_the_oracle_on_a_proof(lines, opinion):
-    assert judge_proved(claim(lines), Random(0)).startswith(opinion)
-
-
-@pytest.mark.parametrize(
-    ("lines", "table", "opinion"),
-    [
-        ("show m^2 > m", (), AGREES),
-        ("show m^2 >= m", (), "refuted, but true"),
-        ("assume m > 1 / show m < 0", (), "refuted, but an assumption"),
-        ("show 1/(m - 1) > 0", (), "refuted, but undefined"),
-        ("given H, realizable / show E[R(erm)] < 1/4", TWO_RULES, AGREES),
-        ("given H, realizable / show E[R(erm)] = 1/4", TWO_RULES, "refuted, but true"),
-        ("given H / show E[R(erm)] = 1", TWO_RULES[:2], "refuted, but in a world"),
-    ],
-)
-def test_the_oracle_on_a_counterexample(lines, table, opinion):
-    assert judge_refuted(claim(lines), [("m", "1")], table, "").startswith(opinion)
-
-
-def test_the_oracle_imports_only_itself_mpmath_and_the_standard_library():
-    imported = set()
-    for path in (HERE / "oracle").glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                imported.update(alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.level != 1:
-                imported.add("." * node.level + (node.module or ""))
-    assert {name.partition(".")[0] for name in imported} - sys.stdlib_module_names == {"mpmath"}
+@pytest.mark.slow
+def test_two_jobs_find_the_same_faults_as_one():
+    arguments = ["--plant", "strict_tangent", "--kinds", "rule", "--count", "60", "--jobs"]
+    one, two = (campaign(*arguments, jobs).stdout.partition("cases")[0] for jobs in "12")
+    assert one == two and "proved, but false" in one

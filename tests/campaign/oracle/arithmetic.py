@@ -8,7 +8,7 @@ from functools import lru_cache
 from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import to_rational
 
-from .syntax import NoOpinion
+from .limits import NoOpinion, require
 
 iv = MPIntervalContext()
 iv.prec = 300
@@ -17,8 +17,8 @@ RING = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.t
 SIGNS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 
-class Undefined(Exception):
-    """A function is used outside its domain."""
+def is_number(thing):
+    return isinstance(thing, (Fraction, iv.mpf))
 
 
 def exact(*numbers):
@@ -59,11 +59,6 @@ def rounded(direction, x):
 
 def is_integer(x):
     return compare("=", x, rounded(math.floor, x))
-
-
-def require(condition):
-    if not condition:
-        raise Undefined
 
 
 def exp(x):
@@ -121,6 +116,10 @@ def extreme(pick, numbers):
     return best
 
 
+def wave(function, at_zero):
+    return lambda x: Fraction(at_zero) if exact(x) and x == 0 else function(interval(x))
+
+
 FUNCTIONS = {
     "e": lambda: iv.exp(1),
     "pi": lambda: +iv.pi,
@@ -131,6 +130,11 @@ FUNCTIONS = {
     "ln": log,
     "log2": lambda x: log(x, 2),
     "log10": lambda x: log(x, 10),
+    "sin": wave(iv.sin, 0),
+    "cos": wave(iv.cos, 1),
+    "sinh": wave(lambda x: (exp(x) - exp(-x)) / 2, 0),
+    "cosh": wave(lambda x: (exp(x) + exp(-x)) / 2, 1),
+    "tanh": wave(lambda x: 1 - 2 / (exp(2 * x) + 1), 0),
     "abs": abs,
     "floor": lambda x: rounded(math.floor, x),
     "ceil": lambda x: rounded(math.ceil, x),

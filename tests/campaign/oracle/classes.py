@@ -1,10 +1,13 @@
-"""Labelings by brute force: finite parameters are tried in turn, and real ones eliminated."""
+"""The labelings of a class that a formula gives: finite parameters are tried, and real ones eliminated."""
 
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import product
 
-from .arithmetic import SIGNS, exact, iv
-from .syntax import RELATIONS, NoOpinion, names
+from .arithmetic import SIGNS, exact
+from .kinds import REALS
+from .limits import NoOpinion, known
+from .things import Set
+from .trees import free_names
 
 GRID = {1: [(x,) for x in (-2, -1, 0, 1, 3)], 2: [(0, 0), (1, 0), (0, 1), (-1, -1), (2, 1)]}
 
@@ -25,21 +28,36 @@ def degree(tree, unknowns):
     """In the unknowns: 0, 1, or more for all that is not linear."""
     if tree[0] in ("name", "number"):
         return int(tree[1] in unknowns)
-    degrees = [degree(part, unknowns) for part in tree[1:]]
+    if tree[0] == "apply":  # a number before a bracket
+        tree = ("*", tree[1], ("^", *tree[2:]) if len(tree) > 3 else tree[2])
+    degrees = [degree(part, unknowns) for part in tree[1:] if isinstance(part, tuple)]
     return max(degrees) if tree[0] in ("+", "-") else sum(degrees) * (1 if tree[0] == "*" else 2)
 
 
-class Family:
+class Family(Set):
     def __init__(self, tree, meaning):
+        super().__init__(lambda _: known(None), draw=self.member)
         _, self.coordinates, self.body, conditions = tree
         self.meaning = meaning
-        listed = {c[1][1]: meaning.members(c[2], {}) for c in conditions if c[0] == "in"}
+        listed = {c[1][1]: known(meaning.value(c[2], {}).listed) for c in conditions if c[0] == "in"}
         self.conditions = [c for c in conditions if c[0] != "in"]
-        if None in listed.values() or set(names(*self.conditions)) & set(self.coordinates):
+        if set(free_names(*self.conditions)) & set(self.coordinates):
             raise NoOpinion
         self.axes = [listed.pop(name, None) for name in self.coordinates]
-        self.real = [n for n in names(self.body, *self.conditions) if n not in {*listed, *self.coordinates}]
+        taken = {*listed, *self.coordinates}
+        self.real = [name for name in free_names(self.body, *self.conditions) if name not in taken]
         self.choices = [dict(zip(listed, values, strict=True)) for values in product(*listed.values())]
+
+    def member(self, rng):
+        values = rng.choice(self.choices) | {name: REALS.draw(rng) for name in self.real}
+        if any(self.axes) or not all(self.meaning.value(tree, values) for tree in self.conditions):
+            raise NoOpinion
+
+        def labels(x):
+            point = zip(self.coordinates, x if isinstance(x, tuple) else (x,), strict=True)
+            return self.meaning.value(self.body, values | dict(point))
+
+        return Set(labels, name=f"the member at {values}")
 
     def ways(self, tree, truth, values):
         """Sets of constraints, one of which holds just if the formula has this truth value."""
@@ -50,7 +68,7 @@ class Family:
             left, right = (self.ways(part, truth, values) for part in tree[1:])
             return [a | b for a, b in product(left, right)] if (kind == "and") == truth else left + right
         gap = ("-", *tree[1:])
-        if kind not in RELATIONS or degree(gap, self.real) > 1:
+        if kind not in SIGNS or degree(gap, self.real) > 1:
             raise NoOpinion
         units = [{name: Fraction(name == unit) for name in self.real} for unit in (None, *self.real)]
         constant, *moved = (self.meaning.value(gap, values | unit) for unit in units)
@@ -64,6 +82,9 @@ class Family:
         return [{(0 not in signs, rows[sign])} for sign in sorted(signs - {0})]
 
     def labelings(self, points):
+        points = [x if isinstance(x, tuple) else (x,) for x in points]
+        if not all(type(x) is int or exact(x) for point in points for x in point):
+            raise NoOpinion
         for point in points:
             if any(axis is not None and x not in axis for x, axis in zip(point, self.axes, strict=True)):
                 raise NoOpinion
@@ -86,25 +107,10 @@ class Family:
             found.update(labels for labels, _ in cells)
         return found
 
-    def most_labelings(self):
-        """For 0, 1, 2, … points of the domain; or of a few points of it, if it is infinite."""
+    def ground(self):
+        """Points on which to count labelings, and whether they are all that matter."""
         if None not in self.axes:
-            points = sorted(set(product(*self.axes)))
-        elif not any(self.axes) and len(self.axes) in GRID:
-            points = GRID[len(self.axes)]
-        else:
+            return sorted(set(product(*self.axes))), True
+        if any(self.axes) or len(self.axes) not in GRID:
             raise NoOpinion
-        rows, places = self.labelings(points), range(len(points))
-        return [
-            max(len({tuple(row[i] for i in part) for row in rows}) for part in combinations(places, size))
-            for size in range(len(points) + 1)
-        ]
-
-    def growth(self, n):
-        most = self.most_labelings()
-        least = most[min(n, len(most) - 1)]
-        return iv.mpf([least, 2**n]) if None in self.axes else Fraction(least)
-
-    def dimension(self):
-        least = max(size for size, count in enumerate(self.most_labelings()) if count == 2**size)
-        return iv.mpf([least, "inf"]) if None in self.axes else Fraction(least)
+        return GRID[len(self.axes)], False

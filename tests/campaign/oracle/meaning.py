@@ -1,30 +1,27 @@
-"""The value of a term or a formula at one point, read from left to right."""
+"""The value of a term or a formula in one world, read from left to right."""
 
-import math
 from fractions import Fraction
+from random import Random
 
-from . import arithmetic
-from .arithmetic import Undefined, apply, compare, exact, is_integer, rounded
+from .arithmetic import RING, SIGNS, apply, compare, exact, is_number
 from .classes import Family
-from .syntax import OF_CLASSES, RELATIONS, NoOpinion
-from .worlds import samples
+from .kinds import small_count
+from .limits import NoOpinion, OutOfSteps, Undefined, known, maybe
+from .things import Set, same
+from .words import BINDERS, BINDING_FORMS, CALLS, FORMS
 
 TRIED_FOR_BOUND_NAMES = [Fraction(text) for text in ("0", "1", "-1", "1/2", "2", "1/100", "-3/2", "3", "50")]
-
-
-class OutOfSteps(Exception):
-    """The oracle's effort is counted in steps, so that it is the same on every run."""
+INFINITY = ("infinity",)
+_CALLS, _BINDERS = CALLS | FORMS, BINDERS | BINDING_FORMS
 
 
 class Meaning:
-    """`values` maps names to numbers and hypotheses; its entries `#world` and `#errors` hold the rest.
+    """`values` maps names to what they stand for. A name without a value leaves the oracle in doubt."""
 
-    With `outside`, functions are total, and have that value outside their domains.
-    """
-
-    def __init__(self, steps, outside=None, witnesses=()):
-        self.steps, self.outside = steps, outside
-        self.tried = [*witnesses, *TRIED_FOR_BOUND_NAMES]
+    def __init__(self, steps, sees_order=False, may_choose=False, witnesses=()):
+        self.steps, self.sees_order, self.may_choose = steps, sees_order, may_choose
+        self.numbers, self.rng = [*witnesses, *TRIED_FOR_BOUND_NAMES], Random(0)
+        self.outside = None  # if it is set, functions are total, and have this value outside their domains
 
     def spend(self, steps):
         self.steps -= steps
@@ -34,31 +31,65 @@ class Meaning:
     def value(self, tree, values):
         self.spend(1)
         kind, *parts = tree
-        if kind == "number":
-            return parts[0]
         if kind == "name":
-            if parts[0] not in values:
-                raise NoOpinion
-            return values[parts[0]]
-        if kind in RELATIONS:
-            left, right = (self.value(part, values) for part in parts)
-            is_number = not isinstance(left, int)  # else a hypothesis, or a truth value
-            return compare(kind, left, right) if is_number else (left == right) == (kind == "=")
-        if kind in arithmetic.RING or kind in arithmetic.FUNCTIONS:
-            return self.applied(kind, [self.value(part, values) for part in parts])
-        if kind == "not":
-            return not self.value(parts[0], values)
-        if kind in ("and", "or"):
-            return self.settled_by(kind == "or", [(part, values) for part in parts])
-        if kind == "in":
-            return self.is_member(self.value(parts[0], values), parts[1], values)
-        if kind in ("forall", "exists", "sum"):
-            return self.bound(kind, *parts, values)
-        if kind in OF_CLASSES:
-            return self.of_class(kind, parts, values)
-        return self.in_world(kind, parts, values)
+            return known(values.get(parts[0]))
+        if kind in ("number", "constant"):
+            return parts[0]
+        if kind in SIGNS:
+            return self.related(kind, parts, values)
+        if kind in RING or kind in ("^", "e", "pi"):
+            return self.applied(kind, *[self.value(part, values) for part in parts])
+        match tree:
+            case ("call", word, *arguments):
+                found = _CALLS[word](self, *[self.value(part, values) for part in arguments])
+                self.spend(len(found.listed or ()) // 4 if isinstance(found, Set) else 0)
+                return found
+            case ("bind", word, variable, over, body):
+                members = self.value(over, values)
+                return _BINDERS[word](self, members, lambda x: self.value(body, values | {variable: x}))
+            case ("where", variables, body, *arguments):
+                given = [self.value(part, values) for part in arguments]
+                return self.value(body, values | dict(zip(variables, given, strict=True)))
+            case ("not", formula):
+                return not self.value(formula, values)
+            case ("and" | "or", *_):
+                return self.settled_by(kind == "or", parts, values)
+            case ("implies", condition, consequence):
+                return self.settled_by(True, [("not", condition), consequence], values)
+            case ("if", condition, then, otherwise):
+                return self.value(then if self.value(condition, values) else otherwise, values)
+            case ("in", member, members):
+                x = self.value(member, values)
+                return self.value(members, values).has(x)
+            case ("apply", *_):
+                return self.at(*[self.value(part, values) for part in parts])
+            case ("class", *_):
+                return Family(tree, self)
+        raise NoOpinion
 
-    def applied(self, name, numbers):
+    def related(self, relation, sides, values):
+        numbers = [self.value(side, values) for side in sides if side != INFINITY]
+        if INFINITY in sides:
+            if not exact(*numbers):
+                raise NoOpinion
+            return compare(relation, *(Fraction(side == INFINITY) for side in sides))
+        if is_number(numbers[0]) and is_number(numbers[1]):
+            return compare(relation, *numbers)
+        return same(*numbers) == known({"=": True, "!=": False}.get(relation))
+
+    def at(self, function, argument, exponent=None):
+        """`K(a)^2` squares the bracket if K is a number, and the value if K is a function."""
+        if is_number(function):
+            return self.applied(
+                "*", function, argument if exponent is None else self.applied("^", argument, exponent)
+            )
+        if isinstance(function, tuple):  # outside its places, nothing is known of a sample
+            value = function[small_count(self.applied("-", argument, Fraction(1)), len(function) - 1)]
+        else:
+            value = function.has(argument) if isinstance(function, Set) else function.at(argument)
+        return value if exponent is None else self.applied("^", value, exponent)
+
+    def applied(self, name, *numbers):
         try:
             number = apply(name, *numbers)
         except Undefined:
@@ -68,10 +99,10 @@ class Meaning:
         self.spend(0 if exact(number) else 6)
         return number
 
-    def settled_by(self, decisive, cases):
+    def settled_by(self, decisive, parts, values):
         """`or` if True is decisive, `and` if False is. After a doubtful part, nothing is surely undefined."""
         doubtful = False
-        for tree, values in cases:
+        for tree in parts:
             try:
                 if self.value(tree, values) == decisive:
                     return decisive
@@ -84,79 +115,8 @@ class Meaning:
             raise NoOpinion
         return not decisive
 
-    def members(self, tree, values):
-        """A list, or None for an infinite set."""
-        if tree[0] == "H":
-            return list(range(len(values["#world"].losses)))
-        items = [self.value(part, values) for part in tree[1:]]
-        if tree[0] == "range":
-            low, high = int(rounded(math.ceil, items[0])), int(rounded(math.floor, items[1]))
-            if high - low > 300:
-                raise NoOpinion
-            return [Fraction(n) for n in range(low, high + 1)]
-        if not all(exact(*item) if isinstance(item, tuple) else exact(item) for item in items):
-            raise NoOpinion
-        return list(dict.fromkeys(items)) or None
-
-    def is_member(self, x, tree, values):
-        if tree[0] in ("R", "H"):
-            return True
-        if tree[0] in ("N", "Z"):
-            return is_integer(x) and (tree[0] == "Z" or compare(">=", x, Fraction(0)))
-        return any(compare("=", x, member) for member in self.members(tree, values))
-
-    def bound(self, kind, variable, over, guard, body, values):
-        members = self.members(over, values)
-        points = [values | {variable[1]: x} for x in (self.tried if members is None else members)]
-        if kind == "sum":
-            if members is None:
-                raise NoOpinion
-            return self.total(self.value(body, point) for point in points)
-        # Every instance is looked at, since each must be defined.
-        truths = {self.truth(body, point) for point in points if self.truth(guard, point)}
-        if (kind == "exists") in truths:
-            return kind == "exists"
-        if members is None or None in truths:
-            raise NoOpinion
-        return kind == "forall"
-
-    def truth(self, formula, values):
-        try:
-            return self.value(formula, values)
-        except NoOpinion:
-            return None
-
-    def total(self, numbers):
-        total = Fraction(0)
-        for number in numbers:
-            total = self.applied("+", [total, number])
-        return total
-
-    def of_class(self, kind, parts, values):
-        family = Family(parts[0], self)
-        if kind == "VCdim":
-            return family.dimension()
-        if kind == "growth":
-            n = self.value(parts[1], values)
-            if not exact(n) or n not in range(100):
-                raise NoOpinion
-            return family.growth(int(n))
-        points = [x if isinstance(x, tuple) else (x,) for x in self.members(parts[1], values)]
-        count = len(family.labelings(points))
-        return Fraction(count) if kind == "labelings" else count == 2 ** len(points)
-
-    def in_world(self, kind, parts, values):
-        if kind == "point":
-            return tuple(self.value(part, values) for part in parts)
-        if "#world" not in values or (kind == "Rhat" and "#errors" not in values):
-            raise NoOpinion
-        world = values["#world"]
-        if kind == "size":
-            return Fraction(len(world.losses))
-        if kind in ("R", "Rhat"):
-            return (world.risks if kind == "R" else values["#errors"])[self.value(parts[0], values)]
-        terms = []
-        for chance, errors, erm in samples(world, int(values["m"])):
-            value = self.value(parts[0], values | {"#errors": errors, "erm": erm})
-            terms.append(self.applied("*", [chance, Fraction(value) if kind == "Pr" else value]))
-        return self.total(terms)
+    def tried(self, members):
+        """The members at which a quantifier is looked at."""
+        if members.of_numbers:
+            return [x for x in self.numbers if maybe(members.has, x)]
+        return members.some_members(self.rng)

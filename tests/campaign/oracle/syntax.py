@@ -1,17 +1,36 @@
-"""The plain-text core of the claim language, read into nested tuples `(kind, *parts)`."""
+"""Formulas, read from tokens into trees. Each bound name is made unique, so that nothing is captured."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
-TOKEN = re.compile(r"\d+(?:\.\d+)?(?:e-?\d{1,3}\b)?|[A-Za-z]\w*|<=|>=|!=|->|\.\.|\S", re.ASCII)
-RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
-FUNCTIONS = {"exp", "log", "ln", "log2", "log10", "sqrt", "abs", "ceil", "floor", "min", "max", "binom"}
-OF_CLASSES = {"shatters", "labelings", "growth", "VCdim"}
-NOT_READ = {"inf", "true", "false", "X", "D", "S", "epsilon"}
+from .arithmetic import SIGNS
+from .kinds import INTEGERS, NATURALS, REALS
+from .latex import tokens_of
+from .limits import NoOpinion
+from .trees import call, name
+from .words import BINDERS, CALLS, UNWRITTEN
+
+KEYWORDS = {"and", "or", "not", "implies", "iff", "in", "subset", "then", "else", "for", "where", "by"}
+CURRENT = ("X", "D", "H", "m", "f")  # what a definition takes from the place where it is used
+NUMBER_SETS = {"R": ("constant", REALS), "Z": ("constant", INTEGERS), "N": ("constant", NATURALS)}
+ALL_NUMBERS, SAMPLE = NUMBER_SETS["R"], name("S")
+CONSTANTS = {"e": ("e",), "pi": ("pi",), "inf": ("infinity",)}
+CONSTANTS |= {"true": ("constant", True), "false": ("constant", False)}
+# From the current points and sample size.
+KINDS = {
+    "X": lambda points, _: points,
+    "hypotheses": lambda points, _: call("subsets", points),
+    "classes": lambda points, _: call("subsets", call("subsets", points)),
+    "distributions": lambda points, _: call("distributions", points),
+    "samples": lambda points, m: call("samples", points, m),
+    "learners": lambda points, _: call("learners", points),
+    "sequences": lambda *_: call("functions", ALL_NUMBERS, ALL_NUMBERS),
+}
 BUILT_IN = {
     "thresholds": "(x) -> x >= a",
     "intervals": "(x) -> a <= x <= b",
+    "sine": "(x) -> sin(w*x) >= 0",
     "interval_unions(2)": "(x) -> a <= x <= b or c <= x <= d",
     "polynomials(2)": "(x) -> a*x^2 + b*x + c >= 0",
     "linear(2)": "(x, y) -> a*x + b*y >= 0",
@@ -24,34 +43,48 @@ BUILT_IN = {
     "stumps(2)": "(x, y) -> i = 1 and x >= t or i = 2 and x < t or i = 3 and y >= t or i = 4 and y < t"
     " where i in 1..4",
 }
+WITH_A_SIZE = {"interval_unions", "polynomials", "linear", "halfspaces", "boxes", "balls", "coordinates"}
+WITH_A_SIZE |= {"stumps", "parities", "conjunctions"}
 
 
-class NoOpinion(Exception):
-    """The oracle cannot read this, or cannot tell."""
+def number(value):
+    return ("number", Fraction(value))
 
 
-@dataclass(frozen=True)
-class Claim:
-    given: frozenset
-    assumptions: tuple
-    conclusion: tuple
+def is_name(token):
+    return bool(re.match("[A-Za-z]", token)) and token not in KEYWORDS
+
+
+@dataclass
+class Document:
+    """What the readers of one text share."""
+
+    definitions: dict = field(default_factory=dict)  # the tokens after each defined name
+    classes: dict = field(default_factory=lambda: dict(BUILT_IN))
+    names_made: int = 0
+    sees_order: bool = False  # whether a formula looks into a sample
+    points: tuple | None = None  # those of the last class or definition that fixes them
 
 
 class Reader:
-    def __init__(self, text, scope=()):
-        self.tokens, self.scope = [*TOKEN.findall(text), ""], dict(scope)
+    def __init__(self, tokens, document, scope=()):
+        self.tokens, self.document, self.scope = [*tokens, "", "", ""], document, dict(scope)
 
     def take(self, *wanted):
         return self.tokens.pop(0) if self.tokens[0] in wanted else None
 
-    def need(self, wanted):
-        if self.take(wanted) is None:
+    def need(self, *wanted):
+        if (token := self.take(*wanted)) is None:
             raise NoOpinion
+        return token
 
     def name(self):
-        if not re.fullmatch(r"[A-Za-z]\w*", self.tokens[0], re.ASCII):
+        if not is_name(self.tokens[0]):
             raise NoOpinion
         return self.tokens.pop(0)
+
+    def current(self, word):
+        return self.scope.get(word, name(word))
 
     def listed(self, read, separator, end=None):
         items = [read()]
@@ -61,11 +94,26 @@ class Reader:
             self.need(end)
         return tuple(items)
 
+    def closed(self, tree, end):
+        self.need(end)
+        return tree
+
     def joined(self, read, *operators):
         tree = read()
         while operator := self.take(*operators):
             tree = (operator, tree, read())
         return tree
+
+    def ahead(self, *wanted):
+        """Where one of these first stands, outside brackets and before the present bracket closes."""
+        depth = 0
+        for place, token in enumerate(self.tokens):
+            if depth == 0 and token in wanted:
+                return place
+            depth += (token in ("(", "[", "{", "⟨")) - (token in (")", "]", "}", "⟩"))
+            if depth < 0:
+                break
+        return None
 
     def formula(self):
         tree = self.implication()
@@ -73,133 +121,224 @@ class Reader:
 
     def implication(self):
         tree = self.joined(lambda: self.joined(self.negation, "and"), "or")
-        return ("or", ("not", tree), self.implication()) if self.take("implies") else tree
+        return ("implies", tree, self.implication()) if self.take("implies") else tree
 
     def negation(self):
         if self.take("not"):
             return ("not", self.negation())
-        if kind := self.take("forall", "exists"):
-            return self.binder(kind)
-        left, tree = self.term(), None
-        if self.take("in"):
+        if word := self.take("forall", "exists"):
+            return self.binder(word, self.formula)
+        left, tree = self.span(), None
+        if self.tokens[:2] == ["not", "in"] and self.take("not"):
+            return ("not", ("in", left, self.members()))
+        if self.tokens[0] in ("in", "subset"):
             return ("in", left, self.members())
-        while relation := self.take(*RELATIONS):
-            link = (relation, left, left := self.term())
+        while relation := self.take(*SIGNS):
+            link = (relation, left, left := self.span())
             tree = link if tree is None else ("and", tree, link)
         return tree or left
 
-    def binder(self, kind):
-        """A bound name gets a suffix of its own, so that it captures nothing in a `let`."""
-        name, outer = self.name(), self.scope
-        variable = ("name", f"{name}#{len(self.tokens)}#{len(outer)}")
-        members = self.members() if self.take("in") else ("R",)
-        relation = self.take(*RELATIONS)
-        guard = (relation, variable, self.term()) if relation else ("in", variable, members)
-        self.need(":")
-        self.scope = {**outer, name: variable}
-        body, self.scope = self.formula(), outer
-        return (kind, variable, members, guard, body)
+    def fresh(self, word):
+        """The sample keeps its name, since a `let` speaks of whichever sample is drawn round it."""
+        self.document.names_made += 1
+        return word if word == "S" else f"{word}#{self.document.names_made}"
+
+    def ranges(self):
+        """Take `a, b in T`, `x > 0` or `0 < x < 1`, and bind the names. Gives (variable, set) pairs."""
+        start, end = self.ahead(*SIGNS), self.ahead(":", ";", "")
+        signs = [token for token in self.tokens[:end] if token in SIGNS]
+        if start is not None and end is not None and start < end and self.tokens[1] not in ("in", "subset"):
+            word = self.tokens[0 if len(signs) == 1 else start + 1]
+            if not is_name(word) or "," in self.tokens[:start]:
+                raise NoOpinion
+            self.scope[word] = name(variable := self.fresh(word))
+            return [(variable, ("bind", "those", variable, ALL_NUMBERS, self.negation()))]
+        words = self.listed(self.name, ",")
+        members = self.members() if self.tokens[0] in ("in", "subset") else ALL_NUMBERS
+        self.scope |= {word: name(self.fresh(word)) for word in words}
+        return [(self.scope[word][1], members) for word in words]
+
+    def binder(self, word, read_body):
+        outer, self.scope = self.scope, dict(self.scope)
+        ranges = self.closed(self.ranges(), ":")
+        tree, self.scope = read_body(), outer
+        for variable, members in reversed(ranges):
+            tree = ("bind", word, variable, members, tree)
+        return tree
+
+    def inside(self, meanings, read):
+        outer, self.scope = self.scope, self.scope | meanings
+        tree, self.scope = read(), outer
+        return tree
 
     def members(self):
-        if name := self.take("N", "Z", "R", "H"):
-            return (name,)
-        if self.take("{"):
-            return ("set", *self.listed(self.term, ",", "}"))
-        low = self.term()
-        self.need("..")
-        return ("range", low, self.term())
+        """The set after `in`, or the set of subsets after `subset`."""
+        relation = self.need("in", "subset")
+        members = self.kind() or self.interval() or self.span()
+        return members if relation == "in" else call("subsets", members)
+
+    def kind(self):
+        word, after = self.tokens[:2]
+        if word == "R" and after == "^":
+            self.take("R"), self.take("^")
+            found = call("tuples", ALL_NUMBERS, self.primary())
+        elif word in NUMBER_SETS and after not in ("..", "+", "-", "*", "/"):
+            found = NUMBER_SETS[self.name()]
+        elif word in KINDS:
+            found = KINDS[self.name()](self.current("X"), self.current("m"))
+        else:
+            return None
+        return call("functions", found, self.kind()) if self.take("->") else found
+
+    def interval(self):
+        opening, inner = self.tokens[0], Reader(self.tokens[1:], self.document)
+        if opening not in ("(", "[") or inner.ahead(",") is None:
+            return None
+        self.take(opening)
+        low, high = self.listed(self.term, ",")
+        x, closing = self.fresh("x"), self.need(")", "]")
+        above, below = ("<" if bracket in "()" else "<=" for bracket in (opening, closing))
+        return ("bind", "those", x, ALL_NUMBERS, ("and", (above, low, name(x)), (below, name(x), high)))
+
+    def span(self):
+        tree = self.term()
+        return call("range", tree, self.term()) if self.take("..") else tree
 
     def term(self):
-        return self.joined(lambda: self.joined(self.factor, "*", "/"), "+", "-")
+        return self.joined(self.product, "+", "-")
+
+    def product(self):
+        tree = self.factor()
+        while True:
+            is_beside = (
+                is_name(self.tokens[0]) or self.tokens[0] in ("(", "⟨", "∑") or self.tokens[0][:1].isdigit()
+            )
+            if not (operator := self.take("*", "/") or (is_beside and "*")):
+                return tree
+            tree = (operator, tree, self.factor())
 
     def factor(self):
         if self.take("-"):
-            return ("-", ("number", Fraction(0)), self.factor())
-        base = self.atom()
-        return ("^", base, self.factor()) if self.take("^") else base
-
-    def atom(self):
-        if re.match("[0-9]", self.tokens[0]):
-            return ("number", Fraction(self.tokens.pop(0)))
-        if self.take("("):
-            parts = self.listed(self.formula, ",", ")")
-            return parts[0] if len(parts) == 1 else ("point", *parts)
-        if self.take("|"):
-            tree = ("size",) if self.take("H") else ("abs", self.term())
-            self.need("|")
+            return ("-", number(0), self.factor())
+        takes_arguments = is_name(self.tokens[0]) or self.tokens[0] in ("(", "{")
+        tree, is_applied = self.primary(), False
+        while takes_arguments and (opening := self.take("(", "[")):
+            tree, is_applied = (
+                ("apply", tree, self.closed(self.formula(), ")" if opening == "(" else "]")),
+                True,
+            )
+        if not self.take("^"):
             return tree
-        name = self.name()
-        if name in ("Pr", "E") and self.take("["):
-            return (name, *self.listed(self.formula, ",", "]"))
-        if name in FUNCTIONS | {"R", "Rhat"} and self.take("("):
-            return (name, *self.listed(self.term, ",", ")"))
-        if name == "sum" and self.take("("):
-            return self.listed(lambda: self.binder("sum"), ",", ")")[0]
-        if name in OF_CLASSES and self.take("("):
-            parts = [self.family()]
-            if self.take(","):
-                parts.append(self.term() if name == "growth" else self.members())
-            self.need(")")
-            return (name, *parts)
-        if name in NOT_READ or name == "H":
+        return (*tree, self.factor()) if is_applied else ("^", tree, self.factor())
+
+    def primary(self):
+        if self.tokens[0][:1].isdigit():
+            return number(self.tokens.pop(0))
+        if self.take("⟨"):
+            return self.closed(self.formula(), "⟩")
+        if self.take("∑"):
+            return self.binder(self.name(), self.product)
+        if self.take("|"):
+            return self.closed(call("abs", self.span()), "|")
+        if self.take("{"):
+            return self.closed(self.braces(), "}")
+        if self.take("if"):
+            condition = self.closed(self.formula(), "then")
+            return ("if", condition, self.closed(self.formula(), "else"), self.formula())
+        if not self.take("("):
+            return self.word(self.name())
+        if (end := self.ahead(")")) is not None and self.tokens[end + 1] == "->":
+            return self.family()
+        parts = self.listed(self.formula, ",", ")")
+        return parts[0] if len(parts) == 1 else call("point", *parts)
+
+    def braces(self):
+        if (middle := self.ahead("for")) is not None:
+            end = self.ahead("}")
+            self.tokens[:end] = [*self.tokens[middle + 1 : end], ":", *self.tokens[:middle]]
+            return self.binder("image", self.formula)
+        if self.tokens[1] in ("in", "subset"):
+            return self.binder("those", self.formula)
+        if self.ahead("..") is not None:
+            return self.span()
+        return call("list", *(() if self.tokens[0] == "}" else self.listed(self.formula, ",")))
+
+    def word(self, word):
+        following = self.tokens[0]
+        self.document.sees_order |= word == "S"
+        if word in self.scope:
+            return self.scope[word]
+        if word in self.document.definitions:
+            return self.defined(word)
+        if word in WITH_A_SIZE and following == "(":
+            word += "".join(self.tokens.pop(0) for _ in range(3))
+            if word not in self.document.classes:
+                raise NoOpinion
+        if word in self.document.classes:
+            return Reader(tokens_of(self.document.classes[word]), self.document).formula()
+        if following == "[" and word in ("P", "Pr", "E", "x", "y") and self.take("["):
+            return self.closed(self.part_of_sample(word) if word in "xy" else self.mean(), "]")
+        if following == "(" and word in {*CALLS, *BINDERS, "under", "learner"} and self.take("("):
+            return self.with_brackets(word)
+        if word in CALLS and word not in UNWRITTEN:
+            return call(word, self.factor())
+        if word.startswith("log"):  # to a base that is not read
             raise NoOpinion
-        return self.scope.get(name, (name,) if name in ("e", "pi") else ("name", name))
+        return CONSTANTS.get(word, name(word))
+
+    def with_brackets(self, word):
+        if word == "under":
+            distribution, variable = self.closed(self.formula(), ":"), self.fresh("D")
+            tree = ("where", [variable], self.inside({"D": name(variable)}, self.formula), distribution)
+        elif word == "learner":
+            body = self.inside({"m": call("length", SAMPLE)}, self.formula)
+            tree = ("bind", "function", "S", call("samples", self.current("X"), number(2)), body)
+        elif word in BINDERS and (word not in CALLS or self.tokens[1] in ("in", "subset")):
+            tree = self.binder(word, self.formula)
+        else:
+            tree = call(word, *map(self.current, UNWRITTEN.get(word, "")), *self.listed(self.formula, ","))
+        return self.closed(tree, ")")
+
+    def part_of_sample(self, word):
+        self.document.sees_order = True
+        return ("apply", ("apply", SAMPLE, self.formula()), number(1 if word == "x" else 2))
+
+    def mean(self):
+        """A probability is the mean of a truth value: over the sample, or over one fresh example."""
+        if self.tokens[1] not in (":", ","):
+            return ("bind", "mean", "S", call("draws", self.current("D"), self.current("m")), self.formula())
+        example, words = self.fresh("z"), self.listed(self.name, ",", ":")
+        parts = {word: ("apply", name(example), number(place)) for place, word in enumerate(words, 1)}
+        return ("bind", "mean", example, self.current("D"), self.inside(parts, self.formula))
+
+    def defined(self, word):
+        """The definition is read anew at each use, among the current distribution, size and class."""
+        text = Reader(self.document.definitions[word], self.document, {w: self.current(w) for w in CURRENT})
+        variables, arguments = [], ()
+        if text.take("("):
+            variables = text.listed(text.parameter, ",", ")")
+            self.need("(")
+            arguments = self.listed(self.formula, ",", ")")
+        if points := text.take("on") and text.kind():
+            text.scope["X"] = points
+        text.need("=")
+        body = text.closed(text.formula(), "")
+        self.document.points = points or self.document.points
+        return ("where", list(variables), body, *arguments)
+
+    def parameter(self):
+        word = self.name()
+        if self.tokens[0] in ("in", "subset"):
+            self.members()
+        self.scope[word] = name(self.fresh(word))
+        return self.scope[word][1]
 
     def family(self):
-        if self.take("("):
-            coordinates = self.listed(self.name, ",", ")")
-            self.need("->")
-            body = self.formula()
-            conditions = self.listed(self.formula, ";") if self.take("where") else ()
-            return ("class", [*coordinates], body, [*conditions])
-        name = self.name()
-        while name.count("(") > name.count(")") or self.tokens[0] == "(":
-            name += self.tokens.pop(0) or ")"
-        if name not in BUILT_IN:
-            raise NoOpinion
-        return Reader(BUILT_IN[name]).family()
-
-
-def read(text, scope=()):
-    """The formulas, or terms, between semicolons."""
-    reader = Reader(text, scope)
-    return reader.listed(reader.formula, ";", "")
-
-
-def parts(tree):
-    """The tree and all that is in it, but for the insides of a class."""
-    yield tree
-    for part in tree[1:]:
-        if isinstance(part, tuple) and tree[0] != "class":
-            yield from parts(part)
-
-
-def names(*trees):
-    return sorted({part[1] for tree in trees for part in parts(tree) if part[0] == "name"})
-
-
-def read_claim(text):
-    """The head of a claim. A leading `forall` becomes a variable and an assumption."""
-    given, assumptions, scope, conclusion = set(), [], {}, None
-    for line in text.splitlines()[1:]:
-        word, _, rest = line.partition("#")[0].strip().partition(" ")
-        if word == "given":
-            given.update(part.strip() for part in rest.split(","))
-        elif word == "assume":
-            assumptions += read(rest, scope)
-        elif word == "let":
-            name, _, body = rest.partition("=")
-            scope[name.strip()] = read(body, scope)[0]
-        elif word == "show":
-            conclusion = read(rest, scope)[0]
-        elif word == "proof":
-            break
-        elif word not in ("", "expect"):
-            raise NoOpinion
-    declares_e = ("in", ("e",), ("R",)) in assumptions
-    if conclusion is None or declares_e or given - {"H", "finite H", "realizable"}:
-        raise NoOpinion
-    while conclusion[0] == "forall" and conclusion[2][0] in ("R", "N", "Z"):
-        assumptions.append(conclusion[3])
-        conclusion = conclusion[4]
-    return Claim(frozenset(given), tuple(assumptions), conclusion)
+        """The names in a class are its own."""
+        coordinates = self.closed(self.listed(self.name, ",", ")"), "->")
+        outer, self.scope = self.scope, {}
+        body = self.formula()
+        conditions = self.listed(self.formula, ";") if self.take("where") else ()
+        self.scope, size = outer, len(coordinates)
+        self.document.points = ALL_NUMBERS if size == 1 else call("tuples", ALL_NUMBERS, number(size))
+        return ("class", [*coordinates], body, [*conditions])

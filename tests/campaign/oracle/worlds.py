@@ -1,69 +1,98 @@
-"""A finite distribution and class, and every sample that can be drawn from it."""
+"""Worlds: values for the names of a statement. One counts only if every assumption is defined and true."""
 
-import re
-from dataclasses import dataclass
+import math
 from fractions import Fraction
-from functools import cache
-from itertools import combinations_with_replacement
-from math import comb, factorial, prod
 
-from .syntax import NoOpinion
+from .arithmetic import SIGNS, ends, is_number
+from .kinds import REALS
+from .limits import NoOpinion, Undefined, known
+from .trees import free_names
 
-MOST_SAMPLES = 3000
-TIE_RULES = ("first", "worst", "kindest", "by the sample")
-
-
-@dataclass(frozen=True)
-class World:
-    probabilities: tuple  # of each example
-    losses: tuple  # for each hypothesis, 0 or 1 on each example
-    ties: str
-
-    @property
-    def risks(self):
-        return _risks(self)
+REPAIRS, MOST_DRAWS = 12, 30
 
 
-@cache
-def _risks(world):
-    return [sum(p * loss for p, loss in zip(world.probabilities, row, strict=True)) for row in world.losses]
+class Worlds:
+    def __init__(self, statement, meaning):
+        self.meaning, self.assumptions = meaning, statement.assumptions
+        self.mentions = [free_names(tree) for tree in self.assumptions]
+        # For each name: the assumptions that give it a set to be drawn from, and the names that these need.
+        self.sources, self.needs = {}, {}
+        waiting = free_names(*self.assumptions, statement.conclusion)
+        while waiting:
+            ready = {word: self._declarations(word, self.sources) for word in waiting}
+            word = next((w for w in waiting if ready[w] == self._declarations(w, None)), None)
+            word = word or next((w for w in waiting if ready[w]), waiting[0])
+            self.sources[word] = ready[word]
+            self.needs[word] = {other for place in ready[word] for other in self.mentions[place]}
+            waiting.remove(word)
 
+    def _declarations(self, word, settled):
+        return [
+            place
+            for place, tree in enumerate(self.assumptions)
+            if tree[:2] == ("in", ("name", word))
+            and word not in free_names(tree[2])
+            and (settled is None or all(other == word or other in settled for other in self.mentions[place]))
+        ]
 
-@cache
-def samples(world, m):
-    """(Probability, training errors, erm) for each sample, up to the order of its examples."""
-    examples, found = range(len(world.probabilities)), []
-    if m > 200 or comb(m + len(examples) - 1, m) > MOST_SAMPLES:
+    def holds(self, place, values):
+        try:
+            return self.meaning.value(self.assumptions[place], values)
+        except Undefined:
+            return False
+
+    def every(self, values=None):
+        """All of them, if each name ranges over a finite set."""
+        values = values or {}
+        word = next((word for word in self.sources if word not in values), None)
+        if word is None:
+            yield from [values] * all(self.holds(place, values) for place in range(len(self.assumptions)))
+            return
+        sets = (self.meaning.value(self.assumptions[place][2], values) for place in self.sources[word])
+        for x in known(next((members.listed for members in sets if members.listed is not None), None)):
+            yield from self.every(values | {word: x})
+
+    def random(self, rng):
+        """Names are drawn, and then moved until the assumptions hold."""
+        values, drawn_from = {}, {}
+        try:
+            self._draw(set(self.sources), set(), values, drawn_from, rng)
+            for _ in range(REPAIRS):
+                # What was drawn from a set is in it, even where the oracle could not tell that.
+                places = [p for p in range(len(self.assumptions)) if p not in drawn_from.values()]
+                failing = next((place for place in places if not self.holds(place, values)), None)
+                if failing is None:
+                    return values
+                if moved := self._to_boundary(self.assumptions[failing], values, rng):
+                    values |= moved
+                    drawn_from |= dict.fromkeys(moved)
+                    self._draw(set(), set(moved), values, drawn_from, rng)
+                else:
+                    self._draw({self._culprit(failing, rng)}, set(), values, drawn_from, rng)
+        except Undefined:
+            pass
         raise NoOpinion
-    for drawn in combinations_with_replacement(examples, m):
-        orders = factorial(m) // prod(factorial(drawn.count(example)) for example in examples)
-        errors = [Fraction(sum(row[example] for example in drawn), m) for row in world.losses]
-        tied = [h for h, error in enumerate(errors) if error == min(errors)]
-        erm = {
-            "first": tied[0],
-            "worst": max(tied, key=world.risks.__getitem__),
-            "kindest": min(tied, key=world.risks.__getitem__),
-            "by the sample": tied[sum(drawn) % len(tied)],
-        }[world.ties]
-        found.append((orders * prod(world.probabilities[example] for example in drawn), errors, erm))
-    return found
 
+    def _culprit(self, place, rng):
+        word = rng.choice(known(self.mentions[place] or None))
+        return rng.choice(sorted(self.needs[word] | {word})) if rng.random() < 0.3 else word
 
-def random_world(rng, realizable):
-    shares = [rng.choice([1, 1, 1, 2, 3, 9]) for _ in range(rng.choice([1, 2, 2, 2, 3, 3]))]
-    losses = [tuple(rng.randrange(2) for _ in shares) for _ in range(rng.randint(1, 4))]
-    if realizable:
-        losses[rng.randrange(len(losses))] = (0,) * len(shares)
-    probabilities = tuple(Fraction(share, sum(shares)) for share in shares)
-    return World(probabilities, tuple(losses), rng.choice(TIE_RULES))
+    def _draw(self, wanted, changed, values, drawn_from, rng):
+        """The wanted names, and all whose sets depend on a name that has changed."""
+        for word, places in self.sources.items():
+            if word in wanted or (self.needs[word] - {word}) & changed:
+                drawn_from[word] = place = rng.choice(places) if places else None
+                members = REALS if place is None else self.meaning.value(self.assumptions[place][2], values)
+                values[word] = members.draw(rng)
+                changed.add(word)
 
-
-def reported_world(table, explanation):
-    """The world that a counterexample prints, and which hypothesis each name stands for."""
-    if not table:
-        return World((Fraction(1),), ((0,),), "first"), {}
-    rows = [row for row in table[1:] if row[0] != "R" and row[1] != "any"]
-    labels = zip(*("".join(row[3:]) for row in rows), strict=True)
-    losses = tuple(tuple(int(a != row[1]) for a, row in zip(h, rows, strict=True)) for h in labels)
-    roles = {name: int(number) - 1 for name, number in re.findall(r"(\w+) is [a-z]+(\d+)", explanation)}
-    return World(tuple(Fraction(row[2]) for row in rows), losses, "first"), roles
+    def _to_boundary(self, tree, values, rng):
+        if tree[0] not in SIGNS or tree[1][0] != "name" or rng.random() < 0.3:
+            return None
+        word, limit = tree[1][1], self.meaning.value(tree[2], values)
+        if not is_number(limit):
+            return {word: limit} if tree[0] == "=" and not isinstance(limit, bool) else None
+        whole = Fraction(math.ceil(ends(limit)[1]))
+        if word == "m" and "D" in values:
+            return {word: whole} if 1 <= whole <= MOST_DRAWS else None
+        return {word: rng.choice([whole, whole + 1, limit, ends(limit)[1] / 2])}

@@ -1,0 +1,74 @@
+"""The world that a counterexample prints: its numbers, its table and its sentences."""
+
+import re
+from fractions import Fraction
+
+from .arithmetic import is_number
+from .claims import read_term
+from .kinds import space
+from .learning import Distribution
+from .limits import maybe
+from .meaning import Meaning
+from .things import finite_set
+from .trees import free_names
+
+HEADING = ("x", "y", "probability")
+ERROR_FREE = "one example, which every hypothesis labels rightly"
+
+
+def printed_numbers(reported):
+    found = {
+        word: maybe(lambda text=text: Meaning(1000).value(read_term(text), {})) for word, text in reported
+    }
+    return {word: value for word, value in found.items() if is_number(value)}
+
+
+def _setting(table, explanation):
+    rows = [row for row in table[1:] if row[0] != "R"]
+    columns = [place for place, head in enumerate(table[0]) if place > 2 and not head.startswith("times")]
+    labels = zip(*("".join(row[place] for place in columns) for row in rows), strict=True)
+    members = [finite_set(f"p{row[0]}" for row, a in zip(rows, h, strict=True) if a == "1") for h in labels]
+    chances = [((f"p{row[0]}", row[1] == "1"), Fraction(row[2])) for row in rows]
+    values = {"X": space(max(int(row[0]) for row in rows)), "D": Distribution(chances)}
+    if (listed := re.search(r"H is \{(.*?)\}", explanation)) and (
+        "…" in listed[1] or listed[1].count(",") + 1 == len(members)
+    ):
+        values["H"] = finite_set(members)
+    if len(members) == 1 or "erm is the first" in explanation:
+        values["#ties"] = "first"
+    roles = re.findall(r"(\w+) is [a-z]+(\d+)\b", explanation)
+    return values | {word: members[int(n) - 1] for word, n in roles if int(n) <= len(members)}
+
+
+def is_distribution(table):
+    chances = [Fraction(row[2]) for row in table[1:] if row[0] != "R"]
+    return sum(chances) == 1 and min(chances) >= 0
+
+
+def has_setting(table):
+    """Whether it is a table of examples with the labels of each hypothesis. No other is read."""
+    rows = [row for row in table[1:] if row[0] != "R"]
+    is_labelled = all(re.fullmatch(r"\d+ (0|1|any) -?[\d/]+ [01][\d ]*", " ".join(row)) for row in rows)
+    return bool(rows) and tuple(table[0][:3]) == HEADING and is_labelled
+
+
+def printed_worlds(statement, numbers, table, explanation):
+    """Those that it may mean. A name whose value is not printed, or not understood, is left without one."""
+    variables = free_names(*statement.assumptions, statement.conclusion)
+    stems = [word.split("#")[0] for word in variables]
+    declared = [tree for tree in statement.assumptions if tree[0] == "in" and tree[1][0] == "name"]
+    objects = {
+        tree[1][1] for tree in declared if tree[2][0] != "constant" and tree[2][1] not in ("list", "range")
+    }
+    values = {
+        word: numbers[stem]
+        for word, stem in zip(variables, stems, strict=True)
+        if stem in numbers and stems.count(stem) == 1 and word not in objects
+    }
+    if has_setting(table):
+        return [_setting(table, explanation) | values]
+    if ERROR_FREE in explanation and numbers.get("|H|", 1) == 1:
+        names = ["best", *(tree[1][1] for tree in declared if tree[2] == ("name", "H"))]
+        roles = "H is {h1}. " + ", ".join(f"{word} is h1" for word in names)
+        return [_setting(((*HEADING, "h1"), ("1", y, "1", y)), roles) | values for y in "01"]
+    return [values]
