@@ -270,7 +270,7 @@ class _Judge:
                 place=None,
                 hint=None,
             )
-        if theorem.cites:
+        if theorem.cites and all(formula != self._claim.show.term for _, formula in theorem.cites):
             self._doubt_the_statement()
 
     def _doubt_the_statement(self) -> None:

@@ -27,6 +27,7 @@ from ..search.frames import Frame, Premises
 from ..search.methods.calculus_steps import MOVES
 from ..search.methods.class_bridge import mentions_class
 from ..search.methods.lemmas import Lemma
+from ..search.methods.method import uses_rule
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
@@ -190,7 +191,7 @@ class StepChecker:
                 "this step is not established" if found is None else f"this step is false{point_text(found)}"
             )
             raise BadStep(formula, reason, found, premises=changed(premises, frame=frame))
-        idle = [rule for rule in premises.rules if rule in RULES and not _uses(found, rule)]
+        idle = [rule for rule in premises.rules if rule in RULES and not uses_rule(found, rule)]
         idle += [lemma.name for lemma in premises.lemmas if not lemma.fitted]
         self.notes += [f"Line {formula.place.line} does not need {name}." for name in idle]
         return found
@@ -315,11 +316,6 @@ def _as_written(formula: Term) -> Term:
 def _is_false(formula: Term, facts: Facts) -> bool:
     is_evident = close(formula, facts, background, "glance") is not None
     return not is_evident and solve(negate(formula), facts, quick=True) is not None
-
-
-def _uses(theorem: Theorem, rule: str) -> bool:
-    related = {"inclusion": "certainty", "independence": "independent"}.get(rule, rule)
-    return any(used.startswith((rule, related)) for used in theorem.rests_on)
 
 
 def _at_this_sample(have: Theorem, frame: Frame) -> Theorem:

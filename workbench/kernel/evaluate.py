@@ -61,7 +61,7 @@ class Evaluator:
             return stack[term.index]
         key: Any = term
         if term.loose:
-            if not isinstance(term, Op) or term.name not in ("sum", "prob", "mean"):
+            if not isinstance(term, Op) or term.name not in ("sum", "prob", "mean", "least", "inf"):
                 return self._compute(term, stack)
             key = (term, *(stack[index] for index, _ in term.loose))
             if not all(map(_is_hashable, key[1:])):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations, product
 from math import comb, prod
 from typing import Any
@@ -169,6 +169,7 @@ class World:
         raise Undecided
 
 
+@cache
 def is_comparable(type_: Type) -> bool:
     """Whether values of this type have one form each, so that their equality can be read off."""
     if type_.name == "Fun":

@@ -12,6 +12,7 @@ from ..kernel.terms import Term, subterms
 from ..kernel.theorem import Theorem, assume, instantiate
 from ..kernel.verdict import failure_at, refute_at, refute_by
 from ..language.model.setting import HYPOTHESIS, SETTING_VARIABLES, is_given
+from ..language.model.standard_definitions import says_measurable
 from ..results import Counterexample
 from ..runtime.budget import within
 from .arithmetic.prover import prove_by_induction
@@ -27,6 +28,7 @@ from .facts import Facts, introduce
 from .methods.class_bridge import class_sentences, mentions_class
 from .methods.written_out import written_out
 from .probability.generality import is_general
+from .probability.measurability import listed_class_is_measurable
 from .shapes import is_numeric
 from .steps import solve
 
@@ -41,7 +43,9 @@ def find_counterexample(statement: Statement, effort: Effort) -> Counterexample 
 
 def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) -> Found:
     """Numbers that are not `to_show` are left as they are found."""
-    *assumptions, conclusion = (written_out(part)[0] for part in statement.parts)
+    *assumptions, conclusion = (
+        part if says_measurable(part) else written_out(part)[0] for part in statement.parts
+    )
     plain = Statement(tuple(assumptions), conclusion)
     found = _search(plain, effort, to_show)
     if found is None or plain == statement:
@@ -82,13 +86,21 @@ def _in_numbers_or_risks(statement: Statement, effort: Effort, to_show: bool) ->
 def _needs_a_model(statement: Statement, effort: Effort) -> bool:
     """Whether it speaks of more than the searches on numbers and on risks have covered."""
     parts = [part for part in open_failure(statement).parts if not is_given(part)]
-    if any(v not in SETTING_VARIABLES and v.type not in (REAL, HYPOTHESIS) for p in parts for v in p.free):
+    if any(map(says_measurable, parts)) or any(
+        v not in SETTING_VARIABLES and v.type not in (REAL, HYPOTHESIS) for p in parts for v in p.free
+    ):
         return True
-    return is_general(conj(*parts), ()) or (effort != "quick" and any(map(is_unbounded, subterms(*parts))))
+    return (
+        mentions_class(*parts)
+        or is_general(conj(*parts), ())
+        or (effort != "quick" and any(map(is_unbounded, subterms(*parts))))
+    )
 
 
 def _proved(effort: Effort, goal: Term, facts: Facts) -> Theorem | None:
     def search() -> Theorem | None:
+        if says_measurable(goal):
+            return listed_class_is_measurable(goal)
         theorem = introduce(goal, facts, prove_by_induction)
         return solve(goal, facts, quick=True) if theorem is None else theorem
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ...kernel.build import anything, conj, eq, exists, forall, ge, implies, integer_range, is_natural
 from ...kernel.sorts import REAL, function_type
-from ...kernel.terms import Def, Var, lam, op
+from ...kernel.terms import App, Def, Term, Var, lam, op
 from .claims import HIDDEN_MARK, WRITTEN_MARK, Definition
-from .kinds import SEQUENCE, function_of
-from .setting import EXAMPLE, HYPOTHESIS, POINT, H, M, S
+from .kinds import SEQUENCE, function_of, is_class
+from .setting import EXAMPLE, HYPOTHESIS, POINT, H, M, S, on
 
 
 def _relabelled() -> Definition:
@@ -33,3 +33,10 @@ def _measurable_class() -> Def:
 
 MEASURABLE_CLASS = _measurable_class()
 STANDARD_DEFINITIONS = {"relabelled": _relabelled()}
+
+
+def says_measurable(formula: Term) -> bool:
+    """Whether it is `measurable(G)`, for a class G."""
+    if not isinstance(formula, App) or not is_class(formula.argument.type):
+        return False
+    return formula.function == on(formula.argument.type.args[0].args[0], MEASURABLE_CLASS)

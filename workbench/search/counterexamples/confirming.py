@@ -38,7 +38,7 @@ class Confirmer:
     def __init__(
         self, statement: Statement, opened: Opened, proofs: int, prover: Prove = _by_arithmetic
     ) -> None:
-        self._statement, self.opened, self._proofs, self._prover = statement, opened, proofs, prover
+        self._statement, self.opened, self.proofs, self._prover = statement, opened, proofs, prover
         self._known: dict[tuple[Term, ...], Theorem | None] = {}
 
     def __call__(
@@ -69,8 +69,8 @@ class Confirmer:
                 return smt.conclude(formula, [at_witness, logic.witness(quantified)])
         if (key := (formula, *facts)) not in self._known:
             theorem = smt.conclude(formula, assuming((), *facts), "linear", _LINEAR_EFFORT)
-            if theorem is None and self._proofs > 0:
+            if theorem is None and self.proofs > 0:
                 theorem = self._prover(formula, assuming((), *facts))
-                self._proofs -= theorem is None
+                self.proofs -= theorem is None
             self._known[key] = theorem
         return self._known[key]

@@ -50,6 +50,11 @@ def named(rule: str, method: Method) -> Method:
     return lambda goal, facts, search: method(goal, facts, search) if rule in search.rules else None
 
 
+def uses_rule(theorem: Theorem, rule: str) -> bool:
+    related = {"inclusion": "certainty", "independence": "independent"}.get(rule, rule)
+    return any(used.startswith((rule, related)) for used in theorem.rests_on)
+
+
 @dataclass(frozen=True)
 class Search:
     """What a step names, and how hard its goals are tried."""

@@ -23,6 +23,7 @@ from ..probability.probability_pool import OPEN_SIDE, UPPER, Pool
 from ..quantifiers.instances import after_one_round
 from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck
+from ..sums.infima import attaining
 from ..sums.linear_forms import linear_form, polarities, simplified
 from ..sums.set_shapes import guard_and_rest
 from ..sums.sum_facts import sum_facts
@@ -144,6 +145,7 @@ def _restated(goal: Term, facts: Facts) -> Iterator[Term]:
                 carried = simplified("mul", form.rest, simplified("div", weights, amount))
                 yield op(goal.name, sum((w * total for total, w in form.weights.items()), carried), 0)
     if is_op(own[0].args[0], "iid"):
+        goal = replace(goal, {part: part.args[1](attaining(part)) for part in uses(("inf", "least"), goal)})
         sample, size = open_function(own[0].args[1], goal)[0], own[0].args[0].children[1]
         risks = [part for part in subterms(goal, under_binders=False) if is_use_of(RISK, part)]
         errors = [

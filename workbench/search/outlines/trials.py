@@ -16,6 +16,7 @@ from ..counterexamples.numbers import refute
 from ..facts import with_facts
 from ..frames import Frame
 from ..methods.lemmas import Lemma
+from ..methods.method import uses_rule
 from ..shapes import is_numeric, is_op
 from ..steps import solve
 
@@ -43,8 +44,10 @@ class Trials:
 
     def needed(self, goal: Term, names: Sequence[str], frame: Frame, quick: bool) -> tuple[str, ...] | None:
         """Those of the names with which the goal still follows, or None if all of them do not give it."""
-        if self.attempt(goal, names, frame, quick) is None:
+        if (theorem := self.attempt(goal, names, frame, quick)) is None:
             return None
+        used = [name for name in names if name in self.earlier or uses_rule(theorem, name)]
+        names = used if self.attempt(goal, used, frame, quick=True) is not None else names
         for name in reversed(names):
             fewer = [other for other in names if other != name]
             if self.attempt(goal, fewer, frame, quick=True) is not None:

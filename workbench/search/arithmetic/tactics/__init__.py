@@ -35,6 +35,7 @@ OPENING = (
 TACTICS = (
     *OPENING,
     new_variable.by_naming_a_base,
+    new_variable.by_naming_a_power,
     polynomials.by_solver,
     normal_forms.by_normal_forms,
     cases.by_cases,

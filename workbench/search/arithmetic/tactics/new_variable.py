@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
+from math import gcd
 
+from ....kernel.axioms.field import field_identity
 from ....kernel.axioms.logic import rewrite
-from ....kernel.build import eq, fresh, ge, gt, le, lt
+from ....kernel.build import eq, fresh, ge, gt, le, lt, rational
 from ....kernel.sorts import REAL
 from ....kernel.terms import Num, Op, Term, Var, replace
 from ....kernel.theorem import Theorem, instantiate
@@ -15,9 +17,10 @@ from ..problem import Problem
 from ..ranges import curved_parts, ends_of, points_of, solved_for, unknowns_of
 from ..relevance import comparison, leaves, parts
 from ..sample_points import estimate, exact_value
+from ..signs import ANY, product_law
 
 _MAX_ATTEMPTS = 2
-_HIGH_POWER = 3
+_HIGH_POWER, _MOST_MULTIPLIED = 3, 12
 
 
 def by_new_variable(problem: Problem) -> Theorem | None:
@@ -46,6 +49,38 @@ def by_naming_a_base(problem: Problem) -> Theorem | None:
                 if (general := problem.prove_from(goal, facts, share=0.4)) is None:
                     return None
                 return problem.combine(instantiate(general, {u: base}))
+    return None
+
+
+def by_naming_a_power(problem: Problem) -> Theorem | None:
+    """Where an unknown stands only in high powers, their greatest common root is a new one."""
+    for x in unknowns_of(problem.goal):
+        powers = {
+            p: n
+            for p in parts(problem.goal)
+            if is_op(p, "pow") and p.args[0] == x and (n := rational(p.args[1]))
+        }
+        common = gcd(*(int(n) if n > 0 and n.denominator == 1 else 1 for n in powers.values()))
+        u = fresh("u", REAL, problem.goal, *problem.facts)
+        news = {power: u ** int(n / max(common, 1)) for power, n in powers.items()}
+        if (
+            common < 2
+            or max(powers.values()) <= _MOST_MULTIPLIED
+            or x in leaves(goal := replace(problem.goal, news))
+        ):
+            continue
+        root = x ** (common // 2)
+        value, signs = (x**common, []) if common % 2 else (root**2, [ge(u, 0)])
+        if (general := problem.prove_from(goal, [*problem.facts, *signs], share=0.5)) is not None:
+            news = {power: replace(new, {u: value}) for power, new in news.items()}
+            same = [field_identity(old, new, (x,)) for old, new in news.items()]
+            square = product_law(((root, 2),), (ANY,))
+            return problem.combine(
+                instantiate(general, {u: value}),
+                rewrite(problem.goal, (*news,), (*news.values(),)),
+                square,
+                *same,
+            )
     return None
 
 

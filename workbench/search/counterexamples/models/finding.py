@@ -7,23 +7,50 @@ from contextlib import suppress
 from itertools import combinations, islice
 from typing import Any, NamedTuple
 
-from ....kernel.build import FALSE, TRUE, conjuncts, disj, eq, forall, ne, variables
+from ....kernel.arithmetic import Undecided
+from ....kernel.build import (
+    FALSE,
+    TRUE,
+    anything,
+    as_listed_set,
+    conjuncts,
+    disj,
+    eq,
+    forall,
+    le,
+    ne,
+    variables,
+)
 from ....kernel.sorts import BOOL, REAL, Type
 from ....kernel.statement import Statement
-from ....kernel.terms import Lit, Num, Op, Term, Var, replace, subterms
+from ....kernel.terms import Lit, Num, Op, Term, Var, lam, op, replace, subterms
 from ....kernel.verdict import Refuted
 from ....kernel.worlds import World
 from ....language.model.kinds import is_kind, is_named_as_function
+from ....language.model.setting import (
+    BEST,
+    LEARNER,
+    POINT,
+    H,
+    M,
+    S,
+    is_given,
+    on,
+    point_of,
+    risk,
+    training_error,
+)
+from ....language.model.standard_definitions import says_measurable
 from ....runtime.budget import Budget, Exhausted
 from ...facts import Prove
-from ...shapes import is_numeric
+from ...shapes import is_numeric, is_op
 from ..confirming import Confirmer
 from ..estimates import Unsupported
 from ..numbers import refute
 from ..opening import open_failure
 from ..proposals import Effort
 from .grounding import Grounder, Unbounded
-from .plans import Plan, is_unbounded, plans, unfolded
+from .plans import MOST_POINTS, Plan, is_unbounded, plans, unfolded
 from .solving import Solution, solutions
 from .unknowns import Unknowns, as_distribution, as_term, point_variable, settled
 from .values import ONE, ZERO, Value, Weights
@@ -36,11 +63,12 @@ class _Pass(NamedTuple):
 
 
 _PASSES = {
-    "quick": (_Pass(12, "quick", 8000),),
-    "medium": (_Pass(40, "quick", 22_000), _Pass(6, "medium", 12_000)),
-    "full": (_Pass(80, "quick", 35_000), _Pass(12, "medium", 30_000), _Pass(2, "full", 30_000)),
+    "quick": (_Pass(12, "quick", 6000),),
+    "medium": (_Pass(40, "quick", 18_000), _Pass(4, "medium", 10_000)),
+    "full": (_Pass(80, "quick", 28_000), _Pass(8, "medium", 25_000)),
 }
-_PROOFS = {"quick": 4, "medium": 6, "full": 12}
+_PROOFS = {"quick": 2, "medium": 5, "full": 8}
+_FILLED_IN = (LEARNER.name, BEST.name)
 _LARGEST_SHARE = 0.6  # of the work that is left, for one plan
 
 
@@ -52,15 +80,14 @@ class Model(NamedTuple):
 
 def find_model(statement: Statement, effort: Effort, prove: Prove, to_show: bool = True) -> Model | None:
     """`prove` is asked for the parts that cannot be evaluated."""
-    finder = _Finder(
-        statement, Confirmer(statement, open_failure(statement), _PROOFS[effort], prove), to_show
-    )
+    confirm = Confirmer(statement, open_failure(statement), _PROOFS[effort], prove)
+    finder = _Finder(statement, confirm, to_show)
     for count, on_numbers, work in _PASSES[effort]:
         budget = Budget(work)
         for plan in islice(plans(finder.parts), count):
-            if budget.left <= 0:
+            if budget.left <= 0 or confirm.proofs <= 0:
                 break
-            with suppress(Unsupported, Exhausted, RecursionError):
+            with suppress(Unsupported, Undecided, Exhausted, RecursionError):
                 if (found := finder.attempt(plan, on_numbers, budget.share(_LARGEST_SHARE))) is not None:
                     return found
     return None
@@ -69,9 +96,19 @@ def find_model(statement: Statement, effort: Effort, prove: Prove, to_show: bool
 class _Finder:
     def __init__(self, statement: Statement, confirm: Confirmer, to_show: bool) -> None:
         self._confirm, self._to_show = confirm, to_show
-        self.parts = [part for whole in confirm.opened.parts for part in conjuncts(unfolded(whole))] or [TRUE]
+        # erm and best are costly to solve for. Where nothing speaks of them, they are filled in.
+        opened = [
+            part
+            for part in confirm.opened.parts
+            if not says_measurable(part) or part is confirm.opened.parts[-1]
+        ]
+        spoken_of = {v for part in opened if not is_given(part) for v in part.free}
+        self._idle = {v for part in opened for v in part.free if v.name in _FILLED_IN and v not in spoken_of}
+        opened = [part for part in opened if self._idle.isdisjoint(part.free)]
+        self.parts = [part for whole in opened for part in conjuncts(unfolded(whole))] or [TRUE]
         witnesses = (variable for _, variable in confirm.opened.witnesses)
-        self._variables = variables([*statement.parts, *witnesses])
+        self._variables = [v for v in variables([*statement.parts, *witnesses]) if v not in self._idle]
+        self._used = {variable for part in self.parts for variable in part.free}
         terms = list(subterms(*self.parts))
         self._kinds = sorted({leaf for term in terms for leaf in _type_variables(term.type)})
         self._has_labels = any(_reads_labels(term) for term in terms)
@@ -101,6 +138,8 @@ class _Finder:
     def _thing(self, variable: Var, plan: Plan, unknowns: Unknowns) -> Value:
         if variable.type == REAL:
             return plan.sizes.get(variable, variable)
+        if variable.type.name == "Dist" and variable not in self._used:
+            return unknowns.point_mass(variable.type.args[0])
         taken = {other.name for other in self._variables}
         letters = "utsz" if is_named_as_function(variable) else "ijkl"
         name = next((letter for letter in letters if letter not in taken), f"{letters[0]}_0")
@@ -116,7 +155,10 @@ class _Finder:
                 except Unbounded:
                     continue
                 except Unsupported:
-                    if part is self.parts[-1] and not any(isinstance(t, Lit) for t in subterms(part)):
+                    is_conclusion = part is self.parts[-1] and not any(
+                        isinstance(t, Lit) for t in subterms(part)
+                    )
+                    if is_conclusion or (is_op(part, "eq") and part.args[0].type.name == "Fun"):
                         raise
                     found[part] = TRUE
                 if found[part] == FALSE:
@@ -139,10 +181,15 @@ class _Finder:
                 values[variable] = as_distribution(thing, variable.type.args[0])
             else:
                 terms[variable] = as_term(thing, variable.type)
+        terms |= {variable: _minimiser(variable, terms) for variable in self._idle}
         if self._fails_somewhere(terms):
             return None
         world = World(values, count if self._kinds else 0, unknowns.grounder.is_ordered)
-        refuted = self._confirm(terms, world, [fact for kind in self._kinds for fact in _points(kind, count)])
+        refuted = self._confirm(
+            terms,
+            world,
+            [fact for kind in self._kinds for fact in _points(kind, count) if count <= MOST_POINTS],
+        )
         return None if refuted is None else Model(refuted, things, count)
 
     def _fails_somewhere(self, terms: dict[Var, Term]) -> bool:
@@ -154,6 +201,17 @@ class _Finder:
                 self._probes[:0] = [x for x in refuted.terms.values() if x not in self._probes]
                 return True
         return False
+
+
+def _minimiser(variable: Var, terms: dict[Var, Term]) -> Term:
+    """The first member of the class with the least risk, for `best`, or training error, for `erm`."""
+    point = point_of(variable.type) or POINT
+    h, family, is_best = Var("h", on(point, BEST).type), on(point, H), variable.name == BEST.name
+    score = lam(h, on(point, (risk if is_best else training_error)(Var("h", BEST.type))))
+    *others, chosen = as_listed_set(replace(family, terms)) or [anything(h.type)]
+    for member in reversed(others):
+        chosen = op("ite", le(score(member), op("least", replace(family, terms), score)), member, chosen)
+    return chosen if is_best else lam(M, lam(Var(S.name, on(point, S).type), chosen))
 
 
 def _is_asymptotic(part: Term) -> bool:

@@ -11,6 +11,7 @@ from functools import partial
 from itertools import combinations, combinations_with_replacement, product
 from math import ceil, comb, factorial, floor, prod
 
+from ....kernel import traces
 from ....kernel.build import FALSE, TRUE, conjuncts, integer_range, range_ends
 from ....kernel.functions import FUNCTIONS
 from ....kernel.sorts import BOOL, REAL, Type
@@ -174,6 +175,9 @@ class Grounder:
             Subset(tuple(zip(first, row, strict=True)), partial(self.equal, kind.args[0])) for row in rows
         ]
 
+    def _is_small(self, kind: Type) -> bool:
+        return is_finite(kind) and (kind.name != "Fun" or 2 ** len(self.numbers) <= MOST_CASES)
+
     def equal(self, kind: Type, a: Value, b: Value) -> Term:
         if a is b:
             return TRUE
@@ -201,7 +205,7 @@ class Grounder:
 
     def _covering(self, kind: Type, *sets: Value) -> list[Value]:
         """Things among which are all members of these sets."""
-        if is_finite(kind):
+        if self._is_small(kind):
             return self.universe(kind)
         found: list[Value] = []
         for members in sets:
@@ -221,7 +225,7 @@ class Grounder:
 
     def _candidates(self, guard: Term, kind: Type, stack: Stack) -> list[Value]:
         """Values of the innermost bound variable, among them all at which the guard holds."""
-        if is_finite(kind):
+        if self._is_small(kind):
             return self.universe(kind)
         if (ends := self._ends(guard, stack)) is not None and (integers := _integers(ends)) is not None:
             return integers
@@ -339,7 +343,11 @@ class Grounder:
 
         if name in ("vc", "growth"):
             points = self._covering(point, *(h for h, _ in members))
-            sizes = range(len(points) + 1) if name == "vc" else [min(whole(given), len(points))]
+            if {holds for _, holds in members} | {h(x) for h, _ in members for x in points} <= {TRUE, FALSE}:
+                rows = [sum((h(x) == TRUE) << place for place, x in enumerate(points)) for h, _ in members]
+                return Num(traces.dimension(rows) if name == "vc" else traces.growth(rows, whole(given)))
+            wanted = range(len(members).bit_length()) if name == "vc" else [whole(given)]
+            sizes = sorted({min(size, len(points)) for size in wanted})
             return extreme("max", (measure(part) for size in sizes for part in combinations(points, size)))
         listed = self._members(given, point)
         cases = []

@@ -16,7 +16,7 @@ from ....results import Counterexample, Rows
 from ..describing import describe, number_text
 from ..opening import open_failure
 from .finding import Model
-from .values import Formula, Learner, Lookup, Row, Subset, Value, Weights, whole
+from .values import Formula, Learner, Lookup, Row, Subset, Value, Weights, is_finite, whole
 
 _MOST_COLUMNS = 10
 
@@ -109,6 +109,10 @@ class _Drawing:
                 return self._names[thing]
             case Row(entries):
                 return f"({', '.join(self._text(entry, kind.args[1]) for entry in entries)})"
+            case Subset(flags) if len(flags) > _MOST_COLUMNS and is_kind("classes", kind) and is_finite(kind):
+                names = [self._text(member, kind.args[0]) for member, _ in flags]
+                is_run = names == list(self._names.values())[-len(names) :]
+                return _listed([names[0], "…", names[-1]] if is_run else names)
             case Subset(flags):
                 return _listed([self._text(member, kind.args[0]) for member, _ in flags])
             case Lookup(entries=entries) if _is_list(thing):

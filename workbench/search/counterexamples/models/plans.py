@@ -19,7 +19,7 @@ from .unknowns import FUNCTION_FORMS, SEQUENCE_FORMS, Form
 
 _T = TypeVar("_T")
 _SIZES = (1, 2, 3, 0, 4, 5, 7, 10, 16, 30)
-_MOST_POINTS = 6
+MOST_POINTS = 6
 _MOST_CHOICES = 24  # of sizes, and of forms
 
 
@@ -42,8 +42,10 @@ def plans(parts: Sequence[Term]) -> Iterator[Plan]:
     free, terms = variables(parts), list(subterms(*parts))
     has_points = any(not term.type.is_concrete for term in terms)
     of_numbers = any(_gathers_numbers(variable.type) for variable in free)
-    worlds = [(n - 1.0, (n, False)) for n in range(1, _MOST_POINTS + 1 if has_points or of_numbers else 2)]
+    worlds = [(n - 1.0, (n, False)) for n in range(1, MOST_POINTS + 1 if has_points or of_numbers else 2)]
     worlds += [(n - 0.5, (n, True)) for n in range(1, 4) if of_numbers]
+    if has_points and any(is_op(term, "card") for term in terms):
+        worlds += [(2.5, (n, False)) for n in _named(parts) if n > MOST_POINTS][:4]
     needed = {v for term in terms for size in _exact_sizes(term) for v in size.free}
     ends = {v for term in terms for end in _ends(term) for v in end.free}
     counts = [v for v in free if v.type == REAL and is_integer(v) in parts and v in needed | ends]
@@ -88,10 +90,14 @@ def _ranked(options: Sequence[Sequence[_T]]) -> list[tuple[float, tuple[_T, ...]
 
 def _admitted(size: Var, parts: Sequence[Term]) -> list[int]:
     own = [part for part in parts if part.free == {size}]
-    numerals = (t.value for t in subterms(*parts) if isinstance(t, Num) and 3 < t.value < MOST_CASES - 2)
-    named = sorted(int(number) + step for number in numerals for step in (0, 1))
-    tried = dict.fromkeys([*_SIZES[:6], *sorted([*_SIZES[6:], *named])])
+    tried = dict.fromkeys([*_SIZES[:6], *sorted([*_SIZES[6:], *_named(parts)])])
     return [n for n in tried if all(decide(replace(p, {size: Num(n)}), World()) is not False for p in own)]
+
+
+def _named(parts: Sequence[Term]) -> list[int]:
+    """The sizes at and just beyond the numerals of the statement."""
+    numerals = (t.value for t in subterms(*parts) if isinstance(t, Num) and 3 < t.value < MOST_CASES - 2)
+    return sorted({int(number) + step for number in numerals for step in (0, 1)})
 
 
 def _gathers_numbers(kind: Type) -> bool:

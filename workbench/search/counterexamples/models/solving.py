@@ -50,7 +50,7 @@ _SIMPLE = [
 ]
 _SOLVER_EFFORT = 300_000
 _MOST_FLAGS = 24  # beyond these, drawing them at random is hopeless
-_COMPLETIONS = {"quick": 3, "medium": 8, "full": 24}
+_COMPLETIONS = {"quick": 3, "medium": 12, "full": 24}
 # In the grounder's units, of about 30 microseconds.
 _WORK = {"quick": 900, "medium": 5000, "full": 40_000}
 

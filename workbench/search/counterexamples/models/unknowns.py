@@ -15,10 +15,10 @@ from ....kernel.build import FALSE, TRUE, conj, eq, ge, gt, le, listed_set, lt
 from ....kernel.sorts import BOOL, REAL, Type
 from ....kernel.terms import Lam, Num, Op, Term, Var, lam, op, rebuild
 from ....kernel.worlds import Distribution
-from ....language.model.kinds import SEQUENCE, is_kind
+from ....language.model.kinds import SEQUENCE, is_class, is_kind
 from ...shapes import is_op
 from ..estimates import Unsupported
-from .grounding import Grounder
+from .grounding import MOST_CASES, Grounder
 from .values import (
     ONE,
     Formula,
@@ -86,6 +86,9 @@ class Unknowns:
         equal = partial(grounder.equal, domain)
         if domain.is_variable:
             return Row(tuple(self.new(result) for _ in grounder.universe(domain)))
+        if is_class(kind) and is_finite(kind) and 2 ** len(points := grounder.numbers) > MOST_CASES:
+            singletons = (Row(tuple(TRUE if x is point else FALSE for x in points)) for point in points)
+            return Subset(tuple((row, TRUE) for row in singletons), equal)
         if result == BOOL:
             return Subset(tuple((x, self.parameter(BOOL)) for x in grounder.universe(domain)), equal)
         if is_kind("learners", kind):
@@ -105,6 +108,9 @@ class Unknowns:
 
     def _same_draws(self, example: Type, a: tuple[Value, ...], b: tuple[Value, ...]) -> Term:
         return every(map(partial(self.grounder.equal, example), a, b)) if len(a) == len(b) else FALSE
+
+    def point_mass(self, outcome: Type) -> Weights:
+        return Weights(((self.grounder.universe(outcome)[0], ONE, TRUE),))
 
     def _distribution(self, outcome: Type) -> Weights:
         atoms = [z for z in self.grounder.universe(outcome) if self._has_labels or z[1] == FALSE]
