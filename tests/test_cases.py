@@ -12,7 +12,15 @@ import pytest
 import workbench
 
 FOLDER = Path(__file__).parent / "cases"
-SLOW = ("general_proofs", "inequalities", "inequalities_hard", "more_proofs", "unaided_variants")
+SLOW = (
+    "easy_steps",
+    "models",
+    "general_proofs",
+    "inequalities",
+    "inequalities_hard",
+    "more_proofs",
+    "unaided_variants",
+)
 VERDICTS = {"true": "proved", "false": "refuted", "cited": "conditional", "ill-formed": "error"}
 
 

@@ -25,14 +25,34 @@ def checked(head, step):
         (
             "given H | assume h in H; t > 0",
             "Pr[|R(h) - Rhat(h)| > t] <= exp(-2*m*t^2) by hoeffding",
-            "twice that for both",
+            "Both sides together cost twice that",
         ),
         (
             "given H | assume t > 0",
             "Pr[exists h in H: R(h) - Rhat(h) > t] <= exp(-2*m*t^2) by union_bound, hoeffding",
             "needs a finite class",
         ),
-        ("given H | assume h in H", "Pr[Rhat(h) - R(h) >= 1/4] <= 0 by markov", "only for X >= 0"),
+        (
+            "given H | assume h in H",
+            "Pr[Rhat(h) - R(h) >= 1/4] <= 0 by markov",
+            "<= E[Rhat(h)]/(R(h) + 0.25) here",
+        ),
+        (
+            "given X | assume g in X -> R; forall u in X: -1 <= g(u) <= 1; t > 0",
+            "P[u: g(u) >= t] <= E[u: g(u)]/t by markov",
+            "needs g(u) >= 0 on every example",
+        ),
+        (
+            "given X | assume g in X -> R; forall u in X: g(u) >= 0; t > 0",
+            "Pr[sum(i in 1..m: g(x[i])) >= t] <= exp(-t) by hoeffding",
+            "needs g(u) to be bounded",
+        ),
+        (
+            "given X | assume g in X -> R; forall u in X: 0 <= g(u) <= 2; t > 0",
+            "Pr[sum(i in 1..m: g(x[i]))/m - E[u: g(u)] >= t] <= exp(-2*m*t^2) by hoeffding",
+            "gives the bound exp(-2*m*t^2/(2 - 0)^2)",
+        ),
+        ("assume n in N", "sum(i in 0..n: 1) = n by induction", "induction needs"),
         ("assume 0 < x < 1", "x < 2 by nothing", "nothing called nothing"),
         ("assume 0 < x < 1", "x^2 <= x/2", "false at x ="),
     ],

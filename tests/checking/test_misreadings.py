@@ -144,7 +144,9 @@ def test_contradictory_assumptions_prove_nothing(given, show):
     assert (result.verdict, "contradict" in result.message) == ("error", True)
 
 
-@pytest.mark.parametrize(("bound", "has_note"), [("a[1] > 1", False), ("forall i in N: a[i] > i", True)])
+@pytest.mark.parametrize(
+    ("bound", "has_note"), [("forall i in N: a[i] > i", False), ("forall i in N: a[i] > exp(exp(i))", True)]
+)
 def test_a_proof_says_when_no_example_of_its_assumptions_is_known(bound, has_note):
     claim = parse_document(f"claim c\n  assume a in sequences; {bound}\n  show a[1] > 0\n", "c.wb").claims[0]
     result = check_claim(claim, {}).result

@@ -90,7 +90,7 @@ def test_a_used_claim_that_is_not_established_supports_nothing(write, show):
 
 
 def test_a_claim_that_names_an_undecided_one_is_unknown(write):
-    hard = "claim lemma\n  assume a in sequences; forall i: a[i] > i\n  show a[1] > 2\n"
+    hard = "claim lemma\n  assume a in sequences; forall i: a[i] > exp(exp(i))\n  show a[0] > 3\n"
     wrong = "claim wrong\n  show 1 < 2\n  proof\n    have a: 1 < 3  by lemma\n    have b: 2 < 1\n    1 < 2\n"
     lemma, user, wrong = check(write("a.wb", hard + user_of("lemma") + wrong)).claims
     assert [claim.verdict for claim in (lemma, user, wrong)] == ["unknown", "unknown", "rejected"]

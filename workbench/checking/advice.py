@@ -15,6 +15,7 @@ from ..language.model.setting import (
     is_given,
 )
 from ..language.printing.plain_text import to_text
+from ..search.facts import with_facts
 from ..search.frames import Premises
 from ..search.methods.induction import invites_induction
 from ..search.methods.lemmas import Lemma
@@ -22,6 +23,7 @@ from ..search.methods.method import Fit
 from ..search.probability.events import probabilities
 from ..search.refuting import find_refutation
 from ..search.shapes import is_comparison, is_numeric, is_op, uses
+from ..search.steps import solve
 from .standard import on_classes
 
 Advice = tuple[str, str | None]  # a cause, and a remedy
@@ -74,7 +76,7 @@ def obstacle(goal: Term, premises: Premises) -> Advice | None:
         return "the union bound over H needs a finite class", "Write `given finite H`."
     for rule in premises.rules:
         if fits := [fit for fit in premises.fits if fit.rule == rule]:
-            return _of_fit(min(fits, key=lambda fit: fit.needs is not None), goal, premises)
+            return _of_fits(fits, goal, premises)
     return next(((says, None) for rule, says in _MISMATCHES.items() if rule in premises.rules), None)
 
 
@@ -101,15 +103,25 @@ def _of_lemma(lemma: Lemma, goal: Term, premises: Premises) -> Advice:
     return f"{lemma.name} needs {needed}, which is not known here", None
 
 
-def _of_fit(fit: Fit, goal: Term, premises: Premises) -> Advice:
-    title = _TITLES[fit.rule]
-    if fit.needs is None:
-        return _too_weak(title, fit.gives, goal), None
-    return _open_condition(title, fit.needs, premises)
+def _of_fits(fits: list[Fit], goal: Term, premises: Premises) -> Advice:
+    title, facts = _TITLES[fits[0].rule], with_facts(premises.frame.facts, premises.facts)
+    needs = {}
+    for fit in dict.fromkeys(fits):
+        unchecked = (part for part in conjuncts(fit.conditions) if solve(part, facts, quick=True) is None)
+        needs[fit.gives] = next(unchecked, None) if fit.needs is None else fit.needs
+    given = [formula for formula, condition in needs.items() if condition is None]
+    if not given:
+        return _open_condition(
+            title, next(condition for condition in needs.values() if condition is not None), premises
+        )
+    both = fits[0].rule == "hoeffding" and len(given) > 1
+    return _too_weak(title, given[0], goal) + ". Both sides together cost twice that" * both, None
 
 
 def _too_weak(name: str, gives: Term, goal: Term) -> str:
-    if is_comparison(gives) and is_comparison(goal) and gives.args[0] == goal.args[0] != gives.args[1]:
+    if is_comparison(gives) and is_comparison(goal) and gives.args[1] == goal.args[1] and gives != goal:
+        return f"{name} gives this bound for {to_text(gives.args[0])}, which is not the left side here"
+    if is_comparison(gives) and is_comparison(goal) and gives.args[0] == goal.args[0]:
         return f"{name} gives the bound {to_text(gives.args[1])} here, which was not shown to be good enough"
     return f"{name} gives {to_text(gives)} here, from which it was not shown to follow"
 

@@ -51,6 +51,7 @@ METHODS = Methods(
         class_bridge.by_class_facts,  # dimensions and labelings of a given class
         direct.by_instances,  # no Pr, mean or sum: instances of facts and claims, then arithmetic
         probability.by_bounds,  # `inclusion`, `complement`, `union_bound`, and the methods below
+        direct.by_single_terms,
         witnesses.by_denial,  # `not exists`
         witnesses.by_witness,  # `exists`, by trying numbers
     ),

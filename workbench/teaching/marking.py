@@ -149,6 +149,7 @@ class _Examiner(StepChecker):
 
     submission: _Submission = field(kw_only=True)
     checked: int = 0
+    is_respelled: bool = False
 
     def cite(self, step: Cite, frame: Frame) -> Theorem:
         raise _NoCredit("forbidden", "`cite` earns no credit; prove this step", step.formula.place)
@@ -165,14 +166,18 @@ class _Examiner(StepChecker):
             )
         theorem = super().establish(formula, by, frame)
         self.checked += 1
+        if wants_small and self.checked == 1 and not by:
+            self.is_respelled = step_size.respells(formula.term, self.claim.show.term, frame.context)
         if wants_small and not moves:
             self._require_small(formula, theorem, premises)
         return theorem
 
     def finish(self) -> None:
-        """A claim that is plain algebra would follow from any one step at all."""
+        """One step is no proof if the claim is plain algebra, or if the step only respells it."""
         is_short = self.checked < 2 and not self.submission.sheet.large_steps
-        if is_short and step_size.is_plain(self.claim.show.term, self.claim.statement.assumptions):
+        if is_short and (
+            self.is_respelled or step_size.is_plain(self.claim.show.term, self.claim.statement.assumptions)
+        ):
             self._left_to_search(self.claim.show.place)
 
     def _admit(self, reference: Reference) -> None:

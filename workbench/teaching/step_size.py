@@ -62,7 +62,12 @@ def restates(step: Term, goal: Term, context: Context) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_plain(goal: Term, context: Context) -> bool:
-    return plainly(goal, assuming((), *context)) is not None
+    return plainly(goal, assuming((), *context), with_identities=False) is not None
+
+
+def respells(step: Term, goal: Term, context: Context) -> bool:
+    """Whether it takes an identity of exp, log, powers or roots to get from the step to the goal."""
+    return not is_plain(goal, (*context, step)) and plainly(goal, assuming((), *context, step)) is not None
 
 
 def is_left_to_search(step: Term, premises: Premises, searched: Sequence[Lemma]) -> bool:
@@ -71,7 +76,7 @@ def is_left_to_search(step: Term, premises: Premises, searched: Sequence[Lemma])
     if searched and _at_a_glance(step, with_facts(facts, _instances(step, facts, searched))):
         return True
     named = with_facts(premises.facts, _instances(step, with_facts(facts, premises.facts), premises.lemmas))
-    if named and plainly(step, with_facts(facts, named)) is not None:
+    if named and plainly(step, with_facts(facts, named), with_identities=False) is not None:
         return False
     return _is_found_unaided(step, premises.frame.context)
 

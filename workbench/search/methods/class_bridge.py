@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from ...kernel.build import conj, negate
+from ...kernel.build import conj, ge, negate
 from ...kernel.smt import conclude
 from ...kernel.terms import Lit, Term, subterms
 from ...kernel.theorem import Theorem
 from ..facts import Facts
 from ..probability.generality import is_general
+from ..shapes import uses
 from .method import Search
 
 
@@ -29,6 +30,16 @@ def by_class_facts(goal: Term, facts: Facts, search: Search) -> Theorem | Facts 
         if any(conclude(side, facts + found) is not None for side in (goal, negate(goal))):
             break
     return found
+
+
+def facts_on_classes(facts: Facts) -> Facts:
+    """The dimensions of the given classes that these facts bring up."""
+    measures = uses(["vc"], *(fact.formula for fact in facts))
+    if not (given := [ge(measure, 0) for measure in measures if isinstance(measure.args[0], Lit)]):
+        return ()
+    from ..shattering.class_facts import class_facts
+
+    return tuple(class_facts(conj(*given)))
 
 
 def check_classes(formula: Term) -> None:

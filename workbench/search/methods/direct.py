@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from itertools import product
 
 from ...kernel.axioms.logic import calculation, instance
 from ...kernel.build import TRUE, anything
 from ...kernel.sorts import REAL, KernelError
-from ...kernel.terms import Op, Term
+from ...kernel.terms import App, Op, Term, subterms
 from ...kernel.theorem import Theorem, detach
 from ...language.model.setting import has_probability
-from ..facts import Facts, first
+from ..facts import Facts, apply, first, successes, with_facts
 from ..probability.events import probabilities
-from ..sums.termwise import aggregates
+from ..shapes import is_comparison
+from ..sums.sum_facts import as_single_term
+from ..sums.termwise import aggregates, without_aggregates
+from .class_bridge import facts_on_classes
 from .method import Search
 from .written_out import written_out
 
@@ -48,5 +52,23 @@ def by_calculation(goal: Term, _facts: Facts, _search: Search) -> Theorem | None
 
 def by_instances(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     if search.is_deepest or not (probabilities(goal) or aggregates(goal)):
-        return search.close(goal, search.with_lemmas(goal, facts))
+        known = search.with_lemmas(goal, facts)
+        return search.close(goal, with_facts(known, facts_on_classes(known[len(facts) :])))
     return None
+
+
+def by_single_terms(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """A term of the goal is at most a sum of which the facts speak."""
+    if search.is_deepest or not is_comparison(goal):
+        return None
+    sums = [total for total in aggregates(*(fact.formula for fact in facts)) if total.name == "sum"]
+    terms = [
+        term
+        for term in subterms(goal, under_binders=False)
+        if isinstance(term, App | Op) and term.type == REAL
+    ]
+    instances = (law for total, term in product(sums, terms) for law in as_single_term(term, total))
+    found = list(
+        successes(apply(law, without_aggregates(facts), search.aside.deeper.prove) for law in instances)
+    )
+    return search.close(goal, with_facts(facts, found)) if found else None

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from ...kernel.build import TRUE
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ...language.model.claims import Reference
@@ -36,6 +37,7 @@ class Fit(NamedTuple):
     rule: str
     gives: Term
     needs: Term | None = None
+    conditions: Term = TRUE  # those that were not looked at
 
 
 class Methods(NamedTuple):

@@ -7,6 +7,7 @@ of something else would pass whenever the workbench could prove the claim by its
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from math import isclose
 
@@ -39,13 +40,14 @@ _THEORIES: tuple[Theory, ...] = ("linear", "real", "mixed")
 _MOST_IDENTITIES = 24
 
 
-def plainly(goal: Term, facts: Facts) -> Theorem | None:
+def plainly(goal: Term, facts: Facts, with_identities: bool = True) -> Theorem | None:
     if has_definitions(goal, facts) and (theorem := close(goal, facts, size_facts, "linear")) is not None:
         return theorem
-    return through_definitions(goal, facts, lambda plain, known: introduce(plain, known, _settle))
+    settle = partial(_settle, with_identities)
+    return through_definitions(goal, facts, lambda plain, known: introduce(plain, known, settle))
 
 
-def _settle(goal: Term, facts: Facts) -> Theorem | None:
+def _settle(with_identities: bool, goal: Term, facts: Facts) -> Theorem | None:
     if (theorem := close(goal, facts, size_facts, "linear")) is not None:
         return theorem
     known = after_one_round(goal, facts, size_facts)
@@ -56,7 +58,7 @@ def _settle(goal: Term, facts: Facts) -> Theorem | None:
         if proofs is not None and (same := conclude(eq(own, other), proofs)) is not None:
             known += (same,)
     theorem = first(conclude(goal, known, theory) for theory in _THEORIES[1:])
-    if theorem is None and (identities := _identities(goal, known)):
+    if theorem is None and with_identities and (identities := _identities(goal, known)):
         return first(conclude(goal, (*known, *identities), theory) for theory in _THEORIES)
     return theorem
 

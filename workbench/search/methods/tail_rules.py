@@ -80,8 +80,10 @@ def by_hoeffding(goal: Term, facts: Facts, search: Search) -> Facts:
             for above, deviation in strays
         ]
         found += _by_tails(prob, sample, tails, comparer)
-        for _, tail in tails if not search.quick else ():
-            search.apply("hoeffding", tail, facts, comparer.prove)
+        search.fits.extend(
+            Fit("hoeffding", tail.formula.children[1], conditions=tail.formula.children[0])
+            for _, tail in tails
+        )
     return tuple(found) or _for_any_average(prob, facts, search)
 
 

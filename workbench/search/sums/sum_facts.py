@@ -33,16 +33,20 @@ def sum_facts(totals: Sequence[Op], goal: Term, facts: Facts, prove: Prove) -> I
 def rearrangements(goal: Term) -> Iterator[Theorem]:
     """The instances that a comparison's own form asks for: its sums swapped, paired or cut to one term."""
     match goal:
-        case Op("le", (term, Op("sum", (over, summand)))) | Op("ge", (Op("sum", (over, summand)), term)):
-            x, body = open_function(summand, goal)
-            for found in match(body, term, {x}, {}):
-                if x in found and summand(found[x]) == term:
-                    yield single_term(over, summand, found[x])
+        case Op("le", (term, Op("sum") as total)) | Op("ge", (Op("sum") as total, term)):
+            yield from as_single_term(term, total)
     for one, other in permutations(aggregates(goal), 2):
         if other.name == "sum":
             if one.args[1].children[0].children[:1] == other.args[:1]:
                 yield from swapped(one)
             yield from _paired(other, one)
+
+
+def as_single_term(term: Term, total: Op) -> Iterator[Theorem]:
+    (over, summand), (x, body) = total.args, open_function(total.args[1], term, total)
+    for found in match(body, term, {x}, {}):
+        if x in found and summand(found[x]) == term:
+            yield single_term(over, summand, found[x])
 
 
 def only_terms(equation: Term) -> Iterator[Theorem]:

@@ -20,6 +20,7 @@ from ....runtime.budget import Budget
 from ...shapes import is_op
 from ..estimates import Unsupported
 from .values import (
+    LONGEST_ORDERED,
     ONE,
     ZERO,
     Row,
@@ -41,7 +42,6 @@ from .values import (
 
 Stack = tuple[Value, ...]
 MOST_CASES = 300
-_LONGEST_ORDERED = 3  # of a longer sample one order stands for all
 # A quantifier over all numbers is tried at these, the fewer the deeper it stands. A proof must confirm it.
 _PROBES = [
     Num(Fraction(text))
@@ -297,7 +297,7 @@ class Grounder:
         )
 
     def _draws(self, source: Weights, size: int) -> Weights:
-        kinds, is_ordered = len(source.outcomes), size <= _LONGEST_ORDERED
+        kinds, is_ordered = len(source.outcomes), size <= LONGEST_ORDERED
         if (
             not 0 <= size < MOST_CASES
             or (kinds**size if is_ordered else comb(size + kinds - 1, size)) > MOST_CASES

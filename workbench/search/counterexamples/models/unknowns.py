@@ -113,7 +113,8 @@ class Unknowns:
         return Weights(((self.grounder.universe(outcome)[0], ONE, TRUE),))
 
     def _distribution(self, outcome: Type) -> Weights:
-        atoms = [z for z in self.grounder.universe(outcome) if self._has_labels or z[1] == FALSE]
+        keeps_all = self._has_labels or outcome.args[1:] != (BOOL,)
+        atoms = [z for z in self.grounder.universe(outcome) if keeps_all or z[1] == FALSE]
         weights: list[Term] = []
         for _ in atoms[1:]:
             weights.append(self.parameter())

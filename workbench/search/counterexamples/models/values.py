@@ -22,6 +22,7 @@ from ..estimates import Unsupported
 
 Value = Any
 ZERO, ONE = Num(0), Num(1)
+LONGEST_ORDERED = 3  # of a longer sample one order stands for all
 _LONGEST_NUMERAL = 2000  # bits
 
 
@@ -83,11 +84,14 @@ class Lookup:
 
 @dataclass(frozen=True, eq=False)
 class Learner:
-    """Its table has an entry for each tuple of examples."""
+    """Its table has an entry for each short tuple of examples. On longer ones it is constant."""
 
     table: Lookup
 
     def __call__(self, size: Term) -> Callable[[Value], Value]:
+        if whole(size) > LONGEST_ORDERED:
+            self.table.uses_default = True
+            return lambda _: self.table.default
         return lambda sample: self.table(tuple(sample(Num(i + 1)) for i in range(whole(size))))
 
 
