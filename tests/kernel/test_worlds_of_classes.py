@@ -6,10 +6,26 @@ from random import Random
 import pytest
 from flint import fmpq
 
-from workbench.kernel.build import conj, eq, exists, forall, ge, implies, listed_set, ne, subsets
+from workbench.kernel.build import (
+    as_term,
+    conj,
+    disj,
+    eq,
+    exists,
+    forall,
+    ge,
+    implies,
+    integer_range,
+    listed_set,
+    lt,
+    ne,
+    subsets,
+)
 from workbench.kernel.evaluate import Evaluator, decide
-from workbench.kernel.sorts import REAL, KernelError
+from workbench.kernel.sorts import REAL, KernelError, Type, set_type
+from workbench.kernel.statement import Statement, obligations
 from workbench.kernel.terms import Num, Var, lam, op
+from workbench.kernel.verdict import holds_at, refute_at
 from workbench.kernel.worlds import FiniteSet, LargeClass, Member, Table, World
 from workbench.language.model.setting import HYPOTHESIS, POINT, H
 
@@ -90,3 +106,27 @@ def test_a_large_class_tells_only_what_its_copies_share(formula, truth):
 def test_a_faulty_large_class_is_no_world(values):
     with pytest.raises(KernelError):
         World(values, 1)
+
+
+@pytest.mark.parametrize("name", ["x", "y"])
+def test_a_bound_name_does_not_take_the_value_of_a_free_one(name):
+    x, free = Var("x"), Var(name)
+    undefined_at_zero = forall(x, implies(integer_range(0, 1)(x), disj(ge(1 / x, 0), ge(x, 0))))
+    statement = Statement((undefined_at_zero,), lt(free, 0))
+    refuted = refute_at(statement, {free: as_term(1)})
+    assert [holds_at(duty, refuted) for duty in obligations(statement)] == [False]
+
+
+def test_a_member_with_copies_is_not_counted_as_one_point():
+    classes = set_type(set_type(Type("X")))
+    large = Var("H", classes)
+    world = World({large: LargeClass((Member((True,), 2),))}, 1)
+    both = listed_set(classes, [listed_set(classes.args[0], []), large])
+    assert decide(op("shatters", both, large), world) is None
+
+
+def test_the_outputs_of_a_member_are_truth_values():
+    hypotheses = set_type(Type("X"))
+    large = {Var("H", set_type(hypotheses)): LargeClass((Member((True,), 2),))}
+    with pytest.raises(KernelError):
+        World({**large, Var("h", hypotheses): Member((1,), 2)}, 1)

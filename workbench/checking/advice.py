@@ -15,7 +15,7 @@ from ..language.model.setting import (
     is_given,
 )
 from ..language.printing.plain_text import to_text
-from ..search.facts import with_facts
+from ..search.facts import assuming, with_facts
 from ..search.frames import Premises
 from ..search.methods.induction import invites_induction
 from ..search.methods.lemmas import Lemma
@@ -168,7 +168,7 @@ def what_was_tried(statement: Statement) -> str:
         "algebra and calculus": True,
         "instances of the general assumptions": bool(uses(["forall"], *own[:-1])),
         "comparing sums and means term by term": bool(uses(("sum", "mean"), goal, under_binders=True)),
-        "induction": invites_induction(goal),
+        "induction": invites_induction(goal, assuming((), *statement.assumptions)),
         "round numbers and powers for `exists`": is_numeric(goal)
         and bool(uses(["exists"], goal, under_binders=True)),
         "the standard facts about classes": any(measure.args[0].free for measure in on_classes(*own)),

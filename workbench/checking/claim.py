@@ -187,7 +187,7 @@ class _Judge:
         yield solve(goal, facts, (*RULES, "telescoping"), quick=True, memory=memory)
         if lemmas := self._standard_facts():
             yield solve(goal, facts, RULES, lemmas, quick=True, memory=memory)
-        if invites_induction(goal):
+        if invites_induction(goal, facts):
             yield solve(goal, facts, ["induction"], quick=True, memory=memory)
 
     def _standard_facts(self) -> list[Lemma]:

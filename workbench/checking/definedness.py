@@ -15,7 +15,7 @@ from ..kernel.terms import Term
 from ..kernel.theorem import Theorem, cut
 from ..kernel.worlds import World
 from ..language.model.claims import Claim
-from ..language.model.strictness import without_marks
+from ..language.model.strictness import as_written, without_marks
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample
 from ..runtime.budget import OutOfTime, seconds_left, time_limit
@@ -52,16 +52,16 @@ class Meaning:
 
 def examine(claim: Claim, known: Sequence[Theorem] = (), standard: Standard | None = None) -> Meaning:
     """Raises `InputError` for a statement that is surely meaningless. `known` speaks of its classes."""
-    meaning, done, shown = Meaning(), set[Statement](), list[Theorem]()
+    meaning, done, shown = Meaning(), set[object](), list[Theorem]()
 
     def require_defined(term: Term, context: tuple[Term, ...], place: Place, in_statement: bool) -> None:
         with placed(place):
             check_classes(written_out(without_marks(term))[0])
         for duty in obligations_of(term, context):
-            duty = duty if claim.marked is None else without_marks(duty)
-            if duty.statement in done:
+            duty = duty if claim.marked is None else as_written(duty)
+            if (duty.statement, duty.bound) in done:
                 continue
-            done.add(duty.statement)
+            done.add((duty.statement, duty.bound))
             theorem = next(filter(duty.statement.is_shown_by, shown), None)
             if theorem is None:
                 if known and conclude(duty.statement.failure, known) is not None:

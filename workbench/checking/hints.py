@@ -31,7 +31,7 @@ def missing_name(goal: Term, premises: Premises, earlier: Iterable[Lemma], bundl
     rules = [rule for rule in RULES if rule not in premises.rules] if has_probability(goal) else []
     fitting = {
         "linearity": has_probability(goal),
-        "induction": invites_induction(goal) or is_op(goal, "forall"),
+        "induction": invites_induction(goal, facts) or is_op(goal, "forall"),
         "counting": bool(uses(("card", "labelings"), goal, under_binders=True)),
     }
     further = [rule for rule, fits in fitting.items() if fits and rule not in premises.rules]

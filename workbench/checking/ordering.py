@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..kernel.statement import obligations_of
 from ..kernel.terms import Term
 from ..language.model.claims import Claim
-from ..language.model.strictness import without_marks
+from ..language.model.strictness import as_written
 from ..search.facts import assuming
 from ..search.refuting import find_refutation
 from ..search.steps import solve
@@ -38,7 +38,7 @@ def in_defined_order(claim: Claim) -> Claim:
 
 def _is_defined(term: Term, context: tuple[Term, ...], quick: bool) -> bool:
     for duty in obligations_of(term, context):
-        needed = without_marks(duty.statement)
+        needed = as_written(duty).statement
         if evident(needed) is None:
             if not quick and find_refutation(needed, "quick", to_show=False):
                 return False

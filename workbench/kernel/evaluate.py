@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache, partial, reduce
 from itertools import combinations
 from typing import Any
@@ -41,6 +41,7 @@ Stack = tuple[Any, ...]  # the values of the bound variables, innermost first
 class Closure:
     body: Term
     stack: Stack
+    at_numbers: dict[fmpq, Any] = field(default_factory=dict)  # or a recursion would take exponential time
 
 
 class Evaluator:
@@ -53,7 +54,7 @@ class Evaluator:
     def truth(self, formula: Term) -> bool | None:
         try:
             return self.value(formula) is True
-        except Undecided:
+        except (Undecided, RecursionError):
             return None
 
     def value(self, term: Term, stack: Stack = ()) -> Any:
@@ -61,7 +62,15 @@ class Evaluator:
             return stack[term.index]
         key: Any = term
         if term.loose:
-            if not isinstance(term, Op) or term.name not in ("sum", "prob", "mean", "least", "inf"):
+            if not isinstance(term, Op) or term.name not in (
+                "sum",
+                "prod",
+                "rec",
+                "prob",
+                "mean",
+                "least",
+                "inf",
+            ):
                 return self._compute(term, stack)
             key = (term, *(stack[index] for index, _ in term.loose))
             if not all(map(_is_hashable, key[1:])):
@@ -90,6 +99,10 @@ class Evaluator:
 
     def apply(self, function: Any, argument: Any) -> Any:
         match function:
+            case Closure(body, stack, known) if type(argument) is fmpq:
+                if argument not in known:
+                    known[argument] = self.value(body, (argument, *stack))
+                return known[argument]
             case Closure(body, stack):
                 return self.value(body, (argument, *stack))
             case Table(outputs) | Member(outputs):
@@ -132,6 +145,18 @@ class Evaluator:
                 return name == "finite" or fmpq(count)
             case "sum", (members, Lam(_, body) as summand):
                 return self._total(body, stack, self._members(members, stack, summand))
+            case "prod", (members, Lam(_, body)):
+                factors = [
+                    (self.value(body, (x, *stack)), n) for x, n in self._members(members, stack, Num(0))
+                ]
+                return reduce(
+                    partial(calculate, "mul"), (calculate("pow", y, fmpq(n)) for y, n in factors), fmpq(1)
+                )
+            case "rec", _ if 0 <= whole(value(3)) - whole(value(0)) <= MAX_CASES:
+                member = value(1)
+                for t in range(whole(value(0)), whole(value(3))):
+                    member = self.apply(self.apply(value(2), fmpq(t)), member)
+                return member
             case "inf" | "least", (members, Lam(_, body) as function):
                 values = [self.value(body, (x, *stack)) for x, _ in self._members(members, stack, function)]
                 if values:
@@ -176,6 +201,8 @@ class Evaluator:
         point, on_points = kind.args[0], name in ("labelings", "shatters")
         members = [*self._listed(family, kind), *[given] * on_points]
         points = self._distinct([x for member in members for x in self._listed(member, point)], point)
+        if any(isinstance(x, Member) for x in points):  # each stands for many points
+            raise Undecided
         rows = [sum(self.apply(member, x) << place for place, x in enumerate(points)) for member in members]
         if on_points:
             count = traces.labelings(rows[:-1], rows[-1])

@@ -86,7 +86,9 @@ SIGNATURES: dict[str, tuple[Type, ...]] = {
     "snd": (pair_type(_A, _B), _B),
     "finite": (set_type(_A), BOOL),
     "card": (set_type(_A), REAL),
-    "sum": (set_type(_A), function_type(_A, REAL), REAL),
+    **dict.fromkeys(("sum", "prod"), (set_type(_A), function_type(_A, REAL), REAL)),
+    # From a first index, the member there and a step, the member at an index.
+    "rec": (REAL, _A, function_type(REAL, _A, _A), REAL, _A),
     # The greatest lower bound of a function on a set. `least` is defined only where that is attained.
     **dict.fromkeys(("inf", "least"), (set_type(_A), function_type(_A, REAL), REAL)),
     "measurable": (function_type(_A, _B), BOOL),
@@ -109,7 +111,7 @@ SIGNATURES: dict[str, tuple[Type, ...]] = {
 }
 
 # The last argument of these is always a λ.
-BINDERS = frozenset({"forall", "exists", "choose", "sum", "inf", "least", "prob", "mean", "bounded"})
+BINDERS = frozenset({"forall", "exists", "choose", "sum", "prod", "inf", "least", "prob", "mean", "bounded"})
 
 
 @lru_cache(maxsize=4096)

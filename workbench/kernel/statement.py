@@ -11,7 +11,7 @@ from .build import conj, is_natural, negate
 from .functions import FUNCTIONS
 from .oracles.classes import FormulaClass
 from .sorts import BOOL, KernelError
-from .terms import Lam, Lit, Op, Term, op
+from .terms import Lam, Lit, Op, Term, Var, op
 from .theorem import Theorem
 
 
@@ -41,10 +41,11 @@ class Statement:
 
 @dataclass(frozen=True)
 class Obligation:
-    """`term` is defined where it stands if `statement` is true. Bound variables have become free."""
+    """`term` is defined where it stands if `statement` is true. The `bound` variables have become free."""
 
     term: Term
     statement: Statement
+    bound: frozenset[Var]
 
 
 def obligations(statement: Statement) -> list[Obligation]:
@@ -54,23 +55,35 @@ def obligations(statement: Statement) -> list[Obligation]:
 
 def obligations_of(term: Term, context: tuple[Term, ...]) -> list[Obligation]:
     """What makes `term` defined wherever `context` holds, read from left to right."""
-    found: dict[Statement, Obligation] = {}
-    for duty in _walk(term, context, set()):
-        found.setdefault(duty.statement, duty)
+    found: dict[object, Obligation] = {}
+    for duty in _walk(term, context, frozenset(), set()):
+        found.setdefault((duty.statement, duty.bound), duty)
     return list(found.values())
 
 
-def _walk(term: Term, context: tuple[Term, ...], seen: set[object]) -> Iterator[Obligation]:
-    if (term, context) in seen:
+def _walk(
+    term: Term, context: tuple[Term, ...], bound: frozenset[Var], seen: set[object]
+) -> Iterator[Obligation]:
+    if (term, context, bound) in seen:
         return
-    seen.add((term, context))
+    seen.add((term, context, bound))
     if isinstance(term, Lit) and isinstance(term.data, FormulaClass):
         # Its variables are its own, so nothing around it is a guard.
-        yield from _walk(term.data.formula, (), seen)
-    for part, guards in _guarded_parts(term, context):
-        yield from _walk(part, (*context, *guards), seen)
+        yield from _walk(term.data.formula, (), term.data.formula.free, seen)
+    recursion = _recursion(term)
+    if recursion in seen:  # met again in its own step, where only its index is new
+        yield from _walk(term.children[3], context, bound, seen)
+    else:
+        inside = seen if recursion is None else seen | {recursion}
+        for part, guards in _guarded_parts(term, context):
+            opened = conj(*guards).free.union(part.free) - term.free
+            yield from _walk(part, (*context, *guards), bound | opened, inside)
     if isinstance(term, Op) and (condition := _domain(term)) is not None:
-        yield Obligation(term, Statement(context, condition))
+        yield Obligation(term, Statement(context, condition), bound)
+
+
+def _recursion(term: Term) -> tuple[Term, ...] | None:
+    return term.args[:3] if isinstance(term, Op) and term.name == "rec" else None
 
 
 def _guarded_parts(term: Term, context: tuple[Term, ...]) -> list[tuple[Term, tuple[Term, ...]]]:
@@ -81,9 +94,14 @@ def _guarded_parts(term: Term, context: tuple[Term, ...]) -> list[tuple[Term, tu
             return [(arg, tuple(map(negate, args[:index]))) for index, arg in enumerate(args)]
         case Op("ite", (condition, then, otherwise)):
             return [(condition, ()), (then, (condition,)), (otherwise, (negate(condition),))]
-        case Op("sum" | "inf" | "least" | "uniform" | "prob" | "mean" | "bounded", (over, function)):
+        case Op("sum" | "prod" | "inf" | "least" | "uniform" | "prob" | "mean" | "bounded", (over, function)):
             x, body = build.open_function(function, over, *context)
             return [(over, ()), (body, (op("carrier", over, x) if over.type.name == "Dist" else over(x),))]
+        case Op("rec", (first, start, step, time)):
+            # By induction, every member is defined if each step is at the members before it.
+            t, _ = build.open_function(step, term, *context)
+            guards = op("int", t), op("ge", t, first)
+            return [(first, ()), (start, ()), (time, ()), (step(t, op("rec", first, start, step, t)), guards)]
         case Lam():
             return [(build.open_function(term, *context)[1], ())]
     if (meaning := build.unfolded(term)) is not None:
@@ -95,7 +113,7 @@ def _domain(term: Op) -> Term | None:
     match term.name, term.args:
         case name, args if name in FUNCTIONS:
             return FUNCTIONS[name].domain(*args)
-        case "sum" | "card", (members, *_) if build.as_range(members) is None:
+        case "sum" | "prod" | "card", (members, *_) if build.as_range(members) is None:
             return op("finite", members)
         case "labelings", (_, members) if not isinstance(members, Lit) and not build.as_listed_set(members):
             return op("finite", members)
@@ -111,6 +129,8 @@ def _domain(term: Op) -> Term | None:
             return op("bounded", *args)
         case "iid" | "growth", (_, size):
             return is_natural(size)
+        case "rec", (first, _, _, time):
+            return conj(op("int", first), op("int", time), op("ge", time, first))
         case "vc", (family,):
             return op("vc_finite", family)
     return None

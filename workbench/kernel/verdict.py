@@ -94,7 +94,7 @@ def refute_by(
 def holds_at(duty: Obligation, refuted: Refuted) -> bool | None:
     """Whether a part of the statement is defined at the counterexample; None if that cannot be told."""
     guards, condition = list(duty.statement.assumptions), duty.statement.conclusion
-    free = refuted.statement.failure.free
+    free = refuted.statement.failure.free - duty.bound  # a bound name may be free elsewhere
     for x in reversed([x for x in variables(duty.statement.parts) if x not in free]):
         own, guards = [g for g in guards if x in g.free], [g for g in guards if x not in g.free]
         condition = forall(x, implies(conj(*own), condition))

@@ -128,7 +128,7 @@ class World:
             rows = {member.outputs for member in large.members if type(member) is Member}
             return len(rows) == len(large.members) > 0 and self._fits(large.members[0], type_.args[0])
         is_hypothesis = type_.name == "Fun" and type_.args[0].is_variable and type_.args[1] == BOOL
-        return is_hypothesis and value in large.members and all(map(self._is_member, large.members))
+        return is_hypothesis and value in large.members and all(map(self._is_member, (value, *large.members)))
 
     def _is_member(self, member: Member) -> bool:
         is_row = len(member.outputs) == self.points > 0 and all(type(y) is bool for y in member.outputs)

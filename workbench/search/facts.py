@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 
-from ..kernel.build import conjuncts, negate, open_function
+from ..kernel.build import conj, conjuncts, eq, implies, negate, open_function
 from ..kernel.smt import conclude
-from ..kernel.sorts import REAL, KernelError, Type, match_type
+from ..kernel.sorts import BOOL, REAL, KernelError, Type, match_type
 from ..kernel.terms import Op, Term, Var
 from ..kernel.theorem import Theorem, assume, conjoin, conjunct, detach, discharge, generalize, instantiate
+from .caching import lemma
 from .shapes import is_op
 
 Facts = tuple[Theorem, ...]
 Prove = Callable[[Term, Facts], Theorem | None]
+_P, _Q = Var("p", BOOL), Var("q", BOOL)
 
 
 def first(attempts: Iterable[Theorem | None]) -> Theorem | None:
@@ -64,6 +66,17 @@ def at_terms(general: Theorem, values: Mapping[Var, Term]) -> Theorem:
     for variable, value in values.items():
         match_type(variable.type, value.type, types)
     return instantiate(general, {Var(v.name, term.type): term for v, term in values.items()}, types)
+
+
+@lemma
+def _carrying(forwards: bool) -> Theorem:
+    return sure(conclude(implies(conj(eq(_P, _Q), _P if forwards else _Q), _Q if forwards else _P), ()))
+
+
+def across(equation: Theorem, theorem: Theorem, forwards: bool) -> Theorem:
+    """From one side of an equivalence to the other. This is too common to ask the solver each time."""
+    left, right = equation.formula.children
+    return detach(instantiate(_carrying(forwards), {_P: left, _Q: right}), equation, theorem)
 
 
 def assuming(facts: Facts, *formulas: Term) -> Facts:

@@ -47,7 +47,7 @@ def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) 
         part if says_measurable(part) else written_out(part)[0] for part in statement.parts
     )
     plain = Statement(tuple(assumptions), conclusion)
-    found = _search(plain, effort, to_show)
+    found = _search(plain, statement, effort, to_show)
     if found is None or plain == statement:
         return found
     refuted, shown = found
@@ -60,7 +60,7 @@ def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) 
     return None if theorem is None else (refute_by(statement, terms, theorem, refuted.world), shown)
 
 
-def _search(statement: Statement, effort: Effort, to_show: bool) -> Found:
+def _search(statement: Statement, original: Statement, effort: Effort, to_show: bool) -> Found:
     if mentions_class(statement.failure) and not statement.failure.free:
         return None if effort == "medium" else _about_classes(statement, effort)
     # Only the search for a model has a use for an effort between the two.
@@ -68,10 +68,10 @@ def _search(statement: Statement, effort: Effort, to_show: bool) -> Found:
         return found
     if not _needs_a_model(statement, effort):
         return None
-    model = find_model(statement, effort, partial(_proved, effort), to_show)
+    model = find_model(statement, original, effort, partial(_proved, effort), to_show)
     if model is None:
         return None
-    return model.refuted, describe_model(model) if to_show else Counterexample(())
+    return model.refuted, describe_model(model, original) if to_show else Counterexample(())
 
 
 def _in_numbers_or_risks(statement: Statement, effort: Effort, to_show: bool) -> Found:

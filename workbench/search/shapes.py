@@ -32,3 +32,13 @@ def joined(name: str, parts: Sequence[Term]) -> Term:
     """`and` or `or` of the parts, with `true` and `false` folded away."""
     neutral, decisive, join = (TRUE, FALSE, conj) if name == "and" else (FALSE, TRUE, disj)
     return decisive if decisive in parts else join(*(part for part in parts if part != neutral))
+
+
+def says_nothing(formula: Term) -> bool:
+    """As `w in N -> R^d` does not, once it is written out."""
+    match formula:
+        case Op("forall", (predicate,)):
+            return says_nothing(predicate.children[0])
+        case Op("implies", (_, consequence)):
+            return says_nothing(consequence)
+    return formula == TRUE

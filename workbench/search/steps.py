@@ -13,6 +13,7 @@ from ..language.model.claims import Reference
 from ..runtime.budget import Memory, within
 from .facts import Facts
 from .methods import (
+    algebra,
     calculus_steps,
     class_bridge,
     conditions,
@@ -34,6 +35,7 @@ METHODS = Methods(
         calculus_steps.by_moves,  # `derivative`, `convexity`, `substitution`, `cases`
         named("induction", induction.by_telescoping),  # a sum up to n against a formula in n
         induction.by_closed_forms,  # under `induction` or `telescoping`
+        named("induction", induction.by_stepping),  # along a recursion, from its first index
         direct.by_own_facts,  # a set is finite or has a member, from the few facts about it
         rearranging.by_rearranging,  # sums swapped, paired or cut to one term
         rearranging.as_written,  # with defined names left closed, and sums term by term
@@ -44,6 +46,7 @@ METHODS = Methods(
     part=(
         direct.by_calculation,  # a formula without variables
         conditions.by_form,  # bounded, finite, measurable, attained; recurrences
+        algebra.by_algebra,  # vectors, sums, products and recursions in one form
         named("quantile", probability.by_quantile),
         named("relabelling", relabelling.by_relabelling),
         probability.by_unfolding,  # R and Rhat as what they are; under `linearity`, Pr as a mean

@@ -16,6 +16,7 @@ from ..elaboration.claim_reader import ClaimReader, expected_verdict, readable_p
 from ..elaboration.definitions import Definitions
 from ..elaboration.elaborate import Elaborator
 from ..elaboration.families import class_by_formula, family
+from ..elaboration.heads import with_sequences
 from ..elaboration.lone_names import check_rule_names, with_lone_names
 from ..elaboration.proof_reader import read_label
 from ..elaboration.scope import Scope
@@ -218,9 +219,13 @@ class _DocumentReader:
             if line.indent <= header.indent:
                 raise InputError("indent the lines of a claim deeper than `claim`", line.place)
             check_rule_names(line.scanned)
-        scope = self._scope(block)
-        claim = ClaimReader(scope).read(name, header.place, block.body)
-        return with_lone_names(claim, scope.used, (token for line in block.body for token in line.tokens))
+
+        def read(scope: Scope) -> Claim:
+            claim = ClaimReader(scope).read(name, header.place, block.body)
+            tokens = (part for line in block.body for token in line.tokens for part in (token, *token.below))
+            return with_lone_names(claim, scope.used, tokens)
+
+        return with_sequences(self._scope(block), read)
 
 
 def _uses(line: Line) -> list[Use]:

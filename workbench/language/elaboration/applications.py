@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...faults import InputError
-from ...kernel.sorts import REAL, Type, match_type, substitute_type
-from ...kernel.terms import Term, op
+from ...kernel.build import integer_range
+from ...kernel.sorts import BOOL, REAL, Type, match_type, substitute_type
+from ...kernel.terms import Lam, Num, Term, op
 from ..model.claims import Definition
 from ..model.kinds import describe, dimension_of, is_kind
 from ..model.setting import POINT, on
-from ..model.strictness import applied
+from ..model.strictness import applied, parted, requiring, without_marks
+from ..model.vectors import ZERO, Vector, use_of
 from ..syntax.tree import Node
 from .learning import sample_part
 from .reader import Reader, mismatch
+from .sets import member_range
+from .vector_terms import as_term, as_vector, is_zero, space_dimension, vector
 
 
 def application(reader: Reader, node: Node) -> Term:
@@ -37,8 +41,43 @@ def application(reader: Reader, node: Node) -> Term:
             if count:
                 raise InputError("this argument is one too many", argument.place)
             raise mismatch(head, function.type, "a function", _advice(function))
-        function = applied(function, reader.typed(argument, function.type.args[0]))
+        function = _at(reader, function, argument)
     return function
+
+
+def in_range(reader: Reader, value: Term, members: Term | None) -> Term:
+    """The value as a member of its set: a vector of that dimension, or a function with that signature."""
+    if (size := space_dimension(members)) is not None:
+        return value if as_vector(value) is not None else as_term(Vector(size, value))
+    if members is not None and use_of(members)[0] == "maps":
+        reader.scope.ranges[without_marks(value)] = members
+    return value
+
+
+def _at(reader: Reader, function: Term, node: Node) -> Term:
+    if (found := as_vector(function)) is not None:
+        index = reader.typed(node, REAL)
+        return requiring(integer_range(1, found.dimension)(index), applied(found.entries, index))
+    source, target = reader.scope.signature(function)
+    if source is not None and (size := space_dimension(member_range(reader, source))) is not None:
+        found = vector(reader, node, size)
+        # A function that is written out reads only the entries that count.
+        argument = (
+            found.entries
+            if isinstance(parted(function)[1], Lam) and target is not None and target.type.args[0] != BOOL
+            else as_term(found)
+        )
+    elif function.type.args[0].name == "Pair" and is_zero(node):
+        argument = Vector(Num(1), ZERO).of_kind(function.type.args[0])
+    else:
+        argument = reader.typed(node, function.type.args[0])
+    value = applied(function, argument)
+    is_partial = (
+        source is not None and use_of(source)[0] not in ("space", "vectors", "maps") and value.type != BOOL
+    )
+    return in_range(
+        reader, requiring(source(argument), value) if source is not None and is_partial else value, target
+    )
 
 
 def _advice(head: Term) -> str:
@@ -47,10 +86,12 @@ def _advice(head: Term) -> str:
 
 def _indexed(reader: Reader, head: Node, whole: Term, index: Node) -> Term:
     if whole.type.name == "Fun" and whole.type.args[0] == REAL and not is_kind("hypotheses", whole.type):
-        return applied(whole, reader.typed(index, REAL))
+        return _at(reader, whole, index)
     if whole.type.name != "Pair":
-        raise mismatch(head, whole.type, "a sequence or a point with coordinates", _advice(whole))
+        raise mismatch(head, whole.type, "a sequence or a vector", _advice(whole))
     size = dimension_of(whole.type)
+    if index.kind != "number" and as_vector(whole) is not None:
+        return _at(reader, whole, index)
     if index.kind != "number" or index.text not in map(str, range(1, size + 1)):
         raise InputError(f"the index of {describe(whole.type)} is a numeral from 1 to {size}", index.place)
     for _ in range(int(index.text) - 1):
@@ -86,4 +127,15 @@ def defined(reader: Reader, name: Node, definition: Definition, arguments: Seque
                 found |= guess
         values.append(reader.typed(argument, substitute_type(pattern, {POINT: scope.point} | found)))
         match_type(pattern, values[-1].type, found)
-    return on(found.get(POINT, scope.point), definition.constant)(*values)
+    point, written = found.get(POINT, scope.point), len(values) - len(arguments)
+    *sets, target = [None if one is None else on(point, one)(*values) for one in definition.sets] or [None]
+    for place, members in enumerate(sets):
+        if (size := space_dimension(members)) is not None:
+            values[written + place] = vector(reader, arguments[place], size).entries
+        elif (
+            members is not None and reader.scope.ranges.get(without_marks(values[written + place])) != members
+        ):
+            raise InputError(
+                f"{what} needs a function or set that is declared as its parameter is", arguments[place].place
+            )
+    return in_range(reader, on(point, definition.constant)(*values), target)

@@ -5,16 +5,18 @@ from __future__ import annotations
 from functools import reduce
 
 from ...faults import InputError
-from ...kernel.build import indicator
+from ...kernel.build import indicator, is_natural
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Term, op
 from ..model.class_terms import BUILT_IN
 from ..model.kinds import element_type, is_class
+from ..model.sequences import FACTORIAL
 from ..model.setting import on
 from ..model.standard_definitions import MEASURABLE_CLASS
+from ..model.strictness import requiring
 from ..syntax import names
 from ..syntax.tree import MAX_DEPTH, Node
-from . import learning
+from . import learning, vector_terms
 from .families import builtin_call, family, on_points
 from .reader import Reader, mismatch
 
@@ -27,7 +29,7 @@ def call(reader: Reader, node: Node) -> Term:
         reader.scope.context.require_distribution(reader.scope.meanings.get(node.over), node)
     if node.alias:
         reader.scope.implicit.setdefault(node.alias, node)
-    if name in names.FURTHER_FUNCTIONS:
+    if name in (*names.FURTHER_FUNCTIONS, *names.VECTOR_FUNCTIONS, "!"):
         reader.scope.refuse_in_class(f"`{name}(…)`", node)
     if name in BUILT_IN:
         return builtin_call(reader, node)
@@ -40,6 +42,18 @@ def call(reader: Reader, node: Node) -> Term:
             return reduce(lambda a, b: op(name, a, b), [reader.typed(number, REAL) for number in numbers])
         case _, (number,) if name in names.UNARY:
             return op(names.UNARY[name], reader.typed(number, REAL))
+        case "!", (number,):
+            value = reader.typed(number, REAL)
+            return requiring(is_natural(value), FACTORIAL(value))
+        case "norm", (inside, *_) if node.alias and vector_terms.as_vector(reader.term(inside)) is None:
+            raise InputError(
+                "`||…||` has two readings, `abs(abs(…))` and a norm; for a vector, assume it `in R^d`",
+                node.place,
+            )
+        case "norm" | "dot", _:
+            return (vector_terms.norm if name == "norm" else vector_terms.dot)(reader, node)
+        case "convex" | "lipschitz" | "subgradient", _:
+            return vector_terms.of_function(reader, node)
         case "binom", (above, below):
             return op(name, reader.typed(above, REAL), reader.typed(below, REAL))
         case "R" | names.RISK, (hypothesis,):

@@ -13,13 +13,14 @@ from ...kernel.build import TRUE
 from ..model.claims import VERDICTS, Cases, Claim, Formula, Have, Step
 from ..model.strictness import needing
 from ..syntax.lines import Line
+from ..syntax.parser import Parser
 from .elaborate import Elaborator
-from .heads import read_assumed, read_given, statement_of
+from .heads import completed, read_assumed, read_given, statement_of, with_sequences
 from .proof_reader import ProofReader, after_word, read_let
 from .scope import Scope
 
 _MAX_LINES_BACK = 5
-_HEAD_WORDS = ("given", "assume", "let", "show", "proof", "expect")
+_HEAD_WORDS = ("given", "assume", "iterate", "let", "show", "proof", "expect")
 
 
 def expected_verdict(body: Sequence[Line]) -> str | None:
@@ -44,12 +45,15 @@ class ClaimReader:
         for line in head:
             if line.word == "assume":
                 assumptions += read_assumed(after_word(line, self.scope), self.elaborator)
+            elif line.word == "iterate":
+                assumptions += read_assumed(Parser(line.tokens, line.place, self.scope), self.elaborator)
             elif line.word == "let":
                 read_let(after_word(line, self.scope), self.elaborator)
             elif line.word == "show":
                 show = statement_of(after_word(line, self.scope).final_expression(), self.elaborator)
         if show is None:
             raise InputError("this claim has no `show` line with its statement", place)
+        assumed_in_all = completed(assumptions, self.scope, place)
         steps = None if proof is None else ProofReader(self.elaborator).read(proof)
         self.scope.check_readings()
         return Claim(
@@ -57,7 +61,7 @@ class ClaimReader:
             place,
             replace(show, term=needing(self.scope.constants, show.term)),
             self.scope.setting,
-            tuple(assumptions),
+            assumed_in_all,
             steps,
             expected_verdict(body),
             tuple(dict.fromkeys(self.scope.warnings)),
@@ -75,9 +79,13 @@ def readable_part(
     # The line before may be the start of a chain or of a block, which cannot stand without what follows.
     for end in [n for n in reversed(ends) if n > start][:_MAX_LINES_BACK]:
         with suppress(InputError):
-            claim = ClaimReader(blank.blank()).read(name, place, body[:end])
+            claim = with_sequences(blank, partial(_read, name, place, body[:end]))
             return replace(claim, proof=_with_last(claim.proof or (), at), unread=(fault.message, at))
     return None
+
+
+def _read(name: str, place: Place, body: Sequence[Line], scope: Scope) -> Claim:
+    return ClaimReader(scope).read(name, place, body)
 
 
 def _with_last(steps: Sequence[Step], place: Place) -> tuple[Step, ...]:
@@ -97,15 +105,16 @@ def _split(body: Sequence[Line]) -> tuple[list[Line], list[Line] | None]:
     seen: dict[str, Line] = {}
     for line in body:
         word, tokens, opening = line.word, line.tokens, seen.get("proof")
-        if opening and word != "expect" and (word == "let" or word not in _HEAD_WORDS):
+        if opening and word != "expect" and (word in ("let", "iterate") or word not in _HEAD_WORDS):
             if line.indent <= opening.indent:
                 raise InputError("indent the steps of a proof deeper than `proof`", line.place)
             steps.append(line)
             continue
         if word not in _HEAD_WORDS:
             raise InputError(
-                "a line of a claim starts with `given`, `assume`, `let`, `show`, `proof` or `expect`; "
-                "steps go under `proof`, and a line goes on after an open bracket or a trailing operator",
+                "a line of a claim starts with `given`, `assume`, `iterate`, `let`, `show`, `proof` or "
+                "`expect`; steps go under `proof`, and a line goes on after an open bracket or a trailing "
+                "operator",
                 line.place,
             )
         if word in ("show", "proof", "expect") and word in seen:
@@ -113,7 +122,7 @@ def _split(body: Sequence[Line]) -> tuple[list[Line], list[Line] | None]:
             raise InputError(
                 f"this claim already has a `{word}` on line {seen[word].place.line}{advice}", line.place
             )
-        if word in ("given", "assume") and ("show" in seen or opening):
+        if word in ("given", "assume", "iterate") and ("show" in seen or opening):
             raise InputError(f"`{word}` must come before `show`", line.place)
         if word == "show" and opening:
             raise InputError("`show` must come before `proof`", line.place)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import reduce
 
 from ...faults import InputError
 from ...kernel.build import TRUE
 from ...kernel.sorts import substitute_type
-from ...kernel.terms import Def, Var
+from ...kernel.terms import Def, Lam, Term, Var, lam
 from ..model.claims import HIDDEN_MARK, WRITTEN_MARK, Definition, Document, Unreadable
 from ..model.class_terms import BUILT_IN
-from ..model.kinds import function_of
+from ..model.kinds import SEQUENCE, function_of
 from ..model.setting import HIDDEN, POINT, Setting
 from ..model.standard_definitions import STANDARD_DEFINITIONS
+from ..model.vectors import SPACE, use_of
 from ..syntax.binder_grammar import Ranges
 from ..syntax.lines import Line
 from ..syntax.names import (
@@ -29,6 +31,7 @@ from .binders import introduce
 from .elaborate import Elaborator
 from .heads import read_points_kind
 from .scope import SETTING_NAMES, Scope
+from .vector_terms import as_vector, entries_of
 
 MAX_PARAMETERS = 30
 
@@ -100,7 +103,7 @@ class Definitions:
         self._reading = ""
 
 
-def _parameters(parser: Parser) -> Ranges:
+def read_parameters(parser: Parser) -> Ranges:
     found: Ranges = []
     opening = parser.accept("(")
     while opening and (not found or parser.accept(",")):
@@ -119,7 +122,7 @@ def _parameters(parser: Parser) -> Ranges:
 def read_definition(name: str, parser: Parser, scope: Scope) -> Definition:
     """What follows the name."""
     scope.in_definition = True
-    ranges = _parameters(parser)
+    ranges = read_parameters(parser)
     point = read_points_kind(parser) if parser.accept("on") else POINT
     scope.enter(Setting(realizable=True, point=point, has_class=False))
     parser.expect("=", "before what is defined")
@@ -127,16 +130,23 @@ def read_definition(name: str, parser: Parser, scope: Scope) -> Definition:
     variables: dict[str, Var] = {}
     # The sample comes last, so that it is not lost to a parameter `m` or `D`.
     for parts in sorted(ranges, key=lambda parts: parts[0].text == "S"):
-        variables[parts[0].text], _, guard = introduce(elaborator, parts, scope.bind)
-        if guard is not None and guard != TRUE:
+        variables[parts[0].text], members, guard = introduce(elaborator, parts, scope.bind)
+        if guard is not None and guard != TRUE and (parts[1].kind != "in" or not _sets_no_condition(members)):
             raise InputError(
                 "a parameter has a kind, such as `in R`, `in classes` or `subset X`, but no condition; "
                 "put that in the body",
                 parts[1].place,
             )
-    body = elaborator.term(parser.final_expression())
+    with parser.binding(ranges):
+        body = elaborator.term(parser.final_expression())
     scope.check_readings()
     names = tuple(parts[0].text for parts in ranges)
+    value = as_vector(body) if body.type == SEQUENCE else None
+    sets = [
+        *(scope.ranges.get(variables[written]) for written in names),
+        None if value is None else SPACE(value.dimension),
+    ]
+    body = entries_of(body)
     for written in reversed(names):
         body = function_of(variables[written], body, written + WRITTEN_MARK)
     given = {
@@ -145,4 +155,16 @@ def read_definition(name: str, parser: Parser, scope: Scope) -> Definition:
     hidden = tuple(key for key, variable in given.items() if variable in body.free)
     for key in reversed(hidden):
         body = function_of(given[key], body, key + HIDDEN_MARK)
-    return Definition(Def(name, body), hidden, names)
+    arguments = [*(given[key] for key in hidden), *map(variables.__getitem__, names)]
+    closed = tuple(
+        None if one is None else reduce(lambda inner, x: lam(x, inner), arguments[::-1], one) for one in sets
+    )
+    return Definition(Def(name, body), hidden, names, closed if any(one is not None for one in sets) else ())
+
+
+def _sets_no_condition(members: Term) -> bool:
+    """As `R^d` and `R^d -> R` do not."""
+    match use_of(members):
+        case "maps", sides:
+            return all(map(_sets_no_condition, sides))
+    return use_of(members)[0] == "space" or members == Lam(members.type.args[0], TRUE, "x")

@@ -6,25 +6,30 @@ from ...faults import InputError
 from ...kernel import build
 from ...kernel.build import conj, negate
 from ...kernel.sorts import BOOL, REAL, Type
-from ...kernel.terms import Def, Num, Term, Var, op
+from ...kernel.terms import Def, Lam, Num, Term, Var, op
 from ..model.dimensions import compare, finiteness
-from ..model.kinds import describe, element_type, is_kind, kind_named
+from ..model.kinds import SEQUENCE, describe, element_type, is_kind, kind_named
 from ..model.setting import D, on
+from ..model.vectors import is_built_in
 from ..operators import CONNECTIVES
 from ..syntax.factors import meant_function
+from ..syntax.names import SET_OPERATIONS
 from ..syntax.numerals import read_numeral
 from ..syntax.tree import MAX_DEPTH, TOO_DEEP, Node, free_parts
+from . import vector_terms
 from .ambiguities import written_name
-from .applications import application, defined
+from .applications import application, defined, in_range
 from .binders import binder
 from .calls import call
 from .families import class_by_formula, named_class
 from .learning import fresh_example, under
 from .reader import MAX_COORDINATES, mismatch
 from .scope import Scope
-from .sets import inclusion, listed_set, membership
+from .sets import inclusion, integer_range, listed_set, membership, set_operation
+from .vector_terms import as_vector, is_zero
 
 MAX_SIZE = 100_000
+_TRUTHS = Lam(BOOL, build.TRUE, "x")
 
 
 class Elaborator:
@@ -60,6 +65,10 @@ class Elaborator:
             result = self.term(node)
         if result.type == wanted:
             return result
+        if (point := vector_terms.converted(result, wanted)) is not None:
+            return point
+        if wanted == REAL and result.type == SEQUENCE and as_vector(result) is not None:
+            raise mismatch(node, "a vector", wanted)
         advice = ""
         is_undeclared = isinstance(result, Var) and node.kind == "name" and node.text in self.scope.used
         if is_undeclared and wanted == kind_named("hypotheses", self.scope.point):
@@ -115,7 +124,20 @@ class Elaborator:
                 if numeral.text not in ("0", "1"):
                     raise InputError("a label is 0 or 1", numeral.place)
                 return statement if (numeral.text == "1") == (relation.text == "eq") else negate(statement)
-        return compare(relation.text, *self.alike(left, right))
+        if self._are_vectors(left, right):
+            return vector_terms.comparison(self, left, relation.text, right)
+        sides = self.alike(left, right)
+        if any(self.scope.signature(side)[1] not in (None, _TRUTHS) for side in sides):
+            raise InputError(
+                "compare the values of these functions, as in `forall t in N: a[t] = b[t]`", relation.place
+            )
+        return compare(relation.text, *sides)
+
+    def _are_vectors(self, *nodes: Node) -> bool:
+        """Two points are equal as they always were, but a point is compared with a vector entry by entry."""
+        terms = [self.term(node) for node in nodes if not self._takes_any_type(node)]
+        found = [term for term in terms if as_vector(term) is not None]
+        return any(term.type == SEQUENCE for term in found) or bool(found and any(map(is_zero, nodes)))
 
     def _note_numbers(self, left: Node, relation: str, right: Node) -> None:
         doubts = self.scope.doubts
@@ -130,7 +152,7 @@ class Elaborator:
     def _measure(self, term: Term) -> tuple[int, int]:
         """The height and the size, with the user's definitions written out."""
         if term not in self._measures:
-            if isinstance(term, Def) and term.name not in ("R", "Rhat"):
+            if isinstance(term, Def) and term.name not in ("R", "Rhat") and not is_built_in(term):
                 parts = [self._measure(term.body)]
             else:
                 parts = list(map(self._measure, term.children))
@@ -151,13 +173,22 @@ class Elaborator:
         if definition is not None:
             return defined(self, node, definition, ())
         family = None if self.scope.knows(node.text) else named_class(self, node)
-        return self.scope.resolve(node) if family is None else family
+        if family is not None:
+            return family
+        value = self.scope.resolve(node)
+        return in_range(self, value, self.scope.ranges.get(value)) if isinstance(value, Var) else value
 
     def _operation(self, node: Node) -> Term:
+        if node.text in SET_OPERATIONS:
+            return set_operation(self, node)
         if node.text == "mul":
+            if (inner := vector_terms.inner_product(self, node)) is not None:
+                return inner
             self._refuse_unknown_function(*node.children)
-        wanted = BOOL if node.text in (*CONNECTIVES, "iff") else REAL
-        operands = [self.typed(child, wanted) for child in node.children]
+        is_arithmetic = node.text not in (*CONNECTIVES, "iff")
+        if is_arithmetic and any(as_vector(self.term(child)) is not None for child in node.children):
+            return vector_terms.arithmetic(self, node)
+        operands = [self.typed(child, REAL if is_arithmetic else BOOL) for child in node.children]
         if node.doubt:
             numbers = frozenset(written_name(v) for v in operands[0].free if v.type == REAL)
             self.scope.doubts.unless_ranged.append((numbers, node))
@@ -169,6 +200,11 @@ class Elaborator:
         """`g(u)` is parsed as a product unless `g` is known to be no number."""
         name = left.children[-1] if left.is_operation("mul") else left
         if name.bracket and self.term(left).type == REAL and self.term(right).type != REAL:
+            if as_vector(self.term(right)) is not None:
+                if name.bracket.refusal and name.text not in self.scope.numbers:
+                    advice = f"add `assume {name.text} in R^d -> R`, or write `*` for a product"
+                    raise InputError(f"`{name.text}` is not known as a function here; {advice}", name.place)
+                return
             if meant := meant_function(name.text):
                 raise InputError(f"there is no function `{name.text}`; did you mean `{meant}`?", name.place)
             raise InputError(
@@ -184,6 +220,8 @@ class Elaborator:
     def _bars(self, node: Node) -> Term:
         inside = self.term(node.children[0])
         self.scope.require_finite(inside, "`|H|`", node)
+        if as_vector(inside) is not None:
+            raise InputError("write the length of a vector as `norm(u)` or `‖u‖`", node.place)
         if inside.type != REAL and element_type(inside.type) is None:
             raise InputError(
                 f"bars go round a number, a set or a class, not {describe(inside.type)}", node.place
@@ -193,7 +231,11 @@ class Elaborator:
     def _conditional(self, node: Node) -> Term:
         self.scope.refuse_in_class("`if`", node)
         condition, then, otherwise = node.children
-        return op("ite", self.typed(condition, BOOL), *self.alike(then, otherwise))
+        test = self.typed(condition, BOOL)
+        if not self._are_vectors(then, otherwise):
+            return op("ite", test, *self.alike(then, otherwise))
+        first, second = vector_terms.two_vectors(self, then, otherwise)
+        return vector_terms.as_term(first._replace(entries=op("ite", test, first.entries, second.entries)))
 
     def _tuple(self, node: Node) -> Term:
         if node.text != "()":
@@ -202,12 +244,10 @@ class Elaborator:
             raise InputError(f"a point has at most {MAX_COORDINATES} coordinates", node.place)
         return build.point([self.typed(child, REAL) for child in node.children])
 
-    def _range(self, node: Node) -> Term:
-        return build.integer_range(*(self.typed(child, REAL) for child in node.children))
-
     def _class(self, node: Node) -> Term:
         return class_by_formula(self, node.text, node)
 
+    _range = integer_range
     _set = listed_set
     _in = membership
     _subset = inclusion

@@ -15,12 +15,14 @@ from ...kernel.terms import Lit, Num, Term, Var, op
 from ..model.class_terms import BUILT_IN, builtin_class, check_points, formula_class
 from ..model.kinds import describe, dimension_of, element_type, is_class
 from ..model.strictness import with_marks_stated
+from ..model.vectors import CLASSES
 from ..syntax.names import GREEK, stem
 from ..syntax.tree import Node, free_parts
 from ..syntax.typos import nearest
 from .ambiguities import check_parameter_e
 from .reader import Reader, mismatch
 from .scope import Scope
+from .sets import dimension
 
 MAX_RANGE_POINTS = 1000
 
@@ -35,7 +37,7 @@ def family(reader: Reader, node: Node) -> Term:
         if node.text == "H":
             advice = "add `assume H in classes`" if scope.setting else "add `given H`"
         raise InputError(f"there is no class `{node.text}`; {advice}", node.place)
-    if node.kind == "operation" and node.children[0].bracket:
+    if node.is_operation("mul") and node.children[0].bracket:
         return family(reader, node.children[0])
     result = reader.term(node)
     if not is_class(result.type):
@@ -83,6 +85,9 @@ def builtin_call(reader: Reader, node: Node) -> Term:
     scope = reader.scope
     if scope.in_class or scope.knows(node.text) or scope.find_class(node.text) is not None:
         raise InputError(f"`{node.text}` is not the built-in class here, and takes no arguments", node.place)
+    sizes = [child for child in node.children if child.kind != "string"]
+    if node.text in CLASSES and len(sizes) == len(node.children) == 1 and reader.term(sizes[0]).free:
+        return CLASSES[node.text](dimension(reader, sizes[0]))
     arguments: list[int | str] = []
     for child in node.children:
         if child.kind == "string":

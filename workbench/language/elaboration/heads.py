@@ -7,22 +7,25 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...faults import InputError, Place
-from ...kernel.build import TRUE, eq
-from ...kernel.sorts import BOOL, REAL, Type
-from ...kernel.terms import Term, Var
-from ..model.claims import Formula
+from ...kernel.build import TRUE, conjuncts, eq, ge, is_integer
+from ...kernel.sorts import BOOL, REAL, Type, function_type
+from ...kernel.terms import Lam, Term, Var
+from ..model import vectors
+from ..model.claims import Claim, Formula
 from ..model.kinds import is_class
 from ..model.setting import POINT, H, Setting, on
 from ..model.standard_definitions import MEASURABLE_CLASS
+from ..model.strictness import without_marks
 from ..syntax.names import KIND_WORDS, NUMBER_SETS
 from ..syntax.parser import Parser
 from ..syntax.tree import Node, free_parts
 from .ambiguities import check_constants, check_random_variables, check_ranges
 from .elaborate import Elaborator
 from .families import family, named_class
+from .iteration import read_iteration
 from .reader import kind_type
-from .scope import Scope
-from .sets import members_of
+from .scope import Scope, UndeclaredSequence
+from .sets import member_range, members_of
 
 Text = Callable[[Scope], Parser]  # a parser at the start of some text, for the names of a scope
 
@@ -125,7 +128,10 @@ def _declare_ahead(assumed: Sequence[Text], elaborator: Elaborator, abbreviated:
                     is_known = members.kind == "name" and (
                         scope.knows(members.text) or members.text in NUMBER_SETS
                     )
-                    if (members.kind == "kind" or is_known) and members.text not in abbreviated:
+                    is_plain = not any(
+                        part.kind == "name" and part.text in abbreviated for part in free_parts(members)
+                    )
+                    if (members.kind == "kind" or is_known) and is_plain:
                         _declare(node, elaborator)
                     elif name.text == "e" and node.kind == "in" and members.kind in _PLAIN_SETS:
                         scope.declare(name, REAL)
@@ -144,13 +150,17 @@ def _declare(node: Node, elaborator: Elaborator) -> bool:
         raise InputError("`e` has been read as Euler's number; declare it before it is used", name.place)
     if scope.knows(name.text) or (name.text == "f" and scope.setting and scope.setting.has_class):
         return False
-    whole = members_of(elaborator, members).type
-    type_ = whole if node.kind == "subset" else whole.args[0]
+    whole = members_of(elaborator, members)
+    type_ = whole.type if node.kind == "subset" else whole.type.args[0]
     if scope.knows(name.text) or (type_ == REAL and name.text != "e"):
         return False
     if is_class(type_) and named_class(elaborator, name) is not None:
         return False
     scope.declare(name, type_)
+    if (within := member_range(elaborator, whole)) is not None:
+        scope.ranges[Var(name.text, type_)] = (
+            vectors.maps(within, Lam(BOOL, TRUE, "x")) if node.kind == "subset" else within
+        )
     return True
 
 
@@ -166,6 +176,9 @@ def read_assumed(parser: Parser, elaborator: Elaborator) -> list[Formula]:
     found: list[Formula] = []
     with scope.context.refusing_sample(_IN_ASSUMPTION):
         while not found or parser.goes_on():
+            if parser.next.means("iterate") and parser.ahead(1).kind == "name" and not scope.knows("iterate"):
+                parser.take()
+                return [*found, read_iteration(parser, elaborator)]
             start, nodes = parser.at, parser.statement()
             if not parser.next.means(";"):
                 parser.finish()
@@ -173,10 +186,49 @@ def read_assumed(parser: Parser, elaborator: Elaborator) -> list[Formula]:
                 parser.at = start  # what has been declared may be applied in the same assumption
                 nodes = parser.statement()
             for node in nodes:
+                scope.convergent.clear()
                 term = _stated(node, elaborator, is_assumed=True)
+                series = (fact for fact in scope.convergent if fact.free <= term.free)
+                found += (Formula(fact, node.place, is_implied=True) for fact in series)
                 found.append(Formula(term, node.place, _declared_by(node, scope) if term == TRUE else None))
     parser.finish()
     return found
+
+
+def completed(assumptions: Sequence[Formula], scope: Scope, place: Place) -> tuple[Formula, ...]:
+    """With what the notation implies, unless it was written too."""
+    written = {
+        part for one in assumptions if not one.is_implied for part in conjuncts(without_marks(one.term))
+    }
+    sizes = [size for size in scope.dimensions if size.free]
+    implied = [
+        Formula(fact, place, is_implied=True) for size in sizes for fact in (is_integer(size), ge(size, 1))
+    ]
+    kept: list[Formula] = []
+    first = int(bool(scope.setting and scope.setting.has_class))  # `H = …` keeps its place
+    for formula in (*assumptions[:first], *implied, *assumptions[first:]):
+        if not formula.is_implied or without_marks(formula.term) not in written:
+            kept.append(formula)
+            written.add(without_marks(formula.term))
+    return (*kept, *scope.inferred)
+
+
+def with_sequences(blank: Scope, read: Callable[[Scope], Claim]) -> Claim:
+    """The claim, in which each name that has a bound index in LaTeX is a sequence."""
+    found: list[UndeclaredSequence] = []
+    while True:
+        scope = blank.blank()
+        scope.infers_sequences = True
+        for one in found:
+            scope.declare(one.name, kind := function_type(*[REAL] * (one.indices + 1)))
+            scope.inferred.append(Formula(TRUE, one.name.place, Var(one.name.text, kind)))
+            scope.warnings.append(
+                f"{one.name.text} has a bound index, so it was read as a sequence of numbers."
+            )
+        try:
+            return read(scope)
+        except UndeclaredSequence as fault:
+            found.append(fault)
 
 
 def statement_of(node: Node, elaborator: Elaborator) -> Formula:

@@ -33,9 +33,11 @@ from ..syntax.names import FUNCTIONS, RESERVED
 from ..syntax.parser import Parser
 from ..syntax.tokens import RELATIONS, stretch
 from ..syntax.tree import Cursor, Node
-from .binders import introduce
+from .binders import abstracted, introduce
+from .definitions import read_parameters
 from .elaborate import Elaborator
 from .scope import Scope
+from .vector_terms import as_vector, entries_of
 
 MAX_BLOCK_DEPTH = 20
 
@@ -70,27 +72,33 @@ def _value_for(name: Node, node: Node, elaborator: Elaborator) -> Term:
     return elaborator.term(node)
 
 
-def _equations(parser: Parser, word: str) -> Iterator[tuple[Node, Node]]:
-    """`a = …; b = …`, each parsed once the one before it has its meaning."""
+def _equations(parser: Parser, word: str) -> Iterator[tuple[Node, Ranges, Node]]:
+    """`a = …; b(t) = …`, each parsed once the one before it has its meaning."""
     is_last = False
     while not is_last:
         name = parser.name(f"a name after `{word}`")
         if name.text in FUNCTIONS:
             raise InputError(f"`{name.text}` is a function; choose another name", name.place)
+        parameters = read_parameters(parser) if word == "let" else []
         parser.expect("=", "after the name")
-        node = parser.expression()
+        with parser.binding(parameters):
+            node = parser.expression()
         is_last = not parser.goes_on()
         if is_last:
             parser.finish()
-        yield name, node
+        yield name, parameters, node
 
 
 def read_let(parser: Parser, elaborator: Elaborator) -> None:
-    for name, node in _equations(parser, "let"):
+    scope = elaborator.scope
+    for name, parameters, node in _equations(parser, "let"):
         # A `let` may mention the sample anywhere, since each use of it is checked.
-        with elaborator.scope.context.refusing_sample(""):
+        with scope.block(), scope.context.refusing_sample(""):
+            bound = [introduce(elaborator, parts, scope.bind) for parts in parameters]
             value = elaborator.term(node)
-        elaborator.scope.abbreviate(name, value)
+        for variable, members, _ in reversed(bound):
+            value = abstracted(elaborator, variable, members, value)
+        scope.abbreviate(name, value)
 
 
 class ProofReader:
@@ -180,10 +188,10 @@ class ProofReader:
         return steps
 
     def _take(self, parser: Parser) -> Iterator[Take]:
-        for name, node in _equations(parser, "take"):
+        for name, _, node in _equations(parser, "take"):
             value = _value_for(name, node, self.elaborator)
             self.scope.take(name, value)
-            yield Take(value, stretch(name.place, node.place))
+            yield Take(entries_of(value), stretch(name.place, node.place))
 
     def _obtain(self, parser: Parser) -> Obtain:
         start, ranges = parser.at, parser.ranges()
@@ -246,7 +254,8 @@ class ProofReader:
         for relation, right in zip(rest[::2], rest[1::2], strict=True):
             if relation.text == "ne":
                 raise InputError("`!=` cannot be a link of a chain; state it with `have`", relation.place)
-            self.elaborator.typed(left, REAL)
+            if relation.text != "eq" or as_vector(self.elaborator.term(left)) is None:
+                self.elaborator.typed(left, REAL)
             term = self.elaborator.link(left, relation, right)
             links.append(Link(Formula(term, stretch(relation.place, right.place)), by))
             left = right
@@ -272,7 +281,7 @@ class ProofReader:
             if name.text in values:
                 raise InputError(f"`{name.text}` is set twice", name.place)
             parser.expect("=", "after the variable")
-            values[name.text] = _value_for(name, parser.expression(), self.elaborator)
+            values[name.text] = entries_of(_value_for(name, parser.expression(), self.elaborator))
         if opening:
             parser.close(opening)
         return tuple(values.items())

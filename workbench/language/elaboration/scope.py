@@ -12,11 +12,14 @@ from ...faults import InputError
 from ...kernel.build import FALSE, TRUE
 from ...kernel.sorts import REAL, Type, set_type
 from ...kernel.terms import Term, Var, op
-from ..model.claims import Definition
+from ..model.claims import Definition, Formula
 from ..model.class_terms import BUILT_IN
 from ..model.kinds import follows, is_kind
 from ..model.setting import BEST, HIDDEN, LEARNER, POINT, H, M, Setting, on
-from ..syntax.names import FUNCTIONS, is_indexed_by, subscript
+from ..model.strictness import without_marks
+from ..model.vectors import use_of
+from ..syntax.names import FUNCTIONS, is_indexed_by, stem, subscript
+from ..syntax.tokens import Token
 from ..syntax.tree import Node, Role
 from .ambiguities import Doubts
 from .current import Context
@@ -25,6 +28,14 @@ _CONSTANTS = {"pi": op("pi"), "true": TRUE, "false": FALSE}
 _FIXED = (*_CONSTANTS, "inf", "ℕ", "ℤ", "ℝ")
 _OVER_SAMPLE = ("`Pr[…]`", "`E[…]`")
 SETTING_NAMES = (*HIDDEN, "erm", "best")
+
+
+class UndeclaredSequence(InputError):
+    """A LaTeX subscript holds a bound name. The claim is read again, with the name a sequence."""
+
+    def __init__(self, member: Token, indices: int) -> None:
+        super().__init__(f"add `assume {member.base} in N -> R`", member.place)
+        self.name, self.indices = Node("name", member.base, member.place), indices
 
 
 @dataclass
@@ -45,6 +56,13 @@ class Scope:
     constants: list[Term] = field(default_factory=list)  # of `let`s, which must be defined even if unused
     doubts: Doubts = field(default_factory=Doubts)
     implicit: dict[str, Node] = field(default_factory=dict)  # where a name such as D was the setting's
+    # The set that a vector, a function or a set of vectors lies in, where its type does not tell that.
+    ranges: dict[Term, Term] = field(default_factory=dict)
+    dimensions: list[Term] = field(default_factory=list)
+    convergent: list[Term] = field(default_factory=list)  # that the series read so far converge
+    iterated: set[str] = field(default_factory=set)
+    infers_sequences: bool = False
+    inferred: list[Formula] = field(default_factory=list)  # the declarations of those sequences
     _parameters: set[str] = field(default_factory=set)  # of the classes written out in the claim
     _local: dict[str, Node] = field(default_factory=dict)  # the names that steps and `let`s have introduced
     _fixed: set[str] = field(default_factory=set)  # the names of the variables that steps have introduced
@@ -72,6 +90,27 @@ class Scope:
     def definition(self, name: str) -> Definition | InputError | None:
         """The definition that the name stands for here, if any."""
         return None if self.knows(name) else self.find_definition(name)
+
+    def is_abbreviation(self, name: str) -> bool:
+        return name in self.meanings
+
+    def note_sequence(self, member: Token, indices: int) -> None:
+        if self.infers_sequences and member.base not in self.meanings and not self._is_given(member.base):
+            raise UndeclaredSequence(member, indices)
+        raise InputError(
+            f"`{member.base}` has an index here; add `assume {member.base} in N -> R`", member.place
+        )
+
+    def signature(self, function: Term) -> tuple[Term | None, Term | None]:
+        """The sets that a function goes from and to, if it was declared with them."""
+        match use_of(self.ranges.get(without_marks(function), TRUE)):
+            case "maps", (source, target):
+                return source, target
+        return None, None
+
+    def is_plainly_number(self, term: Term) -> bool:
+        """Whether no name in it could be a vector that was not declared."""
+        return all(v.type != REAL or v.name in self.doubts.ranged or "#" in v.name for v in term.free)
 
     def is_function(self, name: str) -> bool:
         return name in BUILT_IN or (self.setting is not None and name in ("R", "E"))
@@ -126,8 +165,13 @@ class Scope:
             return self.context.abbreviated(self.meanings[name], node)
         if name in _CONSTANTS:
             return _CONSTANTS[name]
+        if name == "⊤":
+            raise InputError("a transpose stands between two vectors, as in `u^\\top v`", node.place)
         if name == "inf":
-            raise InputError("`inf` is no number; it can only be compared with `VCdim(…)`", node.place)
+            raise InputError(
+                "`inf` is no number; it can end a range or an interval, or be compared with `VCdim(…)`",
+                node.place,
+            )
         if name in _FIXED:
             raise InputError(f"`{name}` is a set of numbers and stands only after `in`", node.place)
         if self._is_given(name) or (name in ("erm", "best") and not self.in_class):
@@ -157,7 +201,8 @@ class Scope:
             if is_indexed_by(node.text, index):
                 raise InputError(
                     f"`{node.text}` is one number and does not vary with `{index}`; "
-                    f"for a sequence, declare `a in sequences` and write `a[{index}]`",
+                    f"for a sequence, add `assume {stem(node.text)} in N -> R` "
+                    f"and write `{stem(node.text)}[{index}]`",
                     node.place,
                 )
 

@@ -7,14 +7,18 @@ from collections.abc import Callable
 from ...faults import InputError
 from ...kernel import build
 from ...kernel.build import FALSE, TRUE, conj
-from ...kernel.sorts import BOOL, REAL
-from ...kernel.terms import Lam, Term, Var, op
+from ...kernel.sorts import BOOL, REAL, function_type
+from ...kernel.terms import App, Bound, Lam, Num, Op, Term, Var, op, subterms
+from ..model import vectors
 from ..model.dimensions import finiteness
-from ..model.kinds import describe, element_type, point_key
-from ..model.strictness import needing
+from ..model.kinds import SEQUENCE, describe, element_type, point_key
+from ..model.sequences import integers_from
+from ..model.strictness import needing, without_marks
+from ..model.vectors import use_of
 from ..syntax.names import NUMBER_SETS
-from ..syntax.tree import Node
-from .reader import Reader, kind_type
+from ..syntax.tree import Node, free_parts
+from .reader import MAX_COORDINATES, Reader, kind_type, mismatch
+from .vector_terms import as_term, as_vector, space_dimension, vector
 
 _MEMBERSHIP: dict[str, Callable[[Term], Term]] = {
     "N": build.is_natural,
@@ -33,6 +37,8 @@ def listed_set(reader: Reader, node: Node) -> Term:
         )
     for child in node.children:
         member = reader.typed(child, kind)
+        if (first := as_vector(reader.term(node.children[0]))) is not None and kind == SEQUENCE:
+            vector(reader, child, first.dimension)
         key = point_key(member)
         if key in members:
             place = child.place
@@ -44,18 +50,105 @@ def listed_set(reader: Reader, node: Node) -> Term:
     return build.listed_set(kind, list(members.values()))
 
 
+def dimension(reader: Reader, node: Node) -> Term:
+    """A free variable that stands here is thereby a natural number from 1 on."""
+    value, scope = reader.typed(node, REAL), reader.scope
+    if isinstance(value, Num) and (value.value < 1 or value.value.denominator != 1):
+        raise InputError("a dimension is a whole number from 1 on", node.place)
+    if value not in scope.dimensions and not any("#" in variable.name for variable in value.free):
+        scope.dimensions.append(value)
+    scope.doubts.ranged.add(node.text)
+    return value
+
+
+def _kind(reader: Reader, node: Node) -> Term:
+    if node.text == "->":
+        source, target = (members_of(reader, child) for child in node.children)
+        if all(side == Lam(side.type.args[0], TRUE, "x") for side in (source, target)):
+            return Lam(function_type(source.type.args[0], target.type.args[0]), TRUE, "x")
+        return vectors.maps(source, target)
+    if node.text == "^":
+        size = dimension(reader, node.children[0])
+        if not isinstance(size, Num) or size.value > MAX_COORDINATES:
+            return vectors.SPACE(size)
+        return Lam(build.point_type(int(size.value)), TRUE, "x")
+    return Lam(kind_type(node, reader.scope.point), TRUE, "x")
+
+
+def as_members(members: Term) -> Term:
+    """The set with just one sequence for each of its vectors."""
+    size = space_dimension(members)
+    return members if size is None else vectors.VECTORS(size)
+
+
+def member_range(reader: Reader, members: Term) -> Term | None:
+    """What the members of this set lie in, if they are vectors or functions with a signature."""
+    if use_of(members)[0] in ("space", "vectors", "maps"):
+        return members
+    x, body = build.open_function(without_marks(members))
+    for part in subterms(body):
+        match part, use_of(part):
+            case _, ("vectors", (size, member)) if member == x:
+                return vectors.SPACE(size)
+            case Op("eq", (member, value)), _ if use_of(value)[0] == "vector" and member in (
+                x,
+                Bound(1, x.type),
+            ):
+                return vectors.SPACE(use_of(value)[1][0])
+            case App(whole, member), _ if (
+                member == x and (source := reader.scope.signature(whole)[0]) is not None
+            ):
+                return source
+    return None
+
+
+def sets_of(within: Term | None) -> Term | None:
+    """The range of a set whose members have this range."""
+    return None if within is None else vectors.maps(within, Lam(BOOL, TRUE, "x"))
+
+
+def set_operation(reader: Reader, node: Node) -> Term:
+    left = as_members(members_of(reader, node.children[0]))
+    right = as_members(members_of(reader, node.children[1]))
+    if left.type != right.type:
+        raise mismatch(node.children[1], right.type, left.type)
+    return (build.union if node.text == "union" else build.intersection)(left, right)
+
+
+def integer_range(reader: Reader, node: Node) -> Term:
+    low, high = node.children
+    if high.is_name("inf"):
+        return integers_from(reader.typed(low, REAL))
+    return build.integer_range(reader.typed(low, REAL), reader.typed(high, REAL))
+
+
+def _interval(reader: Reader, node: Node) -> Term:
+    """An end at infinity sets no condition."""
+    low, high = node.children
+    is_open = low.is_operation("neg") and low.children[0].is_name("inf"), high.is_name("inf")
+    ends = [
+        None if unbounded else reader.typed(end, REAL)
+        for end, unbounded in zip(node.children, is_open, strict=True)
+    ]
+    above, below = ("lt" if bracket in "()" else "le" for bracket in node.text)
+
+    def conditions(x: Term) -> Term:
+        lower = [] if ends[0] is None else [op(above, ends[0], x)]
+        return conj(*lower, *([] if ends[1] is None else [op(below, x, ends[1])]))
+
+    return build.function("x", REAL, conditions, *(end for end in ends if end is not None))
+
+
 def members_of(reader: Reader, node: Node) -> Term:
     """The set that stands after `in` or `subset`. A kind of things is the set of them all."""
     scope = reader.scope
     if node.kind == "kind":
         scope.refuse_in_class("this kind of thing", node)
-        return Lam(kind_type(node, scope.point), TRUE, "x")
+        return _kind(reader, node)
     if is_number_set(reader, node):
         return build.function("x", REAL, _MEMBERSHIP[NUMBER_SETS[node.text]])
     if node.kind == "tuple" and len(node.children) == 2:
-        low, high = (reader.typed(child, REAL) for child in node.children)
-        above, below = ("lt" if bracket in "()" else "le" for bracket in node.text)
-        return build.function("x", REAL, lambda x: conj(op(above, low, x), op(below, x, high)), low, high)
+        return _interval(reader, node)
     if node.is_name("H") and not scope.knows("H"):
         scope.require_setting("`H`", node)
         raise InputError("`given X` has no class: add `assume H in classes`, or write `given H`", node.place)
@@ -75,8 +168,10 @@ def is_number_set(reader: Reader, node: Node) -> bool:
 
 
 def is_everything(reader: Reader, node: Node) -> bool:
-    """Whether this is a kind of things, or R."""
-    return node.kind == "kind" or (is_number_set(reader, node) and NUMBER_SETS[node.text] == "R")
+    """Whether this is R, or a kind of things that its type tells."""
+    if node.kind == "kind":
+        return isinstance(members_of(reader, node), Lam)
+    return is_number_set(reader, node) and NUMBER_SETS[node.text] == "R"
 
 
 def note_range(reader: Reader, member: Node, members: Node) -> None:
@@ -92,7 +187,11 @@ def membership(reader: Reader, node: Node) -> Term:
     note_range(reader, left, right)
     if right.kind == "set" and not right.children:
         members = build.listed_set(reader.term(left).type, [])
-    member = reader.typed(left, members.type.args[0])
+    if (size := space_dimension(member_range(reader, members))) is not None:
+        found = vector(reader, left, size)
+        member = found.entries if space_dimension(members) is not None else as_term(found)
+    else:
+        member = reader.typed(left, members.type.args[0])
     formula, parts = members(member), _parts(reader, right, members)
     if (finite := finiteness(member)) is not None:
         # An infinite dimension decides the formula before anything in the set is looked at.
@@ -102,7 +201,7 @@ def membership(reader: Reader, node: Node) -> Term:
 
 def inclusion(reader: Reader, node: Node) -> Term:
     reader.scope.refuse_in_class("`subset`", node)
-    whole = members_of(reader, node.children[1])
+    whole = as_members(members_of(reader, node.children[1]))
     part = reader.typed(node.children[0], whole.type)
     if is_everything(reader, node.children[1]):
         return _mentioning(part, TRUE)
@@ -111,7 +210,9 @@ def inclusion(reader: Reader, node: Node) -> Term:
 
 def _parts(reader: Reader, node: Node, members: Term) -> list[Term]:
     """What must be defined for the set to be: its listed members, its ends, or else all of it."""
-    return [*map(reader.term, node.children)] if node.kind in ("set", "range", "tuple") else [members]
+    if node.kind not in ("set", "range", "tuple"):
+        return [members]
+    return [reader.term(end) for end in node.children if not any(p.is_name("inf") for p in free_parts(end))]
 
 
 def _mentioning(term: Term, truth: Term) -> Term:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 
 from ...faults import InputError
 from ...kernel.build import coordinates_of, rational
@@ -16,7 +17,7 @@ from ..syntax.parser import Parser
 from ..syntax.tokens import Token
 from .elaborate import Elaborator
 from .families import family
-from .heads import Text, read_assumed, read_given, statement_of
+from .heads import Text, completed, read_assumed, read_given, statement_of, with_sequences
 from .lone_names import with_lone_names
 from .scope import Scope
 
@@ -37,7 +38,10 @@ def _head(assume: str, given: str, elaborator: Elaborator) -> tuple[list[Formula
 
 def read_claim(formula: str, assume: str = "", given: str = "", numbers: Iterable[str] = ()) -> Claim:
     """`numbers` are the names that a command's other options use as numbers."""
-    scope = Scope(numbers=set(numbers))
+    return with_sequences(Scope(numbers=set(numbers)), partial(_read_claim, formula, assume, given))
+
+
+def _read_claim(formula: str, assume: str, given: str, scope: Scope) -> Claim:
     elaborator = Elaborator(scope)
     assumptions, names_class = _head(assume, given, elaborator)
     show = statement_of(_text(formula, "formula")(scope).final_expression(), elaborator)
@@ -48,7 +52,7 @@ def read_claim(formula: str, assume: str = "", given: str = "", numbers: Iterabl
         show.place,
         show,
         scope.setting,
-        tuple(assumptions),
+        completed(assumptions, scope, show.place),
         warnings=warnings,
         names_class=names_class,
     )

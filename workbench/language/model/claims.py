@@ -14,7 +14,7 @@ from .strictness import without_marks
 VERDICTS = ("proved", "conditional", "refuted", "rejected", "unknown", "error")
 RULES = ("inclusion", "complement", "union_bound", "independence", "markov", "hoeffding")
 # A claim or a step may take one of these names, and then hides the rule.
-FURTHER_RULES = ("linearity", "induction", "counting", "quantile", "relabelling")
+FURTHER_RULES = ("linearity", "induction", "counting", "quantile", "relabelling", "telescoping")
 # The hints of a definition's λs end in these, so that a use can be printed as it was written.
 HIDDEN_MARK, WRITTEN_MARK = "#hidden", "#written"
 
@@ -24,6 +24,7 @@ class Formula:
     term: Term
     place: Place
     declares: Var | None = None  # set for an assumption such as `g in X -> R`, whose term is `true`
+    is_implied: bool = False  # it was not written: a dimension is a natural number, a series converges
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,8 @@ class Definition:
     constant: Def
     hidden: tuple[str, ...]  # those of D, H, m, S and f that it takes from the place of each use
     parameters: tuple[str, ...]
+    # As functions of all the arguments: for each parameter and then for the value, its set, if that matters.
+    sets: tuple[Term | None, ...] = ()
 
 
 @dataclass(frozen=True)

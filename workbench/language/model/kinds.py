@@ -49,7 +49,7 @@ def is_kind(word: str, type_: Type) -> bool:
 
 def is_named_as_function(function: Term) -> bool:
     """A sequence is a function of a number too. Its name tells whether it is written `g(u)` or `a[i]`."""
-    return isinstance(function, Var) and function.name[0] in "fgh"
+    return isinstance(function, Var) and (function.name[0] in "fghFG" or function.name in ("phi", "psi"))
 
 
 def follows(name: str, type_: Type) -> bool:

@@ -13,10 +13,10 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from ...faults import Place
-from ...kernel.build import conj, eq
+from ...kernel.build import TRUE, conj, eq
 from ...kernel.sorts import BOOL
-from ...kernel.statement import obligations_of
-from ...kernel.terms import App, Bound, Def, Lam, Term, op
+from ...kernel.statement import Obligation, Statement, obligations_of
+from ...kernel.terms import App, Bound, Def, Lam, Op, Term, op
 from .constants import constants, transformer
 
 _T = TypeVar("_T")
@@ -46,6 +46,31 @@ def _opened(term: Term) -> tuple[Term, Term] | None:
         case App(App(Def(name), part), value) if name == _MARK:
             return part, value
     return None
+
+
+def parted(term: Term) -> tuple[list[Term], Term]:
+    """The parts in the marks around a value, and that value."""
+    parts = []
+    while (marked := _opened(term)) is not None:
+        parts.append(marked[0])
+        term = marked[1]
+    return parts, term
+
+
+def requiring(condition: Term, value: Term) -> Term:
+    """The value, which is defined only where the condition holds, as `u[i]` is where i is in 1..d."""
+    if condition == TRUE:
+        return value
+    chosen = Lam(value.type, conj(condition, eq(Bound(0, value.type), parted(value)[1])), _MARK)
+    return needing([op("choose", chosen)], value)
+
+
+def as_written(duty: Obligation) -> Obligation:
+    """An obligation of a marked term, without the marks."""
+    match duty.term:
+        case Op("choose", (Lam(_, Op("and", (condition, Op("eq", (_, value)))), hint),)) if hint == _MARK:
+            duty = Obligation(value, Statement(duty.statement.assumptions, condition), duty.bound)
+    return without_marks(duty)
 
 
 def applied(function: Term, argument: Term) -> Term:

@@ -9,7 +9,9 @@ from ...kernel.terms import App, Def, Lam, Lit, Op, Term, Var, subterms
 from ..model.claims import HIDDEN_MARK, WRITTEN_MARK
 from ..model.dimensions import as_comparison
 from ..model.kinds import function_of, is_class, is_kind, point_key
+from ..model.sequences import NATURALS, as_integers_from
 from ..model.setting import HYPOTHESIS
+from ..model.vectors import is_built_in
 from ..operators import COMPARISON, IFF, RANGE
 from ..syntax.names import FUNCTIONS, RESERVED, UNRESERVED_FUNCTIONS, is_indexed_by
 from .layout import QUANTIFIER, Printed, Writer
@@ -68,6 +70,9 @@ def membership(out: Writer, term: Term) -> tuple[Term, str] | None:
                 return member, out.name("ℕ")
             if (ends := build.range_ends(member, term)) is not None:
                 return member, out.range(*ends).text
+            match term.args[1:]:
+                case (Op("ge", (same, first)),) if same == member:
+                    return member, out.range(first, None).text
         case Op("or", (Op("eq", (member, _)), _, *_) as options) if member.type != BOOL:
             listed = [
                 o.args[1] for o in options if isinstance(o, Op) and (o.name, o.args[:1]) == ("eq", (member,))
@@ -88,7 +93,7 @@ def name_for(hint: str, kind: Type, *terms: Term) -> str:
         match part:
             case Lit(data):
                 taken.add(str(getattr(data, "label", "")))
-            case Def(other) if other not in ("R", "Rhat"):
+            case Def(other) if other not in ("R", "Rhat") and not is_built_in(part):
                 taken.add(other)
             case Op("e"):
                 taken.add("e")
@@ -136,10 +141,12 @@ def binder(out: Writer, term: Op) -> Printed | None:
             variable, body = opened(function)
             head, body = _split(out, variable, body, "and")
             return out.call("some", out.headed(head, body, variable))
-        case "sum" | "least" | "inf", (members, function):
-            return _over(out, term.name.replace("least", "min"), members, function)
+        case "sum" | "prod" | "least" | "inf", (members, function):
+            return over_a_set(out, term.name.replace("least", "min"), members, function)
         case "neg", (Op("least" | "inf" as name, (members, Lam(kind, Op("neg", (body,))) as function)),):
-            return _over(out, "max" if name == "least" else "sup", members, Lam(kind, body, function.hint))
+            return over_a_set(
+                out, "max" if name == "least" else "sup", members, Lam(kind, body, function.hint)
+            )
     return None
 
 
@@ -156,19 +163,19 @@ def _quantified(out: Writer, term: Op, function: Term) -> Printed:
     return Printed(f"{out.sign(term.name)} {out.headed(head, rest, variable)}", QUANTIFIER)
 
 
-def _over(out: Writer, word: str, members: Term, function: Term) -> Printed:
+def over_a_set(out: Writer, word: str, members: Term, function: Term) -> Printed:
     variable, body = opened(function, members)
     name, guard, head = out.name(variable.name), members(variable), None
     if isinstance(members, Lam) and not isinstance(guard, App):
-        if word != "sum":
+        if word not in ("sum", "prod"):
             head = out.declaration(variable) if guard == TRUE else _head(out, variable, guard)
         elif _inclusion(guard):
             head = _head(out, variable, guard)
     head = head or out.infix("in", COMPARISON, name, out.at(members, RANGE)).text
-    if word != "sum":
+    if word not in out.style.layouts or word in ("min", "max"):
         return out.call(word, out.headed(head, body, variable))
     with out.within(variable):
-        return out.style.layouts["sum"](out, name, members, head, body)
+        return out.style.layouts[word](out, name, members, head, body)
 
 
 def abstraction(out: Writer, term: Lam) -> Printed:
@@ -176,6 +183,10 @@ def abstraction(out: Writer, term: Lam) -> Printed:
         return out.call("function", out.show(term.body).text)
     if term.body.type == BOOL and (ends := build.as_range(term)) is not None:
         return out.range(*ends)
+    if (first := as_integers_from(term)) is not None:
+        return Printed(out.name("ℕ")) if term == NATURALS else out.range(first, None)
+    if (operation := _set_operation(out, term)) is not None:
+        return operation
     members = build.as_listed_set(term) if term.body.type == BOOL else None
     if members is not None and (members or term.parameter == REAL):
         return Printed(out.listed(members))
@@ -186,6 +197,22 @@ def abstraction(out: Writer, term: Lam) -> Printed:
         return image
     head, body = _split(out, variable, body, "and")
     return Printed(out.enclose("{", out.headed(head, body, variable), "}"))
+
+
+def _set_operation(out: Writer, term: Lam) -> Printed | None:
+    """The union or the intersection of two sets that have names, or are such themselves."""
+    x, body = build.open_function(term)
+    if not _joins_sets(x, body) or isinstance(body, App) or term.hint != "x":
+        return None
+    sides = [out.at(reduced(function_of(x, side)), RANGE + 1) for side in body.children]
+    return out.infix("union" if body == build.disj(*body.children) else "intersect", RANGE, *sides)
+
+
+def _joins_sets(x: Var, formula: Term) -> bool:
+    match formula:
+        case Op("and" | "or", (left, right)):
+            return _joins_sets(x, left) and _joins_sets(x, right)
+    return isinstance(formula, App) and formula.argument == x and x not in formula.function.free
 
 
 def _image(out: Writer, term: Lam) -> Printed | None:

@@ -7,6 +7,7 @@ from functools import partial
 
 from ...kernel.build import as_range
 from ...kernel.terms import Op, Term
+from ..model.sequences import as_integers_from
 from ..operators import ATOM, COMPARISON, NAMED, OPERATORS, POWER, PRODUCT, SIGN, SUM, Operator
 from ..syntax.latex_math import TEXT_ESCAPES
 from ..syntax.names import GREEK
@@ -22,6 +23,9 @@ _SIGNS = {
     "->": r"\mapsto",
     "subset": r"\subseteq",
     **{word: rf"\text{{ {word} }}" for word in ("if", "then", "else", "for")},
+    "iterate": r"\text{iterate }",
+    "union": r"\cup",
+    "intersect": r"\cap",
     "~": r"\sim",
     ":": r"\colon",
     "..": r" \ldots ",
@@ -89,10 +93,12 @@ def _power(out: Writer, base: Term, exponent: Term) -> Printed:
     return Printed(f"{out.at(base, ATOM + is_logarithm)}^{{{out.show(exponent).text}}}", POWER)
 
 
-def _sum(out: Writer, variable: str, members: Term, limits: str, body: Term) -> Printed:
+def _big(sign: str, out: Writer, variable: str, members: Term, limits: str, body: Term) -> Printed:
+    if (first := as_integers_from(members)) is not None:
+        limits = rf"{variable}={out.show(first).text}}}^{{\infty"
     if (ends := as_range(members)) is not None:
         limits = f"{variable}={out.show(ends[0]).text}}}^{{{out.show(ends[1]).text}"
-    return Printed(rf"\sum_{{{limits}}} {out.unsigned(body, PRODUCT)}", SUM)
+    return Printed(rf"\{sign}_{{{limits}}} {out.unsigned(body, PRODUCT)}", SUM)
 
 
 def _escaped(text: str) -> str:
@@ -105,7 +111,12 @@ LATEX = Style(
         **{name: partial(_fill, row) for name, row in OPERATORS.items() if "…" in row.latex},
         "mul": lambda out, a, b: product(out.at(a, PRODUCT), out.unsigned(b, SIGN)),
         "pow": _power,
-        "sum": _sum,
+        "sum": partial(_big, "sum"),
+        "prod": partial(_big, "prod"),
+        "dot": lambda out, a, b: Printed(rf"\langle {out.commas([a, b])} \rangle"),
+        "norm": lambda out, a, kind: Printed(
+            rf"\lVert {out.show(a).text} \rVert" + f"_{{{kind}}}" * bool(kind)
+        ),
         "space": lambda out, dimension: Printed(f"{_name('ℝ')}^{{{dimension}}}"),
     },
     signs=_SIGNS,

@@ -10,7 +10,16 @@ from typing import NamedTuple
 from ...kernel import build
 from ...kernel.sorts import REAL, Type
 from ...kernel.terms import Term, Var
-from ..model.kinds import SEQUENCE, dimension_of, element_type, follows, is_class, is_kind, kind_named
+from ..model.kinds import (
+    SEQUENCE,
+    dimension_of,
+    element_type,
+    follows,
+    is_class,
+    is_kind,
+    is_named_as_function,
+    kind_named,
+)
 from ..model.setting import POINT
 from ..operators import ATOM, COMPARISON, IFF, NOT, POWER, PRODUCT, RANGE, SIGN
 from ..syntax.names import KIND_WORDS
@@ -44,6 +53,9 @@ PLAIN = Style(
         "neg": lambda out, a: Printed(f"-{out.unsigned(a, SIGN)}", SIGN),
         "not": lambda out, a: Printed(f"{out.sign('not')} {out.at(a, NOT)}", NOT),
         "sum": lambda out, variable, members, head, body: out.call("sum", out.headed(head, body)),
+        "prod": lambda out, variable, members, head, body: out.call("prod", out.headed(head, body)),
+        "dot": lambda out, a, b: out.call("dot", out.commas([a, b])),
+        "norm": lambda out, a, kind: out.call("norm", out.show(a).text + f", {kind}" * bool(kind)),
         "space": lambda out, dimension: Printed(f"R^{dimension}"),
     }
 )
@@ -86,8 +98,9 @@ class Writer(ABC):
     def infix(self, sign: str, level: int, *parts: str) -> Printed:
         return Printed(f" {self.sign(sign)} ".join(parts), level)
 
-    def range(self, low: Term, high: Term) -> Printed:
-        return Printed(f"{self.at(low, PRODUCT)}{self.sign('..')}{self.at(high, PRODUCT)}", RANGE)
+    def range(self, low: Term, high: Term | None) -> Printed:
+        end = self.name("inf") if high is None else self.at(high, PRODUCT)
+        return Printed(f"{self.at(low, PRODUCT)}{self.sign('..')}{end}", RANGE)
 
     def headed(self, head: str, body: Term, *bound: Var) -> str:
         with self.within(*bound):
@@ -123,6 +136,8 @@ class Writer(ABC):
 
     def declaration(self, variable: Var) -> str:
         name, element = self.name(variable.name), element_type(variable.type)
+        if variable.type == SEQUENCE and is_named_as_function(variable):
+            return self.infix("in", COMPARISON, name, self.infix("->", IFF, *[self.name("ℝ")] * 2).text).text
         hypothesis = kind_named("hypotheses", self.point or POINT)
         is_word = (variable.type == hypothesis and variable.name[0].islower()) or element == hypothesis
         if element is None or is_word or (self.point is None and is_class(variable.type)):

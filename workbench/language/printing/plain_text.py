@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ...kernel import build
 from ...kernel.build import FALSE, TRUE
-from ...kernel.sorts import BINDERS, BOOL
+from ...kernel.sorts import BINDERS, BOOL, REAL
 from ...kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term, Var
 from ..model.claims import Claim
 from ..model.dimensions import as_comparison
-from ..model.kinds import SEQUENCE, follows, is_class, is_kind, is_named_as_function
+from ..model.kinds import SEQUENCE, follows, is_class, is_named_as_function
 from ..model.setting import POINT, Setting
 from ..model.strictness import needing, with_marks_stated
 from ..operators import ATOM, COMPARISON, IFF, IMPLIES, OPERATORS, OR, PRODUCT, RANGE, SIGN, SUM
 from ..syntax.numerals import decimal_text
+from .algebra_printing import of_sequences, of_vectors
 from .binder_printing import abstraction, binder, membership
 from .layout import QUANTIFIER, Printed, Writer
 from .setting_printing import learner, of_setting, under
@@ -32,10 +33,15 @@ def statement_text(claim: Claim) -> str:
     assumptions = printer.assumptions(claim)
     chosen = printer.text(claim.assumptions[0].term.children[1]) if claim.names_class else ""
     parts = [f"given {setting_text(claim.setting, chosen)}"] if claim.setting else []
-    if assumptions:
-        parts.append(f"assume {'; '.join(assumptions)}")
+    parts += head_lines(assumptions)
     show = printer.text(claim.show.term)
     return "; ".join([*parts, f"show {show}"]) if parts else show
+
+
+def head_lines(assumptions: Sequence[str]) -> list[str]:
+    """The lines `assume …` and `iterate …`."""
+    runs = groupby(assumptions, lambda text: text.startswith("iterate "))
+    return [line for is_own, run in runs for line in (run if is_own else [f"assume {'; '.join(run)}"])]
 
 
 def setting_text(setting: Setting, chosen: str = "") -> str:
@@ -74,7 +80,7 @@ class Printer(Writer):
         return [self.declaration(Var("e"))] * has_e + [
             self.text(formula.term) if formula.declares is None else self.declaration(formula.declares)
             for formula in claim.assumptions[claim.names_class :]
-            if formula.term != TRUE or formula.declares is not None
+            if (formula.term != TRUE or formula.declares is not None) and not formula.is_implied
         ]
 
     def start(self, term: Term) -> None:
@@ -86,7 +92,12 @@ class Printer(Writer):
                 self.current[name] = found.pop()
 
     def show(self, term: Term) -> Printed:
-        if printed := under(self, term) or of_setting(self, term):
+        if (
+            printed := under(self, term)
+            or of_vectors(self, term)
+            or of_sequences(self, term)
+            or of_setting(self, term)
+        ):
             return printed
         match term:
             case Num(value):
@@ -119,8 +130,12 @@ class Printer(Writer):
         if isinstance(term, Def):
             return Printed(self.name(term.name))
         function, argument = term.children
-        is_indexed = function.type == SEQUENCE or is_kind("samples", function.type)
-        opening, closing = ("[", "]") if is_indexed and not is_named_as_function(function) else ("(", ")")
+        is_indexed = function.type.args[0] == REAL and function.type.args[1] != BOOL
+        opening, closing = (
+            ("[", "]")
+            if is_indexed and not (function.type == SEQUENCE and is_named_as_function(function))
+            else ("(", ")")
+        )
         return Printed(self.at(function, ATOM) + self.enclose(opening, self.show(argument).text, closing))
 
     def _reads_as_member(self, term: Term) -> bool:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ...faults import InputError, Place
-from ..operators import IFF, RANGE
+from ..operators import ATOM, IFF, RANGE
 from .names import BINDING_FUNCTIONS, FUNCTIONS, KIND_WORDS, NUMBER_SETS, RESERVED, UNARY
-from .tokens import RELATIONS, UNIT, Token
+from .tokens import RELATIONS, Token
 from .tree import Cursor, Node, Role, Vocabulary
 
 Ranges = list[tuple[Node, ...]]  # each name, with its range if it has one
@@ -24,7 +24,8 @@ class BinderGrammar(Cursor, ABC):
         self.vocabulary = vocabulary
         self.roles: dict[str, Role] = {}  # of the bound names
         self.stops: tuple[str, ...] = ()  # the words that end an expression here, and are names elsewhere
-        self.in_bars = False
+        self.in_bars = ""  # the sign that would close them
+        self.in_domain = False  # whether a `->` ends the expression, and starts no class
 
     @abstractmethod
     def expression(self, level: int = IFF) -> Node: ...
@@ -82,44 +83,56 @@ class BinderGrammar(Cursor, ABC):
         relation, members = self.take().text, self._members()
         return [self.node(relation, "", start, subject, members) for subject in subjects]
 
-    def _members(self) -> Node:
+    def _members(self, depth: int = 0) -> Node:
+        """A set or a kind of things, or the functions from one to another."""
         start = self.at
-        if self.next.text in NUMBER_SETS and self.ahead(1).means("->") and not self.next.means("R", "ℝ"):
-            raise InputError("a function is defined on all numbers: write `R -> …`", self.next.place)
-        kind = self.kind()
-        if kind is not None and kind.text != "R":
-            return kind
-        self.at = start
-        return self.expression(RANGE)
-
-    def kind(self, depth: int = 0) -> Node | None:
-        """A kind of things, if one stands here. Otherwise the cursor may have moved."""
-        start, token = self.at, self.take()
-        is_free = token.kind == "name" and self.role(token.text) not in (Role.OBJECT, Role.NUMBERS)
-        if depth > _MAX_KIND_DEPTH:
-            return None
-        if token.means("("):
-            found = self.kind(depth + 1)
-            if found is None or not self.accept(")"):
-                return None
-        elif is_free and token.means("R", "ℝ") and self.accept("^"):
-            opening = self.accept(UNIT)
-            if self.next.kind != "number":
-                raise self.missing("a numeral, as in `R^2` (for any dimension, use `sequences`)")
-            exponent = self.node("number", self.take().text, self.at - 1)
-            if opening:
-                self.close(opening)
-            found = self.node("kind", "^", start, exponent)
-        elif is_free and token.means("R", "ℝ", *KIND_WORDS):
-            found = self.node("kind", NUMBER_SETS.get(token.text, token.text), start)
-        else:
-            return None
+        found = self._kind_or_set(depth)
         if not self.accept("->"):
-            return found
-        arrow, result = self.last, self.kind(depth + 1)
-        if result is None:
-            raise InputError("`->` stands between two kinds of things, as in `X -> R`", arrow.place)
-        return self.node("kind", "->", start, found, result)
+            return (
+                self.node("name", self.last.text, start)
+                if found.kind == "kind" and found.text == "R" and not depth
+                else found
+            )
+        if depth > _MAX_KIND_DEPTH:
+            raise InputError(f"this has more than {_MAX_KIND_DEPTH} arrows", self.last.place)
+        return self.node("kind", "->", start, found, self._members(depth + 1))
+
+    def _kind_or_set(self, depth: int) -> Node:
+        start, token = self.at, self.next
+        is_free = token.kind == "name" and self.role(token.text) not in (Role.OBJECT, Role.NUMBERS)
+        if is_free and token.means("R", "ℝ") and self.ahead(1).means("^"):
+            self.at += 2
+            return self.node("kind", "^", start, self._before_arrow(ATOM))
+        if is_free and token.means("R", "ℝ", *KIND_WORDS) and not self.ahead(1).means("union", "intersect"):
+            return self.node("kind", NUMBER_SETS.get(self.take().text, token.text), start)
+        inside = [self.tokens[index] for index in self.enclosed_by(start)] if token.means("(") else []
+        if (
+            inside
+            and inside[0].means("(", *NUMBER_SETS, *KIND_WORDS)
+            and not any(t.means(",") for t in inside)
+        ):
+            is_kind = len(inside) == 1 or any(t.means("->", "^") for t in inside)
+            if is_kind and self.role(inside[0].text) == Role.UNKNOWN:
+                with self._in_brackets():
+                    return self._members(depth + 1)
+        # `x -> x >= a` and `(x, y) -> …` are classes, but `N -> R` and `1..n -> R` are not.
+        names = inside[::2] or [token]
+        is_class = not depth and all(t.kind == "name" and t.text not in NUMBER_SETS for t in names)
+        is_class &= self.role(token.text) not in (Role.OBJECT, Role.NUMBERS) and (
+            bool(inside) or self.ahead(1).means("->")
+        )
+        return self.expression(RANGE) if is_class else self._before_arrow(RANGE)
+
+    def _before_arrow(self, level: int) -> Node:
+        outer, self.in_domain = self.in_domain, True
+        found = self.expression(level)
+        self.in_domain = outer
+        return found
+
+    def kind(self) -> Node | None:
+        """A kind of things, if one stands here. Otherwise the cursor may have moved."""
+        found = self._members(1) if self.next.means("(", "R", "ℝ", *KIND_WORDS) else None
+        return found if found is not None and found.kind == "kind" else None
 
     def _names_before(self, *signs: str) -> list[Node]:
         """Take `a, b, c` if one of the signs follows it. Otherwise take nothing."""
@@ -176,7 +189,7 @@ class BinderGrammar(Cursor, ABC):
     @contextmanager
     def _in_brackets(self) -> Iterator[None]:
         opening = self.take()
-        outer, self.in_bars = self.in_bars, False
+        outer, self.in_bars = self.in_bars, ""
         yield
         self.close(opening)
         self.in_bars = outer
@@ -185,7 +198,8 @@ class BinderGrammar(Cursor, ABC):
         """The rest of `sum(i in T: …)`, `under(D: …)`, `P[u: …]` and their like, if this is one."""
         if name == "sum" and not self.next.means("("):
             raise self.missing("`(` after `sum`, as in `sum(i in 0..d: …)`")
-        if name == "sum" or (name in BINDING_FUNCTIONS and self.next.means("(") and self._colon_ahead()):
+        is_binder = name in BINDING_FUNCTIONS or (name == "prod" and self.role(name) == Role.UNKNOWN)
+        if name == "sum" or (is_binder and self.next.means("(") and self._colon_ahead()):
             return self._bracketed_binder(name, start)
         if name == "under" and self.next.means("(") and self._colon_ahead():
             with self._in_brackets():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...faults import InputError, Place
-from .names import FUNCTIONS, UNARY
+from .names import FUNCTIONS, UNARY, VECTOR_FUNCTIONS
 from .risks import names_risk
 from .tokens import END_UNIT, RELATIONS, UNIT, Token, nesting, spell, stretch, symbol
 
@@ -17,7 +17,7 @@ _LOOSENESS = {
     "^": 1,
     **dict.fromkeys(("*", "/"), 2),
     **dict.fromkeys(("+", "-"), 3),
-    **dict.fromkeys(("..", "in", "subset", *RELATIONS), 4),
+    **dict.fromkeys(("..", "in", "subset", "union", "intersect", *RELATIONS), 4),
     "not": 5,
     "and": 6,
     "or": 7,
@@ -52,7 +52,7 @@ def drop_braces(tokens: Sequence[Token]) -> list[Token]:
 def _ungrouped(inside: list[Token], before: Token | None, after: Token | None, place: Place) -> list[Token]:
     depth, in_bars, outer = 0, False, []
     for token in inside:
-        in_bars ^= token.means("|") and not depth
+        in_bars ^= token.means("|", "‖") and not depth
         if depth == 0 and not in_bars:
             outer.append(token)
         depth += nesting(token)
@@ -65,7 +65,9 @@ def _ungrouped(inside: list[Token], before: Token | None, after: Token | None, p
         )
     if depth or len(outer) <= 1 or outer[-1].text in _LOOSENESS or outer[0].means(*RELATIONS):
         return inside
-    is_call = (outer[0].text in FUNCTIONS.union(UNARY) or names_risk(outer[0].text)) and len(outer) == 2
+    is_call = (
+        outer[0].text in FUNCTIONS.union(UNARY, VECTOR_FUNCTIONS) or names_risk(outer[0].text)
+    ) and len(outer) == 2
     if is_call:
         return inside
     is_power = len(outer) == 3 and outer[1].means("^")
@@ -87,6 +89,6 @@ def _ungrouped(inside: list[Token], before: Token | None, after: Token | None, p
 
 def _pull(neighbour: Token | None, facing: int) -> int:
     """How loosely a neighbour binds. An operand binds as a factor does."""
-    if neighbour is None or nesting(neighbour) == -facing or neighbour.means("|"):
+    if neighbour is None or nesting(neighbour) == -facing or neighbour.means("|", "‖"):
         return max(_LOOSENESS.values())
     return _LOOSENESS.get(neighbour.text, _LOOSENESS["*"])

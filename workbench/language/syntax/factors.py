@@ -44,7 +44,7 @@ def bracket_after(name: str, tokens: Sequence[Token], at: int) -> Bracket | None
     if not tokens[at].means("(", "["):
         return None
     inside = tokens[at + 1 : _closing(tokens, at)]
-    return Bracket("".join(token.text for token in inside), _refusal(name, inside))
+    return Bracket("".join(token.text for token in inside), _refusal(name, inside, tokens[at].text))
 
 
 def _closing(tokens: Sequence[Token], at: int) -> int:
@@ -65,13 +65,22 @@ def _is_sum(tokens: Sequence[Token]) -> bool:
     return False
 
 
-def _refusal(name: str, inside: Sequence[Token]) -> str:
+def _refusal(name: str, inside: Sequence[Token], bracket: str) -> str:
+    if bracket == "[" and name not in ("P", "E") and not meant_function(name):
+        is_factor = _is_sum(inside) and is_letter(name) and stem(name).isupper()
+        return "" if is_factor else _index_or_factor(name, spell(inside))
     if name == "f" or (name == "R" and [token.kind for token in inside] == ["name"]):
-        return f"`{name}(…)` has its meaning only under `given`; for a product, write `{name}*(…)`"
+        return (
+            f"`{name}(…)` has its meaning only under `given`; for a product, write `{name}*(…)`"
+            + f"; {_declaring(name)}" * (name == "f")
+        )
     if name == "P" and not _is_sum(inside):
         return "write `Pr[…]` for a probability over the sample, `P[u: …]` for a fresh point, or `P*(…)`"
     if not is_letter(name) or subscript(name)[:1].isalpha():
-        return f"there is no function `{name}`; for a product, write `{name}*(…)`; {instead_of(name)}"
+        return (
+            f"there is no function `{name}`; for a product, write `{name}*(…)`; "
+            f"{_declaring(name)}; {instead_of(name)}"
+        )
     is_product = _is_sum(inside) and stem(name) not in _FUNCTION_LETTERS
     return "" if is_product else function_or_factor(name, spell(inside) if len(inside) == 1 else "…")
 
@@ -79,5 +88,16 @@ def _refusal(name: str, inside: Sequence[Token]) -> str:
 def function_or_factor(name: str, argument: str) -> str:
     return (
         f"`{name}({argument})` has two readings, a function `{name}`, which is not defined, "
-        f"and the product `{name}*({argument})`; write `*` for the product"
+        f"and the product `{name}*({argument})`; write `*` for the product; {_declaring(name)}"
+    )
+
+
+def _declaring(name: str) -> str:
+    return f"for a function of your own, add `assume {name} in R -> R`"
+
+
+def _index_or_factor(name: str, index: str) -> str:
+    return (
+        f"`{name}[{index}]` has two readings, a member of `{name}`, which is not declared, and a product; "
+        f"add `assume {name} in N -> R` for a sequence or `assume {name} in R^d` for a vector, or write `*`"
     )

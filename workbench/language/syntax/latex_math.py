@@ -7,22 +7,28 @@ from collections.abc import Sequence
 
 from ...faults import InputError, Place
 from ..operators import NAMED, SPELLINGS
-from .braces import END_HIDDEN, HIDDEN, unit
+from .braces import END_HIDDEN, HIDDEN, drop_braces, unit
 from .macros import Macros, expand
 from .names import (
+    ACCENTS,
     FUNCTIONS,
     GREEK,
     GREEK_LETTERS,
     GREEK_SPELLINGS,
     UNRESERVED_FUNCTIONS,
+    accented,
     canonical,
     is_letter,
+    stem,
 )
+from .risks import starred
 from .tokens import (
     COMMA_IN_NUMBER,
     END_UNIT,
     LEFT_BAR,
+    LEFT_NORM,
     RIGHT_BAR,
+    RIGHT_NORM,
     UNIT,
     Locate,
     Token,
@@ -58,14 +64,26 @@ _SPELLINGS = {
     "|": "vert",
     LEFT_BAR: "lvert",
     RIGHT_BAR: "rvert",
+    "‖": "| Vert",
+    LEFT_NORM: "lVert",
+    RIGHT_NORM: "rVert",
+    "⟨": "langle",
+    "⟩": "rangle",
+    "⊤": "top intercal",
+    "union": "cup",
+    "intersect": "cap",
 }
 _SIGNS = {f"\\{macro}": sign for sign, macros in _SPELLINGS.items() for macro in macros.split()}
 _SIGNS |= {spelling: sign for spelling, sign in SPELLINGS.items() if spelling[0] == "\\"}
 _ALPHABETS = {
-    r"\mathbb": {"N": "ℕ", "Z": "ℤ", "R": "ℝ", "P": "Pr", "E": "𝔼"},
+    r"\mathbb": {"N": "ℕ", "Z": "ℤ", "R": "ℝ", "P": "Pr", "E": "𝔼", "1": "indicator"},
     r"\mathcal": {"H": "H", "R": "R"},
-    r"\mathbf": {"P": "Pr", "E": "𝔼"},
+    r"\mathbf": {"P": "Pr", "E": "𝔼", "1": "indicator"},
 }
+_ACCENTED = {"hat": "hat widehat", "bar": "bar overline", "tilde": "tilde widetilde", "cal": "mathcal"}
+_ACCENTED["bold"] = "mathbf boldsymbol bm"
+_ACCENTS = {f"\\{macro}": accent for accent, macros in _ACCENTED.items() for macro in macros.split()}
+_BIG = {r"\sum": "∑", r"\prod": "∏", r"\max": "∑max", r"\min": "∑min", r"\sup": "∑sup", r"\inf": "∑inf"}
 _TEXT = (r"\text", r"\textrm", r"\texttt", r"\mathrm", r"\mathit", r"\mathsf", r"\operatorname")
 # Those of the macros read here that LaTeX itself defines.
 STANDARD_MACROS = frozenset((*_SIGNS, *_ALPHABETS, *_TEXT)).union(
@@ -125,6 +143,10 @@ def _fraction(above: list[Token], below: list[Token], place: Place) -> list[Toke
 
 def _choice(above: list[Token], below: list[Token], place: Place) -> list[Token]:
     return _call("binom", place, *above, symbol(",", place), *below)
+
+
+def _takes_subscript(name: str) -> bool:
+    return is_letter(name) or name in ("log", "ell") or any(name.endswith(accent) for accent in ACCENTS)
 
 
 def _visible(tokens: Sequence[Token]) -> list[Token]:
@@ -194,11 +216,17 @@ class _Math:
         tokens = self._item(ahead, alone)
         if not alone and len(tokens) == 1 and tokens[0].kind == "name":
             name = self.decorated(self.over_sample(tokens[0]))
-            if name.means("h") and self.peek() and (star := _STAR.match(self.text, self.at)):
-                name = name._replace(text="best", place=stretch(name.place, self.take(star.group())))
+            if _takes_subscript(name.text) and self.peek() and (star := _STAR.match(self.text, self.at)):
+                name = starred(name, self.take(star.group()))
             exponent = self._item("^", alone) if self.peek() == "^" else []
             has_subscript = "_" not in name.text and self.peek() == "_"
             tokens = [self.decorated(name) if has_subscript else name, *exponent]
+        elif not alone and tokens and tokens[-1].means("‖", RIGHT_NORM):
+            exponent = self._item("^", alone) if self.peek() == "^" else []
+            if self.peek() == "_":
+                mark = self.take("_")
+                tokens += [symbol("_", mark), *self.last_argument(mark)]
+            tokens += exponent
         self.depth -= 1
         return tokens
 
@@ -213,7 +241,7 @@ class _Math:
         if ahead == "!=":
             raise InputError(
                 r"in LaTeX `!=` has two readings, a factorial and 'differs'; write `\ne`, "
-                "as there is no factorial",
+                "or put a space after the `!`",
                 place,
             )
         if ahead == "{":
@@ -253,20 +281,22 @@ class _Math:
         """A name with its subscript and primes."""
         subscript = primes = ""
         place = name.place
-        while is_letter(name.text) or name.text in ("log", "ell") or name.text.endswith("hat"):
+        index: list[Token] = []
+        while _takes_subscript(name.text):
             if self.peek() == "'":
                 primes, last = primes + "'", self.take("'")
             elif self.peek() == "_" and not subscript:
                 outer, self.in_subscript = self.in_subscript, True
-                parts = _visible(self.last_argument(self.take("_")))
+                index = self.last_argument(self.take("_"))
                 self.in_subscript = outer
-                subscript = "_" + "".join(part.text for part in parts)
+                subscript = "_" + "".join(part.text for part in _visible(index))
                 last = self.place(self.at - 1, self.at)
-                if not re.fullmatch(r"_[A-Za-z0-9]+", subscript):
-                    raise InputError("a subscript holds letters and digits only", stretch(place, last))
             else:
                 break
             place = stretch(place, last)
+        name = (
+            name._replace(base=name.text + primes, below=tuple(drop_braces(index[1:-1]))) if index else name
+        )
         return name._replace(text=name.text + subscript + primes, place=place)
 
     def macro(self, macro: str, place: Place) -> list[Token]:
@@ -279,11 +309,11 @@ class _Math:
             return _choice(self.argument(place), self.last_argument(place), place)
         if macro == r"\sqrt":
             return self.root(place)
-        if macro == r"\sum":
-            return self.summation(place)
+        if macro in (r"\sum", r"\prod") or (macro in _BIG and self.peek() == "_"):
+            return self.big_operator(_BIG[macro], place)
         if macro in _TEXT:
             return self.words(place)
-        if macro in _ALPHABETS or macro in (r"\hat", r"\widehat"):
+        if macro in _ALPHABETS or macro in _ACCENTS:
             return [self.styled_letter(macro, place)]
         if macro == r"\mathop" and len(operator := _visible(self.argument(place))) == 1:
             return operator
@@ -303,18 +333,18 @@ class _Math:
         exponent = _fraction([Token("number", "1", place)], degree, place)
         return unit([*self.last_argument(place), symbol("^", place), *exponent], place)
 
-    def summation(self, place: Place) -> list[Token]:
+    def big_operator(self, word: str, place: Place) -> list[Token]:
         limits: dict[str, list[Token]] = {}
         while (mark := self.peek()) in ("_", "^") and mark not in limits:
             limits[mark] = self.last_argument(self.take(mark))
         below = limits.get("_", [])
-        sign = Token("symbol", "∑", place, True)
+        sign = Token("symbol", word, place, True)
         if below and "^" not in limits:
             return [sign, *below]
         if len(below) > 4 and below[2].means("="):
             ends = [*unit(below[3:-1], place), symbol("..", place), *limits["^"]]
             return [sign, *unit([below[1], symbol("in", below[2].place, True), *ends], place)]
-        raise InputError(r"a sum needs its range: `\sum_{i=0}^{d}` or `\sum_{h \in H}`", place)
+        raise InputError(r"this needs its range, as in `\sum_{i=0}^{d}` or `\sum_{h \in H}`", place)
 
     def words(self, place: Place) -> list[Token]:
         """The argument of `\\text` and its kin, which is read as plain text."""
@@ -333,22 +363,27 @@ class _Math:
         letters = _visible(self.argument(place))
         letter = letters[0].text if len(letters) == 1 else ""
         whole = stretch(place, self.place(self.at - 1, self.at))
-        if macro not in _ALPHABETS and letter.isalpha() and is_letter(letter):
-            return symbol(f"{letter}hat", whole, True)
         if macro == r"\mathcal" and letter in ("D", "P", "S") and self.in_subscript:
             return symbol(letter, whole, True)
-        if letter not in _ALPHABETS.get(macro, ()):
+        if letter in _ALPHABETS.get(macro, ()):
+            return symbol(_ALPHABETS[macro][letter], whole, True)
+        if letter == "0" and _ACCENTS.get(macro) == "bold":
+            return Token("number", letter, whole, True)
+        if macro not in _ACCENTS or not _takes_subscript(stem(letter)):
             raise InputError(f"`{macro}` has no known meaning with this argument; use a plain name", whole)
-        return symbol(_ALPHABETS[macro][letter], whole, True)
+        base = letters[0].base and accented(letters[0].base, _ACCENTS[macro])
+        return letters[0]._replace(
+            text=accented(letter, _ACCENTS[macro]), place=whole, spaced=True, base=base
+        )
 
     def sized_bracket(self, macro: str, place: Place) -> list[Token]:
         ahead = self.peek()
         sign = _SIGNS.get(ahead, ahead)
         whole = stretch(place, self.take(ahead))
-        if sign == "|" and macro.endswith(("left", "l")):
-            sign = LEFT_BAR
-        elif sign == "|" and macro.endswith(("right", "r")):
-            sign = RIGHT_BAR
-        if not ahead or ahead in "{}" or not (sign in ("|", "/") or nesting(symbol(sign, whole))):
+        if sign in ("|", "‖") and macro.endswith(("left", "l")):
+            sign = LEFT_BAR if sign == "|" else LEFT_NORM
+        elif sign in ("|", "‖") and macro.endswith(("right", "r")):
+            sign = RIGHT_BAR if sign == "|" else RIGHT_NORM
+        if not ahead or ahead in "{}" or not (sign in ("|", "‖", "/") or nesting(symbol(sign, whole))):
             raise InputError(f"a bracket must follow `{macro}`", whole)
         return [symbol(sign, whole)]

@@ -44,6 +44,10 @@ UNRESERVED_FUNCTIONS = frozenset(UNARY.keys() - FUNCTIONS).union(
 # These are special only before a bracket, or after `in`, and are ordinary names elsewhere.
 BINDING_FUNCTIONS = ("sum", "min", "max", "inf", "sup", "some", "function")
 FURTHER_FUNCTIONS = ("indicator", "finite", "measurable", "uniform", "learner")
+# A file may define these anew.
+VECTOR_FUNCTIONS = ("dot", "norm", "convex", "lipschitz", "subgradient")
+SET_OPERATIONS = ("union", "intersect")
+ACCENTS = ("hat", "bar", "tilde", "star", "bold", "cal")
 KIND_WORDS = ("X", "hypotheses", "classes", "distributions", "learners", "samples", "sequences")
 NUMBER_SETS = {"N": "N", "Z": "Z", "R": "R", "ℕ": "N", "ℤ": "Z", "ℝ": "R"}
 
@@ -60,6 +64,19 @@ def stem(name: str) -> str:
     """The letters before any digit, subscript or prime."""
     match = _STEM.match(name)
     return match.group() if match else ""
+
+
+def accented(name: str, accent: str) -> str:
+    """`ubar_1`, for u_1 with a bar."""
+    return stem(name) + accent + name[len(stem(name)) :]
+
+
+def without_accent(letters: str) -> tuple[str, str]:
+    """The letter and its accent, which is empty if this is no letter with one."""
+    for accent in ACCENTS:
+        if letters.endswith(accent) and is_letter(letter := letters.removesuffix(accent)):
+            return letter, accent
+    return letters, ""
 
 
 def subscript(name: str) -> str:

@@ -42,8 +42,8 @@ def _doubted_transpose(power: Node) -> Node:
     if not is_transposed or not _may_be_matrix(power.children[0]):
         return power
     doubt = (
-        "`^T` has two readings here, a transpose and a power. There are no matrices; "
-        "for a power, assume a sign or a range for the base"
+        "`^T` has two readings here, a transpose and a power. For a vector, assume the base `in R^d`; "
+        "there are no matrices; for a power, assume a sign or a range for the base"
     )
     return power._replace(doubt=doubt)
 

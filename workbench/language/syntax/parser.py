@@ -2,14 +2,28 @@
 
 from __future__ import annotations
 
+import re
+
 from ...faults import InputError
 from ..operators import AND, ATOM, COMPARISON, IFF, IMPLIES, INFIX, NOT, OR, POWER, PRODUCT, RANGE, SIGN
-from .binder_grammar import BinderGrammar
+from .big_operators import as_indices, mention_after
+from .binder_grammar import BinderGrammar, Ranges
 from .factors import bracket_after, instead_of
-from .names import FUNCTIONS, FURTHER_FUNCTIONS, GREEK, RESERVED, UNARY, UNRESERVED_FUNCTIONS, stem, subscript
+from .names import (
+    FUNCTIONS,
+    FURTHER_FUNCTIONS,
+    GREEK,
+    RESERVED,
+    SET_OPERATIONS,
+    UNARY,
+    UNRESERVED_FUNCTIONS,
+    VECTOR_FUNCTIONS,
+    stem,
+    subscript,
+)
 from .other_notations import as_increment, before_factor, is_derivative, with_doubt
-from .risks import risk_named
-from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, UNIT, Token, nesting
+from .risks import names_risk, risk_named
+from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, LEFT_NORM, UNIT, Token, nesting
 from .tree import Node, Role
 
 MAX_NESTING = 100
@@ -17,6 +31,8 @@ MAX_NESTING = 100
 _LEVELS = {row.text: row.level for row in INFIX.values()} | {"iff": IFF, "in": COMPARISON, "..": RANGE}
 _OPERATIONS = {row.text: name for name, row in INFIX.items()}
 _PREFIXES = {"-": ("neg", SIGN), "+": ("plus", SIGN), "not": ("not", NOT)}
+_BIG = {"∑": "sum", "∏": "prod", **{f"∑{word}": word for word in ("max", "min", "sup", "inf")}}
+_DOTS = ("·", "⋅", "∙", r"\cdot")
 _ENCLOSING = {"⌈": "ceil", "⌊": "floor"}
 
 
@@ -67,14 +83,19 @@ class Parser(BinderGrammar):
         word = self.ahead(1) if self.next.means("not") else self.next
         if word.means("in") or self._is_word(word, "subset"):
             return COMPARISON
+        if any(self._is_word(self.next, word) for word in SET_OPERATIONS):
+            return RANGE
         return _LEVELS.get(self.next.text, -1) if self.next.kind != "string" else -1
 
     def _factor_ahead(self) -> bool:
         token = self.next
         if token.kind == "name":
-            is_word = token.text in self.stops or self._is_word(token, "subset") or self._conditional_ahead()
+            is_infix = any(self._is_word(token, word) for word in ("subset", *SET_OPERATIONS))
+            is_word = token.text in self.stops or is_infix or self._conditional_ahead()
             return token.text not in RESERVED and not is_word
-        is_opening = nesting(token) > 0 or token.means("∑") or (token.means("|") and not self.in_bars)
+        is_opening = (
+            nesting(token) > 0 or token.means(*_BIG) or (token.means("|", "‖") and token.text != self.in_bars)
+        )
         return token.kind == "number" or is_opening
 
     def _infix(self, left: Node, start: int, level: int) -> Node:
@@ -91,9 +112,11 @@ class Parser(BinderGrammar):
             raise self._two_readings(start, "(A implies B) and (B implies C)", "A implies (B implies C)")
         while level in (AND, OR) and self.accept(sign):
             operands.append(self.expression(level + 1))
+        if sign in SET_OPERATIONS and self.next.means(*SET_OPERATIONS) and not self.next.means(sign):
+            raise InputError("`union` beside `intersect` has two readings; add brackets", self.next.place)
         if level == IFF and self.next.means("iff"):
             raise InputError("a chain of `iff` has two readings; join the parts with `and`", self.next.place)
-        kind = "range" if level == RANGE else "operation"
+        kind = "range" if sign == ".." else "operation"
         return self.node(kind, _OPERATIONS.get(sign, sign), start, *operands)
 
     def _comparison(self, left: Node, start: int) -> Node:
@@ -127,7 +150,8 @@ class Parser(BinderGrammar):
             left = as_increment(before_factor(left), right)
         elif sign.text == "*" and self.tokens[middle - 2].means(END_UNIT):
             left = before_factor(left)
-        return self.node("operation", _OPERATIONS[sign.text if sign else "*"], start, left, right)
+        product = self.node("operation", _OPERATIONS[sign.text if sign else "*"], start, left, right)
+        return product._replace(alias="·") if sign and sign.written in _DOTS else product
 
     def _last_factor(self, start: int, end: int) -> list[Token]:
         """The tokens after the last `*` or `/` that stands outside brackets."""
@@ -169,7 +193,10 @@ class Parser(BinderGrammar):
                 raise InputError("two exponents in a row have two readings; add brackets", self.next.place)
         else:
             exponent = self.expression(SIGN)
-            is_open = nesting(self.last) == 0 and not self.last.means("|")
+            if self.last.means("!"):
+                a, b = self.spelled(start, middle - 1), self.spelled(middle, self.at - 1)
+                raise self._two_readings(start, f"{a}^({b}!)", f"({a}^{b})!")
+            is_open = nesting(self.last) == 0 and not self.last.means("|", "‖")
             if is_open and self._factor_ahead() and (not self.next.spaced or first.means("-", "+")):
                 a, b, c = self.spelled(start, middle - 1), self.spelled(middle), self._next_factor()
                 raise self._two_readings(start, f"{a}^({b}*{c})", f"({a}^{b})*{c}")
@@ -197,15 +224,39 @@ class Parser(BinderGrammar):
             self.expect(":", f"before the body of `{quantifier.text}`")
             with self.binding(ranges):
                 return self._bound(quantifier.text, start, ranges, self.expression())
-        if self.accept("∑"):
-            opening = self.take()
-            ranges = self.ranges()
-            self.close(opening)
-            with self.binding(ranges):
-                return self._bound("sum", start, ranges, self.expression(PRODUCT))
+        if self.next.means(*_BIG):
+            return self._big_operator()
         if self._conditional_ahead():
             return self._conditional()
-        return self._class() or self._atom()
+        found = (None if self.in_domain else self._class()) or self._atom()
+        if self.accept("!"):
+            if self.next.means("!"):
+                raise InputError(
+                    "`!!` has two readings; write `(n!)!` for a repeated factorial", self.next.place
+                )
+            return self.node("call", "!", start, found)
+        return found
+
+    def _big_operator(self) -> Node:
+        """A sum, product or extreme with its range below it. It reaches up to the next `+` or `-`."""
+        start, word, opening = self.at, _BIG[self.take().text], self.take()
+        ranges: Ranges = (
+            self.ranges() if not self.ahead(1).means(END_UNIT) else [(self.name("a name to bind"),)]
+        )
+        self.close(opening)
+        with self.binding(ranges):
+            body = self.expression(PRODUCT)
+        ranges = [as_indices(parts, body, word) for parts in ranges]
+        for name, *_ in ranges:
+            if name.text not in self.roles and (
+                later := mention_after(name.text, self.tokens, self.at, _BIG)
+            ):
+                raise InputError(
+                    f"this `{name.text}` has two readings, inside and outside the `{word}` before it; put "
+                    "the terms that belong to that in brackets, or choose another name",
+                    later.place,
+                )
+        return self._bound(word, start, ranges, body)
 
     def _class(self) -> Node | None:
         start = self.at
@@ -229,13 +280,15 @@ class Parser(BinderGrammar):
             return self.node(token.kind, self.take().text, start)
         if token.kind == "name" and token.text not in RESERVED:
             return self._named()
-        if nesting(token) <= 0 and not token.means("|"):
+        if nesting(token) <= 0 and not token.means("|", "‖"):
             raise self.missing("a number, a name or a bracket")
         if token.means("{") and (built := self._built_set()) is not None:
             return built
         parts = self._enclosed()
         if token.means("{"):
             return self._listed(start, parts)
+        if token.means("⟨"):
+            return self.node("call", "dot", start, *parts)
         if token.means("(", "[") and len(parts) > 1:
             point = self.node("tuple", token.text + self.last.text, start, *parts)
             return self._applied(point, start) if self.next.means("[") else point
@@ -243,11 +296,16 @@ class Parser(BinderGrammar):
             raise InputError("these brackets must hold exactly one expression", self.since(start))
         if token.means("|", LEFT_BAR):
             if parts[0].kind == "bars" and self.tokens[start + 1].means(token.text):
-                raise self._two_readings(start, "abs(abs(…))", "a norm, which there is not")
+                return self._norm(start, parts[0].children[0])._replace(alias="||")
             return self.node("bars", "", start, *parts)
+        if token.means("‖", LEFT_NORM):
+            return self._norm(start, parts[0])
         if token.text in _ENCLOSING:
             return self.node("call", _ENCLOSING[token.text], start, *parts)
         return self._applied(parts[0], start) if parts[0].kind == "conditional" else parts[0]
+
+    def _norm(self, start: int, inside: Node) -> Node:
+        return self.node("call", "norm", start, inside, *([self._atom()] if self.accept("_") else []))
 
     def _listed(self, start: int, parts: list[Node]) -> Node:
         """`{1..5}` is the range itself. A set of ranges is written `{(1..5)}`."""
@@ -270,13 +328,14 @@ class Parser(BinderGrammar):
 
     def _enclosed(self) -> list[Node]:
         """The comma-separated expressions in the brackets ahead."""
-        is_interval = self.last.means("in", "subset") and self.next.means("(", "[")
+        is_interval = self.last.means("in", "subset", "->") and self.next.means("(", "[")
         opening = self.take()
-        outer, self.in_bars = self.in_bars, opening.means("|")
+        outer = self.in_bars, self.in_domain
+        self.in_bars, self.in_domain = opening.text if opening.means("|", "‖") else "", False
         parts = [] if nesting(self.next) < 0 else [self.expression()]
         while self.accept(","):
             parts.append(self.expression())
-        self.in_bars = outer
+        self.in_bars, self.in_domain = outer
         self.close(opening, *(")]" if is_interval and len(parts) == 2 else ()))
         return parts
 
@@ -290,6 +349,10 @@ class Parser(BinderGrammar):
     def _named(self) -> Node:
         start, token = self.at, self.take()
         name = token.text
+        if token.below and (member := self._member(token, start)) is not None:
+            return self._applied(member, start)
+        if name == "⊤":
+            return self.node("name", name, start)
         is_applied = self.next.means("(") and self.ahead(1).kind == "name" and self.ahead(2).means(")")
         if is_applied and self.role(name) not in (Role.OBJECT, Role.NUMBERS) and (risk := risk_named(token)):
             argument = self._enclosed()
@@ -314,7 +377,9 @@ class Parser(BinderGrammar):
         role = self.role(name)
         if name == "E" and self.next.means("[") and role != Role.OBJECT:
             name = "𝔼"
-        is_further = name in FURTHER_FUNCTIONS and role == Role.UNKNOWN
+        is_further = name in (*FURTHER_FUNCTIONS, *VECTOR_FUNCTIONS) and role == Role.UNKNOWN
+        if is_further and name == "indicator" and self.next.means("[", "{"):
+            return self.node("call", name, start, *self._enclosed())
         is_given = self.vocabulary.is_function(name) and (role != Role.OBJECT or name == "R")
         if name in FUNCTIONS or ((is_further or is_given) and self.next.means("(")):
             call = self.node("call", name, start, *self._enclosed())._replace(over=token.over)
@@ -328,6 +393,40 @@ class Parser(BinderGrammar):
         is_exponent = start > 0 and self.tokens[start - 1].means("^")
         bracket = None if is_exponent else bracket_after(name, self.tokens, self.at)
         return self.node("name", name, start)._replace(doubt=doubt, bracket=bracket)
+
+    def _member(self, token: Token, start: int) -> Node | None:
+        """`c_j` as `c[j]`, where `c` is a sequence or `j` is bound. A known name stays whole."""
+        is_name = re.fullmatch(r"\w+'*", token.text) is not None
+        is_risk = self.next.means("(") and names_risk(token.text)
+        if self.role(token.text) in (Role.OBJECT, Role.NUMBERS) or token.text in self.roles or is_risk:
+            return None
+        bound = [part.kind == "name" and part.text in self.roles for part in token.below]
+        role, is_bound = self.role(token.base), any(bound)
+        is_sequence = (
+            role == Role.OBJECT
+            and token.base not in ("H", "erm", "best")
+            and not self.vocabulary.is_abbreviation(token.text)
+        )
+        if not (
+            is_sequence or (is_bound and token.base != "log") or (role == Role.SAMPLE_PART and not is_name)
+        ):
+            if is_name:
+                return None
+            raise InputError(
+                f"`{token.base}` has an index here; add `assume {token.base} in N -> R`", token.place
+            )
+        inner = Parser(token.below, token.place, self.vocabulary)
+        inner.roles = self.roles
+        indices = [inner.expression(ATOM) for _ in bound] if all(bound) else [inner.expression()]
+        while inner.accept(","):
+            indices.append(inner.expression())
+        inner.finish()
+        if role == Role.UNKNOWN or (role == Role.NUMBER and token.base not in self.roles):
+            self.vocabulary.note_sequence(token, len(indices))
+        member = self.node("name", token.base, start)
+        for index in indices:
+            member = self.node("apply", "[", start, member, index)
+        return member
 
     def _doubt(self, name: str, follows_factor: bool) -> str:
         """Why this name, unless the claim has used it as a number, is hardly a factor of a product."""

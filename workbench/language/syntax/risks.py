@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ...faults import InputError
-from .names import RISK
+from ...faults import InputError, Place
+from .names import RISK, accented, is_letter
 from .tokens import Token, stretch
 
 _TRUE_RISK = re.compile(r"[RL]_(?:[DPp]|true)|E_out")
@@ -17,11 +17,20 @@ _OTHER_RISK = re.compile(r"[RL]hat_.+|[RL]_(?:[mnN]|S.+)")
 def with_standard_names(tokens: Sequence[Token]) -> list[Token]:
     named: list[Token] = []
     for token in tokens:
-        if token.means("*") and [before.text for before in named[-2:]] == ["h", "^"]:
-            named[-2:] = [named[-2]._replace(text="best", place=stretch(named[-2].place, token.place))]
+        if token.means("*") and len(named) > 1 and named[-1].means("^") and is_letter(named[-2].text):
+            named[-2:] = [starred(named[-2], token.place)]
         else:
             named.append(token._replace(text="erm") if token.means("h_ERM", "h_erm") else token)
     return named
+
+
+def starred(name: Token, star: Place) -> Token:
+    """`h^*` is `best`, and `u^*` is a name of its own."""
+    return name._replace(
+        text="best" if name.means("h") else accented(name.text, "star"),
+        place=stretch(name.place, star),
+        base=name.base and accented(name.base, "star"),
+    )
 
 
 def names_risk(name: str) -> bool:

@@ -21,6 +21,8 @@ class Token(NamedTuple):
     place: Place
     spaced: bool = False  # white space stands before it
     over: str = ""  # the distribution that the subscript of `Pr` or `E` names
+    base: str = ""  # in LaTeX, the name without its subscript
+    below: tuple[Token, ...] = ()  # and that subscript, which may be an index
 
     def means(self, *texts: str) -> bool:
         return self.kind != "string" and self.text in texts
@@ -34,7 +36,18 @@ class Token(NamedTuple):
 UNIT, END_UNIT = "⟦", "⟧"
 # Bars that are known to open or to close, as `\left|` and `\right|` are.
 LEFT_BAR, RIGHT_BAR = "|(", "|)"
-CLOSERS = {"(": ")", "[": "]", "{": "}", "⌈": "⌉", "⌊": "⌋", UNIT: END_UNIT, LEFT_BAR: RIGHT_BAR}
+LEFT_NORM, RIGHT_NORM = "‖(", "‖)"
+CLOSERS = {
+    "⟨": "⟩",
+    LEFT_NORM: RIGHT_NORM,
+    "(": ")",
+    "[": "]",
+    "{": "}",
+    "⌈": "⌉",
+    "⌊": "⌋",
+    UNIT: END_UNIT,
+    LEFT_BAR: RIGHT_BAR,
+}
 RELATIONS = {row.text: name for name, row in OPERATORS.items() if row.signs}
 COMMA_IN_NUMBER = (
     "this comma has two readings, in one number and between two; write 1000 or 0.5, or a plain list `1, 5`"
@@ -49,6 +62,13 @@ _SPELLINGS = {
     "forall": "∀",
     "exists": "∃",
     "sum": "∑",
+    "prod": "∏",
+    "union": "∪",
+    "intersect": "∩",
+    "indicator": "𝟙",
+    "‖": "∥",
+    "⟨": "〈",
+    "⟩": "〉",
     "inf": "∞",
     "Pr": "ℙ",
     "H": "ℋ",
@@ -56,19 +76,21 @@ _SPELLINGS = {
 }
 _MEANINGS = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _MEANINGS |= {spelling: sign for spelling, sign in SPELLINGS.items() if spelling[0] != "\\"}
-_NAME_SIGNS = ("√", "ℕ", "ℤ", "ℝ", "𝔼")
-_SIGNS = [*_MEANINGS, *_NAME_SIGNS, *RELATIONS, "->", "..", *"+-*/^()[]{}⌈⌉⌊⌋|,;:"]
-_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵐᵈᵏⁱˣ", "₀₁₂₃₄₅₆₇₈₉"
-_ON_THE_LINE = str.maketrans(_RAISED + _LOWERED + "′’", "0123456789-+nmdkix" + "0123456789" + "''")
+_NAME_SIGNS = ("√", "ℕ", "ℤ", "ℝ", "𝔼", "⊤")
+_SIGNS = [*_MEANINGS, *_NAME_SIGNS, *RELATIONS, "->", "..", *"+-*/^()[]{}⌈⌉⌊⌋|,;:⟨⟩‖!"]
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵐᵈᵏⁱˣᵀᵗ", "₀₁₂₃₄₅₆₇₈₉"
+_ON_THE_LINE = str.maketrans(_RAISED + _LOWERED + "′’", "0123456789-+nmdkixTt" + "0123456789" + "''")
 _GREEK = "".join(GREEK_LETTERS)
 _TOKEN = re.compile(
     r"(?P<space>[\s\ufeff]+)"
     r"|(?P<number>(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.)])\.[0-9]+)(?:[eE][-+−–]?[0-9]+)?)"
     r"|(?P<over>(?:Pr|ℙ|𝔼|E(?=_\{|_S\[))_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w+)(?=\s*[(\[{]))"
+    r"|(?P<largest>(?<=[‖∥])∞)"
     r"|(?P<hatted>R̂_[A-Za-z0-9]+)"
     rf"|(?P<sign>{'|'.join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))})"
     rf"|(?P<name>(?:[A-Za-z][A-Za-z0-9_]*|[{_GREEK}](?:[0-9]+|_[A-Za-z0-9_]+)?)[{_LOWERED}]*['′’]*)"
     rf"|(?P<raised>[{_RAISED}]+)"
+    rf"|(?P<lowered>(?<=[‖∥|])(?:[{_LOWERED}]+|_∞|_[A-Za-z0-9]+))"
     r'|(?P<string>"[^"]*"|“[^”]*”)'
 )
 _TYPOGRAPHY = re.compile(r"\\(?:math(?:cal|bb|bf|scr|rm)|cal|otimes)(?![A-Za-z])|\\[,;:! ]|[\s{}⊗]")
@@ -77,7 +99,6 @@ _ADVICE = {
     "\\": "LaTeX goes between $ and $",
     '"': "this quotation mark is never closed",
     "%": "write 0.05 for 5%; a comment starts with #",
-    "!": "there is no factorial; write `!=` for 'differs' and `not` for negation",
     "&": "write `and`",
     ".": "a decimal point needs a digit after it, and a formula ends without a full stop",
 }
@@ -111,6 +132,9 @@ def _tokens_of(match: re.Match[str], place: Place, spaced: bool) -> Iterator[Tok
             yield Token("name", "Pr" if text[0] in "Pℙ" else "𝔼", place, spaced, over)
         case "hatted":
             yield symbol(text.replace("R̂", "Rhat"), place, spaced)
+        case "lowered" | "largest":
+            below, _ = scan(text.lstrip("_").translate(_ON_THE_LINE), 0, lambda *_: place, False)
+            yield from (symbol("_", place), symbol(UNIT, place), *below, symbol(END_UNIT, place))
         case "raised":
             lowered = " ".join(re.findall(r"\d+|.", text.translate(_ON_THE_LINE)))
             exponent, _ = scan(lowered, 0, lambda *_: place, False)
@@ -157,7 +181,7 @@ def stretch(first: Place, last: Place) -> Place:
     return Place(first.file, first.line, first.column, max(end - first.column, first.width), first.text)
 
 
-_SPELLED = {UNIT: "(", END_UNIT: ")", LEFT_BAR: " abs(", RIGHT_BAR: ")"}
+_SPELLED = {UNIT: "(", END_UNIT: ")", LEFT_BAR: " abs(", RIGHT_BAR: ")", LEFT_NORM: " ‖", RIGHT_NORM: "‖"}
 
 
 def spell(tokens: Sequence[Token]) -> str:

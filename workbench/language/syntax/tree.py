@@ -29,6 +29,12 @@ class Role(Enum):
 class Vocabulary(Protocol):
     def role(self, name: str) -> Role: ...
 
+    def is_abbreviation(self, name: str) -> bool:
+        """Whether a `let` or a step has introduced it."""
+
+    def note_sequence(self, member: Token, indices: int) -> None:
+        """Told of an undeclared name that has bound indices. It raises, or the claim is read again."""
+
     def is_function(self, name: str) -> bool:
         """Whether it is built in here, beside the standard functions."""
 
@@ -48,7 +54,7 @@ class Node(NamedTuple):
     call: the function and its arguments
     chain: operands with `relation` nodes between them        in, subset: the two sides
     binder: its word, or `set` or `image`; the name, perhaps its range, and the body
-    kind: a word such as `X`; or `^` and the exponent; or `->` and two kinds
+    kind: a word such as `X`; or `^` and the exponent; or `->` and two kinds or sets
     apply: the opening bracket; the function and its arguments         conditional: its three parts
     fresh: prob or mean; one or two names and the body        under: the distribution and the body
     bars, set, range: the parts       tuple: its two brackets, and the parts
@@ -63,7 +69,9 @@ class Node(NamedTuple):
     doubt: str = ""
     is_refused: bool = False  # whether the doubt is an error in any case
     bracket: Bracket | None = None
-    alias: str = ""  # the books' name by which a function is called, such as `L_D`
+    alias: str = (
+        ""  # the books' name by which a function is called, such as `L_D`; `·` for a product with a dot
+    )
     over: str = ""  # the subscript of a risk, a probability or an expectation
 
     def is_name(self, *names: str) -> bool:
@@ -111,10 +119,10 @@ class Cursor:
 
     def close(self, opening: Token, *others: str) -> Token:
         """Take the partner of an opening bracket."""
-        closer = CLOSERS.get(opening.text, "|")
+        closer = CLOSERS.get(opening.text, opening.text)
         if self.next.means(closer, *others):
             return self.take()
-        shown = "|" if closer.startswith("|") else closer
+        shown = closer[0]
         if opening.means(UNIT):
             raise self.stray()
         if self.next.kind == "end" or self.next.means(END_UNIT, "by", ";"):

@@ -11,19 +11,21 @@ from ...kernel import build
 from ...kernel.arithmetic import Number, Undecided
 from ...kernel.evaluate import PRECISIONS, Evaluator, decide
 from ...kernel.sorts import REAL
+from ...kernel.statement import Statement
 from ...kernel.terms import Num, Op, Term, replace
 from ...kernel.verdict import Refuted
 from ...kernel.worlds import World
 from ...language.printing.plain_text import to_text
 from ...results import Counterexample
-from .opening import open_failure
+from ..shapes import uses
+from .opening import Opened, open_failure
 from .round_numbers import without_zeros
 
 _DIGITS = (4, 6, 9, 12, 16, 24, 40, 60)
 _LONGEST_EXACT = 14
 
 
-def describe(refuted: Refuted) -> Counterexample:
+def describe(refuted: Refuted, original: Statement | None = None) -> Counterexample:
     """The values of the real variables and witnesses, and of the sides of the comparisons that fail."""
     opened, world = open_failure(refuted.statement), refuted.world
     values: list[tuple[str, str]] = []
@@ -35,7 +37,7 @@ def describe(refuted: Refuted) -> Counterexample:
             values.append((variable.name, text))
     sides: dict[str, str] = {}
     explanation = ""
-    for comparison in _comparisons(opened.parts[-1], refuted):
+    for comparison in _comparisons(_as_written(opened, original), refuted):
         at_point = [replace(side, refuted.terms) for side in comparison.args]
         texts = _distinct_texts(at_point, world)
         for side, text in zip(comparison.args, texts, strict=True):
@@ -48,6 +50,13 @@ def describe(refuted: Refuted) -> Counterexample:
             elif comparison.name in ("lt", "gt"):
                 explanation = "The two sides are equal there, and the inequality is strict."
     return Counterexample(tuple(values), tuple(sides.items()), explanation=explanation)
+
+
+def _as_written(opened: Opened, original: Statement | None) -> Term:
+    """The part that denies the conclusion, with its defined names if it can be had with them."""
+    written = opened.parts[-1] if original is None else open_failure(original).parts[-1]
+    is_same = uses(build.COMPARISONS, written) and written.free == opened.parts[-1].free
+    return written if is_same else opened.parts[-1]
 
 
 def number_text(number: Term) -> str:

@@ -16,7 +16,7 @@ from ...kernel.verdict import Proved
 from ...language.model.setting import IS_ERM_RULE, POINT, SETTING_VARIABLES, on
 from ...runtime.budget import check_time
 from ..facts import Facts, Prove
-from ..quantifiers.matching import Terms, candidates
+from ..quantifiers.matching import Terms, candidates, joint_matches
 from .written_out import written_out
 
 _MAX_TRIES = 60
@@ -93,6 +93,16 @@ class Lemma:
                     if is_idle:  # the conclusion is the same at any other value
                         return
 
-        found = list(islice(fit(general, required, list(unknowns), ()), self.most))
+        def jointly() -> Iterator[Theorem]:
+            for assignment in islice(
+                joint_matches(written_out(general.formula)[0], unknowns, terms), _MAX_TRIES
+            ):
+                at_these = [replace(assumption, assignment) for assumption in required]
+                rest = [unknown for unknown in unknowns if unknown not in assignment]
+                yield from fit(instantiate(general, assignment), at_these, rest, ())
+
+        found = list(islice(jointly(), self.most)) or list(
+            islice(fit(general, required, list(unknowns), ()), self.most)
+        )
         self.fitted += (instance.formula for instance in found)
         return found

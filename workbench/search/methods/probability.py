@@ -12,7 +12,7 @@ from ...kernel.axioms.quantiles import quantile
 from ...kernel.build import COMPARISONS, conj, eq, ge, gt, le, negate, open_function, rational
 from ...kernel.smt import conclude
 from ...kernel.sorts import REAL
-from ...kernel.terms import Op, Term, lam, op, replace, subterms
+from ...kernel.terms import Num, Op, Term, lam, op, replace, subterms
 from ...kernel.theorem import Theorem
 from ...language.model.setting import RISK, TRAINING_ERROR, is_given, is_use_of, on
 from ..arithmetic.ranges import solved_for
@@ -43,8 +43,7 @@ def by_bounds(goal: Term, facts: Facts, search: Search) -> Theorem | None:
         for condition in fixed_conditions(prob.args[1]):
             if condition not in known and negate(condition) not in known:
                 return by_cases(goal, condition, facts, search.deeper.prove)
-    # What is known of whole sums would only distract from a single term.
-    inner = without_aggregates(facts)
+    inner = without_aggregates(facts, goal)
     facts, totals = _with_rules(goal, facts, search)
     if (theorem := search.close(goal, facts, "linear")) is not None:
         return theorem
@@ -133,7 +132,11 @@ def _restated(goal: Term, facts: Facts) -> Iterator[Term]:
     own = aggregates(goal)
     if not is_comparison(goal) or not own:
         return
-    if (form := linear_form(goal.args[0] - goal.args[1], own)) is None:
+    relation = goal.name
+    roots = (part for part in uses(["pow"], goal) if is_op(part.args[0], "sqrt") and part.args[1] == Num(2))
+    if squares := {part: part.args[0].children[0] for part in roots}:
+        yield (goal := replace(goal, squares))
+    if (form := linear_form(goal.children[0] - goal.children[1], own)) is None:
         yield from _needed_bounds(goal, own)
         return
     # Weights that add up to a known amount can carry the constant.
@@ -143,7 +146,7 @@ def _restated(goal: Term, facts: Facts) -> Iterator[Term]:
         for weights, amount in permutations(formula.children):
             if weights.children[:1] == own[0].args[:1] and weights not in own and not aggregates(amount):
                 carried = simplified("mul", form.rest, simplified("div", weights, amount))
-                yield op(goal.name, sum((w * total for total, w in form.weights.items()), carried), 0)
+                yield op(relation, sum((w * total for total, w in form.weights.items()), carried), 0)
     if is_op(own[0].args[0], "iid"):
         goal = replace(goal, {part: part.args[1](attaining(part)) for part in uses(("inf", "least"), goal)})
         sample, size = open_function(own[0].args[1], goal)[0], own[0].args[0].children[1]
@@ -157,14 +160,14 @@ def _restated(goal: Term, facts: Facts) -> Iterator[Term]:
         )
 
 
-def _needed_bounds(goal: Op, own: list[Op]) -> Iterator[Term]:
+def _needed_bounds(goal: Term, own: list[Op]) -> Iterator[Term]:
     """Each sign of an `abs`; or the sign of each sum, and the value that a lone one may not pass."""
     for part in filter(aggregates, uses(["abs"], goal)):
         yield from (replace(goal, {part: side}) for side in (part.args[0], -part.args[0]))
         return
     for total in own:
         yield ge(total, 0)
-        for side, other in permutations(goal.args):
+        for side, other in permutations(goal.children):
             if len(own) == 1 and (limit := solved_for(total, side, other)) is not None:
                 signs = {sign for term, sign in polarities(goal) if term == total}
                 yield from ((le if sign == UPPER else ge)(total, limit) for sign in sorted(signs))

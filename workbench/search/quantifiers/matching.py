@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from ...kernel.build import COMPARISONS, rational, spine
 from ...kernel.sorts import BINDERS, BOOL, REAL
-from ...kernel.terms import App, Lam, Num, Op, Term, Var, op, subterms
+from ...kernel.terms import App, Bound, Lam, Num, Op, Term, Var, lam, op, replace, subterms
 from ...language.operators import CONNECTIVES, CONVERSE, FIELD_OPERATIONS
 from ..arithmetic.ranges import preimages
 from ..shapes import is_op
@@ -27,6 +28,9 @@ def match(pattern: Term, term: Term, unknowns: Collection[Var], found: Assignmen
     elif isinstance(pattern, Var) and pattern in unknowns:
         if not term.loose and found.get(pattern, term) == term:
             yield {**found, pattern: term}
+    elif (function := _abstraction(pattern, term, unknowns)) is not None:
+        if found.get(function[0], function[1]) == function[1]:
+            yield {**found, function[0]: function[1]}
     elif (value := rational(pattern)) is not None:
         if value == rational(term):
             yield found
@@ -38,6 +42,26 @@ def match(pattern: Term, term: Term, unknowns: Collection[Var], found: Assignmen
                 yield extended
         if not matched and (solved := _solve(pattern, term, unknowns)) is not None:
             yield from match(*solved, unknowns, found)
+
+
+def _abstraction(pattern: Term, term: Term, unknowns: Collection[Var]) -> tuple[Var, Term] | None:
+    """For an unknown function at bound variables, as `a[i]` in a sum: the term as a function of them."""
+    head, arguments = spine(pattern)
+    bound = [argument for argument in arguments if isinstance(argument, Bound)]
+    if not isinstance(head, Var) or head not in unknowns or not bound or len(set(bound)) < len(arguments):
+        return None
+    if not term.loose <= {(x.index, x.type) for x in bound}:
+        return None
+    names = {x.index: Var(f"?{x.index} bound", x.type) for x in bound}
+    value = term
+    for index in range(max(names) + 1):
+        value = Lam(names[index].type if index in names else REAL, value, "i")
+    value = value(*(names.get(index, Num(0)) for index in range(max(names), -1, -1)))
+    for x in reversed(bound):
+        name = names[x.index]
+        is_plain = isinstance(value, App) and value.argument == name and name not in value.function.free
+        value = value.children[0] if is_plain else Lam(name.type, lam(name, value).body, "i")
+    return head, value
 
 
 def _arrangements(pattern: Term, term: Term) -> Iterator[tuple[Term, ...]]:
@@ -231,3 +255,28 @@ def _constants_in_events(terms: Sequence[Term]) -> list[Term]:
         for child in part.children
         if not child.loose and isinstance(child, Op | Num | Var) and child.type == REAL
     ]
+
+
+def joint_matches(formula: Term, unknowns: Collection[Var], terms: Terms) -> Iterator[Assignment]:
+    """Values for the functions under a formula's sums and products, so that most of those are in hand."""
+    totals = [
+        p
+        for p in subterms(formula, under_binders=False)
+        if is_op(p, "sum", "prod") and not p.free.isdisjoint(unknowns)
+    ]
+    functions = {v for total in totals for v in total.free if v in unknowns and v.type.name == "Fun"}
+
+    def extended(patterns: Sequence[Term], found: Assignment, used: tuple[Term, ...]) -> Iterator[Assignment]:
+        if functions <= found.keys():
+            yield found
+        elif patterns and patterns[0].free & functions <= found.keys():
+            yield from extended(patterns[1:], found, used)
+        elif patterns:
+            for term in terms.like(patterns[0], unknowns):
+                for further in match(patterns[0], term, unknowns, found) if term not in used else ():
+                    yield from extended(patterns[1:], further, (*used, term))
+
+    ordered = sorted(totals, key=lambda total: -total.size)
+    starts = (ordered[index:] + ordered[:index] for index in range(len(ordered) if functions else 0))
+    found = {frozenset(one.items()): one for order in starts for one in islice(extended(order, {}, ()), 200)}
+    yield from sorted(found.values(), key=lambda one: -sum(replace(total, one) in terms for total in totals))

@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import Any
 
 from ...kernel.axioms.logic import induction, instance, rewrite
-from ...kernel.axioms.notation import a, b, i, n
+from ...kernel.axioms.notation import a, b, c, i, k, n
 from ...kernel.axioms.real import integer_closure
-from ...kernel.axioms.sums import h, last_term
+from ...kernel.axioms.sums import h, last_term, range_size
 from ...kernel.build import (
     conj,
     eq,
@@ -18,15 +18,17 @@ from ...kernel.build import (
     integer_range,
     is_integer,
     is_natural,
+    le,
     open_function,
     rational,
 )
 from ...kernel.smt import conclude
 from ...kernel.terms import Num, Op, Term, Var, lam, op, subterms
-from ...kernel.theorem import Theorem, detach, generalize
+from ...kernel.theorem import Theorem, detach, discharge, generalize
 from ..caching import lemma
-from ..facts import at_terms, sure
+from ..facts import apply, assuming, at_terms, sure
 from ..shapes import is_numeric, is_op
+from .termwise import summed_equation
 
 _LARGEST_SUMMAND = 60
 
@@ -62,9 +64,29 @@ def _collapsing() -> Theorem:
     return sure(conclude(implies(conj(is_integer(a), is_integer(b), ge(b, a - 1)), collapses(b)), laws))
 
 
+def by_partial_sums(summand: Term, base: Term, low: Term, high: Term, shift: Term) -> Theorem:
+    """The sum of summand(i + shift) from low to high, as a difference of two sums that start at the base."""
+    return at_terms(_by_partial_sums(), {h: summand, n: base, a: low, b: high, c: shift})
+
+
+@lemma
+def _by_partial_sums() -> Theorem:
+    def up_to(end: Term) -> Term:
+        return op("sum", integer_range(n, end), lam(k, h(k)))
+
+    conditions = (*map(is_integer, (n, a, b, c)), le(n, a + c), ge(b, a - 1))
+    facts, total = assuming((), *conditions), op("sum", integer_range(a, b), lam(i, h(i + c)))
+    law = sure(apply(collapsed(a, b, lam(i, up_to(i + c - 1))), facts, conclude))
+    step, inside = law.formula.children[0].children[1](i), assuming(facts, integer_range(a, b)(i))
+    laws = [*inside, last_term(n, i + c, lam(k, h(k))), integer_closure(i + c)]
+    pointwise = sure(conclude(eq(h(i + c), step), laws))
+    same = sure(summed_equation(total, i, pointwise, Num(0), {step: Num(1)}, (range_size(a, b),), conclude))
+    return discharge(sure(conclude(eq(total, up_to(b + c) - up_to(a + c - 1)), [same, law])), *conditions)
+
+
 def antidifferences(summand: Term) -> Iterator[Term]:
     """A guess at G with G(k + 1) - G(k) = summand(k), by Gosper's algorithm."""
-    k, body = open_function(summand)
+    index, body = open_function(summand)
     if not is_numeric(body) or body.size > _LARGEST_SUMMAND or not all(map(_is_algebraic, subterms(body))):
         return
     import sympy  # slow to load
@@ -88,13 +110,13 @@ def antidifferences(summand: Term) -> Iterator[Term]:
             first = op("add" if expression.is_Add else "mul" if expression.is_Mul else "pow", first, part)
         return first
 
-    if k in symbols and (ratio := gosper_term(forth(body), symbols[k])) is not None:
+    if index in symbols and (ratio := gosper_term(forth(body), symbols[index])) is not None:
         found = sympy.factor(ratio * forth(body))
         if all(
             p.is_Add or p.is_Mul or p.is_Pow or p.is_Rational or p in back
             for p in sympy.preorder_traversal(found)
         ):
-            yield lam(k, as_term(found))
+            yield lam(index, as_term(found))
 
 
 def _is_algebraic(term: Term) -> bool:

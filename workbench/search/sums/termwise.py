@@ -2,28 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 
 from ...kernel.axioms.expectation import linearity
+from ...kernel.axioms.logic import instance
 from ...kernel.axioms.sums import termwise
-from ...kernel.build import open_function, rational
+from ...kernel.build import combination, conj, conjuncts, eq, forall, implies, open_function, rational
 from ...kernel.smt import conclude
-from ...kernel.terms import Num, Op, Term, lam, op
-from ...kernel.theorem import Theorem
+from ...kernel.sorts import REAL, Type, function_type, set_type
+from ...kernel.terms import Num, Op, Term, Var, lam, op
+from ...kernel.theorem import Theorem, detach, discharge, generalize
 from ..arithmetic import prover
-from ..facts import Facts, Prove, all_proved, apply, introduce, successes
+from ..caching import lemma
+from ..facts import Facts, Prove, all_proved, apply, assuming, at_terms, introduce, successes, sure
 from ..shapes import is_op, uses
 from .linear_forms import ONE, ZERO, LinearForm, linear_form, simplified, varying_parts
+
+_SET, _CONSTANT = Var("A", set_type(Type("X"))), Var("c")
+
+
+def _summand(index: int) -> Var:
+    return Var(f"f{index}", function_type(Type("X"), REAL))
 
 
 def aggregates(*formulas: Term) -> list[Op]:
     return uses(("sum", "mean"), *formulas)
 
 
-def without_aggregates(facts: Facts) -> Facts:
-    return tuple(fact for fact in facts if not aggregates(fact.formula))
+def without_aggregates(facts: Facts, goal: Term | None = None) -> Facts:
+    """What is known of whole sums would only distract from one term, unless that has such sums itself."""
+    inner = {
+        total.args[0]
+        for total in uses(["sum"], *aggregates(goal if goal is not None else conj()), under_binders=True)
+        if total.loose
+    }
+    return tuple(fact for fact in facts if all(total.args[0] in inner for total in aggregates(fact.formula)))
 
 
 def expanded(aggregate: Op, facts: Facts, prove: Prove) -> Iterator[Theorem]:
@@ -44,6 +59,47 @@ def expanded(aggregate: Op, facts: Facts, prove: Prove) -> Iterator[Theorem]:
         return prove(goal, known) if theorem is None and not aggregates(body) else theorem
 
     yield from successes(apply(_summed(aggregate, s.rest, s.weights, False), facts, on_terms) for s in sides)
+
+
+def summed_equation(
+    total: Term,
+    x: Var,
+    pointwise: Theorem,
+    constant: Term,
+    weights: Mapping[Term, Term],
+    facts: Facts,
+    prove: Prove,
+) -> Theorem | None:
+    """A sum as a constant and weighted sums, from that equation for its term at `x`, which is in the set."""
+    over, parts = total.children[0], [lam(x, part) for part in weights]
+    values = {_summand(0): total.children[1], _SET: over, _CONSTANT: constant}
+    values |= {_summand(k): part for k, part in enumerate(parts, 1)}
+    values |= {Var(f"w{k}"): weight for k, weight in enumerate(weights.values(), 1)}
+    law = at_terms(_summing(len(parts)), values)
+    inside = discharge(pointwise, *dict.fromkeys((over(x), *conjuncts(over(x)))))
+    each = conclude(law.formula.children[0].children[1].children[0](x), [inside])
+    finite = prove(op("finite", over), facts)
+    return None if each is None or finite is None else detach(law, finite, generalize(each, x))
+
+
+@lemma
+def _summing(count: int) -> Theorem:
+    x, weights = Var("x", _SET.type.args[0]), [Var(f"w{k}") for k in range(1, count + 1)]
+    summands = [lam(x, _summand(k)(x)) for k in range(count + 1)]
+    equation = eq(summands[0](x), combination(_CONSTANT, weights, [part(x) for part in summands[1:]]))
+    conditions = op("finite", _SET), forall(x, implies(_SET(x), equation))
+    facts = assuming((), *conditions)
+    here = detach(instance(conditions[1], x), facts[1])
+    sides = []
+    for sign in (1, -1):
+        law = termwise(
+            _SET, sign * _CONSTANT, (Num(-sign), *(sign * w for w in weights)), tuple(summands), False
+        )
+        each = sure(conclude(law.formula.children[0].children[1].children[0](x), [here], "mixed"))
+        sides.append(detach(law, facts[0], generalize(each, x)))
+    sums = [op("sum", _SET, part) for part in summands]
+    value = combination(_CONSTANT * op("card", _SET), weights, sums[1:])
+    return discharge(sure(conclude(eq(sums[0], value), sides, "mixed")), *conditions)
 
 
 def compared(goal: Term, facts: Facts, prove: Prove) -> Iterator[list[Theorem]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import combinations, islice
 from typing import Any, NamedTuple
@@ -27,6 +27,7 @@ from ....kernel.terms import Lit, Num, Op, Term, Var, lam, op, replace, subterms
 from ....kernel.verdict import Refuted
 from ....kernel.worlds import World
 from ....language.model.kinds import is_kind, is_named_as_function
+from ....language.model.sequences import as_recursion
 from ....language.model.setting import (
     BEST,
     LEARNER,
@@ -41,9 +42,10 @@ from ....language.model.setting import (
     training_error,
 )
 from ....language.model.standard_definitions import says_measurable
+from ....language.model.vectors import use_of
 from ....runtime.budget import Budget, Exhausted
 from ...facts import Prove
-from ...shapes import is_numeric, is_op
+from ...shapes import is_numeric, is_op, says_nothing
 from ..confirming import Confirmer
 from ..estimates import Unsupported
 from ..numbers import refute
@@ -53,7 +55,7 @@ from .grounding import Grounder, Unbounded
 from .plans import MOST_POINTS, Plan, is_unbounded, plans, unfolded
 from .solving import Solution, solutions
 from .unknowns import Unknowns, as_distribution, as_term, point_variable, settled
-from .values import ONE, ZERO, Value, Weights
+from .values import ONE, ZERO, Value, Weights, whole
 
 
 class _Pass(NamedTuple):
@@ -76,15 +78,18 @@ class Model(NamedTuple):
     refuted: Refuted
     things: dict[Var, Value]
     points: int
+    vectors: Collection[Var]
 
 
-def find_model(statement: Statement, effort: Effort, prove: Prove, to_show: bool = True) -> Model | None:
-    """`prove` is asked for the parts that cannot be evaluated."""
+def find_model(
+    statement: Statement, original: Statement, effort: Effort, prove: Prove, to_show: bool = True
+) -> Model | None:
+    """`statement` has its definitions written out. `prove` gets what cannot be evaluated."""
     confirm = Confirmer(statement, open_failure(statement), _PROOFS[effort], prove)
-    finder = _Finder(statement, confirm, to_show)
+    finder = _Finder(statement, original, confirm, to_show)
     for count, on_numbers, work in _PASSES[effort]:
         budget = Budget(work)
-        for plan in islice(plans(finder.parts), count):
+        for plan in islice(plans(finder.parts, finder.vectors, finder.dimensions), count):
             if budget.left <= 0 or confirm.proofs <= 0:
                 break
             with suppress(Unsupported, Undecided, Exhausted, RecursionError):
@@ -94,7 +99,7 @@ def find_model(statement: Statement, effort: Effort, prove: Prove, to_show: bool
 
 
 class _Finder:
-    def __init__(self, statement: Statement, confirm: Confirmer, to_show: bool) -> None:
+    def __init__(self, statement: Statement, original: Statement, confirm: Confirmer, to_show: bool) -> None:
         self._confirm, self._to_show = confirm, to_show
         # erm and best are costly to solve for. Where nothing speaks of them, they are filled in.
         opened = [
@@ -105,9 +110,29 @@ class _Finder:
         spoken_of = {v for part in opened if not is_given(part) for v in part.free}
         self._idle = {v for part in opened for v in part.free if v.name in _FILLED_IN and v not in spoken_of}
         opened = [part for part in opened if self._idle.isdisjoint(part.free)]
-        self.parts = [part for whole in opened for part in conjuncts(unfolded(whole))] or [TRUE]
+        # What `iterate` defines is not searched for, but run.
+        self._run: dict[Var, Term] = {}
+        for recursion in filter(None, map(as_recursion, opened)):
+            self._run |= {
+                v: replace(unfolded(value), self._run) for v, value in recursion.definitions.items()
+            }
+        written = (replace(unfolded(part), self._run) for part in opened if as_recursion(part) is None)
+        self.parts = [
+            part for formula in written for part in conjuncts(formula) if not says_nothing(part)
+        ] or [TRUE]
+        found = [use_of(part) for part in subterms(*original.parts)]
+        self.dimensions = [
+            arguments[0]
+            for name, arguments in found
+            if name in ("space", "vectors") and arguments and not arguments[0].loose
+        ]
+        self.vectors = {
+            a[1] for name, a in found if name == "space" and len(a) == 2 and isinstance(a[1], Var)
+        }
         witnesses = (variable for _, variable in confirm.opened.witnesses)
-        self._variables = [v for v in variables([*statement.parts, *witnesses]) if v not in self._idle]
+        self._variables = [
+            v for v in variables([*statement.parts, *witnesses]) if v not in (*self._idle, *self._run)
+        ]
         self._used = {variable for part in self.parts for variable in part.free}
         terms = list(subterms(*self.parts))
         self._kinds = sorted({leaf for term in terms for leaf in _type_variables(term.type)})
@@ -118,12 +143,14 @@ class _Finder:
         for _ in range(3):
             known = len(self._probes)
             grounder = Grounder([Num(n + 1) for n in range(plan.points)], budget, plan.sizes)
+            grounder.dimension = max((whole(grounder.value(size)) for size in self.dimensions), default=0)
             unknowns = Unknowns(grounder, self._has_labels)
             if plan.moves_numbers:
                 grounder.numbers = unknowns.increasing(plan.points)
             things = {v: self._thing(v, plan, unknowns) for v in self._variables}
             grounder.known.update(things.items())
-            parts = [part for whole in self._ground(unknowns) for part in conjuncts(whole)]
+            grounder.vectors = [things[v] for v in self._variables if v in self.vectors]
+            parts = [part for formula in self._ground(unknowns) for part in conjuncts(formula)]
             if FALSE in parts:
                 return None
             for solution in solutions(
@@ -182,6 +209,7 @@ class _Finder:
             else:
                 terms[variable] = as_term(thing, variable.type)
         terms |= {variable: _minimiser(variable, terms) for variable in self._idle}
+        terms |= {variable: replace(value, terms) for variable, value in self._run.items()}
         if self._fails_somewhere(terms):
             return None
         world = World(values, count if self._kinds else 0, unknowns.grounder.is_ordered)
@@ -190,7 +218,7 @@ class _Finder:
             world,
             [fact for kind in self._kinds for fact in _points(kind, count) if count <= MOST_POINTS],
         )
-        return None if refuted is None else Model(refuted, things, count)
+        return None if refuted is None else Model(refuted, things, count, self.vectors)
 
     def _fails_somewhere(self, terms: dict[Var, Term]) -> bool:
         """Whether a part about all numbers fails at one that was not probed. That becomes a probe."""

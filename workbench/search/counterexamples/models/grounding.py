@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations, combinations_with_replacement, product
 from math import ceil, comb, factorial, floor, prod
 
@@ -16,6 +16,7 @@ from ....kernel.build import FALSE, TRUE, conjuncts, integer_range, range_ends
 from ....kernel.functions import FUNCTIONS
 from ....kernel.sorts import BOOL, REAL, Type
 from ....kernel.terms import App, Bound, Def, Lam, Num, Op, Term, Var, lam, op
+from ....language.model.kinds import SEQUENCE
 from ....runtime.budget import Budget
 from ...shapes import is_op
 from ..estimates import Unsupported
@@ -42,6 +43,7 @@ from .values import (
 
 Stack = tuple[Value, ...]
 MOST_CASES = 300
+_LONGEST_RUN = 40
 # A quantifier over all numbers is tried at these, the fewer the deeper it stands. A proof must confirm it.
 _PROBES = [
     Num(Fraction(text))
@@ -76,6 +78,8 @@ class Grounder:
         self.numbers, self.budget = numbers, budget
         self.known: dict[object, Value] = dict(values.items())
         self.probes: list[Term] | None = None  # further ones, once probing has begun
+        self.dimension = 0  # sequences that agree up to here count as one vector
+        self.vectors: list[Value] = []  # those at which a quantifier over all vectors is probed
         self.is_ordered = False  # whether a sample was taken in each of its orders
         self._around: list[str] = []  # the quantifiers and sums over numbers that are not written out
 
@@ -144,12 +148,21 @@ class Grounder:
                 return total(calculate("mul", weight, value(1)(z)) for z, weight, _ in value(0).outcomes)
             case "vc" | "growth" | "labelings" | "shatters", (family, *_):
                 return self._of_class(name, family.type.args[0], *map(value, range(len(args))))
+            case "rec", _:
+                return self._recursed(whole(value(0)), value(1), value(2), whole(value(3)))
             case "sum", (Lam(_, guard), _) if (ends := self._ends(guard, stack)) and _integers(ends) is None:
                 return self._left_open(name, ends, value(1))
-            case "finite" | "card" | "sum" | "inf" | "least" | "uniform", (members, *rest):
+            case "finite" | "card" | "sum" | "prod" | "inf" | "least" | "uniform", (members, *rest):
                 listed = self._members(value(0), members.type.args[0])
                 return _over_set(name, [(value(1)(x) if rest else x, holds) for x, holds in listed])
         raise Unsupported
+
+    def _recursed(self, first: int, member: Value, step: Value, time: int) -> Value:
+        if not 0 <= time - first <= _LONGEST_RUN:
+            raise Unsupported
+        for t in range(first, time):
+            member = step(Num(t))(member)
+        return member
 
     def universe(self, kind: Type) -> list[Value]:
         """All things of a finite type; of any other, those that are built from the world's few numbers."""
@@ -187,6 +200,8 @@ class Grounder:
             return FALSE if a in self.numbers and b in self.numbers else calculate("eq", a, b)
         if kind.name == "Pair":
             return every(map(self.equal, kind.args, a, b))
+        if kind == SEQUENCE and self.dimension:
+            return every(calculate("eq", a(Num(i + 1)), b(Num(i + 1))) for i in range(self.dimension))
         if kind.name != "Fun" or not (kind.args[1] == BOOL or is_finite(kind.args[0])):
             raise Unsupported
         domain, result = kind.args
@@ -272,7 +287,10 @@ class Grounder:
     def _probed(self, name: str, predicate: Lam, guard: Term, stack: Stack) -> list[Term]:
         if self.probes is None:
             raise Unbounded
-        if predicate.parameter != REAL:
+        if predicate.parameter == SEQUENCE and self.dimension:
+            count = _PROBE_COUNTS[min(len(self._around) + 1, len(_PROBE_COUNTS) - 1)]
+            cases = [*self.vectors[:count], *(Sample((x,)) for x in _PROBES[:count])]
+        elif predicate.parameter != REAL:
             cases = self.universe(predicate.parameter)
         else:
             count = _PROBE_COUNTS[min(len(self._around), len(_PROBE_COUNTS) - 1)]
@@ -375,6 +393,8 @@ def _over_set(name: str, entries: list[tuple[Value, Term]]) -> Value:
         return TRUE
     if name in ("card", "sum"):
         return total(choice(holds, ONE if name == "card" else entry, ZERO) for entry, holds in entries)
+    if name == "prod":
+        return reduce(partial(calculate, "mul"), [ONE, *(choice(holds, at, ONE) for at, holds in entries)])
     if not entries:
         raise Unsupported
     if name == "uniform":

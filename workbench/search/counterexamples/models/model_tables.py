@@ -8,6 +8,7 @@ from itertools import count
 
 from ....kernel.build import TRUE
 from ....kernel.sorts import BOOL, REAL, Type
+from ....kernel.statement import Statement
 from ....kernel.terms import Lam, Num, Term, Var
 from ....language.model.kinds import is_kind, is_named_as_function
 from ....language.model.setting import TARGET, is_given
@@ -16,13 +17,13 @@ from ....results import Counterexample, Rows
 from ..describing import describe, number_text
 from ..opening import open_failure
 from .finding import Model
-from .values import Formula, Learner, Lookup, Row, Subset, Value, Weights, is_finite, whole
+from .values import Formula, Learner, Lookup, Row, Sample, Subset, Value, Weights, is_finite, whole
 
 _MOST_COLUMNS = 10
 
 
-def describe_model(model: Model) -> Counterexample:
-    shown, drawing = describe(model.refuted), _Drawing(model)
+def describe_model(model: Model, original: Statement) -> Counterexample:
+    shown, drawing = describe(model.refuted, original), _Drawing(model)
     parts = open_failure(model.refuted.statement).parts
     spoken_of = {v for part in parts if not is_given(part) or TARGET in part.free for v in part.free}
     values = {name: text for name, text in shown.values if Var(name) in spoken_of}
@@ -53,8 +54,14 @@ class _Drawing:
     def of(self, variable: Var, thing: Value) -> Iterator[tuple[str, str]]:
         name, kind = variable.name, variable.type
         match thing:
-            case Formula(Lam(_, _, letter) as term):
-                yield self._applied(variable, letter), to_text(term(Var(letter)))
+            case Formula(Lam(domain, _, letter) as term):
+                value = term(Var(letter, domain))
+                text = (
+                    f"({to_text(value.body)}, …)"
+                    if isinstance(value, Lam) and not value.body.loose
+                    else to_text(value)
+                )
+                yield self._applied(variable, letter), text
             case Row(entries) if kind.args[1] != BOOL or name[0].islower():
                 self._columns[f"{name}(x)"] = [self._text(entry, kind.args[1]) for entry in entries]
             case Row(entries):
@@ -71,7 +78,9 @@ class _Drawing:
                 ]
                 rest = ("any other" if rows else "any", self._text(table.default, hypothesis))
                 self.learners.append((("sample", f"{name} returns"), *rows, rest))
-            case Lookup(entries=entries) if len(entries) < 2 or not _is_list(thing):
+            case Lookup(entries=entries) if not (
+                _is_list(thing) and (len(entries) > 1 or variable in self._model.vectors)
+            ):
                 for key, entry in sorted(entries.items(), key=lambda pair: getattr(pair[0], "value", 0)):
                     yield (
                         self._applied(variable, self._text(key, kind.args[0])),
@@ -107,7 +116,7 @@ class _Drawing:
                 if thing not in self._names:
                     self._names[thing] = next(self._unused)
                 return self._names[thing]
-            case Row(entries):
+            case Row(entries) | Sample(entries):
                 return f"({', '.join(self._text(entry, kind.args[1]) for entry in entries)})"
             case Subset(flags) if len(flags) > _MOST_COLUMNS and is_kind("classes", kind) and is_finite(kind):
                 names = [self._text(member, kind.args[0]) for member, _ in flags]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from typing import TypeVar
@@ -15,7 +15,7 @@ from ....kernel.worlds import World
 from ....language.model.kinds import SEQUENCE, is_kind, is_named_as_function
 from ...shapes import is_op
 from .grounding import MOST_CASES
-from .unknowns import FUNCTION_FORMS, SEQUENCE_FORMS, Form
+from .unknowns import FUNCTION_FORMS, SEQUENCE_FORMS, Form, takes_forms
 
 _T = TypeVar("_T")
 _SIZES = (1, 2, 3, 0, 4, 5, 7, 10, 16, 30)
@@ -37,8 +37,8 @@ def unfolded(formula: Term) -> Term:
     return formula
 
 
-def plans(parts: Sequence[Term]) -> Iterator[Plan]:
-    """The parts have no defined names."""
+def plans(parts: Sequence[Term], vectors: Collection[Var], exact: Collection[Term]) -> Iterator[Plan]:
+    """The parts have no defined names. `vectors` are always tables, and `exact` sizes always fixed."""
     free, terms = variables(parts), list(subterms(*parts))
     has_points = any(not term.type.is_concrete for term in terms)
     of_numbers = any(_gathers_numbers(variable.type) for variable in free)
@@ -47,10 +47,11 @@ def plans(parts: Sequence[Term]) -> Iterator[Plan]:
     if has_points and any(is_op(term, "card") for term in terms):
         worlds += [(2.5, (n, False)) for n in _named(parts) if n > MOST_POINTS][:4]
     needed = {v for term in terms for size in _exact_sizes(term) for v in size.free}
+    needed |= {v for size in exact for v in size.free}
     ends = {v for term in terms for end in _ends(term) for v in end.free}
     counts = [v for v in free if v.type == REAL and is_integer(v) in parts and v in needed | ends]
     sizes = _ranked([[(v, Num(n)) for n in _admitted(v, parts)] for v in counts])
-    functions = [v for v in free if v.type == SEQUENCE]
+    functions = [v for v in free if takes_forms(v.type) and v not in vectors]
     everywhere = {v for term in terms if is_unbounded(term) for v in term.free}
     # A table serves wherever only some values matter.
     choices = [
@@ -62,17 +63,20 @@ def plans(parts: Sequence[Term]) -> Iterator[Plan]:
         for (a, world), (b, fixed), (c, forms) in product(worlds, sizes, _ranked(choices))
     ]
     if not needed.issuperset(counts):
-        exact = _ranked([[(v, Num(n)) for n in _admitted(v, parts)] for v in counts if v in needed])
+        fewer = _ranked([[(v, Num(n)) for n in _admitted(v, parts)] for v in counts if v in needed])
         formulas = _ranked([[(v, form) for form in _forms(v)] for v in functions])
         found += [
             (2.5 * bool(sizes) + a + b + c, Plan(*world, dict(fixed), dict(forms)))
-            for (a, world), (b, fixed), (c, forms) in product(worlds[:3], exact, formulas)
+            for (a, world), (b, fixed), (c, forms) in product(worlds[:3], fewer, formulas)
         ]
     return (plan for _, plan in sorted(found, key=lambda entry: entry[0]))
 
 
 def _forms(function: Var) -> tuple[Form | None, ...]:
-    return FUNCTION_FORMS if is_named_as_function(function) else SEQUENCE_FORMS
+    is_function = function.type.args[0] != REAL or (
+        function.type == SEQUENCE and is_named_as_function(function)
+    )
+    return FUNCTION_FORMS if is_function else SEQUENCE_FORMS
 
 
 def _ranked(options: Sequence[Sequence[_T]]) -> list[tuple[float, tuple[_T, ...]]]:
@@ -113,6 +117,8 @@ def _leaves(kind: Type) -> set[Type]:
 def _exact_sizes(term: Term) -> tuple[Term, ...]:
     if is_op(term, "iid", "growth"):
         return term.args[1:]
+    if is_op(term, "rec", "prod"):
+        return term.args[::3]
     return (term.argument,) if isinstance(term, App) and is_kind("learners", term.function.type) else ()
 
 
@@ -122,7 +128,7 @@ def _ends(term: Term) -> tuple[Term, ...]:
 
 def is_unbounded(term: Term) -> bool:
     match term:
-        case Op("forall" | "exists" as name, (Lam(kind, body),)) if kind == REAL:
+        case Op("forall" | "exists" as name, (Lam(kind, body),)) if kind in (REAL, SEQUENCE):
             guard = body.children[0] if name == "forall" and is_op(body, "implies") else body
             return not _ends(Op("and", tuple(conjuncts(guard)[:3])))
     return False

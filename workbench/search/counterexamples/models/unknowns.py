@@ -25,6 +25,7 @@ from .values import (
     Learner,
     Lookup,
     Row,
+    Sample,
     Subset,
     Value,
     Weights,
@@ -48,6 +49,31 @@ FUNCTION_FORMS = (
     *(_LINEAR, _QUADRATIC, None, _a * op("abs", _u - _c) + _b, _STEP, _GEOMETRIC),
     *(op("min", op("max", _u, _a), _b), _ROOT, _a * _u**3 + _b * _u),
 )
+
+
+def takes_forms(kind: Type) -> bool:
+    """A formula for a function of a vector reads the first entry, and one for a vector gives each entry."""
+    return (
+        kind.name == "Fun"
+        and (kind.args[0] in (REAL, SEQUENCE) or _is_point(kind.args[0]))
+        and kind.args[1] in (REAL, SEQUENCE)
+    )
+
+
+def _is_point(kind: Type) -> bool:
+    return kind.name == "Pair" and kind.args[0] == REAL
+
+
+def _entries(dimension: int, vector: Value) -> Sample:
+    return Sample(tuple(vector(Num(i + 1)) for i in range(dimension)))
+
+
+def _first_entry(x: Var) -> Term:
+    return x if x.type == REAL else x(1) if x.type == SEQUENCE else op("fst", x)
+
+
+def _spread(value: Term, kind: Type) -> Term:
+    return value if kind == REAL else Lam(REAL, value, "j")
 
 
 class Unknowns:
@@ -94,10 +120,17 @@ class Unknowns:
         if is_kind("learners", kind):
             sample, hypothesis = result.args
             return Learner(self._table(partial(self._same_draws, sample.args[1]), hypothesis, False))
-        if kind == SEQUENCE and form is not None:
-            named: dict[Var, Term] = {_u: Var(variable), **{p: self.parameter() for p in (_a, _b, _c)}}
-            return Formula(lam(Var(variable), terms.replace(form, named)), grounder.value)
-        return self._table(equal, result, is_finite(domain))
+        if form is not None:
+            x = Var(variable, domain)
+            named: dict[Var, Term] = {_u: _first_entry(x), **{p: self.parameter() for p in (_a, _b, _c)}}
+            return Formula(lam(x, _spread(terms.replace(form, named), result)), grounder.value)
+        table = self._table(equal, result, is_finite(domain))
+        table.as_key = (
+            partial(_entries, grounder.dimension)
+            if domain == SEQUENCE and grounder.dimension
+            else table.as_key
+        )
+        return table
 
     def _table(self, equal: Callable[[Value, Value], Term], result: Type, is_listed: bool) -> Lookup:
         def new_entry() -> Value | None:
@@ -132,12 +165,12 @@ def settled(value: Value, at: Callable[[Term], Term]) -> Value:
             return at(value)
         case tuple():
             return tuple(map(again, value))
-        case Row(entries):
-            return Row(again(entries))
+        case Row(entries) | Sample(entries):
+            return type(value)(again(entries))
         case Subset(flags):
             return replace(value, flags=tuple((again(x), TRUE) for x, flag in flags if at(flag) == TRUE))
-        case Formula(Lam(_, _, name) as term):
-            return replace(value, term=lam(Var(name), _tidied(at(term(Var(name))))))
+        case Formula(term):
+            return replace(value, term=_tidied(terms.replace(term, {p: at(p) for p in term.free})))
         case Weights(outcomes):
             return Weights(tuple(again(outcome) for outcome in outcomes if at(outcome[2]) == TRUE))
         case Learner(table):
@@ -154,7 +187,10 @@ def settled(value: Value, at: Callable[[Term], Term]) -> Value:
 
 def _tidied(term: Term) -> Term:
     """`u - 2` for `u + (-2)`, and `-u` for `(-1)*u`."""
-    match term := rebuild(term, tuple(map(_tidied, term.children))):
+    term = rebuild(term, tuple(map(_tidied, term.children)))
+    match (
+        term := calculate(term.name, *term.args) if is_op(term, "add", "sub", "mul", "div", "pow") else term
+    ):
         case Op("mul", (Num(-1), rest)):
             return -rest
         case Op("add" | "sub" as name, (left, right)) if (opposite := _opposite(right)) is not None:
@@ -203,8 +239,14 @@ def as_term(value: Value, kind: Type, depth: int = 0) -> Term:
                 same = (eq(sample(i + 1), inner(z, sample.type.args[1])) for i, z in enumerate(draws))
                 cases.append((conj(eq(x, len(draws)), *same), inner(entry, hypothesis)))
             return lam(x, lam(sample, _by_cases(cases, inner(table.default, hypothesis))))
-    cases = [(eq(x, inner(key, domain)), inner(entry, result)) for key, entry in value.entries.items()]
+    cases = [(_is_key(x, key, depth), inner(entry, result)) for key, entry in value.entries.items()]
     return lam(x, _by_cases(cases, inner(value.default, result)))
+
+
+def _is_key(x: Var, key: Value, depth: int) -> Term:
+    if isinstance(key, Sample):
+        return conj(*(eq(x(place), entry) for place, entry in enumerate(key.draws, 1)))
+    return eq(x, as_term(key, x.type, depth + 1))
 
 
 def _by_cases(cases: list[tuple[Term, Term]], otherwise: Term) -> Term:

@@ -70,8 +70,10 @@ class Lookup:
     default: Value
     entries: dict[Value, Value] = field(default_factory=dict)
     uses_default: bool = False
+    as_key: Callable[[Value], Value] = lambda argument: argument
 
-    def __call__(self, key: Value) -> Value:
+    def __call__(self, argument: Value) -> Value:
+        key = self.as_key(argument)
         if key in self.entries:
             return self.entries[key]
         earlier = [(self.equal(key, other), entry) for other, entry in self.entries.items()]
@@ -97,6 +99,8 @@ class Learner:
 
 @dataclass(frozen=True)
 class Sample:
+    """Its members from the first on; or the entries of a vector."""
+
     draws: tuple[Value, ...]
 
     def __call__(self, place: Term) -> Value:

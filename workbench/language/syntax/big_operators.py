@@ -1,0 +1,47 @@
+"""What print leaves unsaid about a sum, a product or an extreme that has its range below it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from ...faults import InputError
+from .tokens import RELATIONS, Token, nesting
+from .tree import Node
+
+_ENDS = (*RELATIONS, ",", ";", "by", "and", "or", "implies", "iff", "forall", "exists")
+
+
+def _is_index(name: str, node: Node) -> bool:
+    if node.kind == "apply" and node.text == "[" and _mentions(node.children[1], name):
+        return True
+    return any(_is_index(name, child) for child in node.children)
+
+
+def _mentions(node: Node, name: str) -> bool:
+    return node.is_name(name) or any(_mentions(child, name) for child in node.children)
+
+
+def as_indices(parts: tuple[Node, ...], body: Node, word: str) -> tuple[Node, ...]:
+    """`1 <= i <= n` is a range of integers below a sum or a product, and where `i` is an index."""
+    name, *limit = parts
+    if word not in ("sum", "prod") and not _is_index(name.text, body):
+        return parts
+    if limit and limit[0].kind != "chain":
+        return parts
+    match limit:
+        case [Node(children=(low, Node(text="le"), _, Node(text="le"), high)) as chain]:
+            members = chain._replace(kind="range", children=(low, high))
+            return name, chain._replace(kind="in", children=(name, members), depth=chain.depth + 1)
+    raise InputError(f"give the index both its ends, as in `1 \\le {name.text} \\le n`", name.place)
+
+
+def mention_after(name: str, tokens: Sequence[Token], at: int, binders: Collection[str]) -> Token | None:
+    """Where the terms that are added after the operator's own mention the name that it binds."""
+    depth = 0
+    for token in tokens[at:] if tokens[at].means("+", "-") else ():
+        depth += nesting(token)
+        if depth < 0 or token.means(*binders) or (depth == 0 and token.means(*_ENDS)):
+            break
+        if any(part.means(name) for part in (token, *token.below)):
+            return token
+    return None
