@@ -14,7 +14,7 @@ from ..language.operators import CONVERSE, LOG_BASES
 from ..search.arithmetic.sample_points import exact_value
 from ..search.sympy_terms import Converter, Expr, call, called
 from .side_conditions import SMALL_NAMES, Conditions, Stuck
-from .textbook import logarithm, simplified, with_logs_split
+from .textbook import logarithm, simplified, with_logs_positive, with_logs_split
 
 _MOST_STEPS = 40
 
@@ -95,10 +95,14 @@ class Blackboard:
 
     def __init__(self, inequality: Op, unknown: Var, conditions: Conditions) -> None:
         converter = Converter(inequality)
-        self._term, self._expression = converter.to_term, converter.to_sympy
+        self._verbatim, self._expression = converter.to_term, converter.to_sympy
         self._variable, self._name, self._x = unknown, unknown.name, converter.to_sympy(unknown)
         self.conditions = conditions
         self.lines = [Line(inequality, "the inequality to solve")]
+
+    def _term(self, expression: Expr) -> Term:
+        written = with_logs_positive(expression, lambda x: self.conditions.is_small(self._verbatim(x)))
+        return self._verbatim(written)
 
     def _add(self, line: Line) -> None:
         self.conditions.define(line.formula)
@@ -132,6 +136,8 @@ class _Solver(Blackboard):
             raise Stuck(f"{self._name} could not be isolated")
         if self.lines[-1].formula.args[0] != self._variable:
             self._record(state, ("write it as a bound on", self._variable))
+        elif len(self.lines) == 1 and self._term(state.right) != self._verbatim(state.right):
+            self._record(state, "move the minus sign into the log")
         split = with_logs_split(state.right, self._can_split)
         if split != state.right:
             self._record(state._replace(right=split), "split the log")

@@ -82,6 +82,13 @@ class Conditions:
         # More care where a choice of conditions hangs on the answer.
         return goal in known or seems_to_follow(goal, known, 4 * _DRAWS if extra else _DRAWS)
 
+    def is_small(self, term: Term) -> bool:
+        """Whether it lies in (0, 1], by what is known or by custom. This only chooses how to write a log."""
+        names = [name for name in build.variables([term]) if name.name in SMALL_NAMES]
+        custom = [build.conj(build.gt(name, 0), build.lt(name, 1)) for name in names]
+        small = build.conj(build.gt(term, 0), build.le(term, 1))
+        return self.holds(small) or (bool(custom) and self.holds(small, *custom))
+
     def need(self, relation: str, term: Term) -> None:
         """Make `term` positive (gt) or non-negative (ge)."""
         self.need_one_of(op(relation, term, 0))

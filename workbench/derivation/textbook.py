@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache, reduce
 
 import sympy
+from sympy.core.parameters import distribute
 
 from ..language.operators import LOG_BASES, LOGS
 from ..search.sympy_terms import Expr, call, called
@@ -62,7 +64,62 @@ def _flipped(product: Expr, only_fractions: bool) -> Expr:
     (argument,) = logs[0].args
     if (only_fractions and sympy.fraction(argument)[1] == 1) or (argument.is_Rational and argument > 1):
         return product
-    return -product / logs[0] * logs[0].func(1 / argument)
+    return -product / logs[0] * inverted(logs[0])
+
+
+def with_logs_positive(expression: Expr, is_small: Callable[[Expr], bool]) -> Expr:
+    """Writes -log(delta) as log(1/delta), and log(K) - log(delta) as log(K/delta), at any depth."""
+
+    @cache
+    def negated(factor: Expr) -> Expr | None:
+        """Minus the factor, if a logarithm in it can take the sign."""
+        if called(factor) in LOGS:
+            return inverted(factor) if is_small(factor.args[0]) else None
+        if factor.is_Add:
+            opposite = sympy.Add(*(-summand for summand in factor.args))
+            return new if (new := rewritten(opposite)) != opposite else None
+        return None
+
+    def turned(product: Expr) -> Expr:
+        """Signs change in pairs, and the product is left without a minus sign in front."""
+        coefficient, factors = product.as_coeff_mul()
+        if coefficient > 0 and len(factors) < 2:
+            return product
+        powers = [factor.as_base_exp() for factor in factors]
+        odd = [(base, power) for base, power in powers if power % 2 and negated(base) is not None]
+        for base, power in odd[(len(odd) + bool(coefficient < 0)) % 2 :]:
+            product = -product / base**power * negated(base) ** power
+        return product
+
+    @cache
+    def rewritten(part: Expr) -> Expr:
+        if not part.args:
+            return part
+        if not part.is_Add:
+            return turned(part.func(*map(rewritten, part.args)))
+        total = [summand for summand in part.args if rewritten(summand) == summand]
+        for changed in [rewritten(summand) for summand in part.args if summand not in total]:
+            total = reduce(_joined, sympy.Add.make_args(changed), total)
+        return sympy.Add(*total)
+
+    with distribute(False):
+        return rewritten(expression)
+
+
+def inverted(log: Expr) -> Expr:
+    """log(1/x) for log(x)."""
+    return log.func(1 / log.args[0])
+
+
+def _joined(summands: list[Expr], new: Expr) -> list[Expr]:
+    """The summands and one more, where c*log(a) + c*log(b) becomes c*log(a*b)."""
+    for log in (factor for factor in sympy.Mul.make_args(new) if called(factor) in LOGS):
+        for index, summand in enumerate(summands):
+            other = summand / (new / log)
+            if other.func == log.func:
+                joined = new / log * log.func(other.args[0] * log.args[0])
+                return [*summands[:index], joined, *summands[index + 1 :]]
+    return [*summands, new]
 
 
 def with_logs_split(expression: Expr, can_split: Callable[[Expr, Expr], bool]) -> Expr:
