@@ -25,6 +25,7 @@ from .log_linear import solve_log_linear
 from .minimising import minimise
 from .question import Question, domain, read_question
 from .result import Derivation, DerivationStep
+from .sentences import escaped
 from .side_conditions import Conditions, Stuck, opposite, seems_possible
 from .threshold import find_threshold
 
@@ -241,9 +242,10 @@ def shown_step(formula: Term, reason: Reason, continues: bool = False) -> Deriva
     text = to_text(left), OPERATORS[name].text, to_text(right)
     latex = to_latex(left), sign, to_latex(right)
     if isinstance(reason, str):
-        return DerivationStep(reason, reason, text, latex, continues)
+        return DerivationStep(reason, escaped(reason), text, latex, continues)
     words, term = reason
-    return DerivationStep(f"{words} {to_text(term)}", f"{words} ${to_latex(term)}$", text, latex, continues)
+    latex_reason = f"{escaped(words)} ${to_latex(term)}$"
+    return DerivationStep(f"{words} {to_text(term)}", latex_reason, text, latex, continues)
 
 
 def _steps(question: Question, checked: Checked, lines: Sequence[Line]) -> tuple[DerivationStep, ...]:

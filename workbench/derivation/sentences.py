@@ -32,6 +32,11 @@ def _latex_piece(piece: str) -> str:
     return LATEX.signs.get(piece) or re.sub(r"e(-?\d+)$", r" \\cdot 10^{\1}", piece)
 
 
+def escaped(words: str) -> str:
+    """For LaTeX's text mode."""
+    return words.translate(_ESCAPES)
+
+
 def joined(separator: str, parts: list[Math]) -> list[Part]:
     return [piece for part in parts for piece in (separator, part)][1:]
 
@@ -43,9 +48,7 @@ def with_remarks(derivation: Derivation, at_values: list[Part], *notes: list[Par
         return "".join(part if isinstance(part, str) else part[0] for part in parts)
 
     def latex(parts: list[Part]) -> str:
-        return "".join(
-            part.translate(_ESCAPES) if isinstance(part, str) else f"${part[1]}$" for part in parts
-        )
+        return "".join(escaped(part) if isinstance(part, str) else f"${part[1]}$" for part in parts)
 
     return amended(
         derivation,
