@@ -28,6 +28,10 @@ def run(*arguments):
         ("uniform", "K=100, eps=0.05, delta=0.03", "m >= ceil((log(K) + log(2/delta))/(2*eps^2))", 1761),
         ("agnostic", "K=3, eps=0.05, delta=0.05", "m >= ceil(2*(log(K) + log(2/delta))/eps^2)", 3830),
         ("coordinates", "d=100, delta=0.05", "m >= ceil(log2((d - 1)/delta))", 11),
+        ("adaboost", "gamma=0.1, eps=0.01", "T >= ceil(log(1/eps)/(2*gamma^2))", 231),
+        ("adaboost_consistent", "gamma=0.1, m=1000", "T >= floor(log(m)/(2*gamma^2)) + 1", 346),
+        ("gradient_descent", "B=1, rho=2, T=100", "eta = B/(rho*sqrt(T))", "0.05000000"),
+        ("hedge", "K=10, T=1000", "eta = sqrt(8*log(K)/T)", "0.1357229"),
     ],
 )
 @pytest.mark.slow
@@ -71,6 +75,10 @@ def test_the_least_integer(target, at, value):
 )
 def test_a_real_value_is_rounded_the_safe_way(target, unknown, at, value):
     assert derive(target, unknown, at=at).value == value
+
+
+def test_a_named_target_can_be_solved_for_another_variable():
+    assert derive("adaboost", "gamma").formula == "gamma >= sqrt(log(1/eps)/(2*T))"
 
 
 def test_side_conditions_are_found():
@@ -118,6 +126,8 @@ def test_no_solution():
     ("arguments", "words"),
     [
         (("realisable",), "Did you mean realizable"),
+        (("boosting",), "gradient_descent, hedge, adaboost, adaboost_consistent"),
+        (("hedge", None, "", "K=1, T=10"), "breaks the assumption K >= 2"),
         (("m = 3",), "one inequality"),
         (("a*x >= b",), "--for"),
         (("realizable", "x"), "no such variable"),

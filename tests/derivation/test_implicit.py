@@ -63,6 +63,8 @@ def test_a_wrong_scan_gives_no_value(monkeypatch, threshold):
     ("term", "assume", "place", "minimum"),
     [
         ("chernoff", "", "s = 4*eps*m", "exp(-2*eps^2*m)"),
+        ("gradient_descent", "", "eta = B/(rho*sqrt(T))", "B*rho/sqrt(T)"),
+        ("hedge", "", "eta = sqrt(8*log(K)/T)", "sqrt(T*log(K)/2)"),
         ("exp(s^2*sigma^2/2 - s*t)", "", "s = t/sigma^2", "exp(-t^2/(2*sigma^2))"),
         (
             "exp(mu*(exp(s) - 1) - s*(1 + t)*mu)",

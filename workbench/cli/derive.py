@@ -31,11 +31,12 @@ def derive(
         str,
         typer.Argument(
             metavar="TARGET",
-            help="An inequality, a term to minimise, or a name such as realizable, uniform, vc or chernoff.",
+            help="An inequality, a term to minimise, or a name such as realizable, uniform, vc, chernoff, "
+            "gradient_descent, hedge, adaboost or adaboost_consistent.",
         ),
     ],
     unknown: Annotated[
-        str | None, option("--for", "NAME", "The variable to solve for: m by default.")
+        str | None, option("--for", "NAME", "The variable to solve for: m, or a named target's own.")
     ] = None,
     assume: AssumeOption = None,
     at: Annotated[

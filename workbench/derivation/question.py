@@ -75,7 +75,8 @@ def read_question(text: str, unknown_text: str | None, assume: str, at: str) -> 
     inequality = claim.show.term
     if not isinstance(inequality, Op) or inequality.name not in ORDERS:
         raise InputError(f"derive solves one inequality (<, <=, > or >=), which {to_text(inequality)} is not")
-    unknown = _unknown(inequality, unknown_text, _PARAMETERS if minimise else _COUNTS)
+    defaults = (target.unknown,) if target.unknown else _PARAMETERS if minimise else _COUNTS
+    unknown = _unknown(inequality, unknown_text, defaults)
     assumptions = [*read_assumptions(target.assume)]
     assumptions += [part for part in claim.statement.assumptions if part not in (build.TRUE, *assumptions)]
     declared = build.is_integer(unknown) in limits_on(unknown, assumptions)

@@ -31,6 +31,7 @@ class Target:
     guarantee: str = ""  # what then holds with probability at least 1 - delta
     source: str = ""
     size: str = ""  # the name by which a guarantee measures the class
+    unknown: str | None = None  # what to solve for, unless the user says otherwise
 
 
 def _cited() -> dict[str, Target]:
@@ -49,6 +50,8 @@ def _cited() -> dict[str, Target]:
 
 _FINITE = "K in N; K >= 1; m in N; m >= 1; eps > 0; delta > 0"
 _VC = "d in N; d >= 1; m in N; m >= 1; 0 < eps < 1; 0 < delta < 1"
+_ROUNDS = "T in N; T >= 1"
+_EDGE = "0 < gamma <= 1/2"
 _BOOK = "Shalev-Shwartz and Ben-David, Understanding Machine Learning"
 _UNION = "union bound"
 _HOEFFDING = "Hoeffding's inequality"
@@ -109,5 +112,13 @@ TARGETS = {
     ),
     "coordinates": Target("(d - 1)*2^(-m) <= delta", "d in N; d >= 2; m in N; m >= 1; delta > 0"),
     "chernoff": Target("exp(-s*eps + s^2/(8*m))", "m > 0; eps > 0; s > 0"),
+    "gradient_descent": Target(
+        "B^2/(2*eta*T) + eta*rho^2/2", f"B > 0; rho > 0; {_ROUNDS}; eta > 0", unknown="eta"
+    ),
+    "hedge": Target("log(K)/eta + eta*T/8", f"K in N; K >= 2; {_ROUNDS}; eta > 0", unknown="eta"),
+    "adaboost": Target("exp(-2*gamma^2*T) <= eps", f"{_ROUNDS}; {_EDGE}; eps > 0", unknown="T"),
+    "adaboost_consistent": Target(
+        "exp(-2*gamma^2*T) < 1/m", f"{_ROUNDS}; {_EDGE}; m in N; m >= 1", unknown="T"
+    ),
     **_cited(),
 }
