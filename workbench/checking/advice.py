@@ -60,7 +60,7 @@ def obstacle(goal: Term, premises: Premises) -> Advice | None:
         if trained and rule in premises.rules:
             return _ON_ERM.format(rule=_TITLES[rule]), _FOR_ALL
     for lemma in premises.lemmas:
-        if not lemma.fitted and lemma.required is not None:
+        if not lemma.fitted and lemma.required is not None and not lemma.family:
             return _of_lemma(lemma, goal, premises)
     stated = [
         *(fact.formula for fact in premises.facts),
@@ -68,7 +68,9 @@ def obstacle(goal: Term, premises: Premises) -> Advice | None:
     ]
     if trained and stated and not premises.rules and not any(LEARNER in formula.free for formula in stated):
         return _ON_ERM.format(rule="A bound that is proved for each h"), _FOR_ALL
-    for lemma in sorted(premises.lemmas, key=lambda lemma: bool(lemma.fitted)):
+    for lemma in sorted(
+        premises.lemmas, key=lambda lemma: (bool(lemma.family), bool(lemma.fitted) != bool(lemma.family))
+    ):
         return _of_lemma(lemma, goal, premises)
     over_class = any(H in chance.free for chance in probabilities(goal))
     is_finite = any(fact.formula == op("finite", H) for fact in premises.frame.facts)
@@ -81,6 +83,13 @@ def obstacle(goal: Term, premises: Premises) -> Advice | None:
 
 
 def _of_lemma(lemma: Lemma, goal: Term, premises: Premises) -> Advice:
+    if lemma.family:
+        if lemma.fitted:
+            return _too_weak(lemma.family, lemma.fitted[0], goal), None
+        return (
+            f"no form of {lemma.family} was found to fit its sums",
+            "Give that inequality a step of its own.",
+        )
     own = {
         v.name
         for part in lemma.statement.parts

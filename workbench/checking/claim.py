@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from time import perf_counter
 from typing import Any
 
@@ -15,7 +16,7 @@ from ..kernel.statement import Obligation
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from ..kernel.verdict import Proved, Refuted, accept, holds_at, refute_by
-from ..language.model.claims import RULES, Claim, Formula, Reference
+from ..language.model.claims import INEQUALITIES, RULES, Claim, Formula, Reference
 from ..language.model.setting import POINT, has_probability
 from ..language.printing.plain_text import statement_text, to_text
 from ..results import ClaimResult, StepState
@@ -43,7 +44,7 @@ from .hints import missing_name
 from .infinite import infinite_dimensions
 from .ordering import in_defined_order
 from .outcome import Outcome, Progress
-from .standard import Standard
+from .standard import Standard, is_standard, summed_over
 from .step_checker import BadStep, StepChecker, Stopped
 
 _MORE_TIME = "Give it more time with --timeout, or write smaller steps."
@@ -57,7 +58,7 @@ def check_claim(
     claim: Claim, earlier: Mapping[str, Outcome], progress: Progress = lambda _: None, may_recall: bool = True
 ) -> Outcome:
     """`progress` is told, again and again, the outcome that stands if the time runs out."""
-    judge = _Judge(claim, earlier, progress, STANDARD if may_recall else None)
+    judge = _Judge(claim, earlier, progress, may_recall)
     try:
         judge.run()
     except InputError as fault:
@@ -86,8 +87,10 @@ class _FoundProofChecker(StepChecker):
 
 class _Judge:
     def __init__(
-        self, claim: Claim, earlier: Mapping[str, Outcome], progress: Progress, standard: Standard | None
+        self, claim: Claim, earlier: Mapping[str, Outcome], progress: Progress, may_recall: bool
     ) -> None:
+        standard = STANDARD if may_recall and not is_standard(claim) else None
+        self._is_asked = may_recall  # else it is a bundled theorem, of which only the proof is wanted
         self._claim, self._progress, self._start, self._standard = claim, progress, perf_counter(), standard
         self._checker = StepChecker(
             claim, earlier, self._on_bad_step, lambda: progress(self.outcome()), standard
@@ -143,7 +146,7 @@ class _Judge:
         if self._standard is not None and self._claim.proof is None:
             recalled = infinite_dimensions(self._claim.statement.conclusion, self._standard)
         self._claim = self._checker.claim = in_defined_order(self._claim)
-        self._meaning = examine(self._claim, recalled, self._standard)
+        self._meaning = examine(self._claim, recalled, self._standard, self._is_asked)
         if (fault := self._meaning.step_fault or (unread and InputError(*unread))) is not None:
             self._up_to(fault)
         elif self._claim.proof is None:
@@ -187,11 +190,17 @@ class _Judge:
         yield solve(goal, facts, (*RULES, "telescoping"), quick=True, memory=memory)
         if lemmas := self._standard_facts():
             yield solve(goal, facts, RULES, lemmas, quick=True, memory=memory)
+        for family in self._inequalities(goal, self._claim.statement.assumptions):
+            yield solve(goal, facts, (), family, quick=True, memory=memory)
         if invites_induction(goal, facts):
             yield solve(goal, facts, ["induction"], quick=True, memory=memory)
 
     def _standard_facts(self) -> list[Lemma]:
         return self._standard.facts(*self._claim.statement.parts) if self._standard else []
+
+    def _inequalities(self, goal: Term, context: Sequence[Term]) -> Iterator[list[Lemma]]:
+        if self._standard is not None and summed_over(goal):
+            yield from filter(None, (self._standard.named(name, goal, *context) for name in INEQUALITIES))
 
     def _search(self) -> None:
         earlier = self._checker.earlier
@@ -301,7 +310,10 @@ class _Judge:
         point, standard = self._claim.setting.point if self._claim.setting else POINT, self._standard
         earlier = self._checker.earlier.items()
         lemmas = [Lemma(name, outcome.proved, point=point) for name, outcome in earlier if outcome.proved]
-        return missing_name(goal, premises, lemmas, lambda _: standard.alike(goal, point) if standard else ())
+        families = chain(([lemma] for lemma in lemmas), self._inequalities(goal, premises.frame.context))
+        return missing_name(
+            goal, premises, families, lambda _: standard.alike(goal, point) if standard else ()
+        )
 
     def _refuted(self, effort: Effort, known: Sequence[Theorem] = ()) -> bool:
         statement = self._claim.statement

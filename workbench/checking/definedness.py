@@ -19,15 +19,17 @@ from ..language.model.strictness import as_written, without_marks
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample
 from ..runtime.budget import OutOfTime, seconds_left, time_limit
-from ..search.facts import assuming
+from ..search.facts import assuming, with_facts
 from ..search.methods.class_bridge import check_classes, mentions_class
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
 from ..search.refuting import find_counterexample, point_text
-from ..search.shapes import is_numeric
+from ..search.shapes import is_numeric, is_op
 from ..search.steps import solve
+from ..search.sums.simplifying import squares
 from .consistency import has_example
+from .invariants import invariants
 from .outline import stated
 from .standard import Standard
 
@@ -50,7 +52,9 @@ class Meaning:
     has_example: bool = True  # whether the assumptions were found to hold somewhere
 
 
-def examine(claim: Claim, known: Sequence[Theorem] = (), standard: Standard | None = None) -> Meaning:
+def examine(
+    claim: Claim, known: Sequence[Theorem] = (), standard: Standard | None = None, needs_example: bool = True
+) -> Meaning:
     """Raises `InputError` for a statement that is surely meaningless. `known` speaks of its classes."""
     meaning, done, shown = Meaning(), set[object](), list[Theorem]()
 
@@ -66,7 +70,7 @@ def examine(claim: Claim, known: Sequence[Theorem] = (), standard: Standard | No
             if theorem is None:
                 if known and conclude(duty.statement.failure, known) is not None:
                     raise InputError(_undefined(duty), place)
-                theorem = _defined(duty, place, meaning.doubt is None, standard)
+                theorem = _defined(claim, duty, place, meaning.doubt is None, standard)
                 shown.extend([] if theorem is None else [theorem])
             if theorem is None:
                 meaning.doubt = meaning.doubt or (duty, place)
@@ -83,7 +87,7 @@ def examine(claim: Claim, known: Sequence[Theorem] = (), standard: Standard | No
                 raise
             meaning.step_fault = fault
             return meaning
-    meaning.has_example = has_example(claim, standard)
+    meaning.has_example = not needs_example or has_example(claim, standard)
     return meaning
 
 
@@ -98,7 +102,9 @@ def _formulas(claim: Claim) -> Iterator[tuple[Term, tuple[Term, ...], Place, boo
         yield formula.term, context, formula.place, False
 
 
-def _defined(duty: Obligation, place: Place, thorough: bool, standard: Standard | None) -> Theorem | None:
+def _defined(
+    claim: Claim, duty: Obligation, place: Place, thorough: bool, standard: Standard | None
+) -> Theorem | None:
     facts, condition = assuming((), *duty.statement.assumptions), duty.statement.conclusion
     if (theorem := evident(duty.statement)) is not None:
         return theorem
@@ -107,6 +113,10 @@ def _defined(duty: Obligation, place: Place, thorough: bool, standard: Standard 
             lemmas = standard.facts(*duty.statement.parts) if standard and not quick else []
             if (theorem := solve(condition, facts, (), lemmas, quick)) is not None:
                 return theorem
+            if quick and (kept := list(_lasting(claim, duty.statement))):
+                facts = with_facts(facts, kept)
+                if (theorem := solve(condition, facts, quick=True)) is not None:
+                    return theorem
             found = find_counterexample(duty.statement, "quick" if quick else "full")
             if found is not None:
                 raise Undefined(_undefined(duty, point_text(found)), place, replace(found, explanation=""))
@@ -115,11 +125,19 @@ def _defined(duty: Obligation, place: Place, thorough: bool, standard: Standard 
     return None
 
 
+def _lasting(claim: Claim, duty: Statement) -> Iterator[Theorem]:
+    kept = invariants(claim.statement.assumptions, duty.conclusion, duty.assumptions)
+    return (theorem for theorem in kept if theorem.hypotheses <= set(duty.assumptions))
+
+
 def _undefined(duty: Obligation, where: str = "") -> str:
     return f"{to_text(duty.term)} is undefined{where}: it needs {to_text(duty.statement.conclusion)}"
 
 
 def evident(statement: Statement) -> Theorem | None:
+    if is_op(statement.conclusion, "ge"):  # a norm
+        for law in squares(statement.conclusion.args[0], ()):
+            return conclude(statement.conclusion, [law])
     own = [
         fact
         for fact in assuming((), *statement.assumptions)

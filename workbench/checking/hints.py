@@ -21,7 +21,10 @@ _HINT_WORK = 400
 Bundled = Callable[[Term], Iterable[tuple[str, Lemma]]]  # those most like a goal, each with its chapter
 
 
-def missing_name(goal: Term, premises: Premises, earlier: Iterable[Lemma], bundled: Bundled) -> str | None:
+def missing_name(
+    goal: Term, premises: Premises, earlier: Iterable[list[Lemma]], bundled: Bundled
+) -> str | None:
+    """Each list in `earlier` is what one name stands for."""
     facts = with_facts(premises.frame.facts, premises.facts)
 
     def follows(rules: Sequence[str] = (), haves: Facts = (), lemmas: Sequence[Lemma] = ()) -> bool:
@@ -47,7 +50,7 @@ def missing_name(goal: Term, premises: Premises, earlier: Iterable[Lemma], bundl
     kinds = (
         ([name] for name, have in haves if have not in premises.facts and follows(haves=(have,))),
         ([rule] for rule in (*rules, *further) if follows([rule])),
-        ([lemma.name] for lemma in earlier if follows(lemmas=[lemma])),
+        ([named[0].family or named[0].name] for named in earlier if follows(lemmas=named)),
         fewest(rules),
     )
     with suppress(OutOfTime), time_limit(seconds_left() * 0.7):

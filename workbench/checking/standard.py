@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..kernel.build import COMPARISONS
@@ -12,10 +13,13 @@ from ..kernel.sorts import Type
 from ..kernel.terms import Def, Lit, Op, Term, subterms
 from ..kernel.theorem import cite
 from ..language.model.claims import Claim
+from ..language.model.vectors import use_of
 from ..language.operators import CONNECTIVES, FIELD_OPERATIONS
 from ..runtime.store import THEOREMS
 from ..search.caching import apart
 from ..search.methods.lemmas import Lemma, Supposed
+from ..search.methods.written_out import written_out
+from ..search.shapes import is_op, uses
 from .outcome import Outcome
 from .outline import named_in
 
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
 
 Check = Callable[[Claim, Mapping[str, Outcome]], Outcome]
 
+_CHAPTERS = _CLASSES, _PRODUCTS, _INEQUALITIES = "standard_facts", "products", "inequalities"
 _ON_CLASSES = ("vc", "vc_finite", "shatters", "labelings", "growth")
 _MOST_INSTANCES = 12
 _MOST_ALIKE, _LEAST_LIKENESS = 5, 0.6
@@ -37,14 +42,31 @@ class Standard:
 
     def facts(self, *formulas: Term) -> list[Lemma]:
         """Those that need no name, as far as they speak in the words of these formulas."""
+        has_product = "prod" in _functions(*formulas)
+        return self._on_classes(formulas) + (self._on_sums(_PRODUCTS, "", formulas) if has_product else [])
+
+    def named(self, name: str, *formulas: Term) -> list[Lemma]:
+        """The forms of one of the `INEQUALITIES` that may serve for a goal and its context."""
+        return self._on_sums(_INEQUALITIES, name, formulas)
+
+    def _on_sums(self, chapter: str, name: str, formulas: Sequence[Term]) -> list[Lemma]:
+        if not (kinds := summed_over(*formulas)):
+            return []
+        point, words, found = kinds[0], _functions(*formulas), []
+        for entry in _chapter(chapter):
+            claim = entry.claim
+            if isinstance(claim, Claim) and claim.name.startswith(name):
+                proved = self.checked(entry).proved if _functions(*claim.statement.parts) <= words else None
+                found += [Lemma(claim.name, proved, point=point, family=name or chapter)] if proved else []
+        return found
+
+    def _on_classes(self, formulas: Sequence[Term]) -> list[Lemma]:
         measures = [part for part in on_classes(*formulas) if not isinstance(part.args[0], Lit)]
         if not measures:
             return []
         point, words = measures[0].args[0].type.args[0].args[0], _words(*formulas)
         entries = (
-            e
-            for e in _chapter("standard_facts")
-            if isinstance(e.claim, Claim) and _words(e.claim.show.term) <= words
+            e for e in _chapter(_CLASSES) if isinstance(e.claim, Claim) and _words(e.claim.show.term) <= words
         )
         found = ((entry.claim.name, self.checked(entry).proved) for entry in entries)
         return [Lemma(name, proved, point=point, most=_MOST_INSTANCES) for name, proved in found if proved]
@@ -65,8 +87,20 @@ class Standard:
         return _checked(entry, self.check)
 
 
+def is_standard(claim: Claim) -> bool:
+    """Such a claim is checked with no standard theorem at hand, lest it be its own reason."""
+    path = Path(claim.place.file)
+    return path.stem in _CHAPTERS and path.resolve().parent == THEOREMS
+
+
 def on_classes(*formulas: Term) -> Iterator[Op]:
     return (part for part in subterms(*formulas) if isinstance(part, Op) and part.name in _ON_CLASSES)
+
+
+def summed_over(*formulas: Term) -> list[Type]:
+    """The types of the indices of their sums and products."""
+    totals = uses(("sum", "prod"), *(written_out(formula)[0] for formula in formulas), under_binders=True)
+    return list(dict.fromkeys(total.args[0].type.args[0] for total in totals))
 
 
 def _words(*formulas: Term) -> set[str]:
@@ -74,6 +108,15 @@ def _words(*formulas: Term) -> set[str]:
     return names | {
         "finite" for part in subterms(*formulas) if isinstance(part, Op) and part.name in ("card", "finite")
     }
+
+
+def _functions(*formulas: Term) -> set[object]:
+    """What a theorem must find in a step to be of use there."""
+    parts = list(subterms(*formulas))
+    found: set[object] = {part.name for part in parts if is_op(part, "exp", "log", "sqrt", "prod")}
+    for name, arguments in map(use_of, parts):
+        found |= {(name, *(a.type for a in arguments))} if name in ("convex", "norm", "dot") else set()
+    return found
 
 
 def _vocabulary(formula: Term) -> set[str]:

@@ -15,9 +15,9 @@ from ..kernel.sorts import REAL, Type
 from ..kernel.statement import Statement
 from ..kernel.terms import Lam, Op, Term, Var, replace
 from ..kernel.theorem import Theorem, cite, conjoin, detach, discharge, named
-from ..language.model.claims import FURTHER_RULES, RULES, Chain, Cite, Claim, Formula, Reference
+from ..language.model.claims import FURTHER_RULES, INEQUALITIES, RULES, Chain, Cite, Claim, Formula, Reference
 from ..language.model.dimensions import as_comparison, compare
-from ..language.model.setting import POINT
+from ..language.model.setting import POINT, has_probability
 from ..language.operators import RELATION_WITH, SIGNS_OF
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample, StepState
@@ -36,7 +36,7 @@ from ..search.shapes import is_numeric
 from ..search.steps import solve
 from .outcome import Outcome
 from .outline import for_every_sample, open_sample
-from .standard import Standard, on_classes
+from .standard import Standard, on_classes, summed_over
 
 
 @dataclass
@@ -192,7 +192,8 @@ class StepChecker:
             )
             raise BadStep(formula, reason, found, premises=changed(premises, frame=frame))
         idle = [rule for rule in premises.rules if rule in RULES and not uses_rule(found, rule)]
-        idle += [lemma.name for lemma in premises.lemmas if not lemma.fitted]
+        used = {lemma.family or lemma.name for lemma in premises.lemmas if lemma.fitted}
+        idle += dict.fromkeys(name for one in premises.lemmas if (name := one.family or one.name) not in used)
         self.notes += [f"Line {formula.place.line} does not need {name}." for name in idle]
         return found
 
@@ -201,12 +202,15 @@ class StepChecker:
         for reference in by:
             name = reference.name
             is_rule = name in RULES or (name in FURTHER_RULES and name not in self.earlier)
-            if reference.values and (is_rule or name in frame.haves):
+            is_family = name in INEQUALITIES and name not in (*self.earlier, self.claim.name)
+            if reference.values and (is_rule or is_family or name in frame.haves):
                 raise BadStep(formula, f"{name} has no variables to set; they are matched to the step")
             if name in frame.haves:
                 facts.append(_at_this_sample(frame.haves[name], frame))
             elif is_rule:
                 rules.append(name)
+            elif is_family and self.standard is not None:
+                lemmas += self.standard.named(name, formula.term, *frame.context)
             else:
                 lemmas.append(self._lemma(formula, reference, frame))
         return Premises(frame, tuple(rules), tuple(facts), tuple(lemmas))
@@ -216,7 +220,7 @@ class StepChecker:
         if name not in self.earlier:
             if name == self.claim.name:
                 raise BadStep(formula, "a claim cannot be used in its own proof")
-            rules = ", ".join((*RULES, *FURTHER_RULES))
+            rules = ", ".join((*RULES, *FURTHER_RULES, *INEQUALITIES))
             hint = f"A step may name an earlier claim, an earlier `have`, or one of {rules}."
             raise BadStep(formula, f"nothing called {name} stands before this step", hint=hint)
         proved, verdict = self.earlier[name].proved, self.earlier[name].result.verdict
@@ -224,7 +228,7 @@ class StepChecker:
             reason = f"{name} is not established: its verdict is {verdict}"
             raise BadStep(formula, reason, is_undecided=verdict == "unknown")
         values: dict[Var, Term] = {}
-        lemma = Lemma(name, proved, values, self._point(formula, reference))
+        lemma = Lemma(name, proved, values, self._point(formula, reference, proved.statement))
         own = variables(lemma.statement.parts)
         for wanted, value in reference.values:
             variable = next((v for v in own if (v.name, v.type) == (wanted, value.type)), None)
@@ -247,12 +251,14 @@ class StepChecker:
             self.on_trust.append(discharge(named(proved.theorem, name), *proved.statement.assumptions))
         return lemma
 
-    def _point(self, formula: Formula, reference: Reference) -> Type:
+    def _point(self, formula: Formula, reference: Reference, used: Statement) -> Type:
         """The type of points at which to use a claim that holds for any."""
-        if self.claim.setting is not None:
-            return self.claim.setting.point
-        measures = on_classes(*(value for _, value in reference.values), formula.term)
-        return next((measure.args[0].type.args[0].args[0] for measure in measures), POINT)
+        terms = [*(value for _, value in reference.values), formula.term]
+        measured = (measure.args[0].type.args[0].args[0] for measure in on_classes(*terms))
+        usual = next(measured, POINT) if self.claim.setting is None else self.claim.setting.point
+        summed = summed_over(*terms)
+        is_about_sums = summed_over(used.conclusion) == [POINT] and not has_probability(used.conclusion)
+        return summed[0] if is_about_sums and summed and usual not in summed else usual
 
 
 class _Question:

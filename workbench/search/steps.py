@@ -86,6 +86,12 @@ def solve(
 ) -> Theorem | None:
     """`fits` gains what the named rules gave. Raises `InputError` for a move that is written wrongly."""
     search = Search(
-        METHODS, frozenset(rules), tuple(lemmas), tuple(moves), quick, fits=[] if fits is None else fits
+        METHODS,
+        frozenset(rules),
+        tuple(lemmas),
+        tuple(moves),
+        quick,
+        fits=[] if fits is None else fits,
+        on_vectors=algebra.is_about_vectors(goal, facts),
     )
     return within(_QUICK_WORK if quick else _FULL_WORK, lambda: search.solve(goal, facts), memory)

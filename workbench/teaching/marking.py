@@ -16,7 +16,16 @@ from ..faults import InputError, Place
 from ..kernel.theorem import Theorem
 from ..kernel.verdict import accept
 from ..language.documents.drafts import parse_document
-from ..language.model.claims import FURTHER_RULES, RULES, Cite, Claim, Formula, Reference, Unreadable
+from ..language.model.claims import (
+    FURTHER_RULES,
+    INEQUALITIES,
+    RULES,
+    Cite,
+    Claim,
+    Formula,
+    Reference,
+    Unreadable,
+)
 from ..language.printing.plain_text import statement_text, to_text
 from ..results import ClaimResult
 from ..runtime.budget import OutOfTime, time_limit
@@ -190,7 +199,7 @@ class _Examiner(StepChecker):
                 raise _NoCredit(found.status, message, found.place or reference.place)
         elif name in submission.sheet.theorems:
             found = submission.sheet.theorems[name]
-        elif name in (*FURTHER_RULES, *MOVES):
+        elif name in (*FURTHER_RULES, *INEQUALITIES, *MOVES):
             return
         else:
             message = (
@@ -205,7 +214,7 @@ class _Examiner(StepChecker):
             raise _NoCredit("large", message, formula.place)
         goals = step_size.goals(self.claim.show.term, self.claim.proof or ())
         if any(step_size.restates(formula.term, goal, premises.frame.context) for goal in goals):
-            searched = [lemma for lemma in premises.lemmas if lemma.name in self.submission.searched]
+            searched = [one for one in premises.lemmas if one.family or one.name in self.submission.searched]
             if step_size.is_left_to_search(formula.term, premises, searched):
                 self._left_to_search(formula.place)
 

@@ -17,7 +17,7 @@ from ..syntax.tree import Node
 from .learning import sample_part
 from .reader import Reader, mismatch
 from .sets import member_range
-from .vector_terms import as_term, as_vector, is_zero, space_dimension, vector
+from .vector_terms import as_term, as_vector, is_zero, refuse_vector, space_dimension, vector
 
 
 def application(reader: Reader, node: Node) -> Term:
@@ -33,6 +33,8 @@ def application(reader: Reader, node: Node) -> Term:
         return defined(reader, head, definition, arguments)
     function = reader.term(head)
     if node.text == "[":
+        if any(one.declares == function for one in scope.inferred):
+            scope.free_indices += (n for n in arguments if n.kind == "name" and n.text not in scope.meanings)
         return _indexed(reader, head, function, arguments[0])
     if is_kind("learners", function.type) and len(arguments) == 1:
         function = applied(function, scope.context.hidden("m", "a learner", node))
@@ -41,7 +43,7 @@ def application(reader: Reader, node: Node) -> Term:
             if count:
                 raise InputError("this argument is one too many", argument.place)
             raise mismatch(head, function.type, "a function", _advice(function))
-        function = _at(reader, function, argument)
+        function = _at(reader, function, argument, head.text in scope.with_parameters)
     return function
 
 
@@ -54,7 +56,7 @@ def in_range(reader: Reader, value: Term, members: Term | None) -> Term:
     return value
 
 
-def _at(reader: Reader, function: Term, node: Node) -> Term:
+def _at(reader: Reader, function: Term, node: Node, is_abbreviation: bool = False) -> Term:
     if (found := as_vector(function)) is not None:
         index = reader.typed(node, REAL)
         return requiring(integer_range(1, found.dimension)(index), applied(found.entries, index))
@@ -70,8 +72,8 @@ def _at(reader: Reader, function: Term, node: Node) -> Term:
     elif function.type.args[0].name == "Pair" and is_zero(node):
         argument = Vector(Num(1), ZERO).of_kind(function.type.args[0])
     else:
-        argument = reader.typed(node, function.type.args[0])
-    value = applied(function, argument)
+        argument = refuse_vector(reader.typed(node, function.type.args[0]), node)
+    value = applied(function, argument, is_abbreviation)
     is_partial = (
         source is not None and use_of(source)[0] not in ("space", "vectors", "maps") and value.type != BOOL
     )
@@ -129,7 +131,9 @@ def defined(reader: Reader, name: Node, definition: Definition, arguments: Seque
         match_type(pattern, values[-1].type, found)
     point, written = found.get(POINT, scope.point), len(values) - len(arguments)
     *sets, target = [None if one is None else on(point, one)(*values) for one in definition.sets] or [None]
-    for place, members in enumerate(sets):
+    for place, members in enumerate(sets or [None] * len(arguments)):
+        if members is None:
+            refuse_vector(values[written + place], arguments[place])
         if (size := space_dimension(members)) is not None:
             values[written + place] = vector(reader, arguments[place], size).entries
         elif (

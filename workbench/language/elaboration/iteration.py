@@ -164,15 +164,22 @@ class _Reading:
         if one.name.text in self.scope.iterated:
             raise InputError(f"`{one.name.text}` is already defined", one.name.place)
         if equation.entry is not None:
-            entries = next((e.entries for e in one.equations if e.entries is not None), None)
-            return vectors.maps(
-                NATURALS if entries is None else members_of(self.reader, entries), Lam(REAL, TRUE, "x")
-            )
+            return vectors.maps(self._entries(one), Lam(REAL, TRUE, "x"))
         value = self.reader.term(equation.value)
         dimension = zero if (found := as_vector(value)) is None else found.dimension
         if dimension is not None:
             return vectors.SPACE(dimension)
         return self.scope.ranges.get(without_marks(value), Lam(value.type, TRUE, "x"))
+
+    def _entries(self, one: _Sequence) -> Term:
+        """The set of the second index."""
+        written = [equation.entries for equation in one.equations if equation.entries is not None]
+        sets, index = [members_of(self.reader, node) for node in written], one.equations[-1].index
+        times = {part.text for part in (index, *index.children) if part.kind == "name"}
+        for node, members in zip(written, sets, strict=True):
+            if members != sets[0] or not times.isdisjoint(v.name for v in members.free):
+                raise InputError("the second index has one set, the same at every time", node.place)
+        return sets[0] if sets else NATURALS
 
     def _enter(self, one: _Sequence, target: Term) -> Var:
         variable = Var(one.name.text, function_type(REAL, target.type.args[0]))
@@ -230,7 +237,12 @@ class _Reading:
                     f"the step's index is a new name, perhaps plus a number, {_FORM}", equation.index.place
                 )
             value = self._value(equation, one, target)
-        lag, members = one.order - ahead, {}
+        lag, members, first = one.order - ahead, {}, rational(self._first())
+        if first is not None and first + lag < 0 <= first:
+            raise InputError(
+                f"this step would start at a negative `{names[0].text}`; shift its index",
+                equation.index.place,
+            )
         for part in subterms(value):
             if isinstance(part, App) and part.function in own and not part.loose:
                 delay = _offset(without_marks(part.argument), written)

@@ -92,6 +92,7 @@ def _equations(parser: Parser, word: str) -> Iterator[tuple[Node, Ranges, Node]]
 def read_let(parser: Parser, elaborator: Elaborator) -> None:
     scope = elaborator.scope
     for name, parameters, node in _equations(parser, "let"):
+        (scope.with_parameters.add if parameters else scope.with_parameters.discard)(name.text)
         # A `let` may mention the sample anywhere, since each use of it is checked.
         with scope.block(), scope.context.refusing_sample(""):
             bound = [introduce(elaborator, parts, scope.bind) for parts in parameters]

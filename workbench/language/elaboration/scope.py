@@ -61,8 +61,11 @@ class Scope:
     dimensions: list[Term] = field(default_factory=list)
     convergent: list[Term] = field(default_factory=list)  # that the series read so far converge
     iterated: set[str] = field(default_factory=set)
+    with_parameters: set[str] = field(default_factory=set)  # the `let`s that have some
     infers_sequences: bool = False
     inferred: list[Formula] = field(default_factory=list)  # the declarations of those sequences
+    free_indices: list[Node] = field(default_factory=list)  # at which they are read
+    _ever_bound: set[str] = field(default_factory=set)
     _parameters: set[str] = field(default_factory=set)  # of the classes written out in the claim
     _local: dict[str, Node] = field(default_factory=dict)  # the names that steps and `let`s have introduced
     _fixed: set[str] = field(default_factory=set)  # the names of the variables that steps have introduced
@@ -214,6 +217,24 @@ class Scope:
                     f"`{name}` belongs to the setting here, but is a number elsewhere; rename the number",
                     node.place,
                 )
+        for node in (node for node in self.free_indices if node.text in self._ever_bound):
+            raise InputError(
+                f"`{node.text}` has two readings here, one index and every index; "
+                f"write `forall {node.text} in …:`, or rename it",
+                node.place,
+            )
+        for name, node in self.doubts.subscripted.items():
+            whole, _, index = name.partition("_")
+            if (
+                index.isdigit()
+                and self.meanings.get(whole, TRUE).type.args[:1] == (REAL,)
+                and name not in self.meanings
+            ):
+                raise InputError(
+                    f"`{name}` has two readings, `{whole}[{index}]` and a name of its own; "
+                    "write that, or rename it",
+                    node.place,
+                )
         if self.setting:
             self.doubts.ranged.add("m")
         self.doubts.check(self.numbers, self.knows)
@@ -274,6 +295,7 @@ class Scope:
         """Bind a name, until its `block` ends, to a variable that no text can spell or capture."""
         self._check_free_to_bind(name, type_)
         self._bound += (name.text,)
+        self._ever_bound.add(name.text)
         variable = self.context.new_variable(name.text, type_)
         self.rename(name.text, variable)
         return variable

@@ -18,7 +18,7 @@ from ..model.vectors import use_of
 from ..syntax.names import NUMBER_SETS
 from ..syntax.tree import Node, free_parts
 from .reader import MAX_COORDINATES, Reader, kind_type, mismatch
-from .vector_terms import as_term, as_vector, space_dimension, vector
+from .vector_terms import as_term, as_vector, refuse_vector, space_dimension, vector
 
 _MEMBERSHIP: dict[str, Callable[[Term], Term]] = {
     "N": build.is_natural,
@@ -85,6 +85,8 @@ def member_range(reader: Reader, members: Term) -> Term | None:
     """What the members of this set lie in, if they are vectors or functions with a signature."""
     if use_of(members)[0] in ("space", "vectors", "maps"):
         return members
+    if use_of(members)[0] in vectors.CLASSES:
+        return sets_of(vectors.SPACE(*use_of(members)[1]))
     x, body = build.open_function(without_marks(members))
     for part in subterms(body):
         match part, use_of(part):
@@ -192,6 +194,7 @@ def membership(reader: Reader, node: Node) -> Term:
         member = found.entries if space_dimension(members) is not None else as_term(found)
     else:
         member = reader.typed(left, members.type.args[0])
+        member = refuse_vector(member, left) if right.kind == "kind" else member
     formula, parts = members(member), _parts(reader, right, members)
     if (finite := finiteness(member)) is not None:
         # An infinite dimension decides the formula before anything in the set is looked at.

@@ -10,6 +10,7 @@ from ..model import vectors
 from ..model.kinds import SEQUENCE, dimension_of
 from ..model.strictness import needing, parted, requiring
 from ..model.vectors import Vector, use_of
+from ..printing.plain_text import to_text
 from ..syntax.tree import Node
 from .reader import Reader, mismatch
 
@@ -41,18 +42,17 @@ def is_zero(node: Node) -> bool:
     return (node.kind, node.text) == ("number", "0")
 
 
-def _dimension_text(dimension: Term) -> str:
-    return (
-        dimension.name.partition("#")[0]
-        if isinstance(dimension, Var)
-        else str(rational(dimension) or "another")
-    )
-
-
 def require_dimension(found: Term, wanted: Term, node: Node) -> None:
     if found != wanted:
-        sizes = f"{_dimension_text(found)}, but dimension {_dimension_text(wanted)}"
+        sizes = f"{to_text(found)}, but dimension {to_text(wanted)}"
         raise InputError(f"this vector has dimension {sizes} must stand here", node.place)
+
+
+def refuse_vector(term: Term, node: Node) -> Term:
+    """Where a sequence is wanted: its members beyond the dimension would be made up."""
+    if term.type == SEQUENCE and as_vector(term) is not None:
+        raise InputError("this is a vector, but a whole sequence must stand here", node.place)
+    return term
 
 
 def vector(reader: Reader, node: Node, dimension: Term | None = None) -> Vector:
@@ -147,7 +147,12 @@ def norm(reader: Reader, node: Node) -> Term:
     if not 1 <= len(node.children) <= 2:
         raise InputError("write `norm(u)`, `norm(u, 1)` or `norm(u, inf)`", node.place)
     subject, *kind = node.children
-    if reader.term(subject).type == REAL and reader.scope.is_plainly_number(reader.term(subject)):
+    is_usual = not kind or kind[0].text in ("1", "2", "inf")
+    if (
+        is_usual
+        and reader.term(subject).type == REAL
+        and reader.scope.is_plainly_number(reader.term(subject))
+    ):
         return op("abs", reader.term(subject))
     found = vector(reader, subject)
     if kind and kind[0].is_name("inf"):

@@ -15,6 +15,8 @@ VERDICTS = ("proved", "conditional", "refuted", "rejected", "unknown", "error")
 RULES = ("inclusion", "complement", "union_bound", "independence", "markov", "hoeffding")
 # A claim or a step may take one of these names, and then hides the rule.
 FURTHER_RULES = ("linearity", "induction", "counting", "quantile", "relabelling", "telescoping")
+# Each stands for the bundled theorems whose names start so, unless a claim or a step takes the name.
+INEQUALITIES = ("cauchy_schwarz", "triangle", "jensen")
 # The hints of a definition's λs end in these, so that a use can be printed as it was written.
 HIDDEN_MARK, WRITTEN_MARK = "#hidden", "#written"
 

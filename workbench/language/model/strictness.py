@@ -73,12 +73,13 @@ def as_written(duty: Obligation) -> Obligation:
     return without_marks(duty)
 
 
-def applied(function: Term, argument: Term) -> Term:
+def applied(function: Term, argument: Term, is_abbreviation: bool = False) -> Term:
     """A function need be defined only at its argument, but a set must be defined as a whole."""
     if (marked := _opened(function)) is not None:
-        return needing(marked[:1], applied(marked[1], argument))
+        return needing(marked[:1], applied(marked[1], argument, is_abbreviation))
     value = function(argument)
-    return needing((argument, function) if value.type == BOOL else (argument,), value)
+    is_set = value.type == BOOL and not is_abbreviation
+    return needing((argument, function) if is_set else (argument,), value)
 
 
 @lru_cache(maxsize=4096)

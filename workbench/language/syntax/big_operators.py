@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import accumulate
 
 from ...faults import InputError
 from .tokens import RELATIONS, Token, nesting
@@ -45,3 +46,21 @@ def mention_after(name: str, tokens: Sequence[Token], at: int, binders: Collecti
         if any(part.means(name) for part in (token, *token.below)):
             return token
     return None
+
+
+def check_last_factor(word: str, names: Collection[str], body: Node, tokens: Sequence[Token]) -> None:
+    """After a product or an extreme, a factor that is no part of it looks just like one that is.
+
+    `tokens` are those of the body. For a sum, and for a size after an extreme, both readings agree.
+    """
+    is_bracketed = len(tokens) < 2 or all(accumulate(map(nesting, tokens[:-1])))
+    if word == "sum" or is_bracketed or not body.is_operation("mul", "div"):
+        return
+    factor = body.children[-1]
+    is_size = factor.kind in ("number", "bars") or (factor.kind, factor.text) == ("call", "norm")
+    is_apart = factor.kind == "binder" or not any(_mentions(factor, name) for name in names)
+    if is_apart and (word == "prod" or not is_size):
+        raise InputError(
+            f"this factor has two readings, inside and outside the `{word}` before it; use brackets",
+            factor.place,
+        )

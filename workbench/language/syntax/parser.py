@@ -6,7 +6,7 @@ import re
 
 from ...faults import InputError
 from ..operators import AND, ATOM, COMPARISON, IFF, IMPLIES, INFIX, NOT, OR, POWER, PRODUCT, RANGE, SIGN
-from .big_operators import as_indices, mention_after
+from .big_operators import as_indices, check_last_factor, mention_after
 from .binder_grammar import BinderGrammar, Ranges
 from .factors import bracket_after, instead_of
 from .names import (
@@ -245,7 +245,8 @@ class Parser(BinderGrammar):
         )
         self.close(opening)
         with self.binding(ranges):
-            body = self.expression(PRODUCT)
+            first, body = self.at, self.expression(PRODUCT)
+        check_last_factor(word, [name.text for name, *_ in ranges], body, self.tokens[first : self.at])
         ranges = [as_indices(parts, body, word) for parts in ranges]
         for name, *_ in ranges:
             if name.text not in self.roles and (

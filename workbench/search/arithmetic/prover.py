@@ -58,6 +58,11 @@ def seems_false(goal: Term, facts: Sequence[Theorem]) -> bool:
     return is_falsified(goal, relevant(goal, list(filter(is_plain, _literals_of(facts)))))
 
 
+def fails_somewhere(goal: Term, facts: Sequence[Theorem]) -> bool:
+    """As `seems_false`, where sums and the values of unknown functions count as variables."""
+    return is_falsified(goal, relevant(goal, _literals_of(facts)))
+
+
 def normal_form(term: Term, facts: Sequence[Theorem]) -> Term:
     """A guess at a plainer way to write the term."""
     given = relevant(term, list(filter(is_polynomial, _literals_of(facts))))

@@ -6,25 +6,26 @@ from collections.abc import Iterator
 from dataclasses import replace as changed
 from itertools import combinations
 
-from ...kernel.build import TRUE, conj, eq, ge, gt, le
+from ...kernel.build import as_range, conj, eq, ge, gt, le
 from ...kernel.smt import conclude
 from ...kernel.sorts import REAL
 from ...kernel.terms import App, Lam, Term, subterms
-from ...kernel.theorem import Theorem, detach
+from ...kernel.theorem import Theorem
+from ...language.model.setting import has_probability
+from ...language.model.vectors import use_of
 from ...runtime.budget import remembered, spend
-from ..arithmetic.prover import prove_counting
-from ..facts import Facts, across, apply, fingerprint, first, successes, with_facts
+from ..arithmetic.prover import fails_somewhere, prove_counting
+from ..facts import Facts, across, by_cases, fingerprint, first, split, successes, with_facts
 from ..probability.background import background
-from ..quantifiers.instances import instance_at
-from ..quantifiers.matching import closed_terms, values_for
 from ..shapes import is_comparison, is_op, uses
 from ..sums.recursions import equations, recursions
-from ..sums.simplifying import Simplifier, linearly
-from ..sums.termwise import compared
+from ..sums.simplifying import Simplifier, squares
+from ..sums.single_terms import about_one_term, ground, instances, seems_false_here
+from ..sums.termwise import aggregates, compared, without_aggregates
 from .convexity import convex_instances, same_arguments
 from .method import Search
 
-_MOST_INSTANCES, _MOST_SUMS = 40, 12
+_MOST_SUMS = 12
 
 
 def is_algebraic(goal: Term, facts: Facts) -> bool:
@@ -44,12 +45,59 @@ def _is_at_a_vector(term: Term) -> bool:
     return isinstance(term, App) and term.type == REAL and isinstance(term.argument, Lam)
 
 
+def is_about_vectors(goal: Term, facts: Facts) -> bool:
+    """Or about products or a recursion. The searches that are made for probabilities only get lost there."""
+    is_named = any(name for name, _ in map(use_of, subterms(goal)))
+    return bool(is_named or recursions(facts) or uses(["prod"], goal)) and not has_probability(goal)
+
+
 def by_algebra(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     if search.is_deepest or search.effort == "linear" or not is_algebraic(goal, facts):
         return None
+    ways = [_as_a_whole, _term_by_term] if search.on_vectors else [_as_a_whole]
+    if (
+        "telescoping" not in search.rules
+        and _is_nested(goal)
+        and not any(one.family for one in search.lemmas)
+    ):
+        ways.reverse()
+    return first(way(goal, facts, search) for way in ways)
+
+
+def _is_nested(goal: Term) -> bool:
+    """Whether it compares sums of sums over one set, which are costly to multiply out."""
+    totals = aggregates(goal)
+    return len(
+        {total.args[0] for total in totals if uses(["sum"], total.args[1], under_binders=True)}
+    ) == 1 and (len({total.args[0] for total in totals}) == 1 < len(totals))
+
+
+def _term_by_term(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    if search.depth > 1 or (len({total.args[0] for total in aggregates(goal)}) > 1 and search.is_first_pass):
+        return None
+
+    def prove(part: Term, known: Facts) -> Theorem | None:
+        return (
+            None
+            if not search.lemmas and not aggregates(part) and seems_false_here(part, known)
+            else search.deeper.prove(part, known)
+        )
+
+    for sums in compared(goal, without_aggregates(facts, goal), prove):
+        plain = ground(with_facts(facts, sums), facts)
+        theorem = conclude(goal, plain)
+        if (theorem := prove_counting(goal, plain, "quick")[0] if theorem is None else theorem) is not None:
+            return theorem
+    return None
+
+
+def _as_a_whole(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     key = (by_algebra, goal, fingerprint(facts), tuple(lemma.name for lemma in search.lemmas))
     simpler, chain, known = remembered(key, lambda: _prepared(goal, facts, search))
     theorem = conclude(simpler, known)
+    condition = _choice([goal, *(step.formula.children[1] for step in chain)], simpler)
+    if theorem is None and condition is not None:
+        return by_cases(goal, condition, facts, lambda _, case: by_algebra(goal, case, search.deeper))
     if theorem is None:
         theorem, units = prove_counting(simpler, known, "full" if search.effort == "full" else "quick")
         spend(units // 4)
@@ -58,22 +106,32 @@ def by_algebra(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     return theorem
 
 
+def _choice(forms: list[Term], simplest: Term) -> Term | None:
+    """The condition of an `if` between vectors or inside a sum, as it first turned up, if one is left."""
+
+    def hidden(formula: Term) -> Iterator[Term]:
+        inside = subterms(*(total.args[1] for total in uses(("sum", "prod"), formula)))
+        return (part.args[0] for part in inside if is_op(part, "ite") and not part.args[0].loose)
+
+    return next((one for form in forms for one in hidden(form)), None) if list(hidden(simplest)) else None
+
+
 def _prepared(goal: Term, facts: Facts, search: Search) -> tuple[Term, list[Theorem], Facts]:
     """The goal in its simplest form, the equations that lead there, and plain facts in theirs."""
     aside = changed(search.aside.deeper, effort="quick")
     own = {fact.formula for fact, _ in recursions(facts)}
     general = tuple(fact for fact in facts if is_op(fact.formula, "forall") and fact.formula not in own)
-    known = _ground(tuple(fact for fact in facts if not is_op(fact.formula, "forall")), facts)
+    known = ground(tuple(fact for fact in facts if not is_op(fact.formula, "forall")), facts)
     simplifier, chain, seen = Simplifier(facts, equations(facts)), list[Theorem](), set[Term]()
     for round_ in range(3):
         stated = [goal, *(fact.formula for fact in known)]
-        new = [*_instances(general, stated, seen), *_signs(stated, seen, facts, aside)]
+        new = [*instances(general, stated, seen), *_signs(stated, seen, facts, aside)]
         if round_ < 2:
             new += (
                 *convex_instances(goal, known, general, aside),
-                *search.with_lemmas(conj(*stated), facts)[len(facts) :],
+                *search.with_lemmas(conj(*stated), facts, families=True)[len(facts) :],
             )
-        known = _ground(with_facts(known, new), with_facts(facts, known))
+        known = ground(with_facts(known, new), with_facts(facts, known))
         goal, further, known = simplifier.simplified(goal, known)
         chain += further
         if not further and not new and round_:
@@ -83,45 +141,18 @@ def _prepared(goal: Term, facts: Facts, search: Search) -> tuple[Term, list[Theo
     return goal, chain, with_facts(known, _same_sums(goal, known, facts, aside))
 
 
-def _ground(facts: Facts, context: Facts) -> Facts:
-    """Each fact without those of its conditions that are plain; and without those that are still general."""
-    found: list[Theorem] = []
-    for fact in facts:
-        if is_op(fact.formula, "implies") and (plain := apply(fact, context, linearly)) is not None:
-            found += _ground(with_facts((), [plain]), context)
-        elif not uses(("forall", "exists", "prob", "mean"), fact.formula) and not is_op(
-            fact.formula, "implies"
-        ):
-            found.append(fact)
-    return tuple(found)
-
-
-def _instances(general: Facts, stated: list[Term], seen: set[Term]) -> Iterator[Theorem]:
-    terms, pending, count = closed_terms(*stated), list(general), 0
-    for fact in pending:
-        formula = fact.formula
-        if is_op(formula, "implies") and is_op(formula.args[1], "forall", "and"):
-            pending += (
-                with_facts((), successes([apply(fact, general, linearly)])) if formula.args[0] == TRUE else ()
-            )
-        if not is_op(formula, "forall"):
-            yield fact
-            continue
-        for value in values_for(formula, terms, guessing=False):
-            found = detach(instance_at(formula, value), fact)
-            if found.formula not in seen and count < _MOST_INSTANCES:
-                seen.add(found.formula)
-                count += 1
-                pending += with_facts((), [found])
-
-
 def _signs(stated: list[Term], seen: set[Term], facts: Facts, search: Search) -> Iterator[Theorem]:
     """What is known of a term without being asked, and the sign of each sum whose terms have one."""
     for term in subterms(*stated, under_binders=False):
         if term not in seen:
             seen.add(term)
+            if is_op(term, "sum"):  # where it telescopes, its first and last terms are left
+                at_ends = uses(["sum"], *map(term.args[1], as_range(term.args[0]) or ()))
+                yield from (next(split(law)) for total in at_ends for law in squares(total, facts))
             yield from background(term) if not is_op(term, "sum", "card") else ()
-            if is_op(term, "sum"):
+            if of_squares := list(squares(term, facts)):
+                yield next(split(of_squares[0]))
+            elif is_op(term, "sum"):
                 for sign in (gt(term, 0), ge(term, 0), le(term, 0)):
                     if (found := _termwise(sign, facts, search)) is not None:
                         yield found
@@ -132,11 +163,11 @@ def _termwise(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     def pointwise(part: Term, known: Facts) -> Theorem | None:
         if not is_comparison(part):
             return search.prove(part, known)
-        general = tuple(fact for fact in known if is_op(fact.formula, "forall"))
-        instances = _ground(with_facts((), _instances(general, [part], set())), known)
-        plain = _ground(tuple(fact for fact in known if not uses(("sum", "forall"), fact.formula)), known)
+        known = about_one_term(part, known)
         spend(3)
-        return prove_counting(part, (*plain, *instances), "quick")[0]
+        if fails_somewhere(part, known):
+            return None
+        return prove_counting(part, known, "quick")[0]
 
     return first(conclude(goal, summed) for summed in compared(goal, facts, pointwise))
 

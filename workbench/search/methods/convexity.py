@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from ...kernel.axioms.logic import extensionality, instance
-from ...kernel.build import eq, fresh, rational
+from ...kernel.build import eq, fresh, le, rational
 from ...kernel.smt import conclude
 from ...kernel.sorts import REAL
 from ...kernel.terms import App, Lam, Op, Term, Var, lam, subterms
-from ...kernel.theorem import Theorem, detach
-from ..arithmetic.prover import normal_form
-from ..facts import Facts, apply, scope, successes
+from ...kernel.theorem import Theorem, assume, detach
+from ..arithmetic.prover import fails_somewhere, normal_form
+from ..facts import Facts, apply, scope, successes, with_facts
 from ..shapes import is_op
 from ..sums.expanding import multiplied_out
 from ..sums.linear_forms import ZERO
+from ..sums.single_terms import seems_false_here
 from .method import Search
 
 _MOST_ARGUMENTS = 7
@@ -36,11 +37,21 @@ def _entry(argument: Term, place: Var) -> Term:
     return value.args[1] if is_op(value, "ite") and argument.type != REAL else value
 
 
+def _places(vector: Term, place: Var) -> tuple[Term, ...]:
+    return vector(place).children[:1] if vector.type != REAL and is_op(vector(place), "ite") else ()
+
+
 def same_arguments(stated: list[Term], facts: Facts, search: Search) -> Iterator[Theorem]:
     """That a function has one value at two spellings of a vector or a number."""
     for function, arguments in _values(stated).items():
         for a, b in combinations(arguments, 2):
-            if (isinstance(a, Lam) and isinstance(b, Lam)) or (a.type == REAL and a.children and b.children):
+            is_spelled = (isinstance(a, Lam) and isinstance(b, Lam)) or (
+                a.type == REAL and a.children and b.children
+            )
+            place = fresh("i", REAL, a, b)
+            if is_spelled and not seems_false_here(
+                eq(_entry(a, place), _entry(b, place)), with_facts(facts, map(assume, _places(a, place)))
+            ):
                 law = extensionality(a, b) if a.type != REAL else None
                 same = (
                     search.close(eq(a, b), facts, "quick")
@@ -66,6 +77,8 @@ def convex_instances(goal: Term, known: Facts, general: Facts, search: Search) -
                     continue
                 arguments = _values([goal, *(one.formula for one in known)]).get(function, [])
                 for u, v, t in _between(arguments, kind, (*known, *general)):
+                    if any(fails_somewhere(side, known) for side in (le(0, t), le(t, 1))):
+                        continue
                     found = fact
                     for value in (u, v, t):
                         found = detach(instance(found.formula, value), found)

@@ -88,7 +88,8 @@ def _predicates(goal: Term, facts: Facts) -> Iterator[tuple[Term, Term | None]]:
     known = [fact.formula for fact in facts]
     ends = {v for index in indices_in(written_out(goal)[0]) for v in index.free}
     dimensions = {arguments[0] for name, arguments in map(use_of, subterms(goal)) if name and arguments}
-    for n in variables([goal]):
+    starts = {v for part in subterms(written_out(goal)[0]) if (span := as_range(part)) for v in span[0].free}
+    for n in sorted(variables([goal]), key=lambda v: v in starts):
         if n in ends - dimensions and is_integer(n) in known and (low := _lower_end(n, known)) is not None:
             t = fresh("t", REAL, goal, *scope(facts))
             yield lam(t, implies(integer_range(low, n)(t), replace(goal, {n: t}))), n

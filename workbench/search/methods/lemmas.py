@@ -36,6 +36,7 @@ class Lemma:
     values: Mapping[Var, Term] = field(default_factory=dict)
     point: Type = POINT  # what the claim's type of points stands for here
     most: int = 4  # instances
+    family: str = ""  # the name after `by`, where that stands for several claims
     # For the message: the instances that were found, the assumption that the best match could not prove,
     # and the parts of the claim for which the step has no match.
     fitted: list[Term] = field(default_factory=list)

@@ -20,8 +20,10 @@ from ..probability.generality import is_general, without_idle_erm
 from ..probability.unfolding import meanings
 from ..quantifiers.closing import Effort, close
 from ..quantifiers.matching import Terms, closed_terms
+from ..shapes import uses
+from ..sums.single_terms import seems_false_of_a_term
 from .lemmas import Lemma
-from .written_out import spelled_out, through_definitions
+from .written_out import spelled_out, through_definitions, written_out
 
 # A method answers with the goal as a theorem, with further facts for the methods after it, or with None.
 Method = Callable[[Term, Facts, "Search"], Theorem | Facts | None]
@@ -47,6 +49,13 @@ class Methods(NamedTuple):
     aggregate: tuple[Method, ...]
 
 
+def _has_false_term(condition: Term, facts: Facts) -> bool:
+    key = (seems_false_of_a_term, condition, fingerprint(facts))
+    return remembered(
+        key, lambda: seems_false_of_a_term(written_out(condition)[0], with_facts((), map(spelled_out, facts)))
+    )
+
+
 def named(rule: str, method: Method) -> Method:
     """The method, for a step that names this rule after `by`."""
     return lambda goal, facts, search: method(goal, facts, search) if rule in search.rules else None
@@ -70,6 +79,7 @@ class Search:
     effort: Effort = "quick"
     depth: int = 0
     uses_laws: bool = True
+    on_vectors: bool = False
     fits: list[Fit] = field(default_factory=list, compare=False)  # for the message, if the step fails
 
     def solve(self, goal: Term, facts: Facts) -> Theorem | None:
@@ -150,24 +160,31 @@ class Search:
                 attempts[effort] = close(goal, facts, background, effort)
         return first(attempts.values())
 
-    def with_lemmas(self, goal: Term, facts: Facts, spell: bool = True) -> Facts:
+    def with_lemmas(self, goal: Term, facts: Facts, spell: bool = True, families: bool = False) -> Facts:
         """The facts, and those instances of the named claims that fit the terms in hand."""
-        if not self.lemmas:
+        lemmas = [lemma for lemma in self.lemmas if families or not lemma.family]
+        if not lemmas:
             return facts
         terms = closed_terms(goal, *(fact.formula for fact in reversed(facts)))
-        found = [instance for lemma in self.lemmas for instance in self._instances(lemma, terms, facts)]
+        found = [instance for lemma in lemmas for instance in self._instances(lemma, terms, facts)]
         return with_facts(facts, map(spelled_out, found) if spell else found)
 
     def _instances(self, lemma: Lemma, terms: Terms, facts: Facts) -> list[Theorem]:
         """A wrong match has a false assumption, which is slow to fail. The first pass tries those last."""
         prove, doubted = self.aside.deeper.prove, []
+        on_sums = bool(uses(("sum", "prod"), written_out(lemma.proved.theorem.formula)[0]))
 
         def unless_doubted(required: Term, known: Facts) -> Theorem | None:
-            if all(fact.formula != required for fact in known) and seems_false(required, known):
+            is_stated = any(fact.formula == required for fact in known)
+            if not is_stated and (
+                seems_false(required, known) or (on_sums and _has_false_term(required, known))
+            ):
                 doubted.append(required)
                 return None
             return prove(required, known)
 
+        if lemma.family:  # most of its forms do not fit
+            return lemma.instances(terms, facts, unless_doubted)
         if self.is_first_pass:
             before, found = lemma.required, lemma.instances(terms, facts, unless_doubted)
             if found or not doubted:

@@ -25,7 +25,7 @@ from ..arithmetic.prover import normal_form, prove
 from ..arithmetic.ranges import is_curved
 from ..arithmetic.relevance import leaves_of, literals, parts, relevant
 from ..arithmetic.sample_points import estimate, sample_points
-from ..facts import Facts, all_proved, first, introduce, successes, with_facts
+from ..facts import Facts, all_proved, as_stated, first, introduce, successes, with_facts
 from ..probability.comparing import Comparer
 from ..probability.events import probabilities
 from ..probability.setting_lemmas import size_facts
@@ -41,6 +41,8 @@ _MOST_IDENTITIES = 24
 
 
 def plainly(goal: Term, facts: Facts, with_identities: bool = True) -> Theorem | None:
+    if (theorem := introduce(goal, facts, as_stated)) is not None:
+        return theorem
     if has_definitions(goal, facts) and (theorem := close(goal, facts, size_facts, "linear")) is not None:
         return theorem
     settle = partial(_settle, with_identities)

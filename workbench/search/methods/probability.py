@@ -38,6 +38,8 @@ def by_bounds(goal: Term, facts: Facts, search: Search) -> Theorem | None:
         return None
     if (theorem := search.close(goal, facts, "glance")) is not None:
         return theorem
+    if search.on_vectors and (search.depth or search.is_first_pass):
+        return None
     known = {fact.formula for fact in facts}
     for prob in probabilities(goal):
         for condition in fixed_conditions(prob.args[1]):
@@ -183,7 +185,7 @@ def by_quantile(goal: Term, facts: Facts, search: Search) -> Theorem | None:
         match part:
             case Op("le", (Op("prob", (distribution, event)), mass)) if t not in mass.free:
                 z, inner = open_function(event, goal, t)
-                match guard_and_rest(inner):
+                match guard_and_rest(inner) if is_op(inner, "and") else (conj(), inner):
                     case within, Op("lt", (position, _)) if t not in conj(within).free | position.free:
                         rule = quantile(distribution, lam(z, within), lam(z, position), mass)
                         found = apply(rule, facts, prove)

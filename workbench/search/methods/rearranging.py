@@ -12,6 +12,7 @@ from ..probability.events import probabilities
 from ..probability.generality import is_general
 from ..quantifiers.closing import close, from_stated_numbers
 from ..quantifiers.instances import after_one_round
+from ..shapes import is_comparison
 from ..sums.sum_facts import rearrangements, sum_facts
 from ..sums.termwise import aggregates, compared, expanded, without_aggregates
 from .method import Search
@@ -30,9 +31,17 @@ def as_written(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     """Many steps need only the defined names, and the written-out formulas are far larger."""
     has_names = has_definitions(goal, facts)
     with_sums = (
-        search.quick and not search.rules and _is_about_sums(goal) and (has_names or is_general(goal, facts))
+        search.quick
+        and not search.on_vectors
+        and not search.rules
+        and _is_about_sums(goal)
+        and (has_names or is_general(goal, facts))
     )
-    if not (has_names or with_sums) or (search.quick and "induction" in search.rules):
+    if (
+        not (has_names or with_sums)
+        or (search.on_vectors and is_comparison(goal) and not search.lemmas)
+        or (search.quick and "induction" in search.rules)
+    ):
         return None
     plain = Search(search.methods, lemmas=search.lemmas, quick=True)
     known = plain.with_lemmas(goal, facts, spell=False)

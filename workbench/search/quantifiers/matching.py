@@ -42,6 +42,8 @@ def match(pattern: Term, term: Term, unknowns: Collection[Var], found: Assignmen
                 yield extended
         if not matched and (solved := _solve(pattern, term, unknowns)) is not None:
             yield from match(*solved, unknowns, found)
+        elif not matched and is_op(pattern, "mul") and _abstraction(pattern.args[0], Num(1), unknowns):
+            yield from _match_all(pattern.args, (Num(1), term), unknowns, found)  # weights that are all 1
 
 
 def _abstraction(pattern: Term, term: Term, unknowns: Collection[Var]) -> tuple[Var, Term] | None:
@@ -272,7 +274,12 @@ def joint_matches(formula: Term, unknowns: Collection[Var], terms: Terms) -> Ite
         elif patterns and patterns[0].free & functions <= found.keys():
             yield from extended(patterns[1:], found, used)
         elif patterns:
-            for term in terms.like(patterns[0], unknowns):
+            over = [
+                op("sum", term.children[0], lam(Var("i", kind), Num(1)))
+                for term in used[:1]
+                if (kind := term.children[0].type.args[0])
+            ]
+            for term in (*terms.like(patterns[0], unknowns), *over):
                 for further in match(patterns[0], term, unknowns, found) if term not in used else ():
                     yield from extended(patterns[1:], further, (*used, term))
 

@@ -15,26 +15,41 @@ from ...kernel.build import (
     as_range,
     combination,
     eq,
+    ge,
     negate,
     open_function,
     rational,
 )
 from ...kernel.smt import conclude
-from ...kernel.sorts import REAL
+from ...kernel.sorts import REAL, Type, function_type, set_type
 from ...kernel.terms import App, Lam, Num, Op, Term, Var, lam, op, replace, subterms
-from ...kernel.theorem import Theorem, detach
+from ...kernel.theorem import Theorem, conjoin, detach, discharge
 from ...runtime.budget import spend
 from ..arithmetic.prover import prove
-from ..facts import Facts, across, apply, as_stated, assuming, first, scope, successes, sure, with_facts
+from ..caching import lemma
+from ..facts import (
+    Facts,
+    across,
+    apply,
+    as_stated,
+    assuming,
+    at_terms,
+    first,
+    scope,
+    successes,
+    sure,
+    with_facts,
+)
 from ..quantifiers.instances import integer_facts
-from ..shapes import is_op, uses
+from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck
 from .collapsing import by_partial_sums
 from .expanding import multiplied_out
 from .indices import gap, indices_in, split_index, tidy
 from .linear_forms import ONE, ZERO
-from .termwise import summed_equation
+from .termwise import compared, summed_equation
 
+_OVER, _BASE = Var("A", set_type(Type("X"))), Var("f", function_type(Type("X"), REAL))
 _MOST_ROUNDS, _MOST_UNROLLED = 40, 12
 
 
@@ -96,11 +111,17 @@ class Simplifier:
     def _equation(self, leaf: Term) -> Theorem | None:
         if leaf not in self._equations:
             self._equations[leaf] = first(self._attempts(leaf))
+            spend(1)
         return self._equations[leaf]
 
     def _attempts(self, leaf: Term) -> Iterator[Theorem | None]:
         if untidy := {index: tidy(index) for index in indices_in(leaf) if tidy(index) != index}:
             yield rewritten(leaf, list(successes(conclude(eq(old, new), ()) for old, new in untidy.items())))
+        for choice in (part for part in subterms(leaf) if is_op(part, "ite") and not part.args[0].loose):
+            condition, then, otherwise = choice.args
+            for case, value in ((condition, then), (negate(condition), otherwise)):
+                if (stated := as_stated(case, self._facts)) is not None and not choice.loose:
+                    yield rewritten(leaf, [sure(conclude(eq(choice, value), [stated]))])
         for member in self._members(leaf):
             base, offset = split_index(member.argument)
             if offset > 0 or base == ZERO:
@@ -110,6 +131,8 @@ class Simplifier:
                 for case, value in ((condition, then), (negate(condition), otherwise)):
                     if (known := linearly(case, self._facts)) is not None:
                         yield conclude(eq(leaf, value), [known])
+            case Op("pow", (Op("sqrt", (total,)), _)):
+                yield from (conclude(eq(leaf, total), [law]) for law in squares(total, self._facts))
             case Op("card", (members,)) if ends := as_range(members):
                 yield linearly(eq(leaf, tidy(ends[1] - ends[0] + 1)), self._facts)
             case Op("sum" | "prod", (members, _)):
@@ -236,16 +259,39 @@ class Simplifier:
         return None
 
     def _unshifted(self, leaf: Op) -> Theorem | None:
+        if (ends := as_range(leaf.args[0])) is None:
+            return None
         x, body = open_function(leaf.args[1], leaf)
         shifted = {part: offset for part in _linear_in(x, body) if (offset := gap(part, x)) is not None}
         least = min(shifted.values(), default=0)
-        if not least or least.denominator != 1 or (ends := as_range(leaf.args[0])) is None:
+        if not least or least.denominator != 1:
             return None
         summand = lam(
             x, replace(body, {part: tidy(x + (offset - least)) for part, offset in shifted.items()})
         )
         law = apply(by_partial_sums(summand, tidy(ends[0] + least), *ends, Num(least)), self._facts, linearly)
         return None if law is None else self._from(leaf, law)
+
+
+def squares(total: Term, facts: Facts) -> Iterator[Theorem]:
+    """That a sum of squares is not negative, and so is the square of its root."""
+    match total:
+        case Op("sum", (over, Lam(kind, Op("pow", (base, Num(2))), hint))):
+            law = at_terms(_squares(), {_OVER: over, _BASE: Lam(kind, base, hint)})
+            yield from successes([apply(law, facts, _finite)])
+
+
+@lemma
+def _squares() -> Theorem:
+    x, finite = Var("x", _OVER.type.args[0]), op("finite", _OVER)
+    total = op("sum", _OVER, lam(x, _BASE(x) ** 2))
+    sign = sure(conclude(ge(total, 0), next(compared(ge(total, 0), assuming((), finite), _plainly))))
+    root = sure(prove(eq(op("sqrt", total) ** 2, total), (sign,), "quick"))
+    return discharge(conjoin(sign, root), finite)
+
+
+def _plainly(goal: Term, facts: Facts) -> Theorem | None:
+    return prove(goal, facts, "quick") if is_comparison(goal) else as_stated(goal, facts)
 
 
 def rewritten(term: Term, equations: Sequence[Theorem]) -> Theorem:
@@ -257,6 +303,9 @@ def rewritten(term: Term, equations: Sequence[Theorem]) -> Theorem:
 def _leaves(terms: Sequence[Term]) -> Iterator[Term]:
     """The numbers of which arithmetic knows nothing, and the choices; also inside arguments."""
     for part in subterms(*terms, under_binders=False):
+        match part:
+            case Op("pow", (Op("sqrt", (Op("sum"),)), Num(2))):
+                yield part
         if part.type == REAL and (
             isinstance(part, App) or is_op(part, "ite", "sum", "prod", "card", "least", "inf", "fst", "snd")
         ):
@@ -279,6 +328,7 @@ def _pointwise(x: Var, body: Term, facts: Facts) -> Iterator[Theorem]:
                     and place.loose
                     and not place.children
                     and u not in value.free
+                    and not uses(["rec"], value)
                     and u(x) in subterms(body)
                 ):
                     yield from successes([apply(detach(instance(fact.formula, x), fact), facts, linearly)])
