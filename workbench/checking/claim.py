@@ -31,8 +31,8 @@ from ..search.methods.lemmas import Lemma
 from ..search.outlines.finder import Finder, means_of_erm
 from ..search.outlines.proof_text import proof_text
 from ..search.outlines.trials import Trials
-from ..search.refuting import find_refutation, point_text
-from ..search.shapes import is_op
+from ..search.refuting import find_refutation, point_text, refutation_from
+from ..search.shapes import is_op, uses
 from ..search.steps import solve
 from .advice import condition_text, obstacle, what_was_tried, where_was_looked
 from .base_two import base_two_notes
@@ -185,6 +185,8 @@ class _Judge:
         goal = self._claim.show.term
         yield introduce(goal, facts, prove_by_induction)
         yield solve(goal, facts, (*RULES, "telescoping"), quick=True, memory=memory)
+        if uses(["card"], goal):
+            yield solve(goal, facts, ["counting"], quick=True, memory=memory)
         if lemmas := self._standard_facts():
             yield solve(goal, facts, RULES, lemmas, quick=True, memory=memory)
         if invites_induction(goal, facts):
@@ -309,7 +311,9 @@ class _Judge:
         if failure is not None:
             refuted = refute_by(statement, {}, failure)
             found = describe(refuted)
-        elif (refutation := find_refutation(statement, effort)) is not None:
+        elif refutation := find_refutation(statement, effort) or refutation_from(
+            statement, self._checker.derived
+        ):
             refuted, found = refutation
         else:
             return False

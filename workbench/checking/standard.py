@@ -16,6 +16,7 @@ from ..language.operators import CONNECTIVES, FIELD_OPERATIONS
 from ..runtime.store import THEOREMS
 from ..search.caching import apart
 from ..search.methods.lemmas import Lemma, Supposed
+from ..search.sums.set_shapes import is_union
 from .outcome import Outcome
 from .outline import named_in
 
@@ -71,6 +72,7 @@ def on_classes(*formulas: Term) -> Iterator[Op]:
 
 def _words(*formulas: Term) -> set[str]:
     names = {part.name.removesuffix("_finite") for part in on_classes(*formulas)}
+    names |= {"union" for part in on_classes(*formulas) if is_union(part.args[0])}
     return names | {
         "finite" for part in subterms(*formulas) if isinstance(part, Op) and part.name in ("card", "finite")
     }

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-from ..kernel.build import conj
+from ..kernel.build import FALSE, conj, negate
 from ..kernel.smt import conclude
 from ..kernel.sorts import REAL
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, subterms
-from ..kernel.theorem import Theorem, assume, instantiate
+from ..kernel.theorem import Theorem, assume, discharge, instantiate
 from ..kernel.verdict import failure_at, refute_at, refute_by
 from ..language.model.setting import HYPOTHESIS, SETTING_VARIABLES, is_given
 from ..language.model.standard_definitions import says_measurable
@@ -24,15 +26,17 @@ from .counterexamples.numbers import refute
 from .counterexamples.opening import open_failure
 from .counterexamples.proposals import Effort
 from .counterexamples.worlds.in_setting import Found, refute_in_a_world
-from .facts import Facts, introduce
+from .facts import Facts, assuming, introduce
 from .methods.class_bridge import class_sentences, mentions_class
 from .methods.written_out import written_out
 from .probability.generality import is_general
 from .probability.measurability import listed_class_is_measurable
-from .shapes import is_numeric
+from .shapes import is_numeric, uses
+from .solver import conclude_after_precheck
 from .steps import solve
 
 _PROOF_WORK = {"quick": 60, "medium": 400, "full": 400}
+_OPPOSITE = "The steps of the proof that hold show the opposite of the claim."
 
 
 def find_counterexample(statement: Statement, effort: Effort) -> Counterexample | None:
@@ -58,6 +62,27 @@ def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) 
     equations = [instantiate(step, terms) for part in statement.parts for step in written_out(part)[1]]
     theorem = conclude(failure_at(statement, terms), [failure, *equations])
     return None if theorem is None else (refute_by(statement, terms, theorem, refuted.world), shown)
+
+
+def refutation_from(statement: Statement, steps: Sequence[Theorem]) -> Found:
+    """Where the good steps of a proof give the opposite, any example of the assumptions refutes it."""
+    given = frozenset(statement.assumptions)
+    sure = [step for step in steps if not step.cites and step.hypotheses <= given]
+    opposite = (
+        conclude_after_precheck(negate(statement.conclusion), assuming(tuple(sure), *statement.assumptions))
+        if sure
+        else None
+    )
+    vacuous = Statement(statement.assumptions, FALSE)
+    if opposite is None or (found := find_refutation(vacuous, "quick")) is None:
+        return None
+    example, shown = found
+    terms = example.terms
+    holds = assume(failure_at(vacuous, terms)) if example.theorem is None else example.theorem
+    there = instantiate(discharge(opposite, *statement.assumptions), terms)
+    if (theorem := conclude(failure_at(statement, terms), [holds, there])) is None:
+        return None
+    return refute_by(statement, terms, theorem, example.world), replace(shown, explanation=_OPPOSITE)
 
 
 def _search(statement: Statement, original: Statement, effort: Effort, to_show: bool) -> Found:
@@ -93,6 +118,7 @@ def _needs_a_model(statement: Statement, effort: Effort) -> bool:
     return (
         mentions_class(*parts)
         or is_general(conj(*parts), ())
+        or any(size.args[0].type == HYPOTHESIS for size in uses(["card"], *parts, under_binders=True))
         or (effort != "quick" and any(map(is_unbounded, subterms(*parts))))
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace as changed
 from itertools import combinations, permutations
 
-from ...kernel.axioms.counting import listed_size, subset_size, union_size
+from ...kernel.axioms.counting import image_size, listed_size, subset_size, union_size
 from ...kernel.axioms.expectation import mean_of_indicator
 from ...kernel.axioms.extremes import infimum, minimum
 from ...kernel.axioms.logic import witness
@@ -20,13 +20,13 @@ from ...kernel.terms import Lam, Num, Op, Term, op, replace, subterms
 from ...kernel.theorem import Theorem
 from ...language.model.setting import is_given
 from ..arithmetic.ranges import solved_for
-from ..facts import Facts, Prove, apply, split, successes, with_facts
+from ..facts import Facts, Prove, apply, split, successes, sure, with_facts
 from ..probability.generality import is_general
 from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck
 from ..sums.infima import below_infimum, finite_infimum
 from ..sums.linear_forms import linear_form, polarities
-from ..sums.set_shapes import few_subsets, guard_and_rest, set_of, size_rules
+from ..sums.set_shapes import as_image, few_subsets, guard_and_rest, set_of, size_rules
 from ..sums.sum_facts import same_sums
 from .conditions import by_logic
 from .method import Search
@@ -73,6 +73,10 @@ def _with_counts(goal: Term, facts: Facts, sets: list[Term], terms: list[Op], pr
         before, facts = facts, _with_instances(facts, [instance], by_logic if is_guess else settle, goal)
         if len(facts) > len(before) and conclude_after_precheck(goal, facts) is not None:
             break
+    else:
+        # Where the goal is about members, the sizes may show that one set is no part of another.
+        pairs = permutations(sets, 2) if not uses(["card"], goal) else ()
+        facts = with_facts(facts, (subset_size(*pair) for pair in pairs if pair[0].type == pair[1].type))
     return facts
 
 
@@ -128,6 +132,9 @@ def _counting(goal: Term, sets: list[Term], terms: list[Op]) -> Iterator[tuple[T
     """Each instance, and whether it is a mere guess."""
     sides = [(t.args[0], side) for t, side in polarities(goal) if is_op(t, "card")]
     yield from ((rule, False) for rule in _added_sizes(_in_sizes(goal)))
+    for members, _ in sides:  # an image against the set that it is made from
+        if isinstance(members, Lam) and (found := as_image(members)) is not None and found[0] in dict(sides):
+            yield image_size(*found), False
     for (part, low), (whole, high) in permutations(sides, 2):
         if low < high and part != whole and part.type == whole.type:
             yield subset_size(part, whole), False
@@ -158,10 +165,17 @@ def _added_sizes(goal: Term) -> Iterator[Theorem]:
                 facing = (size.args[0] for size, sign in parts if is_op(size, "card") and sign != side)
                 others = [other for other in facing if other.type == left.type and other not in (left, right)]
                 element = left.type.args[0]
-                yield from (union_size(left, right), set_size(intersection(left, right)))
+                yield from (union_size(left, right), _counted(intersection(left, right)))
                 if side < 0 and len(others) == 1:
                     # One set holds as much as two only if they are disjoint.
                     others.append(listed_set(element, ()))
                     yield listed_size(element, ())
                 for own, other in zip((union(left, right), intersection(left, right)), others, strict=False):
                     yield subset_size(own, other) if side < 0 else subset_size(other, own)
+
+
+def _counted(members: Term) -> Theorem:
+    """That a size is not negative. Whether the set is empty is costly to ask."""
+    return sure(
+        conclude(implies(op("finite", members), op("ge", op("card", members), 0)), [set_size(members)])
+    )

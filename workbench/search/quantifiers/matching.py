@@ -143,7 +143,7 @@ def candidates(
     if variable.type == BOOL:
         return [op("and"), op("or")]
     unknowns, patterns, telling = _patterns(variable, frozenset(others), formula)
-    found = _matches(variable, unknowns, telling, terms)
+    found = _from_equations(variable, unknowns, patterns) + _matches(variable, unknowns, telling, terms)
     events = [pattern for pattern in telling if is_op(pattern, "prob")]
     if variable.type == REAL and events and not _matches(variable, unknowns, events, terms):
         found = _constants_in_events(terms) + found
@@ -218,6 +218,13 @@ def _matches(variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term], 
         for assignment in _assignments(pattern, term, unknowns)
         if variable in assignment
     ]
+
+
+def _from_equations(variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term]) -> list[Term]:
+    """Where two sets or functions are written out and are to be equal, one is held against the other."""
+    equations = (p.args for p in patterns if is_op(p, "eq") and all(isinstance(a, Lam) for a in p.args))
+    sides = (pair for a, b in equations for pair in ((a, b), (b, a)) if pair[1].free.isdisjoint(unknowns))
+    return [one[variable] for pair in sides for one in _assignments(*pair, unknowns) if variable in one]
 
 
 def _head(term: Term) -> Hashable:

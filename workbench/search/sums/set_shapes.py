@@ -40,6 +40,10 @@ def is_range(members: Term) -> bool:
     return isinstance(members, Lam) and range_ends(Bound(0, members.parameter), members.body) is not None
 
 
+def is_union(members: Term) -> bool:
+    return isinstance(members, Lam) and is_op(members.body, "or")
+
+
 def guard_and_rest(formula: Term) -> tuple[Term, Term]:
     """`x in T and P` as its two parts."""
     if is_op(formula, "and") and formula.args:

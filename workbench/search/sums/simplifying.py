@@ -33,6 +33,7 @@ from .collapsing import by_partial_sums
 from .expanding import multiplied_out
 from .indices import gap, indices_in, split_index, tidy
 from .linear_forms import ONE, ZERO
+from .sum_facts import singled_out
 from .termwise import summed_equation
 
 _MOST_ROUNDS, _MOST_UNROLLED = 40, 12
@@ -115,6 +116,10 @@ class Simplifier:
             case Op("sum" | "prod", (members, _)):
                 ends = as_range(members)
                 if ends and (length := gap(ends[1], ends[0])) is not None and length < _MOST_UNROLLED:
+                    yield self._without_last(leaf, *ends)
+                if ends and any(
+                    gap(ends[1], k) == 0 for k in singled_out(*open_function(leaf.args[1], leaf))
+                ):
                     yield self._without_last(leaf, *ends)
                 if leaf.name == "sum":
                     yield self._multiplied_out(leaf)
@@ -236,10 +241,12 @@ class Simplifier:
         return None
 
     def _unshifted(self, leaf: Op) -> Theorem | None:
+        if (ends := as_range(leaf.args[0])) is None:
+            return None
         x, body = open_function(leaf.args[1], leaf)
         shifted = {part: offset for part in _linear_in(x, body) if (offset := gap(part, x)) is not None}
         least = min(shifted.values(), default=0)
-        if not least or least.denominator != 1 or (ends := as_range(leaf.args[0])) is None:
+        if not least or least.denominator != 1:
             return None
         summand = lam(
             x, replace(body, {part: tidy(x + (offset - least)) for part, offset in shifted.items()})

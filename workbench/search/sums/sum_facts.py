@@ -53,7 +53,7 @@ def only_terms(equation: Term) -> Iterator[Theorem]:
     """For a side that is a sum in which all terms but one may vanish."""
     for side in equation.children:
         if is_op(side, "sum"):
-            members = _singled_out(*open_function(side.args[1], side))
+            members = singled_out(*open_function(side.args[1], side))
             yield from (only_term(side.args[0], side.args[1], member) for member in members)
 
 
@@ -77,7 +77,7 @@ def _of_one(totals: Sequence[Op], goal: Term, facts: Facts) -> Iterator[Theorem]
         over, summand = total.args
         yield from swapped(total)
         if total.name == "sum":
-            for member in _singled_out(*open_function(summand, total)):
+            for member in singled_out(*open_function(summand, total)):
                 yield only_term(over, summand, member)
                 yield single_term(over, summand, member)
             known = (fact.formula for fact in facts)
@@ -88,7 +88,7 @@ def _of_one(totals: Sequence[Op], goal: Term, facts: Facts) -> Iterator[Theorem]
                 yield single_term(over, summand, member)
 
 
-def _singled_out(x: Term, body: Term) -> Iterator[Term]:
+def singled_out(x: Term, body: Term) -> Iterator[Term]:
     """Each k for which the summand asks whether x = k."""
     for part in uses(("eq", "ne"), body, under_binders=True):
         other = part.args[part.args[0] == x]
