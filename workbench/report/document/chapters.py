@@ -14,6 +14,8 @@ _COURSE = (
     "first_examples",
     "tightest_fit",
     "vc_dimension",
+    "halfspaces",
+    "unions",
     "counting_step",
     "growth",
     "no_free_lunch",

@@ -17,6 +17,7 @@ from ...language.model.setting import IS_ERM_RULE, POINT, SETTING_VARIABLES, on
 from ...runtime.budget import check_time
 from ..facts import Facts, Prove
 from ..quantifiers.matching import Terms, candidates, joint_matches
+from ..solver import conclude_after_precheck
 from .written_out import written_out
 
 _MAX_TRIES = 60
@@ -48,6 +49,7 @@ class Lemma:
         return Statement(tuple(assumptions), conclusion)
 
     def instances(self, terms: Terms, facts: Facts, prove: Prove) -> list[Theorem]:
+        """The first of the terms is the goal."""
         statement = self.statement
         in_setting = on(self.point, IS_ERM_RULE) in statement.assumptions
         fixed = [on(self.point, variable) for variable in SETTING_VARIABLES] if in_setting else []
@@ -81,6 +83,10 @@ class Lemma:
             is_idle = variable not in general.formula.free
             shape = implies(conj(*required), general.formula) if is_idle else general.formula
             guesses = candidates(variable, rest, conj(shape, written_out(shape)[0]), terms, usual)
+            if variable.type == REAL and not candidates(variable, rest, shape, terms, guessing=False):
+                # The conclusion does not tell it, but a bound that is assumed may.
+                told = candidates(variable, rest, conj(*required), terms, guessing=False)
+                guesses = list(dict.fromkeys((*told, *guesses)))
             if not guesses:
                 parts = subterms(statement.conclusion, under_binders=False)
                 self.unmatched += (p for p in parts if unknowns[variable] in p.free and p.type == REAL)
@@ -102,7 +108,15 @@ class Lemma:
                 yield from fit(instantiate(general, assignment), at_these, rest, ())
 
         found = list(islice(jointly(), self.most)) or list(
-            islice(fit(general, required, list(unknowns), ()), self.most)
+            islice(_until(terms[0], facts, fit(general, required, list(unknowns), ())), self.most)
         )
         self.fitted += (instance.formula for instance in found)
         return found
+
+
+def _until(goal: Term, facts: Facts, instances: Iterator[Theorem]) -> Iterator[Theorem]:
+    """The later matches are mostly wrong, and slow to fail. None is needed once one gives the goal."""
+    for instance in instances:
+        yield instance
+        if conclude_after_precheck(goal, (*facts, instance)) is not None:
+            return
