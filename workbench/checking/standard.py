@@ -20,6 +20,7 @@ from ..search.caching import apart
 from ..search.methods.lemmas import Lemma, Supposed
 from ..search.methods.written_out import written_out
 from ..search.shapes import is_op, uses
+from ..search.sums.set_shapes import is_union
 from .outcome import Outcome
 from .outline import named_in
 
@@ -105,6 +106,7 @@ def summed_over(*formulas: Term) -> list[Type]:
 
 def _words(*formulas: Term) -> set[str]:
     names = {part.name.removesuffix("_finite") for part in on_classes(*formulas)}
+    names |= {"union" for part in on_classes(*formulas) if is_union(part.args[0])}
     return names | {
         "finite" for part in subterms(*formulas) if isinstance(part, Op) and part.name in ("card", "finite")
     }

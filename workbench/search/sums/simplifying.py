@@ -47,6 +47,7 @@ from .collapsing import by_partial_sums
 from .expanding import multiplied_out
 from .indices import gap, indices_in, split_index, tidy
 from .linear_forms import ONE, ZERO
+from .sum_facts import singled_out
 from .termwise import compared, summed_equation
 
 _OVER, _BASE = Var("A", set_type(Type("X"))), Var("f", function_type(Type("X"), REAL))
@@ -138,6 +139,10 @@ class Simplifier:
             case Op("sum" | "prod", (members, _)):
                 ends = as_range(members)
                 if ends and (length := gap(ends[1], ends[0])) is not None and length < _MOST_UNROLLED:
+                    yield self._without_last(leaf, *ends)
+                if ends and any(
+                    gap(ends[1], k) == 0 for k in singled_out(*open_function(leaf.args[1], leaf))
+                ):
                     yield self._without_last(leaf, *ends)
                 if leaf.name == "sum":
                     yield self._multiplied_out(leaf)
