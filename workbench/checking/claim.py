@@ -147,6 +147,7 @@ class _Judge:
             recalled = infinite_dimensions(self._claim.statement.conclusion, self._standard)
         self._claim = self._checker.claim = in_defined_order(self._claim)
         self._meaning = examine(self._claim, recalled, self._standard, self._is_asked)
+        self._checker.invariants = self._meaning.invariants
         if (fault := self._meaning.step_fault or (unread and InputError(*unread))) is not None:
             self._up_to(fault)
         elif self._claim.proof is None:
@@ -159,7 +160,7 @@ class _Judge:
     def _unaided(self, recalled: Sequence[Theorem]) -> None:
         self._busy_with("the search for a proof or a counterexample")
         statement = self._claim.statement
-        facts = with_facts(assuming((), *statement.assumptions), recalled)
+        facts = with_facts(assuming((), *statement.assumptions), (*recalled, *self._meaning.invariants))
         if recalled and (theorem := conclude(statement.conclusion, facts)) is not None:
             self._accept(theorem)
             return

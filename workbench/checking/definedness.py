@@ -25,7 +25,7 @@ from ..search.methods.written_out import written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
 from ..search.refuting import find_counterexample, point_text
-from ..search.shapes import is_numeric, is_op
+from ..search.shapes import is_numeric, is_op, uses
 from ..search.steps import solve
 from ..search.sums.simplifying import squares
 from .consistency import has_example
@@ -50,6 +50,7 @@ class Meaning:
     open_duties: list[Obligation] = field(default_factory=list)  # all such parts of the statement
     step_fault: InputError | None = None  # at the first step that is undefined somewhere
     has_example: bool = True  # whether the assumptions were found to hold somewhere
+    invariants: tuple[Theorem, ...] = ()  # of its recursions, as far as they were needed
 
 
 def examine(
@@ -70,7 +71,7 @@ def examine(
             if theorem is None:
                 if known and conclude(duty.statement.failure, known) is not None:
                     raise InputError(_undefined(duty), place)
-                theorem = _defined(claim, duty, place, meaning.doubt is None, standard)
+                theorem = _defined(claim, duty, place, meaning, standard)
                 shown.extend([] if theorem is None else [theorem])
             if theorem is None:
                 meaning.doubt = meaning.doubt or (duty, place)
@@ -103,9 +104,10 @@ def _formulas(claim: Claim) -> Iterator[tuple[Term, tuple[Term, ...], Place, boo
 
 
 def _defined(
-    claim: Claim, duty: Obligation, place: Place, thorough: bool, standard: Standard | None
+    claim: Claim, duty: Obligation, place: Place, meaning: Meaning, standard: Standard | None
 ) -> Theorem | None:
     facts, condition = assuming((), *duty.statement.assumptions), duty.statement.conclusion
+    facts, thorough = with_facts(facts, _under(duty.statement, meaning.invariants)), meaning.doubt is None
     if (theorem := evident(duty.statement)) is not None:
         return theorem
     with suppress(OutOfTime), time_limit(seconds_left() * (1 if mentions_class(condition) else _SHARE)):
@@ -113,8 +115,13 @@ def _defined(
             lemmas = standard.facts(*duty.statement.parts) if standard and not quick else []
             if (theorem := solve(condition, facts, (), lemmas, quick)) is not None:
                 return theorem
-            if quick and (kept := list(_lasting(claim, duty.statement))):
-                facts = with_facts(facts, kept)
+            if quick and (
+                kept := list(invariants(claim.statement.assumptions, condition, duty.statement.assumptions))
+            ):
+                meaning.invariants = with_facts(
+                    meaning.invariants, (one for one in kept if not uses(["rec"], one.formula))
+                )
+                facts = with_facts(facts, _under(duty.statement, kept))
                 if (theorem := solve(condition, facts, quick=True)) is not None:
                     return theorem
             found = find_counterexample(duty.statement, "quick" if quick else "full")
@@ -125,9 +132,8 @@ def _defined(
     return None
 
 
-def _lasting(claim: Claim, duty: Statement) -> Iterator[Theorem]:
-    kept = invariants(claim.statement.assumptions, duty.conclusion, duty.assumptions)
-    return (theorem for theorem in kept if theorem.hypotheses <= set(duty.assumptions))
+def _under(statement: Statement, theorems: Sequence[Theorem]) -> Iterator[Theorem]:
+    return (theorem for theorem in theorems if theorem.hypotheses <= set(statement.assumptions))
 
 
 def _undefined(duty: Obligation, where: str = "") -> str:

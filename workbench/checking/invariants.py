@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from ..kernel.build import conj, forall, fresh, ge, gt, implies
 from ..kernel.sorts import BOOL, REAL
-from ..kernel.terms import Term, subterms
+from ..kernel.terms import Term, op, subterms
 from ..kernel.theorem import Theorem, cut, instantiate
 from ..language.model.sequences import Recursion, as_recursion, components, integers_from
 from ..search.facts import assuming, first, successes, with_facts
@@ -66,7 +66,8 @@ def _guesses(member: Term, start: Term) -> Iterator[Term]:
     elif member.type.name == "Fun":
         i = fresh("i", member.type.args[0], member, start)
         if member.type.args[1] == BOOL:
-            yield forall(i, implies(member(i), start(i)))
+            part = forall(i, implies(member(i), start(i)))
+            yield from (conj(part, op("finite", member)), part)
         elif member.type.args[1] == REAL:
             entry = written_out(start(i))[0]
             inside = entry.args[0] if is_op(entry, "ite") else conj()

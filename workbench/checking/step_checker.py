@@ -70,6 +70,7 @@ class StepChecker:
     on_bad_step: Callable[[BadStep], None] = stop_at_first
     on_state: Callable[[], None] = lambda: None
     standard: Standard | None = None
+    invariants: Facts = field(default=(), kw_only=True)  # what the check of definedness has found
     stops_at: Place | None = None
     states: list[StepState] = field(default_factory=list)
     bad_steps: list[BadStep] = field(default_factory=list)
@@ -198,7 +199,7 @@ class StepChecker:
         return found
 
     def _premises(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Premises:
-        rules, facts, lemmas = [], [], []
+        rules, facts, lemmas = [], list(self.invariants), []
         for reference in by:
             name = reference.name
             is_rule = name in RULES or (name in FURTHER_RULES and name not in self.earlier)

@@ -46,6 +46,7 @@ METHODS = Methods(
     part=(
         direct.by_calculation,  # a formula without variables
         conditions.by_form,  # bounded, finite, measurable, attained; recurrences
+        algebra.by_unrolling,
         algebra.by_algebra,  # vectors, sums, products and recursions in one form
         named("quantile", probability.by_quantile),
         named("relabelling", relabelling.by_relabelling),

@@ -111,6 +111,7 @@ class _Submission:
         try:
             checker.claim = in_defined_order(claim)
             meaning = examine(checker.claim, standard=STANDARD)
+            checker.invariants = meaning.invariants
             if meaning.step_fault is not None:
                 raise meaning.step_fault
             theorem = check_proof(checker)

@@ -16,7 +16,7 @@ from ..model.vectors import ZERO, Vector, use_of
 from ..syntax.tree import Node
 from .learning import sample_part
 from .reader import Reader, mismatch
-from .sets import member_range
+from .sets import member_range, require_range
 from .vector_terms import as_term, as_vector, is_zero, refuse_vector, space_dimension, vector
 
 
@@ -36,6 +36,11 @@ def application(reader: Reader, node: Node) -> Term:
         if any(one.declares == function for one in scope.inferred):
             scope.free_indices += (n for n in arguments if n.kind == "name" and n.text not in scope.meanings)
         return _indexed(reader, head, function, arguments[0])
+    if as_vector(function) is not None:
+        raise InputError(
+            "these brackets have two readings, an entry of the vector and a factor; write `[…]` or `*`",
+            node.place,
+        )
     if is_kind("learners", function.type) and len(arguments) == 1:
         function = applied(function, scope.context.hidden("m", "a learner", node))
     for count, argument in enumerate(arguments):
@@ -73,6 +78,7 @@ def _at(reader: Reader, function: Term, node: Node, is_abbreviation: bool = Fals
         argument = Vector(Num(1), ZERO).of_kind(function.type.args[0])
     else:
         argument = refuse_vector(reader.typed(node, function.type.args[0]), node)
+        require_range(reader, argument, source, node)
     value = applied(function, argument, is_abbreviation)
     is_partial = (
         source is not None and use_of(source)[0] not in ("space", "vectors", "maps") and value.type != BOOL

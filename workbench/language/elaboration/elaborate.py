@@ -25,7 +25,7 @@ from .families import class_by_formula, named_class
 from .learning import fresh_example, under
 from .reader import MAX_COORDINATES, mismatch
 from .scope import Scope
-from .sets import inclusion, integer_range, listed_set, membership, set_operation
+from .sets import inclusion, integer_range, listed_set, membership, require_range, set_operation
 from .vector_terms import as_vector, is_zero
 
 MAX_SIZE = 100_000
@@ -233,7 +233,10 @@ class Elaborator:
         condition, then, otherwise = node.children
         test = self.typed(condition, BOOL)
         if not self._are_vectors(then, otherwise):
-            return op("ite", test, *self.alike(then, otherwise))
+            one, other = self.alike(then, otherwise)
+            for value, child in ((one, then), (other, otherwise)):
+                require_range(self, value, None, child)
+            return op("ite", test, one, other)
         first, second = vector_terms.two_vectors(self, then, otherwise)
         return vector_terms.as_term(first._replace(entries=op("ite", test, first.entries, second.entries)))
 

@@ -18,7 +18,7 @@ from ..model.strictness import without_marks
 from ..syntax.parser import Parser
 from ..syntax.tree import Node, Role
 from .elaborate import Elaborator
-from .sets import members_of
+from .sets import members_of, require_range
 from .vector_terms import as_vector, is_zero, space_dimension, vector
 
 _FORM = "as in `iterate w[0] = 0; w[t+1] = w[t] + 1`"
@@ -216,7 +216,9 @@ class _Reading:
         if (dimension := space_dimension(target)) is not None:
             return vector(self.reader, equation.value, dimension).entries
         if equation.entry is None:
-            return self.reader.typed(equation.value, target.type.args[0])
+            value = self.reader.typed(equation.value, target.type.args[0])
+            require_range(self.reader, value, target, equation.value)
+            return value
         entries = vectors.use_of(target)[1][0]
         with self.scope.block():
             entry = self.scope.bind(equation.entry, entries.type.args[0])

@@ -39,6 +39,7 @@ def listed_set(reader: Reader, node: Node) -> Term:
         member = reader.typed(child, kind)
         if (first := as_vector(reader.term(node.children[0]))) is not None and kind == SEQUENCE:
             vector(reader, child, first.dimension)
+        require_range(reader, member, None, child)
         key = point_key(member)
         if key in members:
             place = child.place
@@ -104,9 +105,33 @@ def member_range(reader: Reader, members: Term) -> Term | None:
     return None
 
 
+def require_range(reader: Reader, value: Term, wanted: Term | None, node: Node) -> None:
+    """A function that is declared on a set has no values outside it, so it cannot pass for one that has."""
+    own = reader.scope.ranges.get(without_marks(value))
+    if own is not None and value.type.args[-1:] != (BOOL,) and _domains(own) != _domains(wanted):
+        raise InputError("this function is declared on other sets than one that may stand here", node.place)
+
+
+def _domains(members: Term | None) -> tuple[Term, ...]:
+    """The sets of its arguments, and the dimension of its values, as far as the types do not tell them."""
+    match ("", ()) if members is None else use_of(without_marks(members)):
+        case "maps", (source, target):
+            found = (source, *_domains(target))
+            return () if found == (Lam(source.type.args[0], TRUE, "x"),) else found
+        case "space" | "vectors", (size,):
+            return (size,)
+    return ()
+
+
 def sets_of(within: Term | None) -> Term | None:
     """The range of a set whose members have this range."""
     return None if within is None else vectors.maps(within, Lam(BOOL, TRUE, "x"))
+
+
+def _require_one_space(reader: Reader, members: Term, others: Term, node: Node) -> None:
+    wanted, found = (_domains(member_range(reader, one)) for one in (members, others))
+    if wanted and found and wanted != found:
+        raise InputError("the members of these two sets lie in different spaces", node.place)
 
 
 def set_operation(reader: Reader, node: Node) -> Term:
@@ -114,6 +139,7 @@ def set_operation(reader: Reader, node: Node) -> Term:
     right = as_members(members_of(reader, node.children[1]))
     if left.type != right.type:
         raise mismatch(node.children[1], right.type, left.type)
+    _require_one_space(reader, left, right, node.children[1])
     return (build.union if node.text == "union" else build.intersection)(left, right)
 
 
@@ -195,6 +221,7 @@ def membership(reader: Reader, node: Node) -> Term:
     else:
         member = reader.typed(left, members.type.args[0])
         member = refuse_vector(member, left) if right.kind == "kind" else member
+        require_range(reader, member, members if right.kind == "kind" else None, left)
     formula, parts = members(member), _parts(reader, right, members)
     if (finite := finiteness(member)) is not None:
         # An infinite dimension decides the formula before anything in the set is looked at.
@@ -206,6 +233,7 @@ def inclusion(reader: Reader, node: Node) -> Term:
     reader.scope.refuse_in_class("`subset`", node)
     whole = as_members(members_of(reader, node.children[1]))
     part = reader.typed(node.children[0], whole.type)
+    _require_one_space(reader, whole, part, node.children[0])
     if is_everything(reader, node.children[1]):
         return _mentioning(part, TRUE)
     return needing((part, *_parts(reader, node.children[1], whole)), build.is_subset(part, whole))

@@ -38,10 +38,14 @@ def as_indices(parts: tuple[Node, ...], body: Node, word: str) -> tuple[Node, ..
 
 def mention_after(name: str, tokens: Sequence[Token], at: int, binders: Collection[str]) -> Token | None:
     """Where the terms that are added after the operator's own mention the name that it binds."""
-    depth = 0
-    for token in tokens[at:] if tokens[at].means("+", "-") else ():
+    depth, rest = 0, tokens[at:] if tokens[at].means("+", "-") else ()
+    for index, token in enumerate(rest):
         depth += nesting(token)
-        if depth < 0 or token.means(*binders) or (depth == 0 and token.means(*_ENDS)):
+        binds_it = token.means(*binders) and any(next_.means(name) for next_ in rest[index + 1 : index + 3])
+        is_chain = token.means(*binders) and any(
+            next_.means(*RELATIONS) for next_ in rest[index + 3 : index + 4] if not next_.means("=")
+        )
+        if depth < 0 or binds_it or is_chain or (depth == 0 and token.means(*_ENDS)):
             break
         if any(part.means(name) for part in (token, *token.below)):
             return token

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace as changed
-from itertools import combinations
+from itertools import combinations, product
 
 from ...kernel.build import as_range, conj, eq, ge, gt, le
 from ...kernel.smt import conclude
-from ...kernel.sorts import REAL
+from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import App, Lam, Term, subterms
 from ...kernel.theorem import Theorem
 from ...language.model.setting import has_probability
@@ -17,7 +17,7 @@ from ...runtime.budget import remembered, spend
 from ..arithmetic.prover import fails_somewhere, prove_counting
 from ..facts import Facts, across, by_cases, fingerprint, first, split, successes, with_facts
 from ..probability.background import background
-from ..shapes import is_comparison, is_op, uses
+from ..shapes import is_comparison, is_numeric, is_op, uses
 from ..sums.recursions import equations, recursions
 from ..sums.simplifying import Simplifier, squares
 from ..sums.single_terms import about_one_term, ground, instances, seems_false_here
@@ -52,7 +52,8 @@ def is_about_vectors(goal: Term, facts: Facts) -> bool:
 
 
 def by_algebra(goal: Term, facts: Facts, search: Search) -> Theorem | None:
-    if search.is_deepest or search.effort == "linear" or not is_algebraic(goal, facts):
+    of_entries = search.on_vectors and not search.depth and is_comparison(goal) and not is_numeric(goal)
+    if search.is_deepest or search.effort == "linear" or not (of_entries or is_algebraic(goal, facts)):
         return None
     ways = [_as_a_whole, _term_by_term] if search.on_vectors else [_as_a_whole]
     if (
@@ -62,6 +63,22 @@ def by_algebra(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     ):
         ways.reverse()
     return first(way(goal, facts, search) for way in ways)
+
+
+def by_unrolling(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:
+    """For members of a recursion that are sets or the like, which algebra leaves alone."""
+    if search.is_deepest or not any(
+        s.type.args[1].args[-1:] == (BOOL,) for _, one in recursions(facts) for s in one.sequences
+    ):
+        return None
+    simplifier, known = Simplifier(facts, equations(facts)), list(facts)
+    for fact in known:
+        if not is_op(fact.formula, "forall") and (law := simplifier.unrolled(fact.formula)) is not None:
+            known += split(across(law, fact, forwards=True))
+    if (law := simplifier.unrolled(goal)) is None:
+        return tuple(known)
+    theorem = search.deeper.prove(law.formula.children[1], with_facts((), known))
+    return None if theorem is None else across(law, theorem, forwards=False)
 
 
 def _is_nested(goal: Term) -> bool:
@@ -101,6 +118,8 @@ def _as_a_whole(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     if theorem is None:
         theorem, units = prove_counting(simpler, known, "full" if search.effort == "full" else "quick")
         spend(units // 4)
+    if theorem is None and search.on_vectors and chain:
+        theorem = _term_by_term(simpler, facts, search)
     for equation in reversed(chain):
         theorem = None if theorem is None else across(equation, theorem, forwards=False)
     return theorem
@@ -125,7 +144,7 @@ def _prepared(goal: Term, facts: Facts, search: Search) -> tuple[Term, list[Theo
     simplifier, chain, seen = Simplifier(facts, equations(facts)), list[Theorem](), set[Term]()
     for round_ in range(3):
         stated = [goal, *(fact.formula for fact in known)]
-        new = [*instances(general, stated, seen), *_signs(stated, seen, facts, aside)]
+        new = [*instances(general, stated, seen, facts), *_signs(stated, seen, facts, aside)]
         if round_ < 2:
             new += (
                 *convex_instances(goal, known, general, aside),
@@ -173,8 +192,12 @@ def _termwise(goal: Term, facts: Facts, search: Search) -> Theorem | None:
 
 
 def _same_sums(goal: Term, known: Facts, facts: Facts, search: Search) -> Iterator[Theorem]:
-    """Sums whose summands are spelled differently."""
+    """Sums whose summands are spelled differently; and in a ratio, which sum is the larger."""
     sums = uses(["sum"], goal, *(fact.formula for fact in known))[:_MOST_SUMS]
     for one, other in combinations(sums, 2):
         if one.args[0] == other.args[0] and one.free == other.free:
             yield from successes([_termwise(eq(one, other), facts, search)])
+    for ratio in uses(["div"], goal):
+        for one, other in product(*(uses(["sum"], side) for side in ratio.args)):
+            if one.args[0] == other.args[0]:
+                yield from successes(_termwise(way(one, other), facts, search) for way in (le, ge))

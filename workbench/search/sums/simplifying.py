@@ -109,6 +109,16 @@ class Simplifier:
             known.append(fact)
         return own[-1].formula.children[1] if own else goal, own, with_facts((), known)
 
+    def unrolled(self, term: Term) -> Theorem | None:
+        """With a first member, or one that has an index such as `t + 1`, replaced by its definition."""
+        if (law := _tidied(term)) is not None:
+            return law
+        for member in self._members(term):
+            base, offset = split_index(member.argument)
+            if (offset > 0 or base == ZERO) and (law := self._unrolled(term, member)) is not None:
+                return law
+        return None
+
     def _equation(self, leaf: Term) -> Theorem | None:
         if leaf not in self._equations:
             self._equations[leaf] = first(self._attempts(leaf))
@@ -116,17 +126,13 @@ class Simplifier:
         return self._equations[leaf]
 
     def _attempts(self, leaf: Term) -> Iterator[Theorem | None]:
-        if untidy := {index: tidy(index) for index in indices_in(leaf) if tidy(index) != index}:
-            yield rewritten(leaf, list(successes(conclude(eq(old, new), ()) for old, new in untidy.items())))
+        yield _tidied(leaf)
         for choice in (part for part in subterms(leaf) if is_op(part, "ite") and not part.args[0].loose):
             condition, then, otherwise = choice.args
             for case, value in ((condition, then), (negate(condition), otherwise)):
                 if (stated := as_stated(case, self._facts)) is not None and not choice.loose:
                     yield rewritten(leaf, [sure(conclude(eq(choice, value), [stated]))])
-        for member in self._members(leaf):
-            base, offset = split_index(member.argument)
-            if offset > 0 or base == ZERO:
-                yield self._unrolled(leaf, member)
+        yield self.unrolled(leaf)
         match leaf:
             case Op("ite", (condition, then, otherwise)) if all(v.type == REAL for v in condition.free):
                 for case, value in ((condition, then), (negate(condition), otherwise)):
@@ -219,7 +225,7 @@ class Simplifier:
         chain += Simplifier(inside).chains([simpler])[0]
         simpler = chain[-1].formula.children[1] if chain else body
         weights = multiplied_out(simpler, x)
-        if weights == {body: ONE}:
+        if weights == {body: ONE} and body != ONE:
             return None
         constant = weights.pop(ONE, ZERO)
         spend(3)
@@ -303,6 +309,12 @@ def rewritten(term: Term, equations: Sequence[Theorem]) -> Theorem:
     """That the term equals what it becomes with the right sides in the place of the left."""
     sides = {equation.formula.children[0]: equation.formula.children[1] for equation in equations}
     return detach(rewrite(term, tuple(sides), tuple(sides.values())), *equations)
+
+
+def _tidied(term: Term) -> Theorem | None:
+    untidy = {index: tidy(index) for index in indices_in(term) if tidy(index) != index}
+    equations = list(successes(conclude(eq(old, new), ()) for old, new in untidy.items()))
+    return rewritten(term, equations) if equations else None
 
 
 def _leaves(terms: Sequence[Term]) -> Iterator[Term]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...kernel.build import TRUE, conjuncts, open_function
+from ...kernel.build import conjuncts, open_function
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem, detach
 from ...runtime.budget import spend
@@ -32,15 +32,14 @@ def ground(facts: Facts, context: Facts) -> Facts:
     return tuple(found)
 
 
-def instances(general: Facts, stated: list[Term], seen: set[Term]) -> Iterator[Theorem]:
+def instances(general: Facts, stated: list[Term], seen: set[Term], facts: Facts) -> Iterator[Theorem]:
     """Those that fit the stated terms, but for the ones that have been seen."""
     terms, pending, count = closed_terms(*stated), list(general), 0
     for fact in pending:
         formula = fact.formula
-        if is_op(formula, "implies") and is_op(formula.args[1], "forall", "and"):
-            pending += (
-                with_facts((), successes([apply(fact, general, linearly)])) if formula.args[0] == TRUE else ()
-            )
+        if is_op(formula, "implies") and uses(["forall"], formula.args[1]):
+            pending += with_facts((), successes([apply(fact, facts, linearly)]))
+            continue
         if not is_op(formula, "forall"):
             yield fact
             continue
@@ -57,7 +56,7 @@ def about_one_term(goal: Term, facts: Facts) -> Facts:
     own = {fact.formula for fact, _ in recursions(facts)}
     general = tuple(fact for fact in facts if is_op(fact.formula, "forall") and fact.formula not in own)
     plain = tuple(fact for fact in facts if not uses(("sum", "forall"), fact.formula))
-    return ground((*plain, *with_facts((), instances(general, [goal], set()))), facts)
+    return ground((*plain, *with_facts((), instances(general, [goal], set(), facts))), facts)
 
 
 def seems_false_of_a_term(condition: Term, facts: Facts) -> bool:
