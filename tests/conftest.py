@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 import subprocess
 import sys
 from fractions import Fraction
@@ -31,6 +32,18 @@ def state_folder(tmp_path_factory):
 def own_store(monkeypatch):
     """No test sees the stored results of another."""
     monkeypatch.setenv("XDG_CACHE_HOME", os.path.join(os.environ["XDG_CACHE_HOME"], uuid4().hex))
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of a program. Without it a test is skipped, but in CI it fails."""
+
+    def find(name):
+        if (path := shutil.which(name)) is None:
+            (pytest.fail if "CI" in os.environ else pytest.skip)(f"{name} is not installed")
+        return path
+
+    return find
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Results are written as a book writes them."""
 
-import shutil
 import subprocess
 
 import pytest
@@ -56,8 +55,8 @@ def test_a_reason_is_escaped_for_latex():
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(shutil.which("pdflatex") is None, reason="needs pdflatex")
-def test_the_latex_compiles(tmp_path):
+def test_the_latex_compiles(program, tmp_path):
+    pdflatex = program("pdflatex")
     questions = [
         ("Pr[R(erm) > eps] <= delta", "--given", "finite H, realizable"),
         ("hedge", "--at", "K=10, T=1000"),
@@ -67,5 +66,5 @@ def test_the_latex_compiles(tmp_path):
     assert r"\text{union bound}" in body and r"\sqrt{\frac{8 \log(K)}{T}}" in body
     head = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
     (tmp_path / "main.tex").write_text(rf"{head}{body}\end{{document}}", encoding="utf-8")
-    arguments = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "main.tex"]
+    arguments = [pdflatex, "-interaction=nonstopmode", "-no-shell-escape", "main.tex"]
     assert subprocess.run(arguments, cwd=tmp_path, capture_output=True, timeout=300).returncode == 0
