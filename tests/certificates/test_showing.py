@@ -1,14 +1,16 @@
 """What `recheck` prints is the statement that the kernel accepted, whatever names a certificate uses."""
 
 import json
+import re
 
 import pytest
 
 from workbench.certificates.encoding import Encoder
+from workbench.certificates.kernel_notation import PREFIX
 from workbench.certificates.reading import Certificate, Heading
 from workbench.certificates.rechecking import replay_file
 from workbench.certificates.replay import Replay
-from workbench.certificates.showing import shown
+from workbench.certificates.showing import Shown, shown
 from workbench.kernel.build import eq, forall, ge, gt, listed_set, lt
 from workbench.kernel.oracles.classes import FormulaClass, class_term
 from workbench.kernel.smt import conclude
@@ -17,6 +19,10 @@ from workbench.kernel.statement import Statement
 from workbench.kernel.terms import Def, Lam, Lit, Num, Var, lam, op
 from workbench.kernel.verdict import accept
 from workbench.language.documents.drafts import parse_document
+from workbench.language.model.kinds import SEQUENCE
+from workbench.language.model.sequences import FACTORIAL
+from workbench.language.model.vectors import DOT, NORM, SPACE, defined
+from workbench.language.printing.plain_text import statement_text
 
 X, A = Var("x"), Var("a")
 U, V = Var("u", Type("A")), Var("v", Type("A"))
@@ -75,6 +81,57 @@ def test_the_definitions_of_a_claim_are_shown_as_they_can_be_typed():
     assert (found.statements, found.where) == ((show.replace("2 in ray(1)", "ray(1)(2)"),), tuple(lines))
 
 
+def read(head, definitions=()):
+    lines = re.split("; (?=assume|iterate|show)", head)
+    text = "".join(f"define {line}\n" for line in definitions) + "\n  ".join(["claim c", *lines])
+    return parse_document(text, "c.wb").claims[0]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "assume g in R^d; p >= 1; show dot(g, -g) <= norm(g, 1)*norm(g, inf) + norm(g/2, p) + g[1]",
+        "assume F in R^d -> R; convex(F); u in R^d; show subgradient(u, F, 0)",
+        "assume K subset R^d; u in K; show K subset {x in R^d: norm(x - u) <= 2}",
+        "assume a in N -> [0, inf); sum(k in N: a[k]) <= 1; show prod(i in 1..n: a[i]) <= n!",
+        "iterate f[0] = 0; f[1] = 1; f[t + 2] = f[t + 1] + f[t]; assume n in N; show f[n] >= 0",
+        "assume g in N -> R^d; iterate v[0] = 0; w[0] = 0; v[t + 1] = v[t] + g[t]; "
+        "w[t + 1] = w[t] - v[t + 1]; show w[1] = -g[0]",
+        "assume l in N -> N -> [0, 1]; iterate w[1][i] = 1 for i in 1..n; "
+        "w[t + 1][i] = w[t][i]*exp(-l[t][i]) for i in 1..n; show w[2][1] > 0",
+    ],
+)
+def test_vectors_and_recursions_are_shown_as_they_were_written(head):
+    claim = read(head)
+    assert statement_text(claim) == head
+    assert shown([claim.statement]) == Shown((head,), ())
+
+
+def test_definitions_are_shown_with_their_vectors():
+    lines = ("half(d, w in R^d) = w/2", "at(d, F in R^d -> R, w in R^d) = F(2*w)")
+    head = "assume u in R^d; F in R^d -> R; show norm(half(d, u)) <= at(d, F, u)"
+    assert shown([read(head, lines).statement]) == Shown((head,), lines)
+
+
+def test_another_definition_cannot_pass_for_a_built_in_one():
+    claim = read("assume u in R^d; show norm(d, u) <= ‖u‖", ["norm(d, w in R^d) = 2*dot(w, w)"])
+    assert shown([claim.statement]) == Shown(
+        ("assume u in R^d; show d1(d, u) <= norm(u)",), ("d1(d, w in R^d) = 2*dot(w, w)",)
+    )
+    d, u = Var("d"), Var("u", SEQUENCE)
+    for real, arguments in ((DOT, (d, u, u)), (NORM, (d, u)), (FACTORIAL, (d,))):
+        other = defined(real.name, tuple(Var(f"p{i}", x.type) for i, x in enumerate(arguments)), Num(0))
+        statement, *where = text_of(eq(other(*arguments), real(*arguments)))
+        assert "d1" in statement and any(line.startswith("d1 = ") for line in where)
+
+
+def test_a_dimension_that_may_be_no_integer_is_not_shown_as_one():
+    d, u = Var("d"), Var("u", SEQUENCE)
+    found = shown([Statement((SPACE(d, u),), ge(NORM(d, u), 0))])
+    assert found.statements[0].startswith(PREFIX)
+    assert [line.partition(" = ")[0] for line in found.where] == ["space", "norm"]
+
+
 @pytest.mark.parametrize("body", [ONE_POINT, Def("small", ONE_POINT), op("measurable", lam(U, X))])
 def test_a_class_holds_no_type_variable(body):
     with pytest.raises(KernelError, match="type variable"):
@@ -119,3 +176,13 @@ def test_a_certificate_that_leaves_out_why_its_class_is_defined_still_opens(tmp_
     (path := tmp_path / "c.json").write_text(json.dumps(data))
     result = replay_file(path, {}).result
     assert (result.verdict, result.heading.name) == ("proved", "c_1___2")
+
+
+def test_certificates_about_vectors_are_accepted(write, command):
+    proved = "assume u in R^d\n  iterate w[0] = u; w[t + 1] = w[t]/2\n  show dot(w[0], u) = norm(u)^2"
+    refuted = "assume u in R^d\n  show norm(u, 1) <= norm(u)\n  expect refuted"
+    write("v.wb", f"claim a\n  {proved}\nclaim b\n  {refuted}\n")
+    assert command("check", "v.wb", "--certificates", "out").returncode == 0
+    done = command("recheck", "out", "--strict", "--json")
+    assert done.returncode == 0
+    assert json.loads(done.stdout)["claims"][0]["statement"] == proved.replace("\n  ", "; ")

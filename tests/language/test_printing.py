@@ -147,3 +147,30 @@ def test_every_term_prints():
 def test_statement_text():
     claim = read_claim("R(h) ≤ e", "h ∈ H; e in R", "finite H")
     assert statement_text(claim) == "given finite H; assume e in R; h in H; show R(h) <= e"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ubar",
+        "thetahat",
+        "utilde_1",
+        "ustar",
+        "ustar_1",
+        "ustar'",
+        "ubold",
+        "etabold",
+        "Gcal",
+        "gcal",
+        "Hcal",
+        "hstar",
+        "Ebold",
+    ],
+)
+def test_a_decorated_name_reads_back_from_latex(name):
+    assert read_number(f"${to_latex(Var(name) ** 2)}$") == Var(name) ** 2
+
+
+def test_a_declaration_tells_a_function_from_a_sequence():
+    claim = read_claim("sigma(x) <= g[1]", "sigma in R -> R; g in N -> R")
+    assert statement_text(claim) == "assume sigma in R -> R; g in N -> R; show sigma(x) <= g[1]"

@@ -8,9 +8,18 @@ from workbench.report.document.assembling import assemble
 from workbench.report.document.chapters import chapters_of
 
 
+def _report(name):
+    entries = load([Path(__file__).parent / "documents" / name])
+    results = dict(zip(entries, Run(entries, 60, 1).results(), strict=True))
+    return assemble(chapters_of(entries), results, 60, None, False)
+
+
 @pytest.fixture(scope="session")
 def lecture():
     """The report of a file with something of everything."""
-    entries = load([Path(__file__).parent / "documents" / "lecture.md"])
-    results = dict(zip(entries, Run(entries, 60, 1).results(), strict=True))
-    return assemble(chapters_of(entries), results, 60, None, False)
+    return _report("lecture.md")
+
+
+@pytest.fixture(scope="session")
+def vectors():
+    return _report("vectors.wb")

@@ -12,9 +12,9 @@ from workbench.faults import InputError
 from workbench.report.document.chapters import bundled_chapters
 from workbench.report.document.mathml import to_mathml
 from workbench.report.document.model import code, math
-from workbench.report.document.notation import reread
 from workbench.report.document.page import web_page
 from workbench.report.document.publishing import publish
+from workbench.report.document.rereading import Rereader
 from workbench.runtime.outputs import writing
 
 
@@ -106,7 +106,7 @@ def test_text_in_a_formula_stays_text(latex, text):
     ],
 )
 def test_a_result_is_typeset_only_as_what_it_says(text, node):
-    assert reread(text) == node
+    assert Rereader()(text) == node
 
 
 def test_each_bundled_chapter_follows_those_that_it_uses():

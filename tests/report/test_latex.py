@@ -63,6 +63,19 @@ def test_an_article_and_slides(lecture, typeset, beamer):
     assert shown.count("input{secret}") == 2
 
 
+def test_slides_about_vectors(vectors, typeset):
+    text = written(vectors, beamer=True)
+    assert r"w\in" in text.replace(" ", "") and "sequences" not in text
+    assert r"\texttt" not in text and r"\mathbb{1}" not in text
+    assert "Iterate" in typeset(text)
+
+
+def test_long_tables_go_on_separate_slides(typeset):
+    table = Table(tuple(((words("a"),), (words("b"),)) for _ in range(9)))
+    report = Report((words("Title"),), "", (Chapter((), "", (table, table)),))
+    typeset(written(report, beamer=True))
+
+
 def test_a_fragment_in_narrow_notes(lecture, typeset, write):
     write("piece.tex", written(lecture, fragment=True))
     preamble = r"\documentclass[12pt]{article}\usepackage{amsmath,amssymb,graphicx}\textwidth=10cm"

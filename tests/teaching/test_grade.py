@@ -217,3 +217,17 @@ def test_a_sheet_of_the_first_release_is_still_graded():
     folder = Path(__file__).with_name("format_1")
     (graded,) = grade(folder / "sheet.wb", folder / "sheet_solution.wb", timeout=60).submissions
     assert [(mark.claim, mark.status) for mark in graded.marks] == [("decay", "correct")]
+
+
+def test_a_sheet_with_vectors_and_a_recursion(marks):
+    head = "claim c\n  assume p in N -> R^d; T in N\n  iterate w[0] = 0; w[t+1] = w[t] + p[t]\n"
+    left, right = "norm(w[T+1])^2", "norm(w[T])^2 + 2*dot(w[T], p[T]) + norm(p[T])^2"
+    good = f"{head}  show {left} = {right}\n" + proof(f"{left} = norm(w[T] + p[T])^2", f"  = {right}")
+    answers = {
+        "good": good,
+        "other_start": good.replace("w[0] = 0", "w[0] = p[0]"),
+        "other_space": good.replace("R^d", "R^2"),
+    }
+    found = marks(good, answers)
+    assert [found[name].status for name in answers] == ["correct", "changed", "changed"]
+    assert "iterate w[0] = 0; w[t + 1] = w[t] + p[t]; show" in found["other_start"].message

@@ -30,6 +30,8 @@ def term_text(term: Term, depth: int = 0) -> str:
             return f"({f' {INFIX[name].text} '.join(parts)})"
         case Op(name):
             return f"{name}({', '.join(parts)})"
+        case Def(name):
+            return name
         case Lit(PointSet(points)):
             return _listed(*points)
         case Lit(FormulaClass(label)) if "->" in label:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -18,13 +18,15 @@ from ..language.model.builtin_classes import RECIPES
 from ..language.model.claims import HIDDEN_MARK, WRITTEN_MARK
 from ..language.model.class_terms import builtin_class
 from ..language.model.constants import constants, inside, transformer
+from ..language.model.sequences import FACTORIAL
 from ..language.model.setting import POINT, RISK, SETTING_VARIABLES, TRAINING_ERROR, on, point_of
 from ..language.model.standard_definitions import MEASURABLE_CLASS, STANDARD_DEFINITIONS
-from ..language.syntax.names import RESERVED, canonical
+from ..language.model.vectors import is_built_in
+from ..language.syntax.names import RESERVED, SET_OPERATIONS, VECTOR_FUNCTIONS, canonical
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*'*")
 _STANDARD = (RISK, TRAINING_ERROR, MEASURABLE_CLASS, *(d.constant for d in STANDARD_DEFINITIONS.values()))
-_TAKEN = TAKEN.union(RESERVED, STANDARD_DEFINITIONS)
+_TAKEN = TAKEN.union(RESERVED, STANDARD_DEFINITIONS, VECTOR_FUNCTIONS, SET_OPERATIONS, ("prod",))
 
 
 def is_word(name: str) -> bool:
@@ -37,6 +39,11 @@ def points_in(type_: Type) -> list[Type]:
     return list(dict.fromkeys(filter(None, found)))
 
 
+def is_notation(term: Term) -> bool:
+    """Whether it is, in name and in body, a definition that a sign or a word of the language stands for."""
+    return term == FACTORIAL or is_built_in(term)
+
+
 def is_standard(term: Term) -> bool:
     """Whether it is a built-in class, or a definition or variable of the setting, under its own name."""
     if (data := class_data(term)) is not None:
@@ -46,7 +53,8 @@ def is_standard(term: Term) -> bool:
                 return term == builtin_class(match[1], (int(match[2]),) if match[2] else (), Path())
         return False
     known = _STANDARD if isinstance(term, Def) else SETTING_VARIABLES
-    return any(term == on(point, own) for own in known for point in (POINT, *points_in(term.type)))
+    points = (POINT, *points_in(term.type))
+    return is_notation(term) or any(term == on(point, own) for own in known for point in points)
 
 
 def renamed(terms: Sequence[Term], keeps_words: bool) -> list[Term]:
@@ -58,10 +66,12 @@ def renamed(terms: Sequence[Term], keeps_words: bool) -> list[Term]:
     terms = [retype(term, types) for term in terms]
     names: dict[Term, str] = {}
     taken = {v.name for term in terms for v in term.free if is_standard(v)}
+    # The kernel's notation shows these by their names.
+    taken |= {one.name for one in constants(*terms) if isinstance(one, Def) and is_notation(one)}
 
     def name(thing: Term, wanted: str, letter: str) -> str:
         if thing not in names:
-            is_free = wanted not in (taken if isinstance(thing, Var) else taken | _TAKEN)
+            is_free = wanted not in taken and wanted not in _refused(thing)
             options = (f"{letter}{n}" for n in count(1) if f"{letter}{n}" not in taken)
             names[thing] = wanted if keeps_words and is_free and is_word(wanted) else next(options)
             taken.add(names[thing])
@@ -84,6 +94,12 @@ def renamed(terms: Sequence[Term], keeps_words: bool) -> list[Term]:
         return new
 
     return list(map(transformer(change), terms))
+
+
+def _refused(thing: Term) -> Collection[str]:
+    if not isinstance(thing, Var):
+        return _TAKEN
+    return VECTOR_FUNCTIONS if thing.type.name == "Fun" else ()
 
 
 def _variables_of(type_: Type) -> list[Type]:

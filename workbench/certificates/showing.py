@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 
-from ..faults import InputError
-from ..kernel.build import TRUE, conj, rational, variables
+from ..faults import InputError, Place
+from ..kernel.axioms.extremes import has_lower_bound
+from ..kernel.build import TRUE, conj, conjuncts, ge, is_integer, rational, variables
 from ..kernel.oracles.classes import FormulaClass, class_data, class_term
 from ..kernel.sorts import REAL, KernelError
 from ..kernel.statement import Statement
@@ -19,16 +20,22 @@ from ..language.elaboration.definitions import read_definition
 from ..language.elaboration.elaborate import Elaborator
 from ..language.elaboration.families import family
 from ..language.elaboration.scope import Scope
-from ..language.model.claims import HIDDEN_MARK, WRITTEN_MARK, Definition
-from ..language.model.constants import constants, transformer
+from ..language.model.claims import HIDDEN_MARK, WRITTEN_MARK, Definition, Formula
+from ..language.model.constants import constants, inside, transformer
+from ..language.model.sequences import as_recursion, as_series
 from ..language.model.setting import POINT, Setting
 from ..language.model.standard_definitions import STANDARD_DEFINITIONS
 from ..language.model.strictness import without_marks
+from ..language.model.vectors import dimensions_in, over_vectors
+from ..language.printing.declarations import declared_sequences
 from ..language.printing.plain_text import Printer, setting_text, to_text
 from ..language.syntax.lines import Line, logical_lines, source_lines
 from ..language.syntax.parser import Parser
 from .kernel_notation import PREFIX, meaning_text, term_text
-from .naming import is_standard, points_in, renamed
+from .naming import is_notation, is_standard, points_in, renamed
+
+_MOST_READINGS = 32
+_NOWHERE = Place("<certificate>", 1, 1, 0, "")
 
 
 @dataclass(frozen=True)
@@ -125,7 +132,14 @@ class _Words:
 
     def _unreadable(self, constant: Def | Lit) -> str:
         self.all_read_back = False
+        self._spell_out_notation(*inside(constant))
         return f"{to_text(constant)} = {meaning_text(constant)}"
+
+    def _spell_out_notation(self, *terms: Term) -> None:
+        """The kernel's notation has no signs for vectors, so there they are definitions like any other."""
+        self.where += [
+            f"{term_text(one)} = {meaning_text(one)}" for one in constants(*terms) if is_notation(one)
+        ]
 
     def _class(self, text: str) -> Term:
         scope, (line,) = self._scope(), _lines(text)
@@ -143,13 +157,15 @@ class _Words:
         return is_right
 
     def statement(self, statement: Statement) -> str:
-        """Every assumption is shown, but for those at the start that are just what a `given` stands for."""
+        """Every assumption is shown, but for those that `given` or the notation brings back."""
         settings = list(_settings(statement))
-        for setting, declares_all in product(settings, (False, True)):
-            lines = _claim_lines(statement, setting, declares_all)
+        omissions = dict.fromkeys((_implied(statement), frozenset[Term]()))
+        for setting, declares_all, omitted in product(settings, (False, True), omissions):
+            lines = _claim_lines(statement, setting, declares_all, omitted)
             if _reads_back(partial(self._claim, "\n".join(lines)), *statement.parts):
                 return "; ".join(lines) if lines[1:] else lines[0].removeprefix("show ")
         setting = settings[0]
+        self._spell_out_notation(*statement.parts)
         given = f"given {setting_text(setting)}; " if setting else ""
         *assumed, conclusion = parts = statement.parts[len(setting.assumptions) if setting else 0 :]
         assumptions = "".join(f"assume {term_text(part)}; " for part in assumed if part != TRUE)
@@ -170,9 +186,24 @@ def _definition_texts(constant: Def) -> Iterator[str]:
     points = (point for part in subterms(constant, constant.body) for point in points_in(part.type))
     for point in dict.fromkeys((POINT, *points)):
         printer = Printer(point)
-        parameters = ", ".join(v.name if v.type == REAL else printer.declaration(v) for v in written)
         on = f" on {printer.kind(point)}" * (point != POINT)
-        yield f"{constant.name}{f'({parameters})' * bool(written)}{on} = {printer.text(body)}"
+        options = [_parameter_texts(printer, x, body, written[:place]) for place, x in enumerate(written)]
+        for parameters in map(", ".join, islice(product(*options), _MOST_READINGS)):
+            yield f"{constant.name}{f'({parameters})' * bool(written)}{on} = {printer.text(body)}"
+
+
+def _parameter_texts(printer: Printer, variable: Var, body: Term, earlier: Sequence[Var]) -> list[str]:
+    """A definition does not record which of its sequences are vectors, or of what dimension."""
+    if variable.type == REAL:
+        return [variable.name]
+
+    def as_vectors(dimensions: Sequence[Term]) -> list[str]:
+        sets = (over_vectors(variable.type, dimension) for dimension in dimensions)
+        return [printer.text(members(variable)) for members in sets if not isinstance(members, Lam)]
+
+    numbers = [x for x in earlier if x.type == REAL]
+    texts = [*as_vectors(dimensions_in(body)), printer.declaration(variable), *as_vectors(numbers)]
+    return list(dict.fromkeys(texts))
 
 
 def _settings(statement: Statement) -> Iterator[Setting | None]:
@@ -187,18 +218,45 @@ def _settings(statement: Statement) -> Iterator[Setting | None]:
             yield setting
 
 
-def _claim_lines(statement: Statement, setting: Setting | None, declares_all: bool) -> list[str]:
+def _implied(statement: Statement) -> frozenset[Term]:
+    """What the reader may add by itself: that a dimension is a natural number, that a series converges."""
+    sizes = [size for size in dimensions_in(*statement.parts) if size.free]
+    series = [part for part in subterms(*statement.assumptions) if as_series(part) is not None]
+    return frozenset(
+        [fact for size in sizes for fact in (is_integer(size), ge(size, 1))]
+        + [has_lower_bound(*one.children) for one in series]
+    )
+
+
+def _introduced(printer: Printer, assumption: Term) -> list[Term]:
+    """The vectors and sequences that it declares. An earlier declaration would lose their sets."""
+    if (recursion := as_recursion(assumption)) is not None:
+        return recursion.sequences
+    return [
+        variable
+        for part in conjuncts(assumption)
+        if any(map(is_notation, constants(part)))
+        for variable in part.free
+        if printer.text(part).startswith((f"{variable.name} in ", f"{variable.name} subset "))
+    ]
+
+
+def _claim_lines(
+    statement: Statement, setting: Setting | None, declares_all: bool, omitted: frozenset[Term]
+) -> list[str]:
     printer, given = Printer(setting.point if setting else POINT), setting.assumptions if setting else ()
+    parts = [part for part in statement.assumptions[len(given) :] if part != TRUE and part not in omitted]
+    known = {*conj(*given).free, *(variable for part in parts for variable in _introduced(printer, part))}
     assumed = [
-        printer.declaration(variable)
+        Formula(TRUE, _NOWHERE, variable)
         for variable in variables(statement.parts)
         if variable.type != REAL or variable.name == "e" or declares_all
-        if variable not in conj(*given).free
-        and not (setting and variable.name == "D" and is_standard(variable))
+        if variable not in known and not (setting and variable.name == "D" and is_standard(variable))
     ]
-    assumed += [printer.text(part) for part in statement.assumptions[len(given) :] if part != TRUE]
+    assumed += [Formula(part, _NOWHERE) for part in parts]
+    printer.sequences = declared_sequences(assumed)
     return [
         *([f"given {setting_text(setting)}"] if setting else []),
-        *([f"assume {'; '.join(assumed)}"] if assumed else []),
+        *printer.head_lines(assumed),
         f"show {printer.text(statement.conclusion)}",
     ]

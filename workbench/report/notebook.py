@@ -17,17 +17,17 @@ from ..checking.library import load
 from ..classes.class_results import ClassResult, DimensionResult, GrowthResult, ShatterResult
 from ..derivation.result import Derivation
 from ..faults import InputError
-from ..kernel.build import TRUE
-from ..kernel.terms import Term
-from ..language.elaboration.standalone import read_claim, read_formula, read_number
+from ..language.elaboration.standalone import read_claim
 from ..language.model.claims import Claim
-from ..language.model.setting import POINT
-from ..language.printing.latex_printing import to_latex
-from ..language.printing.plain_text import Printer, statement_text, to_text
+from ..language.printing.plain_text import statement_text
 from ..results import ClaimResult, Counterexample
 from ..simulation.simulation_results import Simulation
 from .classes_text import growth_cells, shatter_headline
+from .document import notation
+from .document.blackboard import Blackboard
 from .document.mathml import to_mathml
+from .document.model import Line
+from .document.rereading import Rereader
 from .pictures import Picture, picture_of, pictures_for
 from .simulation import least_size_text, row_cells, simulation_figure
 from .text import harmless
@@ -86,12 +86,13 @@ def _code(text: str) -> Markup:
     return Markup("<code>{}</code>").format(_text(text))
 
 
-def _typeset(text: str, read: Callable[[str], Term] = read_number) -> Markup:
-    """Out of its file a text may read as something else, and then it is shown as it is."""
-    with suppress(InputError):
-        if to_text(term := read(text)) == text:
-            return to_mathml(to_latex(term), large=True)
-    return _code(text)
+def _inline(line: Line) -> Markup:
+    setters: dict[str, Callable[[str], Markup]] = {"math": partial(to_mathml, large=True), "code": _code}
+    return Markup().join(setters.get(node.kind, _text)(node.text) for node in line)
+
+
+def _typeset(text: str, claim: Claim | None = None) -> Markup:
+    return _inline((Rereader(claim)(text),))
 
 
 def _figure(picture: Picture) -> Markup:
@@ -124,9 +125,9 @@ def _checked(results: Sequence[ClaimResult]) -> Iterator[Markup]:
         yield from _statement(result, claim)
         yield from _lines([result.message if result.verdict != "proved" else None])
         if step := result.failed_step:
-            yield _line(_typeset(step.formula, read_formula), label=f"Failed at line {step.line}:")
+            yield _line(_typeset(step.formula, claim), label=f"Failed at line {step.line}:")
         if example := result.counterexample or (step and step.counterexample):
-            yield from _counterexample(example)
+            yield from _counterexample(example, claim)
         yield from _lines([result.hint], "Try:")
         yield from _lines(result.cites, "Cites:")
         yield from _lines(result.notes, "Note:")
@@ -145,21 +146,14 @@ def _statement(result: ClaimResult, claim: Claim | None) -> Iterator[Markup]:
         yield from _lines([result.statement and _code(result.statement)])
         return
     yield from _lines([parts["given"]], "Given")
-    printer = Printer(claim.setting.point if claim.setting else POINT)
-    assumed = [
-        to_mathml(to_latex(formula.term))
-        if formula.declares is None
-        else _code(printer.declaration(formula.declares))
-        for formula in claim.assumptions[claim.names_class :]
-        if formula.term != TRUE or formula.declares is not None
-    ]
-    yield from _lines([Markup("; ").join(assumed)], "Assume")
-    yield _line(to_mathml(to_latex(claim.show.term), large=True), label="Show")
+    yield from (_line(_inline(line), label=label) for label, line in notation.head(claim))
+    yield _line(to_mathml(Blackboard.of(claim).text(claim.show.term), large=True), label="Show")
 
 
-def _counterexample(example: Counterexample) -> Iterator[Markup]:
+def _counterexample(example: Counterexample, claim: Claim | None = None) -> Iterator[Markup]:
     if pairs := dict([*example.values, *example.sides]):
-        yield _table(["Counterexample", "Value"], [[_typeset(name), value] for name, value in pairs.items()])
+        rows = [[_typeset(name, claim), value] for name, value in pairs.items()]
+        yield _table(["Counterexample", "Value"], rows)
     yield from (_table(table[0], table[1:]) for table in example.tables)
     yield from _lines([example.explanation])
 

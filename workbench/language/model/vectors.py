@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ...kernel.build import TRUE, conj, eq, for_all_in, forall, ge, implies, integer_range, le, point, spine
 from ...kernel.sorts import REAL, Type, function_type, set_type
-from ...kernel.terms import Def, Num, Term, Var, lam, op, retype
+from ...kernel.terms import Def, Lam, Num, Term, Var, lam, op, retype, subterms
 from .kinds import SEQUENCE, dimension_of
 
 _d, _c, _i, _p, _t = map(Var, "dcipt")
@@ -57,6 +57,14 @@ _MAPS = defined("maps", (_source, _target, _g), for_all_in(_source, lambda x: _t
 def maps(source: Term, target: Term) -> Term:
     """The set of the functions that take the one set into the other."""
     return retype(_MAPS, {_A: source.type.args[0], _B: target.type.args[0]})(source, target)
+
+
+def over_vectors(kind: Type, dimension: Term) -> Term:
+    """The set of all things of this type, with each sequence in it taken for a vector."""
+    if kind == SEQUENCE:
+        return SPACE(dimension)
+    sides = [over_vectors(side, dimension) for side in kind.args] if kind.name == "Fun" else []
+    return Lam(kind, TRUE, "x") if all(isinstance(side, Lam) for side in sides) else maps(*sides)
 
 
 def _classifiers(name: str, has_bias: bool) -> Def:
@@ -160,3 +168,12 @@ def use_of(term: Term) -> tuple[str, tuple[Term, ...]]:
     """The name of the definition of this module at the head, or an empty one; and the arguments."""
     head, arguments = spine(term)
     return head.name if isinstance(head, Def) and is_built_in(head) else "", arguments
+
+
+def dimensions_in(*terms: Term) -> list[Term]:
+    """Those of the vectors in these terms, unless they are bound there."""
+    takers = {*OF_FUNCTIONS, *CLASSES, *(constant.name for constant in _FIXED if constant is not ZERO)}
+    uses = (use_of(part) for part in subterms(*terms))
+    return list(
+        dict.fromkeys(args[0] for name, args in uses if name in takers and args and not args[0].loose)
+    )

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ...kernel.build import TRUE, open_function
-from ...kernel.sorts import REAL
-from ...kernel.terms import App, Bound, Lam, Num, Op, Term, Var, lam
+from ...kernel.build import TRUE, open_function, spine
+from ...kernel.sorts import BOOL, REAL
+from ...kernel.terms import App, Bound, Lam, Num, Op, Term, Var, lam, replace
 from ..model.kinds import function_of
-from ..model.sequences import FACTORIAL, as_recursion, as_series, integers_from
+from ..model.sequences import FACTORIAL, Recursion, as_recursion, as_series, integers_from
 from ..model.vectors import ARITHMETIC, CLASSES, OF_FUNCTIONS, use_of
 from ..operators import ATOM, COMPARISON, IFF, OPERATORS, POWER, PRODUCT, RANGE, SUM
 from .binder_printing import opened, over_a_set
@@ -42,8 +42,10 @@ def of_vectors(out: Writer, term: Term) -> Printed | None:
             return out.style.layouts["norm"](
                 out, entries, out.name("inf") if name == "max_norm" else _NORMS[name]
             )
-        case _, (dimension, *rest) if name in OF_FUNCTIONS or (name in CLASSES and not rest):
-            return out.call(name, out.commas(rest or [dimension]))
+        case _, (_, *rest) if name in OF_FUNCTIONS and term.type == BOOL:
+            return out.style.layouts["property"](out, name, *rest)
+        case _, (dimension,) if name in CLASSES:
+            return out.call(name, out.show(dimension).text)
         case "plus" | "minus", (left, right):
             return out.infix(
                 OPERATORS[_OPERATIONS[name]].text, SUM, out.at(left, SUM), out.unsigned(right, PRODUCT)
@@ -122,17 +124,26 @@ def of_sequences(out: Writer, term: Term) -> Printed | None:
         case Op("neg", (infimum,)) if (found := as_series(infimum)) is not None:
             return over_a_set(out, "sum", integers_from(found[0]), found[1])
         case Op("rec", (_, _, Lam(_, Lam(_, _, name)), time)):
-            return Printed(out.name(name) + out.enclose("[", out.show(time).text, "]"))
+            return out.indexed(out.name(name), out.show(time).text)
         case Op("forall") if (recursion := as_recursion(term)) is not None:
-            equations = [*recursion.starts(), *recursion.steps(opened(recursion.step, term)[0])]
-            return Printed(
-                f"{out.sign('iterate')} {'; '.join(_equation(out, one) for one in equations)}", QUANTIFIER
-            )
+            return Printed(f"{out.sign('iterate')} {'; '.join(equations(out, recursion))}", QUANTIFIER)
     return None
 
 
-def _equation(out: Writer, equation: Term) -> str:
-    member, value = equation.children
+def equations(out: Writer, recursion: Recursion) -> list[str]:
+    """The first members, and then the steps."""
+    out.sequences |= dict.fromkeys(recursion.sequences, True)
+    time = opened(recursion.step, recursion.formula)[0]
+    texts = [_equation(out, *start.children) for start in recursion.starts()]
+    given: dict[Term, Term] = {}  # the reader writes out the members that earlier steps give
+    for member, value in (step.children for step in recursion.steps(time)):
+        texts.append(_equation(out, member, replace(value, given)))
+        if not value.free.isdisjoint(recursion.sequences) and spine(value)[0] not in recursion.sequences:
+            given[value] = member
+    return texts
+
+
+def _equation(out: Writer, member: Term, value: Term) -> str:
     match value:
         case Lam(_, Op("ite", (_, _, Num(0)))):
             entry, choice = opened(value, member)

@@ -11,9 +11,10 @@ from ..model.dimensions import as_comparison
 from ..model.kinds import function_of, is_class, is_kind, point_key
 from ..model.sequences import NATURALS, as_integers_from
 from ..model.setting import HYPOTHESIS
-from ..model.vectors import is_built_in
+from ..model.vectors import is_built_in, use_of
 from ..operators import COMPARISON, IFF, RANGE
 from ..syntax.names import FUNCTIONS, RESERVED, UNRESERVED_FUNCTIONS, is_indexed_by
+from .declarations import sequences_in
 from .layout import QUANTIFIER, Printed, Writer
 
 _NEVER_BOUND = RESERVED.union(FUNCTIONS, UNRESERVED_FUNCTIONS, ("pi", "inf", "true", "false", "erm", "best"))
@@ -113,6 +114,7 @@ def opened(function: Term, *beside: Term) -> tuple[Var, Term]:
 def _head(out: Writer, variable: Var, guard: Term) -> str | None:
     """The range that has this guard, if one has."""
     name = out.name(variable.name)
+    out.sequences |= sequences_in(guard)
     if (sets := _inclusion(guard)) is not None and sets[0] == variable and variable not in sets[1].free:
         return out.infix("subset", COMPARISON, name, out.at(sets[1], RANGE)).text
     if (found := membership(out, guard)) is not None:
@@ -150,9 +152,14 @@ def binder(out: Writer, term: Op) -> Printed | None:
     return None
 
 
+def _is_kept_whole(members: Term) -> bool:
+    """Only as a set does `{u in R^d: …}` read back, since `u in R^d` alone says less."""
+    return not isinstance(members, Lam) or use_of(build.conjuncts(members.body)[0])[0] == "vectors"
+
+
 def _quantified(out: Writer, term: Op, function: Term) -> Printed:
     sets = _inclusion(term)
-    if sets and isinstance(function, Lam) and function.hint == "x" and not isinstance(sets[1], Lam):
+    if sets and isinstance(function, Lam) and function.hint == "x" and _is_kept_whole(sets[1]):
         return out.infix("subset", COMPARISON, *[out.at(part, RANGE) for part in sets])
     variable, body = opened(function)
     joint = "implies" if term.name == "forall" else "and"
@@ -172,9 +179,9 @@ def over_a_set(out: Writer, word: str, members: Term, function: Term) -> Printed
         elif _inclusion(guard):
             head = _head(out, variable, guard)
     head = head or out.infix("in", COMPARISON, name, out.at(members, RANGE)).text
-    if word not in out.style.layouts or word in ("min", "max"):
-        return out.call(word, out.headed(head, body, variable))
     with out.within(variable):
+        if word not in ("sum", "prod"):
+            return out.style.layouts["extreme"](out, word, head, body)
         return out.style.layouts[word](out, name, members, head, body)
 
 
@@ -192,7 +199,8 @@ def abstraction(out: Writer, term: Lam) -> Printed:
         return Printed(out.listed(members))
     variable, body = opened(term)
     if body.type != BOOL:
-        return out.call("function", out.headed(out.declaration(variable), body, variable))
+        with out.within(variable):
+            return out.style.layouts["function"](out, out.declaration(variable), body)
     if (image := _image(out, term)) is not None:
         return image
     head, body = _split(out, variable, body, "and")

@@ -10,7 +10,7 @@ from ...kernel.terms import Op, Term
 from ..model.sequences import as_integers_from
 from ..operators import ATOM, COMPARISON, NAMED, OPERATORS, POWER, PRODUCT, SIGN, SUM, Operator
 from ..syntax.latex_math import TEXT_ESCAPES
-from ..syntax.names import GREEK
+from ..syntax.names import GREEK, is_letter, without_accent
 from .layout import PLAIN, Printed, Style, Writer
 from .plain_text import Printer
 
@@ -53,12 +53,23 @@ def _name(name: str) -> str:
     if name in _NAMES:
         return _NAMES[name]
     match = _LETTER.fullmatch(name)
-    if match is None or (len(match[1]) > 1 and match[1] not in GREEK):
+    letter, accent = without_accent(match[1]) if match else ("", "")
+    if match is None or not is_letter(letter) or (accent and not _takes(letter, accent, match[3])):
         return rf"\mathit{{{_escaped(name)}}}"
-    letter, subscript, primes = match.groups()
+    scripts = (f"_{{{match[2]}}}" if match[2] else "") + match[3]
     if letter in GREEK:
         letter = r"\varepsilon" if letter == "eps" else f"\\{letter}"
-    return letter + (f"_{{{subscript}}}" if subscript else "") + primes
+    if accent == "star":
+        return f"{{{letter}^{{*}}{scripts}}}"  # in braces, since a power may follow
+    macro = {"bold": "boldsymbol" if letter[1:] else "mathbf", "cal": "mathcal"}.get(accent, accent)
+    return (f"\\{macro}{{{letter}}}" if accent else letter) + scripts
+
+
+def _takes(letter: str, accent: str, primes: str) -> bool:
+    """Whether LaTeX can set the letter with this accent, and it would then mean nothing else."""
+    if accent == "cal":
+        return len(letter) == 1 and letter.isupper() and letter not in "HR"
+    return letter + accent not in ("hstar", "Pbold", "Ebold") and not (accent == "star" and primes)
 
 
 def _enclose(opening: str, inside: str, closing: str) -> str:

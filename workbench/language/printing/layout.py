@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...kernel import build
-from ...kernel.sorts import REAL, Type
+from ...kernel.sorts import BOOL, REAL, Type
 from ...kernel.terms import Term, Var
 from ..model.kinds import (
     SEQUENCE,
@@ -45,6 +45,15 @@ class Style(NamedTuple):
     scientific: bool = True  # whether a numeral may have an exponent
 
 
+def _range(out: Writer, low: Term, high: Term | None) -> Printed:
+    end = out.name("inf") if high is None else out.at(high, PRODUCT)
+    return Printed(f"{out.at(low, PRODUCT)}{out.sign('..')}{end}", RANGE)
+
+
+def _averaged(out: Writer, name: str, head: str, body: Term) -> Printed:
+    return Printed(out.name(name) + out.enclose("[", out.headed(head, body), "]"))
+
+
 PLAIN = Style(
     {
         "mul": lambda out, a, b: Printed(f"{out.at(a, PRODUCT)}*{out.unsigned(b, SIGN)}", PRODUCT),
@@ -57,6 +66,19 @@ PLAIN = Style(
         "dot": lambda out, a, b: out.call("dot", out.commas([a, b])),
         "norm": lambda out, a, kind: out.call("norm", out.show(a).text + f", {kind}" * bool(kind)),
         "space": lambda out, dimension: Printed(f"R^{dimension}"),
+        "index": lambda out, whole, index: Printed(whole + out.enclose("[", index, "]")),
+        "indicator": lambda out, condition: out.call("indicator", out.show(condition).text),
+        "range": _range,
+        "extreme": lambda out, word, head, body: out.call(word, out.headed(head, body)),
+        "function": lambda out, head, body: out.call("function", out.headed(head, body)),
+        "property": lambda out, name, *arguments: out.call(name, out.commas(arguments)),
+        "source": lambda out, distribution: out.show(distribution),
+        "drawn": lambda out, name, variable, source, body: _averaged(
+            out, name, out.infix("~", COMPARISON, out.name(variable.name), source.text).text, body
+        ),
+        "fresh": lambda out, name, variables, source, body: _averaged(
+            out, "P" if name == "Pr" else name, out.commas(variables), body
+        ),
     }
 )
 
@@ -68,6 +90,7 @@ class Writer(ABC):
         self.under: Term | None = None  # the distribution of an `under` that is in force
         self.current: dict[str, str] = {}  # the names of H, m, S and f, where a step has fixed new ones
         self.distributions: dict[Term, frozenset[Term]] = {}  # those that each term leaves unwritten
+        self.sequences: dict[Term, bool] = {}  # for a function of a number, whether it was declared as one
 
     @abstractmethod
     def show(self, term: Term) -> Printed: ...
@@ -99,8 +122,18 @@ class Writer(ABC):
         return Printed(f" {self.sign(sign)} ".join(parts), level)
 
     def range(self, low: Term, high: Term | None) -> Printed:
-        end = self.name("inf") if high is None else self.at(high, PRODUCT)
-        return Printed(f"{self.at(low, PRODUCT)}{self.sign('..')}{end}", RANGE)
+        return self.style.layouts["range"](self, low, high)
+
+    def indexed(self, whole: str, index: str) -> Printed:
+        return self.style.layouts["index"](self, whole, index)
+
+    def takes_index(self, function: Term) -> bool:
+        """Whether it is written `a[i]`, and not `g(u)`."""
+        if function.type.args[0] != REAL or function.type.args[1] == BOOL:
+            return False
+        return self.sequences.get(
+            function, not (function.type == SEQUENCE and is_named_as_function(function))
+        )
 
     def headed(self, head: str, body: Term, *bound: Var) -> str:
         with self.within(*bound):
@@ -136,7 +169,7 @@ class Writer(ABC):
 
     def declaration(self, variable: Var) -> str:
         name, element = self.name(variable.name), element_type(variable.type)
-        if variable.type == SEQUENCE and is_named_as_function(variable):
+        if variable.type == SEQUENCE and not self.takes_index(variable):
             return self.infix("in", COMPARISON, name, self.infix("->", IFF, *[self.name("ℝ")] * 2).text).text
         hypothesis = kind_named("hypotheses", self.point or POINT)
         is_word = (variable.type == hypothesis and variable.name[0].islower()) or element == hypothesis

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby, pairwise
+from typing import Self
 
 from ...kernel import build
 from ...kernel.build import FALSE, TRUE
-from ...kernel.sorts import BINDERS, BOOL, REAL
+from ...kernel.sorts import BINDERS, BOOL
 from ...kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term, Var
-from ..model.claims import Claim
+from ..model.claims import Claim, Formula
 from ..model.dimensions import as_comparison
-from ..model.kinds import SEQUENCE, follows, is_class, is_named_as_function
+from ..model.kinds import follows, is_class
+from ..model.sequences import Recursion, as_recursion
 from ..model.setting import POINT, Setting
 from ..model.strictness import needing, with_marks_stated
 from ..operators import ATOM, COMPARISON, IFF, IMPLIES, OPERATORS, OR, PRODUCT, RANGE, SIGN, SUM
 from ..syntax.numerals import decimal_text
 from .algebra_printing import of_sequences, of_vectors
 from .binder_printing import abstraction, binder, membership
+from .declarations import declared_sequences
 from .layout import QUANTIFIER, Printed, Writer
 from .setting_printing import learner, of_setting, under
 
@@ -29,19 +32,28 @@ def to_text(term: Term) -> str:
 
 def statement_text(claim: Claim) -> str:
     """The claim on one line, as it was read."""
-    printer = Printer(claim.setting.point if claim.setting else POINT)
-    assumptions = printer.assumptions(claim)
+    printer = Printer.of(claim)
     chosen = printer.text(claim.assumptions[0].term.children[1]) if claim.names_class else ""
     parts = [f"given {setting_text(claim.setting, chosen)}"] if claim.setting else []
-    parts += head_lines(assumptions)
+    parts += printer.head_lines(written_assumptions(claim))
     show = printer.text(claim.show.term)
     return "; ".join([*parts, f"show {show}"]) if parts else show
 
 
-def head_lines(assumptions: Sequence[str]) -> list[str]:
-    """The lines `assume …` and `iterate …`."""
-    runs = groupby(assumptions, lambda text: text.startswith("iterate "))
-    return [line for is_own, run in runs for line in (run if is_own else [f"assume {'; '.join(run)}"])]
+def written_assumptions(claim: Claim) -> list[Formula]:
+    """A variable `e` is declared, or it would be read as Euler's number."""
+    has_e = any(Var("e") in formula.term.free for formula in (*claim.assumptions, claim.show))
+    return [Formula(TRUE, claim.place, Var("e"))] * has_e + [
+        formula
+        for formula in claim.assumptions[claim.names_class :]
+        if (formula.term != TRUE or formula.declares is not None) and not formula.is_implied
+    ]
+
+
+def by_line(assumptions: Iterable[Formula]) -> Iterator[Recursion | list[Formula]]:
+    """What each `iterate` line defines, and what each `assume` line between them holds."""
+    for recursion, run in groupby(assumptions, lambda formula: as_recursion(formula.term)):
+        yield list(run) if recursion is None else recursion
 
 
 def setting_text(setting: Setting, chosen: str = "") -> str:
@@ -67,6 +79,13 @@ def _is_label(term: Term) -> bool:
 class Printer(Writer):
     """`show` recognises the notation in a term, and the style sets it."""
 
+    @classmethod
+    def of(cls, claim: Claim) -> Self:
+        """For the terms of this claim."""
+        printer = cls(claim.setting.point if claim.setting else POINT)
+        printer.sequences = declared_sequences(claim.assumptions)
+        return printer
+
     def text(self, term: Term) -> str:
         try:
             self.start(term)
@@ -74,13 +93,16 @@ class Printer(Writer):
         except RecursionError:
             return self.style.verbatim("(a formula too deep to print)")
 
-    def assumptions(self, claim: Claim) -> list[str]:
-        """What follows `assume`. A variable `e` is declared, or it would be read as Euler's number."""
-        has_e = any(Var("e") in formula.term.free for formula in (*claim.assumptions, claim.show))
-        return [self.declaration(Var("e"))] * has_e + [
-            self.text(formula.term) if formula.declares is None else self.declaration(formula.declares)
-            for formula in claim.assumptions[claim.names_class :]
-            if (formula.term != TRUE or formula.declares is not None) and not formula.is_implied
+    def assumption(self, formula: Formula) -> str:
+        return self.text(formula.term) if formula.declares is None else self.declaration(formula.declares)
+
+    def head_lines(self, assumptions: Iterable[Formula]) -> list[str]:
+        """The lines `assume …` and `iterate …`."""
+        return [
+            self.text(line.formula)
+            if isinstance(line, Recursion)
+            else f"assume {'; '.join(map(self.assumption, line))}"
+            for line in by_line(assumptions)
         ]
 
     def start(self, term: Term) -> None:
@@ -130,13 +152,9 @@ class Printer(Writer):
         if isinstance(term, Def):
             return Printed(self.name(term.name))
         function, argument = term.children
-        is_indexed = function.type.args[0] == REAL and function.type.args[1] != BOOL
-        opening, closing = (
-            ("[", "]")
-            if is_indexed and not (function.type == SEQUENCE and is_named_as_function(function))
-            else ("(", ")")
-        )
-        return Printed(self.at(function, ATOM) + self.enclose(opening, self.show(argument).text, closing))
+        if self.takes_index(function):
+            return self.indexed(self.at(function, ATOM), self.show(argument).text)
+        return Printed(self.at(function, ATOM) + self.enclose("(", self.show(argument).text, ")"))
 
     def _reads_as_member(self, term: Term) -> bool:
         """`h in H` and `u in T`, but `h(u)`."""
@@ -149,7 +167,7 @@ class Printer(Writer):
             return None
         while isinstance(whole, Op) and whole.name == "snd":
             index, whole = index + 1, whole.args[0]
-        return Printed(self.at(whole, ATOM) + self.enclose("[", str(index), "]"))
+        return self.indexed(self.at(whole, ATOM), str(index))
 
     def _general(self, term: Op) -> Printed | None:
         """The notations whose value may have any type."""
@@ -157,7 +175,7 @@ class Printer(Writer):
             case "fst" | "snd", _:
                 return self._coordinate(term)
             case "ite", (condition, Num(value=1), Num(value=0)):
-                return self.call("indicator", self.show(condition).text)
+                return self.style.layouts["indicator"](self, condition)
             case "ite", parts if as_comparison(term) is None:
                 words = zip(("if", "then", "else"), parts, strict=True)
                 return Printed(

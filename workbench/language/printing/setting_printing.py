@@ -8,7 +8,7 @@ from ...kernel import build
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import App, Def, Lam, Op, Term, Var, replace
 from ..model.kinds import function_of, is_kind
-from ..operators import ATOM, COMPARISON
+from ..operators import ATOM
 from .binder_printing import awaits_arguments, name_for, opened, reduced, signature
 from .layout import Printed, Writer
 
@@ -57,8 +57,7 @@ def of_setting(out: Writer, term: Term) -> Printed | None:
     match term:
         case Op("fst" | "snd" as side, (App(sample, index),)) if is_kind("samples", sample.type):
             if _is_current(out, "S", sample):
-                name = out.name("x" if side == "fst" else "y")
-                return Printed(name + out.enclose("[", out.show(index).text, "]"))
+                return out.indexed(out.name("x" if side == "fst" else "y"), out.show(index).text)
         case Op("prob" | "mean" as name, (over, function)) if not term.loose:
             return _expectation(out, name, over, function)
         case Op("uniform", (members, function)) if not term.loose:
@@ -113,20 +112,19 @@ def _expectation(out: Writer, operation: str, over: Term, function: Term) -> Pri
     sample = Var("S", function.type.args[0])
     is_iid = isinstance(over, Op) and over.name == "iid"
     is_sampling = is_iid and all(map(partial(_is_current, out), "Dm", over.children))
-    if is_kind("distributions", over.type) and (fresh := _fresh(out, function)) is not None:
-        name, inside = "P" if operation == "prob" else name, fresh
-    elif is_sampling and sample not in function.free:
+    if is_kind("distributions", over.type) and (fresh := _fresh(function)) is not None:
+        return out.style.layouts["fresh"](out, name, fresh[0], over, fresh[1])
+    if is_sampling and sample not in function.free:
         with out.within(sample):
-            inside = out.show(function(sample)).text
-    else:
-        variable, body = opened(function, over)
-        drawn = out.infix("~", COMPARISON, out.name(variable.name), out.show(over).text).text
-        inside = out.headed(drawn, body, variable)
-    return Printed(out.name(name) + out.enclose("[", inside, "]"))
+            return Printed(out.name(name) + out.enclose("[", out.show(function(sample)).text, "]"))
+    variable, body = opened(function, over)
+    source = out.style.layouts["source"](out, over)
+    with out.within(variable):
+        return out.style.layouts["drawn"](out, name, variable, source, body)
 
 
-def _fresh(out: Writer, function: Term) -> str | None:
-    """`u: …` or `u, v: …`, if the function looks only at the point and the label of its example."""
+def _fresh(function: Term) -> tuple[list[Var], Term] | None:
+    """The parts of `u: …` or `u, v: …`, if the function looks only at its example's point and label."""
     example = Var("#example", function.type.args[0])
     kind, hint = example.type.args[0], function.hint if isinstance(function, Lam) else ""
     point = Var(name_for("u" if hint == "z" else hint, kind, function), kind)
@@ -134,4 +132,4 @@ def _fresh(out: Writer, function: Term) -> str | None:
     body = replace(function(example), {Op("fst", (example,)): point, Op("snd", (example,)): label})
     if example in body.free:
         return None
-    return out.headed(out.commas([point, label] if label in body.free else [point]), body)
+    return [point, label] if label in body.free else [point], body

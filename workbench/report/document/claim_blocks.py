@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from textwrap import indent
 
 from ...checking.library import Entry
 from ...language.documents.drafts import parse_document
-from ...language.model.claims import RULES, Claim, Formula, Step
+from ...language.model.claims import RULES, Claim, Document, Formula, Step
 from ...results import ClaimResult, Counterexample
 from ..pictures import Picture
 from . import notation
 from .model import ClaimBlock, Example, Line, Node, Row, Table, code, joined, words
+from .rereading import Rereader, cell
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,19 @@ class ClaimLayout:
             source=self.written,
         )
 
+    @property
+    def _claim(self) -> Claim | None:
+        return self.entry.claim if isinstance(self.entry.claim, Claim) else None
+
+    @property
+    def _documents(self) -> list[Document]:
+        source = self.entry.source
+        return [source.document, *(other.document for other in dict.fromkeys(source.used.values()))]
+
+    @cached_property
+    def _reread(self) -> Rereader:
+        return Rereader(self._claim, self._documents)
+
     def _remark(self) -> str:
         if self.result.expect not in (None, self.result.verdict):
             return f"expected: {self.result.expect}"
@@ -59,7 +74,7 @@ class ClaimLayout:
             yield "Try", _sentence(result.hint)
         for cited in result.cites:
             name, _, formula = cited.partition(": ")
-            yield "Cites", (words(f"({name}) "), notation.reread(formula))
+            yield "Cites", (words(f"({name}) "), self._reread(formula))
         if result.argument:
             yield "Argument", _sentence(" ".join(result.argument))
 
@@ -82,10 +97,10 @@ class ClaimLayout:
         sides = [side for side in example.sides if side[0] != side[1] and side not in example.values]
         tables = []
         if pairs := [*example.values, *sides]:
-            rows = [((notation.reread(name),), (notation.reread(value),)) for name, value in pairs]
+            rows = [((self._reread(name),), (self._reread(value),)) for name, value in pairs]
             tables.append(Table((((words("Quantity"),), (words("Value"),)), *rows)))
         for table in example.tables:
-            tables.append(Table(tuple(tuple((words(cell),) for cell in row) for row in table)))
+            tables.append(Table(tuple(tuple((cell(text),) for text in row) for row in table)))
         return Example(title, tuple(tables), example.explanation)
 
     def _claim_named(self, name: str) -> Entry | None:
@@ -125,15 +140,14 @@ class ClaimLayout:
         return "Proof" if result.verdict in ("proved", "conditional") else "Attempted proof", rows
 
     def _rows(self, steps: Sequence[Step], is_bad: Callable[[Formula], bool]) -> tuple[Row, ...]:
-        return tuple(notation.ProofSetter(self._mention, is_bad).rows(steps))
+        return tuple(notation.ProofSetter(self._claim, self._mention, is_bad).rows(steps))
 
     def _found(self, proof: str) -> tuple[Row, ...]:
         source = self.entry.source
         head = self.written.split("\n")
         margin = next((line[: len(line) - len(line.lstrip())] for line in head[1:] if line.strip()), "  ")
-        used = [source.document, *(other.document for other in dict.fromkeys(source.used.values()))]
         text = f"{self.written}\n{indent(proof, margin)}"
-        match parse_document(text, str(source.path.with_suffix(".wb")), used).claims:
+        match parse_document(text, str(source.path.with_suffix(".wb")), self._documents).claims:
             case (Claim(proof=steps),) if steps:
                 return self._rows(steps, lambda _: False)
         lines = proof.splitlines()[1:]

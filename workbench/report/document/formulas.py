@@ -15,6 +15,7 @@ def _commands(names: str) -> frozenset[str]:
     return frozenset(f"\\{name}" for name in names.split())
 
 
+ONE = r"\mathbb{1}"  # one token, since neither amssymb nor the browsers have it in that alphabet
 FUNCTIONS = _commands("exp log ln lg sin cos tan sinh cosh tanh arctan det dim ker deg gcd arg")
 _SPACES = _commands(", ; : ! quad qquad displaystyle textstyle") | {"\\ ", "~"}
 BREAKS = _commands("neq rightarrow Longrightarrow Longleftrightarrow wedge vee colon bmod").union(
@@ -25,7 +26,7 @@ _DELIMITERS = _commands(
 ).union("()[]|/.")
 _ATOMS = _commands(
     "epsilon vartheta varphi varrho varnothing neg dots prime min max sup inf lim limsup liminf Pr % # & _ $"
-).union(FUNCTIONS, _SPACES, BREAKS, _DELIMITERS, SIGNS.values())
+).union(FUNCTIONS, _SPACES, BREAKS, _DELIMITERS, SIGNS.values(), (ONE,))
 # What TeX takes for one sign, without braces round it.
 _SINGLE = _commands("epsilon prime").union(SIGNS.values(), "+*") - _commands(
     "ne notin cong mapsto implies iff longrightarrow models ldots cdots vdots ddots"
@@ -44,7 +45,7 @@ _UNESCAPED = {escape: sign for sign, escape in TEXT_ESCAPES.items()}
 _ESCAPE = "|".join(map(re.escape, _UNESCAPED))
 _TOKEN = re.compile(
     rf"(\\(?:text(?:rm|tt|it|bf)?|mathrm|mathit|operatorname\*?))\s*\{{((?:{_ESCAPE}|[^\\{{}}$^_])*)\}}"
-    r"|\\(?:begin|end)\{[a-z]+\}|\\[A-Za-z]+|\\.|\s+|.",
+    r"|\\mathbb\{1\}|\\(?:begin|end)\{[a-z]+\}|\\[A-Za-z]+|\\.|\s+|.",
     re.DOTALL,
 )
 _LONGEST_NUMERAL, _SHORT = 24, 16
@@ -201,7 +202,7 @@ def width(tokens: Sequence[Token]) -> int:
             total += len(word)
         elif text in FUNCTIONS or text in (r"\implies", r"\iff", r"\min", r"\max", r"\ldots", r"\quad"):
             total += 3
-        elif text in BREAKS or text in (r"\sum", r"\Pr"):
+        elif text in BREAKS or text in (r"\sum", r"\prod", r"\Pr"):
             total += 2
         elif (
             text not in ("{", "}", "^", "_", r"\left", r"\right")

@@ -227,4 +227,9 @@ def _tables(tables: Sequence[Table]) -> str:
                 opening = rf"\wbfit{{\begin{{tabular}}[t]{{{'l' * len(rows[0])}}}\hline"
                 parts.append("\n".join([opening, lines[0] + r"\hline", *lines[1:], r"\hline\end{tabular}}"]))
     beside = "\\hspace{2em}\n".join(parts)
-    return beside and "\n".join([r"\wbbegin{1em}{0pt}\item\relax", beside, r"\wbend"])
+    # The empty rule makes Beamer count the depth of the tables when it ends a slide.
+    opening, closing = (
+        r"\wbbegin{1em}{0pt}\def\arraystretch{1.15}\item\relax",
+        r"\par\hrule height0pt\smallskip\wbend",
+    )
+    return beside and "\n".join([opening, beside, closing])

@@ -94,7 +94,7 @@ def _source(tokens: Sequence[Token]) -> str:
 
 def _written(token: Token) -> str:
     if token.word is None:
-        return token.text
+        return r"{\mathrm{1\mkern-4.5mu l}}" if token.text == formulas.ONE else token.text
     word = tex_text(token.word, typewriter=token.text == r"\texttt").replace(r"\allowbreak{}", "")
     if token.text.startswith(r"\text") or (token.word.isascii() and token.word.replace("_", "").isalnum()):
         return f"{token.text}{{{word}}}"

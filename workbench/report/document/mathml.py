@@ -25,20 +25,25 @@ _CHARACTERS |= {
 }
 _HEIGHTS = {"big": "1.2em", "Big": "1.8em", "bigg": "2.4em", "Bigg": "3em"}
 _TIGHT = 'lspace="0" rspace="0"'
+_BRACKETS = ("vert", "Vert", "ceil", "floor", "angle")
 # The converter sets these as letters, or spaces them wrongly.
 _OWN = {
     r"\colon": '<mo lspace="0.1em" rspace="0.4em">:</mo>',
     r"\implies": '<mo stretchy="false" lspace="0.45em" rspace="0.45em">⟹</mo>',
     r"\iff": '<mo stretchy="false" lspace="0.45em" rspace="0.45em">⟺</mo>',
     r"\Pr": "<mi>Pr</mi>",
+    formulas.ONE: "<mn>𝟙</mn>",
+    r"\infty": '<mi mathvariant="normal">∞</mi>',
+    r"\partial": "<mi>∂</mi>",
     r"\varepsilon": "<mi>ε</mi>",
     **{
         sign: f'<mo stretchy="false" {_TIGHT}>{_CHARACTERS.get(sign, sign)}</mo>'
-        for sign in ("|", "/", r"\|", r"\lvert", r"\rvert", r"\lceil", r"\rceil", r"\lfloor", r"\rfloor")
+        for sign in ("|", "/", r"\|", *(f"\\{side}{name}" for side in "lr" for name in _BRACKETS))
     },
 }
 _ALIASES = {r"\begin{aligned}": r"\begin{split}", r"\end{aligned}": r"\end{split}"}
 _LIMITS = {"msub": "munder", "msup": "mover", "msubsup": "munderover"}
+_WITH_LIMITS = ("∑", "∏", "min", "max", "inf", "sup")
 _THIN = '<mspace width="0.17em"></mspace>'
 
 
@@ -96,6 +101,8 @@ def _own_markup(before: Token, token: Token, following: Token) -> str | None:
 
 def _markup(element: Element, own: Sequence[str], is_script: bool = False) -> str:
     text, tag = element.text or "", element.tag
+    if tag == "mo" and unescape(text) == "¯":
+        text = "\u0305"  # the mathematical fonts stretch only this bar to the width of its letter
     if element.tag == "mtext" and re.fullmatch("[0-9]+", text):
         return own[int(text)]
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items())
@@ -105,6 +112,6 @@ def _markup(element: Element, own: Sequence[str], is_script: bool = False) -> st
         _markup(child, own, is_script or (index > 0 and tag in _LIMITS))
         for index, child in enumerate(element)
     )
-    if tag in _LIMITS and unescape(element[0].text or "") in ("∑", "∏"):
+    if tag in _LIMITS and unescape(element[0].text or "") in _WITH_LIMITS:
         tag = _LIMITS[tag]
     return f"<{tag}{attributes}>{inside}</{tag}>"
