@@ -108,6 +108,10 @@ class ProofSetter:
     def _typeset(self, term: Term) -> Node:
         return math(self.printer.text(term))
 
+    def _setting(self, name: str, value: Term) -> str:
+        self.printer.start(value)
+        return f"{self.printer.name(name)} = {self.printer.at(value, RANGE)}"
+
     def rows(self, steps: Sequence[Step], depth: int = 0, own: frozenset[str] = frozenset()) -> Iterator[Row]:
         """`own` are the names of the steps before these."""
         for step in steps:
@@ -148,7 +152,7 @@ class ProofSetter:
                 yield row(condition, words("Suppose "), self._typeset(condition.term))
             case claims.Take(value, place):
                 name = place.text[place.column - 1 :].partition("=")[0].strip(" $\\")
-                taken = math(f"{self.printer.name(name)} = {self.printer.text(value)}")
+                taken = math(self._setting(name, value))
                 yield row(Formula(value, place), words("Take "), taken)
             case claims.Obtain(variables, condition, by):
                 yield row(
@@ -167,7 +171,7 @@ class ProofSetter:
         for reference in references:
             name = words(f"({reference.name})") if reference.name in own else self.mention(reference.name)
             values: list[Line] = [
-                (math(f"{self.printer.name(variable)} = {self.printer.text(value)}"),)
+                (math(self._setting(variable, value)),)
                 for variable, value in reference.values
                 if not (isinstance(value, Var) and value.name == variable)
             ]
