@@ -72,8 +72,9 @@ def test_slides_about_vectors(vectors, typeset):
 
 def test_long_tables_go_on_separate_slides(typeset):
     table = Table(tuple(((words("a"),), (words("b"),)) for _ in range(9)))
-    report = Report((words("Title"),), "", (Chapter((), "", (table, table)),))
-    typeset(written(report, beamer=True))
+    wordy = Table((((words("a"),),) * 3, *[((words("some words " * 10),),) * 3] * 8))
+    report = Report((words("Title"),), "", (Chapter((), "", (table, table, wordy)),))
+    assert typeset(written(report, beamer=True)).count("some") == 240
 
 
 def test_a_fragment_in_narrow_notes(lecture, typeset, write):

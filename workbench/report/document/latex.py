@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import groupby
+from math import ceil
 
 from . import latex_text as text
 from .formulas import width_of
@@ -35,7 +36,8 @@ _LISTS = {"bullets": "itemize", "numbers": "enumerate", "quote": "quote"}
 _DEEPEST_LIST = 3  # Beamer's limit
 _SHORT_START = 12  # glyphs that may stand to the left of a chain's relations
 _SHORT_PROSE = 220  # characters that may share a slide with the claim after them
-_TABLE_ROWS, _TABLE_COLUMNS = 11, 10
+_TABLE_LINES, _TABLE_COLUMNS = 11, 10
+_LINE_LENGTH = 80  # characters
 
 
 def _template(name: str) -> str:
@@ -211,25 +213,34 @@ def _derivation(rows: Sequence[Row]) -> str:
     return "\n".join([opening, r"\begin{align*}", " \\\\\n".join(lines), r"\end{align*}"])
 
 
+def _short_runs(rows: Sequence[Sequence[Line]], share: float) -> list[list[Sequence[Line]]]:
+    """As many rows at a time as fit on a slide, with their prose broken into lines."""
+    runs: list[list[Sequence[Line]]] = [[]]
+    room = _TABLE_LINES
+    for row in rows:
+        lines = max(ceil(sum(map(_length, cell)) / (share * _LINE_LENGTH)) for cell in row) or 1
+        if runs[-1] and lines > room:
+            runs, room = [*runs, []], _TABLE_LINES
+        runs[-1].append(row)
+        room -= lines
+    return runs
+
+
+def _length(node: Node) -> int:
+    return width_of(node.text) if node.kind == "math" else len(plain((node,)))
+
+
 def _tables(tables: Sequence[Table]) -> str:
     """Side by side where they fit. A large table comes in parts, each with the headings again."""
     parts = []
     for table in tables:
-        head, *body = table.rows
-        for column in range(1, max(len(head), 2), _TABLE_COLUMNS):
-            for first in range(0, max(len(body), 1), _TABLE_ROWS):
-                rows = [
-                    (row[0], *row[column : column + _TABLE_COLUMNS])
-                    for row in (head, *body[first : first + _TABLE_ROWS])
-                ]
-                share = max(0.85 / len(rows[0]), 0.2)
-                lines = [" & ".join(text.cell(cell, share) for cell in row) + r" \\" for row in rows]
-                opening = rf"\wbfit{{\begin{{tabular}}[t]{{{'l' * len(rows[0])}}}\hline"
-                parts.append("\n".join([opening, lines[0] + r"\hline", *lines[1:], r"\hline\end{tabular}}"]))
+        for column in range(1, max(len(table.rows[0]), 2), _TABLE_COLUMNS):
+            head, *body = [(row[0], *row[column : column + _TABLE_COLUMNS]) for row in table.rows]
+            share = max(0.85 / len(head), 0.2)
+            for rows in _short_runs(body, share):
+                lines = [" & ".join(text.cell(cell, share) for cell in row) + r" \\" for row in (head, *rows)]
+                opening = rf"\wbfit{{\begin{{tabular}}[t]{{{'l' * len(head)}}}\hline"
+                closing = r"\hline\end{tabular}}\wbcountdepth"
+                parts.append("\n".join([opening, lines[0] + r"\hline", *lines[1:], closing]))
     beside = "\\hspace{2em}\n".join(parts)
-    # The empty rule makes Beamer count the depth of the tables when it ends a slide.
-    opening, closing = (
-        r"\wbbegin{1em}{0pt}\def\arraystretch{1.15}\item\relax",
-        r"\par\hrule height0pt\smallskip\wbend",
-    )
-    return beside and "\n".join([opening, beside, closing])
+    return beside and "\n".join([r"\wbbegin{1em}{0pt}\def\arraystretch{1.15}\item\relax", beside, r"\wbend"])

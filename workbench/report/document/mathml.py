@@ -101,8 +101,8 @@ def _own_markup(before: Token, token: Token, following: Token) -> str | None:
 
 def _markup(element: Element, own: Sequence[str], is_script: bool = False) -> str:
     text, tag = element.text or "", element.tag
-    if tag == "mo" and unescape(text) == "¯":
-        text = "\u0305"  # the mathematical fonts stretch only this bar to the width of its letter
+    if tag == "mover" and unescape(element[-1].text or "") == "¯":
+        element.set("accent", "true")  # or the bar is too small to be seen
     if element.tag == "mtext" and re.fullmatch("[0-9]+", text):
         return own[int(text)]
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items())

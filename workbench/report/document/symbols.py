@@ -80,7 +80,7 @@ def tex_text(text: str, typewriter: bool = False) -> str:
     for word in re.split("([ _])", harmless(unicodedata.normalize("NFC", text))):
         for index, character in enumerate(word):
             if typewriter and character in '\\^~"_{}$<>|-':
-                parts.append(rf"{{\symbol{{{ord(character)}}}}}")
+                parts.append(rf"{{\symbol{{{ord(character)}}}}}" + r"\allowbreak{}" * (character == "_"))
             else:
                 parts.append(tex_character(character) or rf"{{[}}U+{ord(character):04X}{{]}}\allowbreak{{}}")
             if len(word) > _LONG_WORD and index % (_LONG_WORD // 2) == _LONG_WORD // 2 - 1:
