@@ -171,7 +171,9 @@ def _quantified(out: Writer, term: Op, function: Term) -> Printed:
 
 
 def over_a_set(out: Writer, word: str, members: Term, function: Term) -> Printed:
-    variable, body = opened(function, members)
+    # With no closing bracket, a later number of the index's name would seem to belong to the sum.
+    beside = [] if out.style.closes_sums else [other for other in out.free if other.type == REAL]
+    variable, body = opened(function, members, *beside)
     name, guard, head = out.name(variable.name), members(variable), None
     if isinstance(members, Lam) and not isinstance(guard, App):
         if word not in ("sum", "prod"):

@@ -136,4 +136,5 @@ LATEX = Style(
     verbatim=lambda text: rf"\texttt{{{_escaped(text)}}}",
     enclose=_enclose,
     scientific=False,
+    closes_sums=False,
 )

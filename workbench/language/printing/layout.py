@@ -43,6 +43,7 @@ class Style(NamedTuple):
     verbatim: Callable[[str], str] = str
     enclose: Callable[[str, str, str], str] = "{}{}{}".format
     scientific: bool = True  # whether a numeral may have an exponent
+    closes_sums: bool = True  # whether a bracket shows where a sum ends
 
 
 def _range(out: Writer, low: Term, high: Term | None) -> Printed:
@@ -90,6 +91,7 @@ class Writer(ABC):
         self.under: Term | None = None  # the distribution of an `under` that is in force
         self.current: dict[str, str] = {}  # the names of H, m, S and f, where a step has fixed new ones
         self.distributions: dict[Term, frozenset[Term]] = {}  # those that each term leaves unwritten
+        self.free: frozenset[Var] = frozenset()  # the variables of the whole formula
         self.sequences: dict[Term, bool] = {}  # for a function of a number, whether it was declared as one
 
     @abstractmethod

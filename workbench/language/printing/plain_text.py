@@ -107,7 +107,7 @@ class Printer(Writer):
 
     def start(self, term: Term) -> None:
         """A term of a proof may speak of a fixed `m'` alone. That is then the size that its author meant."""
-        self.current = {}
+        self.current, self.free = {}, term.free
         for name in "HmSf" if self.point is None else "":
             found = {v.name for v in term.free if v.name.rstrip("'") == name and follows(name, v.type)}
             if len(found) == 1:
