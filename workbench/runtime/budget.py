@@ -5,12 +5,14 @@ A search gives up when its `Budget` is spent, at the same place on every run. Th
 
 from __future__ import annotations
 
+import signal
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from math import inf
 from sys import maxsize
+from threading import local
 from time import thread_time
 from typing import Any, TypeVar, cast
 
@@ -31,23 +33,47 @@ class TimeLimit:
 _limit: ContextVar[TimeLimit | None] = ContextVar("limit", default=None)
 
 
+class _Clock(local):
+    stopped = 0.0  # seconds
+
+
+_clock = _Clock()
+
+
+def _now() -> float:
+    return thread_time() - _clock.stopped
+
+
+@contextmanager
+def off_the_clock() -> Iterator[None]:
+    """For work that a worker does once, which would else count against whichever claim came first."""
+    start = _now()
+    alarm = signal.setitimer(signal.ITIMER_PROF, 0)[0] if hasattr(signal, "setitimer") else 0  # a worker's
+    try:
+        yield
+    finally:
+        if alarm:
+            signal.setitimer(signal.ITIMER_PROF, alarm)
+        _clock.stopped += _now() - start
+
+
 @contextmanager
 def time_limit(seconds: float) -> Iterator[TimeLimit]:
     """Limit the work inside the block. An outer limit still applies."""
-    outer, limit = _limit.get(), TimeLimit(thread_time() + min(seconds, seconds_left()))
+    outer, limit = _limit.get(), TimeLimit(_now() + min(seconds, seconds_left()))
     token = _limit.set(limit)
     try:
         yield limit
     finally:
         _limit.reset(token)
-        limit.was_met |= thread_time() >= limit.deadline
+        limit.was_met |= _now() >= limit.deadline
         if outer is not None:
             outer.was_met |= limit.was_met
 
 
 def seconds_left() -> float:
     limit = _limit.get()
-    return inf if limit is None else limit.deadline - thread_time()
+    return inf if limit is None else limit.deadline - _now()
 
 
 def check_time() -> None:

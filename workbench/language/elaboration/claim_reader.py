@@ -105,7 +105,7 @@ def _split(body: Sequence[Line]) -> tuple[list[Line], list[Line] | None]:
     seen: dict[str, Line] = {}
     for line in body:
         word, tokens, opening = line.word, line.tokens, seen.get("proof")
-        if opening and word != "expect" and (word in ("let", "iterate") or word not in _HEAD_WORDS):
+        if opening and word != "expect" and (word == "let" or word not in _HEAD_WORDS):
             if line.indent <= opening.indent:
                 raise InputError("indent the steps of a proof deeper than `proof`", line.place)
             steps.append(line)

@@ -10,7 +10,6 @@ from ..model import vectors
 from ..model.kinds import SEQUENCE, dimension_of
 from ..model.strictness import needing, parted, requiring
 from ..model.vectors import Vector, use_of
-from ..printing.plain_text import to_text
 from ..syntax.tree import Node
 from .reader import Reader, mismatch
 
@@ -44,8 +43,18 @@ def is_zero(node: Node) -> bool:
 
 def require_dimension(found: Term, wanted: Term, node: Node) -> None:
     if found != wanted:
-        sizes = f"{to_text(found)}, but dimension {to_text(wanted)}"
-        raise InputError(f"this vector has dimension {sizes} must stand here", node.place)
+        has, needs = map(_dimension_text, (found, wanted))
+        raise InputError(f"this vector has {has}, but {needs} must stand here", node.place)
+
+
+def _dimension_text(dimension: Term) -> str:
+    if isinstance(dimension, Var):
+        return f"dimension {dimension.name.partition('#')[0]}"
+    return (
+        "a dimension that is written otherwise"
+        if (size := rational(dimension)) is None
+        else f"dimension {size}"
+    )
 
 
 def refuse_vector(term: Term, node: Node) -> Term:
@@ -114,6 +123,11 @@ def arithmetic(reader: Reader, node: Node) -> Term:
     """Where an operand is a vector."""
     name, first, last = node.text, node.children[0], node.children[-1]
     are_vectors = [as_vector(reader.term(child)) is not None for child in node.children]
+    if node.alias == "[" and are_vectors[0]:
+        raise InputError(
+            "these brackets have two readings, an entry and a factor; name the vector by `let`, or write `*`",
+            last.place,
+        )
     if name == "plus":
         return reader.term(first)
     if name == "neg":
@@ -123,7 +137,7 @@ def arithmetic(reader: Reader, node: Node) -> Term:
         left, right = two_vectors(reader, first, last)
         if name in ("add", "sub"):
             return as_term(left._replace(entries=vectors.ARITHMETIC[name](left.entries, right.entries)))
-        if node.alias:
+        if node.alias == "·":
             return vectors.DOT(left.dimension, left.entries, right.entries)
     elif name == "mul" or (name == "div" and are_vectors[0]):
         scaled, factor = (first, last) if are_vectors[0] else (last, first)

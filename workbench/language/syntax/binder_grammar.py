@@ -103,7 +103,11 @@ class BinderGrammar(Cursor, ABC):
         if is_free and token.means("R", "ℝ") and self.ahead(1).means("^"):
             self.at += 2
             return self.node("kind", "^", start, self._before_arrow(ATOM))
-        if is_free and token.means("R", "ℝ", *KIND_WORDS) and not self.ahead(1).means("union", "intersect"):
+        if (
+            is_free
+            and token.means("R", "ℝ", *KIND_WORDS)
+            and not self.ahead(1).means("union", "intersect", "..", *"(+-*/")
+        ):
             return self.node("kind", NUMBER_SETS.get(self.take().text, token.text), start)
         inside = [self.tokens[index] for index in self.enclosed_by(start)] if token.means("(") else []
         if (

@@ -151,6 +151,8 @@ class Parser(BinderGrammar):
         elif sign.text == "*" and self.tokens[middle - 2].means(END_UNIT):
             left = before_factor(left)
         product = self.node("operation", _OPERATIONS[sign.text if sign else "*"], start, left, right)
+        if sign is None and self.tokens[middle].means("["):
+            return product._replace(alias="[")
         return product._replace(alias="·") if sign and sign.written in _DOTS else product
 
     def _last_factor(self, start: int, end: int) -> list[Token]:

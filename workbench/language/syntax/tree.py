@@ -69,9 +69,9 @@ class Node(NamedTuple):
     doubt: str = ""
     is_refused: bool = False  # whether the doubt is an error in any case
     bracket: Bracket | None = None
-    alias: str = (
-        ""  # the books' name by which a function is called, such as `L_D`; `·` for a product with a dot
-    )
+    # The books' name by which a function is called, such as `L_D`. For a product: `·` if it has a dot, and
+    # `[` if its second factor follows in square brackets.
+    alias: str = ""
     over: str = ""  # the subscript of a risk, a probability or an expectation
 
     def is_name(self, *names: str) -> bool:

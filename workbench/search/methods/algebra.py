@@ -4,23 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace as changed
+from functools import partial
 from itertools import combinations, product
 
-from ...kernel.build import as_range, conj, eq, ge, gt, le
+from ...kernel.build import as_range, eq, ge, gt, le
 from ...kernel.smt import conclude
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import App, Lam, Term, subterms
-from ...kernel.theorem import Theorem
+from ...kernel.theorem import Theorem, assume, discharge
 from ...language.model.setting import has_probability
-from ...language.model.vectors import use_of
+from ...language.model.vectors import OF_FUNCTIONS, use_of
 from ...runtime.budget import remembered, spend
 from ..arithmetic.prover import fails_somewhere, prove_counting
-from ..facts import Facts, across, by_cases, fingerprint, first, split, successes, with_facts
+from ..arithmetic.ranges import is_curved
+from ..facts import (
+    Facts,
+    across,
+    all_proved,
+    apply,
+    assuming,
+    by_cases,
+    fingerprint,
+    first,
+    split,
+    successes,
+    with_facts,
+)
 from ..probability.background import background
 from ..shapes import is_comparison, is_numeric, is_op, uses
 from ..sums.recursions import equations, recursions
-from ..sums.simplifying import Simplifier, squares
+from ..sums.simplifying import Simplifier, rewritten, squares
 from ..sums.single_terms import about_one_term, ground, instances, seems_false_here
+from ..sums.sum_facts import as_single_term
 from ..sums.termwise import aggregates, compared, without_aggregates
 from .convexity import convex_instances, same_arguments
 from .method import Search
@@ -48,6 +63,7 @@ def _is_at_a_vector(term: Term) -> bool:
 def is_about_vectors(goal: Term, facts: Facts) -> bool:
     """Or about products or a recursion. The searches that are made for probabilities only get lost there."""
     is_named = any(name for name, _ in map(use_of, subterms(goal)))
+    is_named |= any(use_of(fact.formula)[0] in OF_FUNCTIONS for fact in facts)
     return bool(is_named or recursions(facts) or uses(["prod"], goal)) and not has_probability(goal)
 
 
@@ -58,7 +74,7 @@ def by_algebra(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     ways = [_as_a_whole, _term_by_term] if search.on_vectors else [_as_a_whole]
     if (
         "telescoping" not in search.rules
-        and _is_nested(goal)
+        and _invites_terms(goal)
         and not any(one.family for one in search.lemmas)
     ):
         ways.reverse()
@@ -81,9 +97,11 @@ def by_unrolling(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | 
     return None if theorem is None else across(law, theorem, forwards=False)
 
 
-def _is_nested(goal: Term) -> bool:
-    """Whether it compares sums of sums over one set, which are costly to multiply out."""
+def _invites_terms(goal: Term) -> bool:
+    """Whether it compares just two sums; or sums of sums over one set, which are costly to multiply out."""
     totals = aggregates(goal)
+    if len(totals) == 2 and set(goal.children) == set(totals):
+        return True
     return len(
         {total.args[0] for total in totals if uses(["sum"], total.args[1], under_binders=True)}
     ) == 1 and (len({total.args[0] for total in totals}) == 1 < len(totals))
@@ -111,13 +129,16 @@ def _term_by_term(goal: Term, facts: Facts, search: Search) -> Theorem | None:
 def _as_a_whole(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     key = (by_algebra, goal, fingerprint(facts), tuple(lemma.name for lemma in search.lemmas))
     simpler, chain, known = remembered(key, lambda: _prepared(goal, facts, search))
-    theorem = conclude(simpler, known)
     condition = _choice([goal, *(step.formula.children[1] for step in chain)], simpler)
+    theorem = conclude(simpler, known)
     if theorem is None and condition is not None:
         return by_cases(goal, condition, facts, lambda _, case: by_algebra(goal, case, search.deeper))
     if theorem is None:
-        theorem, units = prove_counting(simpler, known, "full" if search.effort == "full" else "quick")
-        spend(units // 4)
+        theorem = _calculated(simpler, known, changed(search, effort="quick"))
+    if theorem is None:
+        more = remembered((*key, _on_sums), lambda: _on_sums(goal, simpler, known, facts, search))
+        if len(more) > len(known) or search.effort == "full":
+            theorem = first(way(simpler, more) for way in (conclude, partial(_calculated, search=search)))
     if theorem is None and search.on_vectors and chain:
         theorem = _term_by_term(simpler, facts, search)
     for equation in reversed(chain):
@@ -125,11 +146,38 @@ def _as_a_whole(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     return theorem
 
 
+def _calculated(goal: Term, known: Facts, search: Search) -> Theorem | None:
+    """By arithmetic; case by case where a label stands inside a function such as exp."""
+    inside = dict.fromkeys(
+        subterms(*filter(is_curved, subterms(goal, under_binders=False)), under_binders=False)
+    )
+    for fact in known:
+        if is_op(cases := fact.formula, "or") and all(
+            is_op(c, "eq") and c.args[0] in inside for c in cases.args
+        ):
+            others = tuple(other for other in known if other is not fact)
+            proofs = all_proved(_where(case, goal, others, search) for case in cases.args)
+            return None if proofs is None else conclude(goal, [fact, *proofs])
+    theorem, units = prove_counting(goal, known, "full" if search.effort == "full" else "quick")
+    spend(units // 4)
+    return theorem
+
+
+def _where(case: Term, goal: Term, known: Facts, search: Search) -> Theorem | None:
+    """That the goal holds if this equation does."""
+    law = rewritten(goal, [assume(case)])
+    theorem = _calculated(law.formula.children[1], assuming(known, case), search)
+    return None if theorem is None else discharge(across(law, theorem, forwards=False), case)
+
+
 def _choice(forms: list[Term], simplest: Term) -> Term | None:
-    """The condition of an `if` between vectors or inside a sum, as it first turned up, if one is left."""
+    """The condition of an `if` that is left inside a sum or a function such as exp, as it first was."""
 
     def hidden(formula: Term) -> Iterator[Term]:
-        inside = subterms(*(total.args[1] for total in uses(("sum", "prod"), formula)))
+        inside = subterms(
+            *(total.args[1] for total in uses(("sum", "prod"), formula)),
+            *filter(is_curved, subterms(formula, under_binders=False)),
+        )
         return (part.args[0] for part in inside if is_op(part, "ite") and not part.args[0].loose)
 
     return next((one for form in forms for one in hidden(form)), None) if list(hidden(simplest)) else None
@@ -144,11 +192,11 @@ def _prepared(goal: Term, facts: Facts, search: Search) -> tuple[Term, list[Theo
     simplifier, chain, seen = Simplifier(facts, equations(facts)), list[Theorem](), set[Term]()
     for round_ in range(3):
         stated = [goal, *(fact.formula for fact in known)]
-        new = [*instances(general, stated, seen, facts), *_signs(stated, seen, facts, aside)]
+        new = [*instances(general, stated, seen, facts), *_evident(stated, seen, facts)]
         if round_ < 2:
             new += (
                 *convex_instances(goal, known, general, aside),
-                *search.with_lemmas(conj(*stated), facts, families=True)[len(facts) :],
+                *search.with_lemmas(goal, facts, families=True)[len(facts) :],
             )
         known = ground(with_facts(known, new), with_facts(facts, known))
         goal, further, known = simplifier.simplified(goal, known)
@@ -156,26 +204,37 @@ def _prepared(goal: Term, facts: Facts, search: Search) -> tuple[Term, list[Theo
         if not further and not new and round_:
             break
     stated = [goal, *(fact.formula for fact in known)]
-    known = with_facts(known, (*_signs(stated, seen, facts, aside), *same_arguments(stated, facts, aside)))
-    return goal, chain, with_facts(known, _same_sums(goal, known, facts, aside))
+    return (
+        goal,
+        chain,
+        with_facts(known, (*_evident(stated, seen, facts), *same_arguments(stated, facts, aside))),
+    )
 
 
-def _signs(stated: list[Term], seen: set[Term], facts: Facts, search: Search) -> Iterator[Theorem]:
-    """What is known of a term without being asked, and the sign of each sum whose terms have one."""
+def _evident(stated: list[Term], seen: set[Term], facts: Facts) -> Iterator[Theorem]:
+    """What is known of a term without being asked."""
     for term in subterms(*stated, under_binders=False):
         if term not in seen:
             seen.add(term)
             if is_op(term, "sum"):  # where it telescopes, its first and last terms are left
-                at_ends = uses(["sum"], *map(term.args[1], as_range(term.args[0]) or ()))
+                at_ends = uses(["sum"], term, *map(term.args[1], as_range(term.args[0]) or ()))
                 yield from (next(split(law)) for total in at_ends for law in squares(total, facts))
-            yield from background(term) if not is_op(term, "sum", "card") else ()
-            if of_squares := list(squares(term, facts)):
-                yield next(split(of_squares[0]))
-            elif is_op(term, "sum"):
-                for sign in (gt(term, 0), ge(term, 0), le(term, 0)):
-                    if (found := _termwise(sign, facts, search)) is not None:
-                        yield found
-                        break
+            elif not is_op(term, "card"):
+                yield from background(term)
+
+
+def _on_sums(written: Term, goal: Term, known: Facts, facts: Facts, search: Search) -> Facts:
+    """With what only a look at their terms tells of the sums: signs, single terms, which are the same."""
+    aside, found = changed(search.aside.deeper, effort="quick"), list[Theorem]()
+    for total in uses(["sum"], written, goal, *(fact.formula for fact in known))[:_MOST_SUMS]:
+        if not list(squares(total, facts)):
+            signs = (_termwise(sign(total, 0), facts, aside) for sign in (gt, ge, le))
+            found += successes([first(signs)])
+    for term, total in product(subterms(goal, under_binders=False), uses(["sum"], goal)):
+        laws = as_single_term(term, total) if isinstance(term, App) else ()
+        found += successes(apply(law, facts, aside.prove) for law in laws)
+    *_, found_simpler = Simplifier(facts, equations(facts)).simplified(goal, tuple(found))
+    return with_facts(known, (*found_simpler, *_same_sums(goal, known, facts, aside)))
 
 
 def _termwise(goal: Term, facts: Facts, search: Search) -> Theorem | None:

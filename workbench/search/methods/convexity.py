@@ -9,13 +9,13 @@ from ...kernel.axioms.logic import extensionality, instance
 from ...kernel.build import eq, fresh, le, rational
 from ...kernel.smt import conclude
 from ...kernel.sorts import REAL
-from ...kernel.terms import App, Lam, Op, Term, Var, lam, subterms
+from ...kernel.terms import App, Lam, Op, Term, Var, lam, replace, subterms
 from ...kernel.theorem import Theorem, assume, detach
 from ..arithmetic.prover import fails_somewhere, normal_form
 from ..facts import Facts, apply, scope, successes, with_facts
 from ..shapes import is_op
 from ..sums.expanding import multiplied_out
-from ..sums.linear_forms import ZERO
+from ..sums.linear_forms import ONE, ZERO
 from ..sums.single_terms import seems_false_here
 from .method import Search
 
@@ -77,7 +77,9 @@ def convex_instances(goal: Term, known: Facts, general: Facts, search: Search) -
                     continue
                 arguments = _values([goal, *(one.formula for one in known)]).get(function, [])
                 for u, v, t in _between(arguments, kind, (*known, *general)):
-                    if any(fails_somewhere(side, known) for side in (le(0, t), le(t, 1))):
+                    if any(fails_somewhere(side, known) for side in (le(0, t), le(t, 1))) or not all(
+                        fails_somewhere(eq(t, end), known) for end in (0, 1)
+                    ):
                         continue
                     found = fact
                     for value in (u, v, t):
@@ -90,7 +92,9 @@ def _between(arguments: list[Term], kind: object, facts: Facts) -> Iterator[tupl
     place = fresh("i", REAL, *arguments, *scope(facts))
     if kind == REAL:
         for middle, u, v in permutations(arguments, 3):
-            if arguments.index(u) < arguments.index(v):
+            if arguments.index(u) < arguments.index(v) and {u, v} <= set(subterms(middle)):
+                yield u, v, replace(middle, {u: ONE, v: ZERO})
+            elif arguments.index(u) < arguments.index(v):
                 yield u, v, normal_form((middle - v) / (u - v), facts) if rational(u - v) != 0 else ZERO
         return
     forms = [

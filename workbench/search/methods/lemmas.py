@@ -108,9 +108,10 @@ class Lemma:
                 rest = [unknown for unknown in unknowns if unknown not in assignment]
                 yield from fit(instantiate(general, assignment), at_these, rest, ())
 
-        found = list(islice(jointly(), self.most)) or list(
-            islice(_until(terms[0], facts, fit(general, required, list(unknowns), ())), self.most)
-        )
+        found = list(islice(jointly(), self.most))
+        if not found and not self.family:
+            singly = fit(general, required, list(unknowns), ())
+            found = list(islice(_until(terms[0], facts, singly), self.most))
         self.fitted += (instance.formula for instance in found)
         return found
 
