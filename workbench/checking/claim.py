@@ -17,6 +17,7 @@ from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from ..kernel.verdict import Proved, Refuted, accept, holds_at, refute_by
 from ..language.model.claims import INEQUALITIES, RULES, Claim, Formula, Reference
+from ..language.model.sequences import as_series
 from ..language.model.setting import POINT, has_probability
 from ..language.printing.plain_text import statement_text, to_text
 from ..results import ClaimResult, StepState
@@ -33,6 +34,7 @@ from ..search.outlines.finder import Finder, means_of_erm
 from ..search.outlines.proof_text import proof_text
 from ..search.outlines.trials import Trials
 from ..search.refuting import find_refutation, point_text, refutation_from
+from ..search.series.forms import series_in
 from ..search.shapes import is_op, uses
 from ..search.steps import solve
 from .advice import condition_text, obstacle, what_was_tried, where_was_looked
@@ -257,6 +259,8 @@ class _Judge:
         hint = "It was neither proved nor found to fail. If it can fail, rule that out after `assume`."
         if is_op(needed, "bounded"):
             hint = "Assume a lower and an upper bound for it."
+        elif as_series(duty.term) is not None and series_in(needed):
+            message = f"it could not be decided whether {to_text(-duty.term)} converges"
         self.record("unknown", message, place=place, hint=hint)
 
     def _accept(self, theorem: Theorem, found_proof: str | None = None) -> None:

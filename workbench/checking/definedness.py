@@ -15,16 +15,19 @@ from ..kernel.terms import Term
 from ..kernel.theorem import Theorem, cut
 from ..kernel.worlds import World
 from ..language.model.claims import Claim
+from ..language.model.sequences import as_series
 from ..language.model.strictness import as_written, without_marks
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample
 from ..runtime.budget import OutOfTime, seconds_left, time_limit
+from ..search.counterexamples.proposals import Effort
 from ..search.facts import assuming, with_facts
 from ..search.methods.class_bridge import check_classes, mentions_class
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
 from ..search.refuting import find_counterexample, point_text
+from ..search.series.forms import series_in
 from ..search.shapes import is_numeric, is_op
 from ..search.steps import solve
 from ..search.sums.simplifying import squares
@@ -109,6 +112,8 @@ def _defined(
     if (theorem := evident(duty.statement)) is not None:
         return theorem
     with suppress(OutOfTime), time_limit(seconds_left() * (1 if mentions_class(condition) else _SHARE)):
+        if series_in(condition):  # divergence is soon seen, and a proof of convergence is slow to fail
+            _require_no_counterexample(duty, place, "quick")
         for quick in (True, False) if thorough else (True,):
             lemmas = standard.facts(*duty.statement.parts) if standard and not quick else []
             if (theorem := solve(condition, facts, (), lemmas, quick)) is not None:
@@ -117,12 +122,15 @@ def _defined(
                 facts = with_facts(facts, kept)
                 if (theorem := solve(condition, facts, quick=True)) is not None:
                     return theorem
-            found = find_counterexample(duty.statement, "quick" if quick else "full")
-            if found is not None:
-                raise Undefined(_undefined(duty, point_text(found)), place, replace(found, explanation=""))
+            _require_no_counterexample(duty, place, "quick" if quick else "full")
         if thorough and not condition.free and decide(condition, World()) is False:
             raise InputError(_undefined(duty), place)
     return None
+
+
+def _require_no_counterexample(duty: Obligation, place: Place, effort: Effort) -> None:
+    if (found := find_counterexample(duty.statement, effort)) is not None:
+        raise Undefined(_undefined(duty, point_text(found)), place, replace(found, explanation=""))
 
 
 def _lasting(claim: Claim, duty: Statement) -> Iterator[Theorem]:
@@ -131,6 +139,8 @@ def _lasting(claim: Claim, duty: Statement) -> Iterator[Theorem]:
 
 
 def _undefined(duty: Obligation, where: str = "") -> str:
+    if is_op(duty.term, "inf") and as_series(duty.term) is not None:
+        return f"{to_text(-duty.term)} is undefined{where}: the series diverges"
     return f"{to_text(duty.term)} is undefined{where}: it needs {to_text(duty.statement.conclusion)}"
 
 

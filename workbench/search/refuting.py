@@ -31,6 +31,8 @@ from .methods.class_bridge import class_sentences, mentions_class
 from .methods.written_out import written_out
 from .probability.generality import is_general
 from .probability.measurability import listed_class_is_measurable
+from .series.forms import series_in
+from .series_refuting import refute_series
 from .shapes import is_numeric, uses
 from .solver import conclude_after_precheck
 from .steps import solve
@@ -88,6 +90,10 @@ def refutation_from(statement: Statement, steps: Sequence[Theorem]) -> Found:
 def _search(statement: Statement, original: Statement, effort: Effort, to_show: bool) -> Found:
     if mentions_class(statement.failure) and not statement.failure.free:
         return None if effort == "medium" else _about_classes(statement, effort)
+    if series_in(statement.failure):
+        found = refute_series(statement, effort)
+        if found is not None or effort != "full":
+            return found
     # Only the search for a model has a use for an effort between the two.
     if effort != "medium" and (found := _in_numbers_or_risks(statement, effort, to_show)) is not None:
         return found

@@ -23,6 +23,7 @@ from .methods import (
     probability,
     rearranging,
     relabelling,
+    series,
     tail_rules,
     witnesses,
 )
@@ -45,6 +46,7 @@ METHODS = Methods(
     # The goal is what remains when definitions are written out and `forall`, `implies`, `and` are opened.
     part=(
         direct.by_calculation,  # a formula without variables
+        series.by_series,  # convergence, values and bounds of infinite sums
         conditions.by_form,  # bounded, finite, measurable, attained; recurrences
         algebra.by_algebra,  # vectors, sums, products and recursions in one form
         named("quantile", probability.by_quantile),

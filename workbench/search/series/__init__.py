@@ -1,0 +1,1 @@
+"""Series of terms that are not negative: convergence, bounds, values and counterexamples."""

@@ -1,0 +1,47 @@
+"""Refuting a statement about series, by a proof that it fails at given values."""
+
+from __future__ import annotations
+
+from itertools import islice
+from math import isfinite
+
+from ..kernel.build import conjuncts, open_function
+from ..kernel.smt import conclude
+from ..kernel.sorts import REAL
+from ..kernel.statement import Statement
+from ..kernel.terms import Term, Var, replace
+from ..kernel.verdict import failure_at, refute_by
+from ..language.printing.plain_text import to_text
+from ..results import Counterexample
+from .counterexamples.proposals import Effort
+from .counterexamples.worlds.in_setting import Found
+from .facts import all_proved
+from .series.forms import series_in
+from .series.points import approximately, suspects
+from .shapes import is_comparison
+from .steps import solve
+
+_PROOFS = {"quick": 2, "medium": 0, "full": 5}
+
+
+def refute_series(statement: Statement, effort: Effort) -> Found:
+    for values in islice(suspects(statement), _PROOFS[effort]):
+        failure = failure_at(statement, values)
+        parts = all_proved(solve(part, (), quick=True) for part in reversed(conjuncts(failure)))
+        if parts is not None and (theorem := conclude(failure, parts)) is not None:
+            shown = tuple(_value_text(*pair) for pair in values.items())
+            return refute_by(statement, values, theorem), Counterexample(shown, _sides(statement, values))
+    return None
+
+
+def _value_text(variable: Var, value: Term) -> tuple[str, str]:
+    if variable.type == REAL:
+        return variable.name, to_text(value)
+    k, member = open_function(value)
+    return f"{variable.name}[{k.name}]", to_text(member)
+
+
+def _sides(statement: Statement, values: dict[Var, Term]) -> tuple[tuple[str, str], ...]:
+    sides = statement.conclusion.args if is_comparison(statement.conclusion) else ()
+    found = ((side, approximately(replace(side, values))) for side in sides if side.free or series_in(side))
+    return tuple((to_text(side), f"about {value:.5g}") for side, value in found if isfinite(value))
