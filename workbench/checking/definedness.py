@@ -5,28 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ..faults import InputError, Place, placed
 from ..kernel.evaluate import decide
 from ..kernel.smt import conclude
 from ..kernel.statement import Obligation, Statement, obligations_of
-from ..kernel.terms import Term
+from ..kernel.terms import Term, subterms
 from ..kernel.theorem import Theorem, cut
 from ..kernel.worlds import World
 from ..language.model.claims import Claim
-from ..language.model.sequences import as_series
+from ..language.model.sequences import FACTORIAL, as_series
 from ..language.model.strictness import as_written, without_marks
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample
 from ..runtime.budget import OutOfTime, seconds_left, time_limit
 from ..search.counterexamples.proposals import Effort
-from ..search.facts import assuming, with_facts
+from ..search.facts import assuming, introduce, with_facts
 from ..search.methods.class_bridge import check_classes, mentions_class
-from ..search.methods.written_out import written_out
+from ..search.methods.written_out import through_definitions, written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
 from ..search.refuting import find_counterexample, point_text
+from ..search.series.factorials import by_factorials
 from ..search.series.forms import series_in
 from ..search.shapes import is_numeric, is_op
 from ..search.steps import solve
@@ -112,6 +113,10 @@ def _defined(
     if (theorem := evident(duty.statement)) is not None:
         return theorem
     with suppress(OutOfTime), time_limit(seconds_left() * (1 if mentions_class(condition) else _SHARE)):
+        if FACTORIAL in subterms(condition) and not series_in(condition):
+            theorem = through_definitions(condition, facts, partial(introduce, prove=by_factorials))
+            if theorem is not None:
+                return theorem
         if series_in(condition):  # divergence is soon seen, and a proof of convergence is slow to fail
             _require_no_counterexample(duty, place, "quick")
         for quick in (True, False) if thorough else (True,):

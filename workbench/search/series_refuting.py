@@ -22,10 +22,11 @@ from .shapes import is_comparison
 from .steps import solve
 
 _PROOFS = {"quick": 2, "medium": 0, "full": 5}
+_POINTS = {"quick": 150, "medium": 0, "full": 1500}
 
 
 def refute_series(statement: Statement, effort: Effort) -> Found:
-    for values in islice(suspects(statement), _PROOFS[effort]):
+    for values in islice(suspects(statement, _POINTS[effort]), _PROOFS[effort]):
         failure = failure_at(statement, values)
         parts = all_proved(solve(part, (), quick=True) for part in reversed(conjuncts(failure)))
         if parts is not None and (theorem := conclude(failure, parts)) is not None:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 from itertools import permutations
 
-from ...kernel.build import as_range, is_integer, variables
+from ...kernel.build import FALSE, as_range, is_integer, variables
 from ...kernel.terms import Num, Term
 from ...kernel.theorem import Theorem
 from ...runtime.budget import remembered
 from ..arithmetic import prover
-from ..facts import Facts, as_stated, fingerprint, first
+from ..facts import Facts, as_stated, fingerprint, first, with_facts
 from ..series.bounds import Bounds
+from ..series.factorials import factorial_facts
 from ..series.forms import Series, as_convergence, series_in
 from ..shapes import is_comparison, is_numeric, is_op, uses
 from ..solver import conclude_after_precheck
@@ -26,12 +27,16 @@ _FIRST_TERMS = 3
 
 
 def by_series(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:
-    if not series_in(goal) and not any(series_in(fact.formula) for fact in facts):
-        return None
-    if is_op(goal, "exists") and as_convergence(goal) is None and not series_in(goal):
+    if not series_in(goal) and not any(_bears_on(goal, fact.formula) for fact in facts):
         return None
     side = replace(search.aside, effort="quick")
     return remembered((by_series, goal, fingerprint(facts)), lambda: _by_series(goal, facts, side))
+
+
+def _bears_on(goal: Term, fact: Term) -> bool:
+    if not series_in(fact) or is_op(goal, "exists", "finite", "int"):
+        return False
+    return goal == FALSE or not goal.free.isdisjoint(fact.free)
 
 
 def _by_series(goal: Term, facts: Facts, search: Search) -> Theorem | Facts:
@@ -57,11 +62,14 @@ def _condition(search: Search, goal: Term, facts: Facts) -> Theorem | None:
         return None
     if is_op(goal, "int"):
         return linearly(goal, facts)
-    if not is_numeric(goal) or uses(("sum", "prod"), goal):
+    if not is_numeric(goal) or uses(["sum"], goal):
         return search.prove(goal, facts)
+    facts = with_facts(facts, factorial_facts(goal, facts))
     if prover.seems_false(goal, facts):
         return None
-    return first(prover.prove(goal, facts, effort) for effort in ("quick", "full"))
+    theorem = prover.prove(goal, facts, "quick")
+    is_sign = is_comparison(goal) and goal.args[1] == Num(0)  # evident, or false at a pole
+    return prover.prove(goal, facts) if theorem is None and not is_sign else theorem
 
 
 def _findings(goal: Term, facts: Facts, bounds: Bounds) -> Iterator[None]:
@@ -94,7 +102,10 @@ def _from_below(goal: Term, facts: Facts, series: Series, bounds: Bounds) -> Non
     """The partial sums and the terms that the goal may speak of."""
     ends = [span[1] for total in uses(["sum"], goal) if (span := as_range(total.args[0]))]
     stated = {fact.formula for fact in facts}
-    indices = [*indices_in(goal), *(v for v in variables([goal]) if v.type == series.first.type and is_integer(v) in stated)]
+    indices = [
+        *indices_in(goal),
+        *(v for v in variables([goal]) if v.type == series.first.type and is_integer(v) in stated),
+    ]
     for last in dict.fromkeys((*ends, tidy(series.first + _FIRST_TERMS))):
         bounds.partial_sum(series, last)
     for index in dict.fromkeys(indices):
@@ -108,4 +119,6 @@ def _factors(goal: Term, series: Series, other: Series) -> Sequence[Term]:
     form = linear_form(goal.args[0] - goal.args[1], [series.value, other.value])
     if form is None or len(form.weights) < 2:
         return ()
-    return [simplified("div", simplified("mul", form.weights[other.value], Num(-1)), form.weights[series.value])]
+    return [
+        simplified("div", simplified("mul", form.weights[other.value], Num(-1)), form.weights[series.value])
+    ]

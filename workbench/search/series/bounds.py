@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations
+from itertools import chain, combinations
 from math import floor, inf, isfinite
 
 from ...kernel.axioms.logic import calculation
@@ -22,7 +22,7 @@ from ..sums.indices import gap, tidy
 from ..sums.linear_forms import ONE, ZERO, simplified
 from . import laws
 from .estimates import decay, estimate, first_index, head, number, rounded, terms_at
-from .forms import Series, series_in
+from .forms import Series, as_convergence, series_in
 from .tails import Tail, exact_tail, factored, integral_tail
 
 _HEAD, _SHORT_HEAD = 400, 40  # how many terms are added up, where they fall slowly and where fast
@@ -49,9 +49,10 @@ class Bounds:
     def _condition(self, condition: Term, prove: Prove) -> Theorem | None:
         if condition in self.known:
             return self.known[condition]
-        if self._conditions.get(condition) is None and (condition not in self._conditions or prove != self._prove):
-            is_open = is_op(condition, "exists")  # a series is not known to converge
-            self._conditions[condition] = None if is_open else introduce(condition, self._facts, prove)
+        if self._conditions.get(condition) is None and (
+            condition not in self._conditions or prove != self._prove
+        ):
+            self._conditions[condition] = introduce(condition, self._facts, prove)
         return self._conditions[condition]
 
     def _use(
@@ -60,6 +61,8 @@ class Bounds:
         """The law's consequence. `prove` is for its last condition."""
         law = at_terms(law, {laws.a: series.first, laws.SUMMAND: series.summand, **values})
         *plain, last = conjuncts(law.formula.children[0])
+        if any(as_convergence(part) and part not in self.known for part in plain):
+            return None
         proofs = []
         for condition in (*plain, last):
             proof = self._condition(condition, prove if prove and condition is last else self._prove)
@@ -92,12 +95,12 @@ class Bounds:
     def find(self, series: Series, others: Sequence[Series], with_values: bool = True) -> Iterator[None]:
         """Pauses whenever more is known of the series. The `others` may be known to converge."""
         if estimate(series) == inf:
-            yield from _if_shown(self._diverging(series))
+            yield from _if_shown(first(self._diverging(series)))
             return
         factor, core = factored(series.summand)
         plain = Series(series.first, core)
         if factor != ONE and (factor.free or rational(factor) is None or core.free):
-            for _ in self.find(plain, others, with_values):
+            for _ in chain([None], self.find(plain, others, with_values)):
                 yield from _if_shown(self._scaled(series, plain, factor))
             if self.converges(plain):
                 return
@@ -129,19 +132,21 @@ class Bounds:
                         break
             yield from _if_shown(self._added(series, left, right))
 
-    def _diverging(self, series: Series) -> Theorem | None:
+    def _diverging(self, series: Series) -> Iterator[Theorem | None]:
         start = max(first_index(series) or 0, 1) + _SHORT_HEAD
-        indices = [start * 2**j for j in range(30)]
-        least = min(k * term for k, term in zip(indices, terms_at(series.summand, indices), strict=True))
-        floors = [rounded(min(least, 2) / 2, 1, -1)] if least > 0 else []
-        return first(self._use(laws.diverging(), series, {laws.m: Num(start), laws.c: c}) for c in floors)
+        k, body = open_function(series.summand)
+        for logarithms in (1, 2):
+            multiple = lam(k, laws.harmonic_divisor(k, logarithms) * body)
+            if (least := min(terms_at(multiple, (start * 2.0**j for j in range(20))))) > 0:
+                values = {laws.m: Num(start), laws.c: rounded(min(least, 2) / 2, 1, -1)}
+                yield self._use(laws.diverging(logarithms), series, values)
 
     def _by_integral(self, series: Series) -> Iterator[None]:
         if (tail := integral_tail(series.summand)) is not None:
-            for skipped, back in ((0, ONE), (1, ONE), (0, _HALF)):
-                start = tidy(series.first + skipped)
-                yield from _if_shown(self._above(series, start, _delayed(tail.size, back)))
+            for start in (tidy(series.first + 1), series.first):
+                yield from _if_shown(self._above(series, start, _delayed(tail.size, ONE)))
             yield from _if_shown(self._below(series, series.first, tail))
+            yield from _if_shown(self._above(series, series.first, _delayed(tail.size, _HALF)))
 
     def _in_numbers(self, series: Series) -> Iterator[None]:
         """The first terms are added up, and the rest is bounded."""
@@ -157,14 +162,16 @@ class Bounds:
         if self._use(laws.reached(), series, {laws.n: start - 1}) is not None:
             self._calculated(-1, series.up_to(start - 1), total)
             yield None
-            if (tail := integral_tail(series.summand)) and (bound := self._below(series, start, tail)) is not None:
+            if (tail := integral_tail(series.summand)) and (
+                bound := self._below(series, start, tail)
+            ) is not None:
                 self._calculated(-1, bound.formula.children[1], total + number(tail.size(start)))
                 yield None
 
     def _majorants(self, series: Series, start: Num) -> Iterator[tuple[Term, Prove | None]]:
         """Bounds on the tail: its integral, the tail of a plainer series, a multiple of its first term."""
         if (tail := integral_tail(series.summand)) is not None:
-            yield from ((_delayed(tail.size, back), None) for back in (_HALF, ONE))
+            yield _delayed(tail.size, ONE), None
         k, body = open_function(series.summand)
         for model in _models(series, k, float(start.value)):
             if (tail := exact_tail(lam(k, model))) is not None:
@@ -220,12 +227,15 @@ class Bounds:
             match fact.formula:
                 case Op("le" | "lt" | "eq", (value, bound)) if value == series.value and is_numeric(bound):
                     k = open_function(series.summand, *scope(tuple(self.known.values())))[0]
-                    law = at_terms(laws.one_term(), {laws.a: series.first, laws.SUMMAND: series.summand, laws.n: k})
+                    law = at_terms(
+                        laws.one_term(), {laws.a: series.first, laws.SUMMAND: series.summand, laws.n: k}
+                    )
                     each = implies(integers_from(series.first)(k), le(series.summand(k), bound))
                     needed = (op("int", series.first), series.converges, series.has_no_negative_term)
                     steps = [law, fact, *successes(self._condition(part, self._prove) for part in needed)]
                     if not series_in(bound) and (theorem := conclude(each, steps)) is not None:
                         self._facts = with_facts(self._facts, [generalize(theorem, k)])
+                        self._conditions.clear()
                         yield bound
 
     def compared(self, series: Series, other: Series, factors: Sequence[Term] = ()) -> Theorem | None:
@@ -288,6 +298,8 @@ def _upper_bounds(k: Var, facts: Facts) -> Iterator[tuple[Term, Term]]:
             body = formula.args[0](k)
             for part in conjuncts(body.args[1] if is_op(body, "implies") else body):
                 match part:
-                    case Op("le" | "lt" | "eq", (App() as member, bound)) | Op("ge" | "gt", (bound, App() as member)):
+                    case Op("le" | "lt" | "eq", (App() as member, bound)) | Op(
+                        "ge" | "gt", (bound, App() as member)
+                    ):
                         if is_numeric(bound):
                             yield member, bound

@@ -6,17 +6,18 @@ from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from functools import lru_cache
-from math import gamma, inf, isfinite, isnan, log2, nan
+from math import gamma, inf, isfinite, isnan, log, nan
 from typing import Any
 
-from ...kernel.build import as_range, open_function, rational
-from ...kernel.terms import Num, Term, Var, replace
-from ...language.model.sequences import FACTORIAL
+from ...kernel.build import open_function, rational
+from ...kernel.terms import Num, Term, Var, lam, op, replace
 from ..approximation import float_value, has_float_value
 from ..shapes import uses
+from .factorials import argument_of
 from .forms import Series
 
-_TERMS, _FAR = 2000, 1e9
+_TERMS, _HUGE = 2000, 1e27
+_PLACES = ((1e15, 1e30), (1e4, 1e7))
 _LARGEST_FACTORIAL = 170
 
 
@@ -28,9 +29,8 @@ def terms_at(summand: Term, indices: Iterable[float]) -> list[float]:
     points = np.array(list(indices), dtype=float)
     values: dict[Term, Any] = {k: points}
     for product in uses(["prod"], body):
-        ends = as_range(product.args[0])
-        if ends and product == FACTORIAL.body(ends[1]) and _is_plain(ends[1], [k]):
-            sizes = float_value(ends[1], values) + 0 * points
+        if (size := argument_of(product)) is not None and _is_plain(size, [k]):
+            sizes = float_value(size, values) + 0 * points
             name = Var(f"factorial {len(values)}")
             values[name] = np.array([gamma(n + 1) if 0 <= n <= _LARGEST_FACTORIAL else inf for n in sizes])
             body = replace(body, {product: name})
@@ -47,12 +47,15 @@ def number(term: Term) -> float:
     return float(float_value(term, {})) if _is_plain(term, ()) else nan
 
 
-def decay(summand: Term, index: float = _FAR) -> float:
-    """The p for which the terms fall like 1/k^p there."""
-    here, later = terms_at(summand, [index, 2 * index])
-    if here == inf or later == inf:
-        return -inf
-    return log2(here / later) if here > 0 and later > 0 else inf
+def decay(summand: Term) -> float:
+    """The p for which the terms fall like 1/k^p. Where floats lose them far out, nearer ones serve."""
+    for near, far in _PLACES:
+        here, later = (max(terms_at(summand, (k * (1 + j / 97) for j in range(20)))) for k in (near, far))
+        if inf in (here, later):
+            return -inf
+        if here > 0 and later > 0:
+            return (log(here) - log(later)) / log(far / near)
+    return inf
 
 
 def first_index(series: Series) -> int | None:
@@ -74,11 +77,13 @@ def estimate(series: Series) -> float:
     if (first := first_index(series)) is None:
         return nan
     total, middle = head(series, _TERMS), first + _TERMS - 0.5
-    if not isfinite(total) or total > _FAR**3:
+    if not isfinite(total) or total > _HUGE:
         return total * inf
-    if (power := decay(series.summand)) < 1.001:
+    k, body = open_function(series.summand)
+    if decay(lam(k, body * op("log", k))) < 1.001:
         return inf
-    rest = terms_at(series.summand, [middle])[0] * middle / (power - 1)
+    power = decay(series.summand)
+    rest = terms_at(series.summand, [middle])[0] * middle / (power - 1) if power > 1 else nan
     return total + rest if isfinite(rest) else total
 
 

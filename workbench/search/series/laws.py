@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from ...kernel.axioms.extremes import infimum
 from ...kernel.axioms.logic import induction, instance, witness, witness_of
-from ...kernel.axioms.real import integer_closure, rounding
+from ...kernel.axioms.real import exp_positive, integer_closure, rounding
 from ...kernel.axioms.sums import last_term
 from ...kernel.build import (
     conj,
@@ -143,23 +143,43 @@ def tail_above() -> Theorem:
     return discharge(_bounded_by(_H.up_to(m - 1) + G(m), *map(assume, conditions), *laws), *conditions)
 
 
+def harmonic_divisor(k: Term, logarithms: int) -> Term:
+    """k, or k*log(k): the inverse of the slope of log(k), or of log(log(k))."""
+    return k if logarithms == 1 else k * op("log", k)
+
+
 @lemma
-def diverging() -> Theorem:
-    """Terms of at least c/k add up to a multiple of a logarithm, which passes every bound."""
-    large = _from(m, lambda k: ge(k * h(k), c))
-    conditions = (is_integer(a), is_integer(m), le(a, m), ge(m, 1), gt(c, 0), _H.has_no_negative_term, large)
-    given, falling = [assume(part) for part in conditions], lam(_k, -c * op("log", _k))
-    height, y = _H.value - _H.up_to(m - 1) + c * op("log", m), Var("y")
-    last = op("ceil", op("exp", height / c)) + m
-    law = at_terms(_partial("ge"), {G: falling, n: last})
-    step = _numeric(ge(y, falling(_k) - falling(_k + 1)), ge(_k, 1), gt(c, 0), ge(_k * y, c))
-    each = _each(law.formula.children[0].children[2], *given, instance(large, _k), at_terms(step, {y: h(_k)}))
-    passes = _numeric(gt(c * op("log", n), y), gt(c, 0), gt(n, op("exp", y / c)))
-    passes = at_terms(passes, {y: height, n: last + 1})
-    power = op("exp", height / c)
-    positive = at_terms(_numeric(gt(op("exp", y), 0), gt(c, 0)), {y: height / c})
-    signs = [_so(eq(falling(x), -(c * op("log", x))), theory="real") for x in (m, last + 1)]
-    steps = [law, each, passes, positive, *signs, rounding(op("ceil", power)), at_terms(reached(), {n: last})]
+def diverging(logarithms: int) -> Theorem:
+    """Terms of at least c/k add up to a multiple of log(k), which passes every bound. So does log(log(k))."""
+
+    def nested(name: str, x: Term) -> Term:
+        return op(name, x if logarithms == 1 else op(name, x))
+
+    large, least = _from(m, lambda k: ge(harmonic_divisor(k, logarithms) * h(k), c)), 2 * logarithms - 1
+    conditions = (
+        is_integer(a),
+        is_integer(m),
+        le(a, m),
+        ge(m, least),
+        gt(c, 0),
+        _H.has_no_negative_term,
+        large,
+    )
+    given, falling = [assume(part) for part in conditions], lam(_k, -(c * nested("log", _k)))
+    height, y = _H.value - _H.up_to(m - 1) - falling(m), Var("y")
+    power = nested("exp", height / c)
+    last = op("ceil", power) + m
+    law, divisor = at_terms(_partial("ge"), {G: falling, n: last}), harmonic_divisor(_k, logarithms)
+    rise = _numeric(le(divisor * (nested("log", _k + 1) - nested("log", _k)), 1), ge(_k, least))
+    premises = (gt(c, 0), gt(divisor, 0), rise.formula.children[1], ge(divisor * h(_k), c))
+    step = discharge(
+        _so(ge(h(_k), falling(_k) - falling(_k + 1)), *map(assume, premises), theory="real"), *premises
+    )
+    laws = [instance(large, _k), rise, step, _numeric(gt(divisor, 0), ge(_k, least))]
+    each = _each(law.formula.children[0].children[2], *given, *laws)
+    passes = _numeric(gt(c * nested("log", n), y), gt(c, 0), gt(n, nested("exp", y / c)))
+    steps = [law, each, at_terms(passes, {y: height, n: last + 1}), exp_positive(power.children[0])]
+    steps += [rounding(op("ceil", power)), at_terms(reached(), {n: last})]
     return _given(negate(_H.converges), conditions, *steps, *_whole(last))
 
 
@@ -176,10 +196,12 @@ def tail_below() -> Theorem:
     conditions += (_H.converges, _H.has_no_negative_term, steps, small)
     goal = ge(_H.value, _H.up_to(m - 1) + G(m))
     lack, given = _H.up_to(m - 1) + G(m) - _H.value, [assume(part) for part in conditions]
-    law, y = at_terms(diverging(), {m: m + 1, c: lack / c}), Var("y")
+    law, y = at_terms(diverging(1), {m: m + 1, c: lack / c}), Var("y")
     divided = at_terms(_numeric(ge(y, b / c), gt(c, 0), le(b, c * y)), {b: lack, y: _k * h(_k)})
     laws = [at_terms(general, {n: _k - 1}) for general in (_partial("ge"), reached())]
-    each = _each(law.formula.children[0].children[-1], *given, *laws, divided, instance(small, _k), *_whole(_k - 1))
+    each = _each(
+        law.formula.children[0].children[-1], *given, *laws, divided, instance(small, _k), *_whole(_k - 1)
+    )
     positive = at_terms(_numeric(gt(b / c, 0), gt(c, 0), gt(b, 0)), {b: lack})
     return _given(goal, conditions, law, each, positive, *_whole(m + 1))
 
@@ -196,8 +218,16 @@ def comparison() -> Theorem:
     signs, steps = law.formula.children[0].children[-2:]
     wholes, following = _whole(_k + shift, last), other.up_to(_k + 1 + shift - 1)
     inside = assume(integers_from(m)(_k))
-    below = _so(le(other.up_to(last), other.value), *given, inside, *wholes, at_terms(reached(), {a: b, SUMMAND: g, n: last}))
-    grows = _so(eq(following, other.up_to(last) + g(_k + shift)), *given, inside, *wholes, last_term(b, _k + shift, g))
+    below = _so(
+        le(other.up_to(last), other.value),
+        *given,
+        inside,
+        *wholes,
+        at_terms(reached(), {a: b, SUMMAND: g, n: last}),
+    )
+    grows = _so(
+        eq(following, other.up_to(last) + g(_k + shift)), *given, inside, *wholes, last_term(b, _k + shift, g)
+    )
     here = _so(le(h(_k), c * g(_k + shift)), *given, inside, instance(less, _k))
     shown = [
         _so(part.children[0](_k).children[1], assume(ge(c, 0)), below, grows, here, theory="real")
@@ -256,10 +286,15 @@ def addition() -> Theorem:
     reach = [at_terms(reached(), {SUMMAND: part.summand, n: _k}) for part in parts]
     above = _bounded_by(total, *given, *added(_k), *reach)
     # Were the whole less, each part would come within half the lack of its value, at some index.
-    laws = [at_terms(bounded(), {SUMMAND: part.summand, c: part.value - (total - _H.value) / 2}) for part in parts]
+    laws = [
+        at_terms(bounded(), {SUMMAND: part.summand, c: part.value - (total - _H.value) / 2}) for part in parts
+    ]
     ends = [witness_of(law.formula.children[0]) for law in laws]
     end = ends[0] + ends[1]
     steps = [*laws, *(witness(law.formula.children[0]) for law in laws), *added(end), *_whole(end)]
-    steps += [at_terms(_rising(), {SUMMAND: part.summand, m: own, n: end}) for part, own in zip(parts, ends, strict=True)]
+    steps += [
+        at_terms(_rising(), {SUMMAND: part.summand, m: own, n: end})
+        for part, own in zip(parts, ends, strict=True)
+    ]
     steps += [above, at_terms(reached(), {n: end})]
     return _given(conj(_H.converges, eq(_H.value, total)), conditions, *steps)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from math import inf, isclose, isfinite, isnan, nan
 
 from ...kernel.build import as_range, negate, variables
@@ -20,18 +21,43 @@ from .forms import Series, as_convergence, series_in
 
 _k = Var("k")
 _POWER = Num(2) ** _k
-_NUMBERS = ("1", "1/2", "2", "0", "1/4", "3", "3/4", "3/2", "1/10", "9/10", "-1", "10", "1/100", "-1/2", "100")
-_SEQUENCES = (1 / _POWER, 4 / _POWER, 1 / (4 * _POWER), Num(0), Num(1), 1 / (_k + 1), 1 / (_k + 1) ** 2, -1 / _POWER)
+_NUMBERS = (
+    "1",
+    "1/2",
+    "2",
+    "0",
+    "1/4",
+    "3",
+    "3/4",
+    "3/2",
+    "1/10",
+    "9/10",
+    "-1",
+    "10",
+    "1/100",
+    "-1/2",
+    "100",
+)
+_SEQUENCES = (
+    1 / _POWER,
+    4 / _POWER,
+    1 / (4 * _POWER),
+    Num(0),
+    Num(1),
+    1 / (_k + 1),
+    1 / (_k + 1) ** 2,
+    -1 / _POWER,
+)
 _VALUES: dict[object, list[Term]] = {
     REAL: [Num(Fraction(text)) for text in _NUMBERS],
     function_type(REAL, REAL): [lam(_k, member) for member in _SEQUENCES],
 }
 _INSTANCES = (0, 1, 2, 3, 10)
-_MOST_POINTS, _TOLERANCE = 1500, 1e-6
+_MOST_TERMS, _TOLERANCE = 1500, 1e-6
 
 
-def suspects(statement: Statement) -> Iterator[dict[Var, Term]]:
-    """The plainest values first."""
+def suspects(statement: Statement, most: int) -> Iterator[dict[Var, Term]]:
+    """The plainest values first, of the `most` that are looked at."""
     unknowns = variables(statement.parts)
     if any(v.type not in _VALUES for v in unknowns):
         return
@@ -47,7 +73,7 @@ def suspects(statement: Statement) -> Iterator[dict[Var, Term]]:
         v, options = unknowns[len(values)], _VALUES[unknowns[len(values)].type]
         for place in range(room if v == unknowns[-1] else 0, min(room + 1, len(options))):
             check_time()
-            if (tried := tried + 1) > _MOST_POINTS:
+            if (tried := tried + 1) > most:
                 return
             more = {**values, v: options[place]}
             ready = (part for part in parts if v in part.free and part.free <= more.keys())
@@ -59,6 +85,7 @@ def suspects(statement: Statement) -> Iterator[dict[Var, Term]]:
             yield from extended({}, room)
 
 
+@lru_cache(maxsize=4096)
 def _seems(formula: Term) -> bool | None:
     """None where floats cannot tell."""
     if (series := as_convergence(formula)) is not None:
@@ -92,7 +119,7 @@ def approximately(term: Term) -> float:
     for total in uses(["sum"], term):
         ends = as_range(total.args[0])
         count = number(ends[1] - ends[0] + 1) if ends else inf
-        if ends and count <= _MOST_POINTS:
+        if ends and count <= _MOST_TERMS:
             values[total] = head(Series(ends[0], total.args[1]), int(count)) if count >= 1 else 0
     if not all(map(isfinite, values.values())):
         return nan

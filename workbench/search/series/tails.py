@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
@@ -123,7 +124,8 @@ def exact_tail(summand: Term) -> Tail | None:
     own = _Summand(summand)
     if own.body == 0 or not own.body.has(own.index):
         return None
-    step = sympy.powsimp(sympy.expand_power_exp(own.body.subs(own.index, own.index + 1) / own.body))
+    step = own.body.subs(own.index, own.index + 1) / own.body
+    step = sympy.powsimp(sympy.powsimp(step).expand(multinomial=False))
     if not step.has(own.index):
         return next(own.tails(1 / (1 - step)), None) if step != 1 else None
     for found in antidifferences(summand):
@@ -148,5 +150,7 @@ def integral_tail(summand: Term) -> Tail | None:
         factor = own.forth(u)
         slope = sympy.cancel(sympy.expand(sympy.diff(own.body * factor, own.index) / own.body))
         if slope != 0 and not slope.has(own.index):
-            return next(own.tails(-factor / slope), None)
+            with suppress(LookupError):
+                size = simplified("div", own.back(sympy.powsimp(own.body * factor)), own.back(-slope))
+                return next(own.tails(-factor / slope, size), None)
     return None
