@@ -39,9 +39,10 @@ LAYERS = {
         arithmetic
         counterexamples quantifiers
         sums shattering
-        probability
+        probability series
         methods
         steps frames
+        series_refuting
         refuting outlines""",
 }
 RANKS = {

@@ -39,6 +39,7 @@ from .standard import Standard
 
 # The part of the time left that one doubt may take, so that a counterexample can still be looked for.
 _SHARE = 0.35
+_SERIES_SHARE = 0.7  # convergence is most of the work on a series
 
 
 class Undefined(InputError):
@@ -112,7 +113,8 @@ def _defined(
     facts, condition = assuming((), *duty.statement.assumptions), duty.statement.conclusion
     if (theorem := evident(duty.statement)) is not None:
         return theorem
-    with suppress(OutOfTime), time_limit(seconds_left() * (1 if mentions_class(condition) else _SHARE)):
+    share = 1 if mentions_class(condition) else _SERIES_SHARE if series_in(condition) else _SHARE
+    with suppress(OutOfTime), time_limit(seconds_left() * share):
         if FACTORIAL in subterms(condition) and not series_in(condition):
             theorem = through_definitions(condition, facts, partial(introduce, prove=by_factorials))
             if theorem is not None:

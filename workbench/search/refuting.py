@@ -91,7 +91,7 @@ def _search(statement: Statement, original: Statement, effort: Effort, to_show: 
     if mentions_class(statement.failure) and not statement.failure.free:
         return None if effort == "medium" else _about_classes(statement, effort)
     if series_in(statement.failure):
-        found = refute_series(statement, effort)
+        found = refute_series(statement, original, effort)
         if found is not None or effort != "full":
             return found
     # Only the search for a model has a use for an effort between the two.

@@ -110,7 +110,7 @@ def _is_tame(summand: Term) -> bool:
         body.size <= _LARGEST_SUMMAND
         and has_float_value(body)
         and all(part.name in names for part in operations)
-        and all(abs(exponent) <= _LARGEST_EXPONENT for exponent in exponents)
+        and all(-_LARGEST_EXPONENT <= exponent <= _LARGEST_EXPONENT for exponent in exponents)
     )
 
 
