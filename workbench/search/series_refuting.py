@@ -46,6 +46,10 @@ def _value_text(variable: Var, value: Term) -> tuple[str, str]:
 
 
 def _sides(conclusion: Term, values: dict[Var, Term]) -> tuple[tuple[str, str], ...]:
-    sides = [side for side in conclusion.args if rational(side) is None] if is_comparison(conclusion) else []
+    sides = (
+        [side for side in conclusion.args if side.children and rational(side) is None]
+        if is_comparison(conclusion)
+        else []
+    )
     found = ((side, approximately(replace(written_out(side)[0], values))) for side in sides)
     return tuple((to_text(side), f"about {value:.5g}") for side, value in found if isfinite(value))
