@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import permutations
@@ -87,15 +87,20 @@ def _findings(goal: Term, facts: Facts, bounds: Bounds) -> Iterator[None]:
     yield None
     for series in every:
         bounds.term(series, series.first)
+    yield from _comparisons(goal, permutations(own, 2), bounds)
     for search in searches:
         yield from search
     for series in every:
         _from_below(goal, facts, series, bounds)
     yield None
-    for series, other in permutations(every, 2):
-        if series in own or other in own:
-            bounds.compared(series, other, _factors(goal, series, other))
-            yield None
+    pairs = (pair for pair in permutations(every, 2) if (pair[0] in own) != (pair[1] in own))
+    yield from _comparisons(goal, pairs, bounds)
+
+
+def _comparisons(goal: Term, pairs: Iterable[tuple[Series, ...]], bounds: Bounds) -> Iterator[None]:
+    for series, other in pairs:
+        bounds.compared(series, other, _factors(goal, series, other))
+        yield None
 
 
 def _from_below(goal: Term, facts: Facts, series: Series, bounds: Bounds) -> None:
