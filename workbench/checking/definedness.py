@@ -5,26 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ..faults import InputError, Place, placed
 from ..kernel.evaluate import decide
 from ..kernel.smt import conclude
 from ..kernel.statement import Obligation, Statement, obligations_of
-from ..kernel.terms import Term
+from ..kernel.terms import Term, subterms
 from ..kernel.theorem import Theorem, cut
 from ..kernel.worlds import World
 from ..language.model.claims import Claim
+from ..language.model.sequences import FACTORIAL, as_series
 from ..language.model.strictness import as_written, without_marks
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample
 from ..runtime.budget import OutOfTime, seconds_left, time_limit
-from ..search.facts import assuming, with_facts
+from ..search.counterexamples.proposals import Effort
+from ..search.facts import assuming, introduce, with_facts
 from ..search.methods.class_bridge import check_classes, mentions_class
-from ..search.methods.written_out import written_out
+from ..search.methods.written_out import through_definitions, written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
 from ..search.refuting import find_counterexample, point_text
+from ..search.series.factorials import by_factorials
+from ..search.series.forms import series_in
 from ..search.shapes import is_numeric, is_op, uses
 from ..search.steps import solve
 from ..search.sums.simplifying import squares
@@ -35,6 +39,7 @@ from .standard import Standard
 
 # The part of the time left that one doubt may take, so that a counterexample can still be looked for.
 _SHARE = 0.35
+_SERIES_SHARE = 0.7  # convergence is most of the work on a series
 
 
 class Undefined(InputError):
@@ -110,33 +115,49 @@ def _defined(
     facts, thorough = with_facts(facts, _under(duty.statement, meaning.invariants)), meaning.doubt is None
     if (theorem := evident(duty.statement)) is not None:
         return theorem
-    with suppress(OutOfTime), time_limit(seconds_left() * (1 if mentions_class(condition) else _SHARE)):
+    share = 1 if mentions_class(condition) else _SERIES_SHARE if series_in(condition) else _SHARE
+    with suppress(OutOfTime), time_limit(seconds_left() * share):
+        if FACTORIAL in subterms(condition) and not series_in(condition):
+            theorem = through_definitions(condition, facts, partial(introduce, prove=by_factorials))
+            if theorem is not None:
+                return theorem
+        if series_in(condition):  # divergence is soon seen, and a proof of convergence is slow to fail
+            _require_no_counterexample(duty, place, "quick")
         for quick in (True, False) if thorough else (True,):
             lemmas = standard.facts(*duty.statement.parts) if standard and not quick else []
             if (theorem := solve(condition, facts, (), lemmas, quick)) is not None:
                 return theorem
-            if quick and (
-                kept := list(invariants(claim.statement.assumptions, condition, duty.statement.assumptions))
-            ):
-                meaning.invariants = with_facts(
-                    meaning.invariants, (one for one in kept if not uses(["rec"], one.formula))
-                )
-                facts = with_facts(facts, _under(duty.statement, kept))
+            if quick and (kept := _invariants(claim, duty.statement, meaning)):
+                facts = with_facts(facts, kept)
                 if (theorem := solve(condition, facts, quick=True)) is not None:
                     return theorem
-            found = find_counterexample(duty.statement, "quick" if quick else "full")
-            if found is not None:
-                raise Undefined(_undefined(duty, point_text(found)), place, replace(found, explanation=""))
+            _require_no_counterexample(duty, place, "quick" if quick else "full")
         if thorough and not condition.free and decide(condition, World()) is False:
             raise InputError(_undefined(duty), place)
     return None
+
+
+def _invariants(claim: Claim, duty: Statement, meaning: Meaning) -> list[Theorem]:
+    """Those in the user's own names are kept for the proof."""
+    kept = list(invariants(claim.statement.assumptions, duty.conclusion, duty.assumptions))
+    meaning.invariants = with_facts(
+        meaning.invariants, (one for one in kept if not uses(["rec"], one.formula))
+    )
+    return list(_under(duty, kept))
 
 
 def _under(statement: Statement, theorems: Sequence[Theorem]) -> Iterator[Theorem]:
     return (theorem for theorem in theorems if theorem.hypotheses <= set(statement.assumptions))
 
 
+def _require_no_counterexample(duty: Obligation, place: Place, effort: Effort) -> None:
+    if (found := find_counterexample(duty.statement, effort)) is not None:
+        raise Undefined(_undefined(duty, point_text(found)), place, replace(found, explanation=""))
+
+
 def _undefined(duty: Obligation, where: str = "") -> str:
+    if is_op(duty.term, "inf") and as_series(duty.term) is not None:
+        return f"{to_text(-duty.term)} is undefined{where}: the series diverges"
     return f"{to_text(duty.term)} is undefined{where}: it needs {to_text(duty.statement.conclusion)}"
 
 
