@@ -6,6 +6,8 @@ from workbench.kernel.axioms.notation import a, b
 from workbench.kernel.build import conj, eq, gt, implies, lt
 from workbench.kernel.oracles import classes
 from workbench.kernel.terms import op
+from workbench.language.elaboration import iteration
+from workbench.language.model import vectors
 from workbench.language.syntax import latex_math
 
 STRICT_TANGENT = implies(conj(gt(a, 0), gt(b, 0)), lt(b * (op("log", a) - op("log", b)), a - b))
@@ -26,4 +28,6 @@ PLANTS = {
         build, "is_subset", lambda part, whole: build.for_all_in(whole, part, part)
     ),
     "geq_for_leq": lambda: latex_math._SIGNS.update({r"\leq": ">="}),
+    "one_norm_for_max": lambda: setattr(vectors, "MAX_NORM", vectors.ONE_NORM),
+    "steps_too_early": lambda: setattr(iteration, "shifted", lambda index, _: index),
 }

@@ -22,6 +22,7 @@ from workbench.runtime.budget import OutOfTime, time_limit
 from workbench.search.solver import attempt
 from workbench.search.steps import solve
 
+from . import vector_claims
 from .general import FINITE, GUESSES, LAWS, in_general
 from .inferring import derived
 from .inventing import about_chances, about_classes, about_numbers, expand
@@ -30,13 +31,16 @@ from .mutating import changed, mutant
 from .oracle.judge import AGREES, NO_OPINION, judge_proved, judge_refuted
 from .oracle.models import judge_theorems
 from .tampering import replayed, tampered
-from .typesetting import typeset
+from .typesetting import in_unicode, typeset
 
 SHARES = {"chapter": 5, "mutant": 3, "real": 16, "chance": 4, "class": 5, "certificate": 4}
 SHARES |= {"law": 4, "near_law": 6, "guess": 5, "finite": 5, "latex": 11}
+SHARES |= {"vector_law": 5, "vector_near": 8, "vector_guess": 5, "vector_print": 6}
 # These go past the search for counterexamples, which can hide an unsound rule.
 SHARES |= {"solver": 12, "prover": 5, "rule": 12, "inference": 3}
 GENERAL = {"law": LAWS, "near_law": LAWS, "guess": GUESSES, "finite": FINITE}
+VECTORS = dict.fromkeys(("vector_law", "vector_near"), vector_claims.LAWS)
+VECTORS["vector_guess"] = vector_claims.GUESSES
 TYPESET = ("real", "real", "real", "real", "chance", "law", "near_law", "guess", "finite")
 NO_VERDICT = "no verdict"
 LEMMA_SECONDS = 10
@@ -154,6 +158,9 @@ def invented(kind, rng):
     if kind in GENERAL:
         text = in_general(GENERAL[kind], rng)
         return changed(text, rng) if kind == "near_law" else text
+    if kind in VECTORS:
+        text = vector_claims.about_vectors(VECTORS[kind], rng)
+        return changed(text, rng) if kind == "vector_near" else text
     if kind in ("chance", "class"):
         return about_chances(rng) if kind == "chance" else about_classes(rng)
     return about_numbers({"solver": "link", "prover": "law"}.get(kind, "real"), rng)
@@ -163,6 +170,7 @@ def run_case(seed, number, seconds, kinds=tuple(SHARES), chapters=tuple(CHAPTERS
     rng, path, text = Random(f"{seed}/{number}"), None, ""
     kind = rng.choices(kinds, [SHARES[kind] for kind in kinds])[0]
     subject = rng.choice(TYPESET) if kind == "latex" else kind
+    subject = rng.choice(list(VECTORS)) if kind == "vector_print" else subject
     try:
         if kind == "rule":
             return Finding(kind, *through_a_rule(rng))
@@ -174,12 +182,13 @@ def run_case(seed, number, seconds, kinds=tuple(SHARES), chapters=tuple(CHAPTERS
         else:
             text = invented(subject, rng)
             text = typeset(text, rng) if kind == "latex" else text
+            text = rng.choice((typeset, typeset, in_unicode))(text, rng) if kind == "vector_print" else text
         if kind in ("solver", "prover"):
             proves = by_the_solver if kind == "solver" else by_the_prover
             return Finding(kind, text, *straight_to(proves, text, seconds, rng))
         if kind == "certificate":
             return Finding(kind, *through_a_certificate(text, seconds, rng))
-        judged = through_the_checker(text, path, seconds, rng, is_law=subject == "law")
+        judged = through_the_checker(text, path, seconds, rng, is_law=subject in ("law", "vector_law"))
         return Finding(kind, text, *judged, path.stem if kind == "chapter" else "")
     except Exception:
         return Finding(kind, text, "crash", traceback.format_exc(limit=-6))

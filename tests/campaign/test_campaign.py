@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from tests.campaign import running
+from tests.campaign import running, vector_claims
 from tests.campaign.general import LAWS, in_general
 from tests.campaign.library import ROOT
 from tests.campaign.mutating import mutant
@@ -15,7 +15,7 @@ from tests.campaign.oracle.claims import read_claim
 from tests.campaign.oracle.judge import AGREES, search
 from tests.campaign.oracle.limits import maybe
 from tests.campaign.running import SHARES, TYPESET, invented, run_case
-from tests.campaign.typesetting import typeset
+from tests.campaign.typesetting import in_unicode, typeset
 from workbench.language.documents.drafts import parse_document
 from workbench.language.model.claims import Claim
 
@@ -75,6 +75,16 @@ def test_no_law_is_found_false(seeds):
     assert list(found.values()).count("true") > 0.8 * len(found)
 
 
+@pytest.mark.parametrize("seeds", [1, pytest.param(10, marks=pytest.mark.slow)])
+def test_no_law_of_vectors_is_found_false_in_any_spelling(seeds):
+    laws, found = vector_claims.LAWS.strip().splitlines(), {}
+    for rng in map(Random, range(seeds)):
+        for text in [vector_claims.about_vectors(law, rng) for law in laws]:
+            found |= {one: found_in(one, 0.1) for one in (text, typeset(text, rng), in_unicode(text, rng))}
+    assert [text for text in found if found[text] not in ("true", None)] == []
+    assert list(found.values()).count("true") > 0.8 * len(found)
+
+
 def test_a_refuted_law_is_a_fault():
     text = "claim case\n  show 1 > 2\n"
     assert running.through_the_checker(text, None, 30, Random(0)) == ("refuted", AGREES)
@@ -96,6 +106,8 @@ def test_typesetting_keeps_the_meaning(kind):
         ("types_in_classes", "inference", "20"),
         pytest.param("subset_reversed", "finite", "25", marks=pytest.mark.slow),
         pytest.param("geq_for_leq", "latex", "25", marks=pytest.mark.slow),
+        pytest.param("one_norm_for_max", "vector_guess", "40", marks=pytest.mark.slow),
+        pytest.param("steps_too_early", "vector_law", "40", marks=pytest.mark.slow),
     ],
 )
 def test_an_unsound_workbench_turns_the_campaign_red(plant, kind, count):

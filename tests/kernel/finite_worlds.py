@@ -190,6 +190,14 @@ class World:
         return Fraction(max(count for size, count in self.counts(kind, family) if size <= n))
 
 
+def _recursion(_world, _kind, first, member, step, time):
+    """The axiom gives the first member at any first index, whole or not."""
+    require((time - first).denominator == 1 and time >= first)
+    for done in range(int(time - first)):
+        member = step(first + done)(member)
+    return member
+
+
 def _mean(_world, _kind, distribution, quantity):
     return sum((p * quantity(x) for x, p in distribution), Fraction(0))
 
@@ -210,6 +218,8 @@ OPERATIONS = {
     "finite": World.is_finite,
     "card": lambda w, k, members: Fraction(len(w.members(k, members))),
     "sum": lambda w, k, members, f: sum(map(f, w.members(k, members)), Fraction(0)),
+    "prod": lambda w, k, members, f: prod(map(f, w.members(k, members)), start=Fraction(1)),
+    "rec": _recursion,
     "inf": World.least,
     "least": World.least,
     **dict.fromkeys(("measurable", "bounded", "vc_finite"), lambda *_: True),

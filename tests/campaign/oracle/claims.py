@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from .arithmetic import SIGNS
-from .kinds import SPACES
+from .iteration import read_iteration
+from .kinds import DIMENSIONS, SPACES
 from .latex import tokens_of
 from .learning import SIZES, TIE_RULES
 from .limits import NoOpinion
@@ -68,7 +69,12 @@ class _Context:
         return reader.listed(reader.formula, ";", "")
 
     def let(self, tokens):
-        self.scope[tokens[0]] = self.formulas(tokens[2:])[0]
+        reader = self.reader(tokens[1:])
+        variables = list(reader.listed(reader.parameter, ",", ")")) if reader.take("(") else []
+        reader.need("=")
+        body = reader.closed(reader.formula(), "")
+        self.scope[tokens[0]] = ("let", variables, body) if variables else body
+        self.document.sequences.update(tokens[:1] if variables else ())
 
     def given(self, tokens):
         reader = self.reader(tokens)
@@ -97,6 +103,8 @@ class _Context:
             assumptions.append(_declared(*conclusion[2:4]))
             conclusion = conclusion[4]
         unsaid = {"X": ("constant", SPACES), "#ties": ("constant", TIE_RULES)}
+        unsaid |= dict.fromkeys(sorted(self.document.dimensions), ("constant", DIMENSIONS))
+        unsaid |= dict.fromkeys(sorted(self.document.undeclared), KINDS["sequences"]())
         if "erm" in self.scope:
             unsaid["best"] = call("best members", self.scope.get("H", name("H")), name("D"))
         declared = [tree[1] for tree in assumptions if tree[0] == "in"]
@@ -112,7 +120,7 @@ class _Context:
             (indent, (word, *rest)), *lines = lines
             end = next((place for place, line in enumerate(lines) if line[0] <= indent), len(lines))
             block, lines = lines[:end], lines[end:]
-            if word in ("fix", "suppose", "take", "cite"):
+            if word in ("fix", "suppose", "take", "cite", "iterate", "draw"):
                 return
             if word == "let":
                 self.let(rest)
@@ -130,7 +138,19 @@ class _Context:
 
 def read_claim(text):
     """The claim's statement, and then those of as many steps as can be read."""
-    document, lines = Document(), logical_lines(text)
+    lines = logical_lines(text)
+    declared = {
+        name
+        for _, tokens in lines
+        for name in re.findall(r"(?:assume|;) (\w+) in (?:sequences|R \^|[^;]*->)", " ".join(tokens))
+    }
+    statements = _statements(text, lines, document := Document(sequences=set(declared)))
+    if undeclared := document.undeclared:  # `c_1` may stand before the `c_j` that makes c a sequence
+        return _statements(text, lines, Document(sequences=declared | undeclared, undeclared=undeclared))
+    return statements
+
+
+def _statements(text, lines, document):
     context, statements = _Context(document, {}, []), []
     # An assumption may declare `x` or `y` after another has used it.
     for word in re.findall(r"(?:assume|;)\W*\b(x|y|e|pi) +\\?(?:in|subset)", text):
@@ -146,6 +166,8 @@ def read_claim(text):
             context.assumptions += context.formulas(rest)
         elif word == "let":
             context.let(rest)
+        elif word == "iterate":
+            context.scope |= read_iteration(context.reader(rest))
         elif word == "show":
             statements.append(context.statement(goal := context.formulas(rest)[0]))
         elif word == "proof" and statements:

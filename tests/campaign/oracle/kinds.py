@@ -6,13 +6,14 @@ from functools import cache, lru_cache
 from itertools import combinations
 from random import Random
 
-from .arithmetic import compare, is_integer, rounded
-from .limits import known
-from .things import Function, Set, finite_set, is_subset, key, same, those
+from .arithmetic import apply, compare, is_integer, rounded
+from .limits import known, require
+from .things import Function, Set, Vector, finite_set, holds_throughout, is_subset, is_zero, key, same, those
+from .vectors import Ridge
 
 EDGES = "0 0 0 1 1 1 -1 -1 2 2 1/2 1/2 -1/2 3 -2 -3 4 5 1/3 2/3 1/4 3/2 1/10 9/10 1/1000 999/1000 10 100 -40"
 NUMBERS = [Fraction(text) for text in EDGES.split()]
-LONGEST_RANGE, MOST_SUBSETS = 300, 256
+LONGEST_RANGE, MOST_SUBSETS, MOST_COORDINATES = 300, 256, 10
 
 
 def kind(draw, is_finite=False, **details):
@@ -28,7 +29,23 @@ def _numbers(has):
 
 REALS = kind(lambda rng: rng.choice(NUMBERS), of_numbers=True, name="R")
 INTEGERS = _numbers(is_integer)
-NATURALS = _numbers(lambda x: is_integer(x) and compare(">=", x, Fraction(0)))
+
+
+def integers_from(low):
+    first = rounded(math.ceil, low)
+    found = Set(
+        lambda x: is_integer(x) and compare(">=", x, first),
+        draw=lambda rng: first + rng.choice(NEAR_THE_START),
+        is_finite=False,
+        of_numbers=True,
+    )
+    found.first = first
+    return found
+
+
+NEAR_THE_START = [x for x in NUMBERS if x.denominator == 1 and x >= 0]
+NATURALS = integers_from(Fraction(0))
+DIMENSIONS = Set(integers_from(Fraction(1)).has, draw=lambda rng: Fraction(rng.choice((1, 2, 2, 3))))
 
 
 @cache
@@ -49,7 +66,10 @@ def integer_range(low, high):
 
 
 def tuples(members, length):
-    return kind(lambda rng: tuple(members.draw(rng) for _ in range(int(length))))
+    size = known(small_count(length, MOST_COORDINATES) or None)
+    found = kind(lambda rng: Vector(members.draw(rng) for _ in range(size)))
+    found.has, found.dimension = lambda x: len(x) == size if isinstance(x, tuple) else is_zero(x), size
+    return found
 
 
 @lru_cache(maxsize=64)
@@ -73,11 +93,15 @@ def functions(domain, target):
     """A drawn function picks each value when it is first asked for it, so any domain will do."""
 
     def draw(rng):
+        if target is REALS and (domain is REALS or domain.dimension) and rng.random() < 0.3:
+            pieces = [(domain.draw(rng), target.draw(rng)) for _ in range(rng.choice([1, 2, 3]))]
+            return Ridge(apply, domain, pieces)
         # With few values, a function is often constant, or positive, or whole.
         values = [target.draw(rng) for _ in range(rng.choice([1, 2, 3, 5]))]
         own, table, by_key = Random(rng.random()), [], {}
 
         def at(x):
+            require(domain.is_kind or domain.has(x))
             if (wanted := key(x)) in by_key:
                 return by_key[wanted]
             value = next((y for other, y in table if same(x, other)), None)
@@ -89,7 +113,11 @@ def functions(domain, target):
 
         return Function(at, domain, table)
 
-    return kind(draw, is_finite=None)
+    def has(function):
+        at = known(function if isinstance(function, Function) else None).at
+        return holds_throughout(domain, lambda x: function.domain.has(x) and target.has(at(x)))
+
+    return kind(draw, is_finite=None) if domain.is_kind and target.is_kind else Set(has, draw=draw)
 
 
 def small_count(number, most):

@@ -4,7 +4,7 @@ import re
 
 from .limits import NoOpinion
 
-PLAIN = re.compile(r"\d+(?:\.\d+)?(?:e-?\d{1,3}\b)?|[A-Za-z]\w*'*|<=|>=|!=|->|\.\.|\S", re.ASCII)
+PLAIN = re.compile(r"\d+(?:\.\d+)?(?:e-?\d{1,3}\b)?|[A-Za-z]\w*'*|<=|>=|!=|->|\.\.|‖[₁₂]|\S", re.ASCII)
 TEX = re.compile(
     r"\\(?:text|mathrm|mathit|operatorname)\{[^{}]*\}|\\(?:left|right)\||\\[A-Za-z]+|\\.|<=|>=|\.\.|\S"
 )
@@ -34,11 +34,17 @@ MACROS = {
         "⟨ abs (": "lvert left|",
         "⟨ ceil (": "lceil",
         "⟨ floor (": "lfloor",
-        ") ⟩": "rvert right| rceil rfloor",
+        "⟨ dot (": "langle",
+        ") ⟩": "rvert right| rceil rfloor rangle",
+        "‖": "| lVert rVert",
+        "⊤": "top",
+        "union": "cup",
+        "intersect": "cap",
     }.items()
     for macro in macros.split()
 }
 AS_WRITTEN = "in forall exists Pr exp log ln sin cos sinh cosh tanh min max pi delta alpha beta gamma omega"
+AS_WRITTEN += " eta rho sup"
 MACROS |= {f"\\{word}": [word] for word in AS_WRITTEN.split()}
 # The tokens of each, with numbers for its arguments.
 WITH_ARGUMENTS = {
@@ -49,8 +55,21 @@ WITH_ARGUMENTS = {
     r"\sqrt": "⟨ sqrt ( #1 ) ⟩",
     "^": "^ #1",
 }
-BIG_OPERATORS = {r"\sum": "sum"}
+BIG_OPERATORS = {f"\\{word}": word for word in ("sum", "prod", "max", "min", "sup", "inf")}
+ACCENTS = {r"\hat": "hat", r"\widehat": "hat", r"\bar": "bar", r"\tilde": "tilde", r"\mathbf": "bold"}
+UNICODE = {"⟨": "⟨ dot (", "⟩": ") ⟩", "²": "^ 2", "∪": "union", "∩": "intersect", "∈": "in", "∞": "inf"}
+UNICODE |= {"≤": "<=", "≥": ">=", "≠": "!=", "·": "*", "−": "-", "→": "->", "∀": "forall", "∃": "exists"}
+UNICODE |= {"ℝ": "R", "\N{DOUBLE-STRUCK CAPITAL N}": "N", "‖₁": "‖_1", "‖₂": "‖_2"}
 ALIASES = {"epsilon": "eps", "L_D": "R", "L_S": "Rhat"}
+
+
+class Subscripted(str):
+    """`c_j`, which is a name, or a member of a sequence."""
+
+    def __new__(cls, base, below):
+        token = super().__new__(cls, f"{base}_{''.join(below)}")
+        token.base, token.below = base, below
+        return token
 
 
 class _Math:
@@ -88,17 +107,22 @@ class _Math:
             below = self.argument()
             if self.take("^"):
                 below = [below[0], "in", "⟨", *below[2:], "⟩", "..", "⟨", *self.argument(), "⟩"]
+            elif "in" not in below and "subset" not in below:
+                raise NoOpinion
             return ["∑", BIG_OPERATORS[token], *below, ":"]
         tokens = self.symbol(token)
+        if not alone and self.rest[:2] == ["^", "*"] and len(tokens) == 1 and tokens[0].isalpha():
+            tokens, self.rest = [tokens[0] + "star"], self.rest[2:]
         if not alone and len(tokens) == 1 and self.take("_"):
-            return [tokens[0] + ("" if tokens == ["log"] else "_") + "".join(self.argument())]
+            below = self.argument()
+            return ["log" + "".join(below) if tokens == ["log"] else Subscripted(tokens[0], below)]
         return tokens
 
     def symbol(self, token):
         if token in (r"\mathbb", r"\mathcal"):
             return ["Pr" if letter == "P" else letter for letter in self.argument()]
-        if token in (r"\hat", r"\widehat"):
-            return ["".join(self.argument()) + "hat"]
+        if token in ACCENTS:
+            return ["".join(self.argument()) + ACCENTS[token]]
         if token in MACROS:
             return MACROS[token]
         if token.endswith("}") and "{" in token:
@@ -108,8 +132,28 @@ class _Math:
         return [token]
 
 
+def _with_norms(tokens):
+    """A double bar closes a norm if one is open and an operand has just ended."""
+    found, depth = [], 0
+    for token in tokens:
+        if token[0] != "‖":
+            found.append(token)
+        elif depth and (found[-1][0].isalnum() or found[-1] in ")]⟩"):
+            below = getattr(token, "below", [token[2:]] if token[2:] else [])
+            found += [",", *below, ")", "⟩"] if below else [")", "⟩"]
+            depth -= 1
+        else:
+            found += ["⟨", "norm", "("]
+            depth += 1
+    return found
+
+
+def _plain(text):
+    return [part for token in PLAIN.findall(text) for part in UNICODE.get(token, token).split()]
+
+
 def tokens_of(line):
     tokens = []
     for number, part in enumerate(line.split("$")):
-        tokens += _Math(part).until("") if number % 2 else PLAIN.findall(part)
-    return [ALIASES.get(token, token) for token in tokens]
+        tokens += _Math(part).until("") if number % 2 else _plain(part)
+    return [ALIASES.get(token, token) for token in _with_norms(tokens)]

@@ -3,11 +3,12 @@
 from fractions import Fraction
 from random import Random
 
-from .arithmetic import RING, SIGNS, apply, compare, exact, is_number
+from . import vectors
+from .arithmetic import RING, SIGNS, apply, compare, exact, is_integer, is_number
 from .classes import Family
 from .kinds import small_count
-from .limits import NoOpinion, OutOfSteps, Undefined, known, maybe
-from .things import Set, same
+from .limits import NoOpinion, OutOfSteps, Undefined, known, maybe, require
+from .things import Set, Vector, same
 from .words import BINDERS, BINDING_FORMS, CALLS, FORMS
 
 TRIED_FOR_BOUND_NAMES = [Fraction(text) for text in ("0", "1", "-1", "1/2", "2", "1/100", "-3/2", "3", "50")]
@@ -22,6 +23,7 @@ class Meaning:
         self.steps, self.sees_order, self.may_choose = steps, sees_order, may_choose
         self.numbers, self.rng = [*witnesses, *TRIED_FOR_BOUND_NAMES], Random(0)
         self.outside = None  # if it is set, functions are total, and have this value outside their domains
+        self.is_assuming = False
 
     def spend(self, steps):
         self.steps -= steps
@@ -83,6 +85,9 @@ class Meaning:
             return self.applied(
                 "*", function, argument if exponent is None else self.applied("^", argument, exponent)
             )
+        if isinstance(function, Vector):
+            require(is_integer(known(argument if is_number(argument) else None)))
+            require(compare(">=", argument, Fraction(1)) and compare("<=", argument, Fraction(len(function))))
         if isinstance(function, tuple):  # outside its places, nothing is known of a sample
             value = function[small_count(self.applied("-", argument, Fraction(1)), len(function) - 1)]
         else:
@@ -90,6 +95,9 @@ class Meaning:
         return value if exponent is None else self.applied("^", value, exponent)
 
     def applied(self, name, *numbers):
+        if Vector in map(type, numbers):
+            self.spend(2)
+            return vectors.calculate(self.applied, name, *numbers)
         try:
             number = apply(name, *numbers)
         except Undefined:

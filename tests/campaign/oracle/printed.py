@@ -9,7 +9,7 @@ from .kinds import space
 from .learning import Distribution
 from .limits import maybe
 from .meaning import Meaning
-from .things import finite_set
+from .things import Vector, finite_set
 from .trees import free_names
 
 HEADING = ("x", "y", "probability")
@@ -21,6 +21,18 @@ def printed_numbers(reported):
         word: maybe(lambda text=text: Meaning(1000).value(read_term(text), {})) for word, text in reported
     }
     return {word: value for word, value in found.items() if is_number(value)}
+
+
+def printed_vectors(statement, reported):
+    """A sequence is printed as a vector is, so this goes by how the name is declared."""
+    texts, found = dict(reported), {}
+    for tree in statement.assumptions:
+        if tree[0] == "in" and tree[1][0] == "name" and tree[2][:2] == ("call", "tuples"):
+            text = texts.get(tree[1][1], "")
+            entries = printed_numbers(enumerate(parts := text[1:-1].split(", ")))
+            if text.startswith("(") and len(entries) == len(parts):
+                found[tree[1][1]] = Vector(entries.values())
+    return found
 
 
 def _setting(table, explanation):

@@ -3,15 +3,17 @@
 import re
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import pairwise
 
 from .arithmetic import SIGNS
 from .kinds import INTEGERS, NATURALS, REALS
-from .latex import tokens_of
+from .latex import Subscripted, tokens_of
 from .limits import NoOpinion
-from .trees import call, name
+from .trees import call, free_names, name
 from .words import BINDERS, CALLS, UNWRITTEN
 
 KEYWORDS = {"and", "or", "not", "implies", "iff", "in", "subset", "then", "else", "for", "where", "by"}
+KEYWORDS |= {"union", "intersect"}
 CURRENT = ("X", "D", "H", "m", "f")  # what a definition takes from the place where it is used
 NUMBER_SETS = {"R": ("constant", REALS), "Z": ("constant", INTEGERS), "N": ("constant", NATURALS)}
 ALL_NUMBERS, SAMPLE = NUMBER_SETS["R"], name("S")
@@ -64,6 +66,9 @@ class Document:
     names_made: int = 0
     sees_order: bool = False  # whether a formula looks into a sample
     points: tuple | None = None  # those of the last class or definition that fixes them
+    dimensions: set = field(default_factory=set)  # the names that stand after `R^`
+    sequences: set = field(default_factory=set)  # the names on which a subscript is an index
+    undeclared: set = field(default_factory=set)  # those that only a bound subscript shows to be sequences
 
 
 class Reader:
@@ -174,21 +179,27 @@ class Reader:
     def members(self):
         """The set after `in`, or the set of subsets after `subset`."""
         relation = self.need("in", "subset")
-        members = self.kind() or self.interval() or self.span()
+        members = self.space()
         return members if relation == "in" else call("subsets", members)
+
+    def space(self):
+        found = self.kind() or self.interval() or self.span()
+        return call("functions", found, self.space()) if self.take("->") else found
 
     def kind(self):
         word, after = self.tokens[:2]
         if word == "R" and after == "^":
             self.take("R"), self.take("^")
-            found = call("tuples", ALL_NUMBERS, self.primary())
+            size = self.primary()
+            self.document.dimensions.update(free_names(size) if size[0] == "name" else ())
+            found = ALL_NUMBERS if size == number(1) else call("tuples", ALL_NUMBERS, size)
         elif word in NUMBER_SETS and after not in ("..", "+", "-", "*", "/"):
             found = NUMBER_SETS[self.name()]
         elif word in KINDS:
             found = KINDS[self.name()](self.current("X"), self.current("m"))
         else:
             return None
-        return call("functions", found, self.kind()) if self.take("->") else found
+        return call("functions", found, self.space()) if self.take("->") else found
 
     def interval(self):
         opening, inner = self.tokens[0], Reader(self.tokens[1:], self.document)
@@ -202,7 +213,12 @@ class Reader:
 
     def span(self):
         tree = self.term()
-        return call("range", tree, self.term()) if self.take("..") else tree
+        while word := self.take("union", "intersect"):
+            tree = call(word, tree, self.term())
+        if not self.take(".."):
+            return tree
+        end = self.term()
+        return call("from", tree) if end == CONSTANTS["inf"] else call("range", tree, end)
 
     def term(self):
         return self.joined(self.product, "+", "-")
@@ -227,8 +243,13 @@ class Reader:
                 ("apply", tree, self.closed(self.formula(), ")" if opening == "(" else "]")),
                 True,
             )
+        if self.take("!"):
+            tree, is_applied = call("factorial", tree), False
         if not self.take("^"):
             return tree
+        if self.tokens[:3] == ["⟨", "⊤", "⟩"]:
+            del self.tokens[:3]
+            return call("dot", tree, self.factor())
         return (*tree, self.factor()) if is_applied else ("^", tree, self.factor())
 
     def primary(self):
@@ -267,7 +288,11 @@ class Reader:
         following = self.tokens[0]
         self.document.sees_order |= word == "S"
         if word in self.scope:
-            return self.scope[word]
+            return (
+                self.abbreviation(*self.scope[word][1:]) if self.scope[word][0] == "let" else self.scope[word]
+            )
+        if isinstance(word, Subscripted) and (member := self.member(word.base, word.below)):
+            return member
         if word in self.document.definitions:
             return self.defined(word)
         if word in WITH_A_SIZE and following == "(":
@@ -286,6 +311,25 @@ class Reader:
             raise NoOpinion
         return CONSTANTS.get(word, name(word))
 
+    def abbreviation(self, variables, body):
+        if self.take("("):
+            return ("where", variables, body, *self.listed(self.formula, ",", ")"))
+        if len(variables) != 1:
+            raise NoOpinion
+        return ("bind", "function", variables[0], ALL_NUMBERS, body)
+
+    def member(self, base, below):
+        """`c_j` is one if c is a sequence, or if the subscript holds a bound name."""
+        meanings = [self.scope.get(token, ("",)) for token in below]
+        if base not in self.document.sequences:
+            if not any(tree[0] == "name" and "#" in tree[1] for tree in meanings):
+                return None
+            self.document.undeclared.add(base)
+        if any(is_name(a) and is_name(b) for a, b in pairwise(below)):  # two indices, or a word
+            raise NoOpinion
+        whole, index = (Reader(tokens, self.document, self.scope) for tokens in ([base], below))
+        return ("apply", whole.primary(), index.closed(index.term(), ""))
+
     def with_brackets(self, word):
         if word == "under":
             distribution, variable = self.closed(self.formula(), ":"), self.fresh("D")
@@ -297,6 +341,8 @@ class Reader:
             tree = self.binder(word, self.formula)
         else:
             tree = call(word, *map(self.current, UNWRITTEN.get(word, "")), *self.listed(self.formula, ","))
+        if tree[:2] == ("call", "norm") and tree[-1] == CONSTANTS["inf"]:
+            tree = call("max norm", tree[2])
         return self.closed(tree, ")")
 
     def part_of_sample(self, word):

@@ -1,6 +1,6 @@
 """Values other than numbers and truths, and when two are the same.
 
-A point of an unknown space is a string. Points of R^n, examples and samples are tuples.
+A point of an unknown space is a string. Vectors, examples and samples are tuples.
 """
 
 from fractions import Fraction
@@ -17,6 +17,8 @@ class Set:
 
     key = None
     is_kind = False  # whether it holds everything of its type
+    first = None  # if it is all the integers from this one on
+    dimension = None  # if it is R^d
 
     def __init__(self, has, listed=None, draw=None, is_finite=None, of_numbers=False, name="a set"):
         self.has, self.listed, self._draw, self.of_numbers, self.name = has, listed, draw, of_numbers, name
@@ -42,10 +44,20 @@ class Function:
         return str(self.table)
 
 
+class Vector(tuple):
+    pass
+
+
+def is_zero(thing):
+    return type(thing) is Fraction and thing == 0
+
+
 def key(thing):
     """What to look it up by, or None if sameness is not that plain."""
     if isinstance(thing, (str, Fraction, bool)):
         return thing
+    if isinstance(thing, Vector) and all(map(is_zero, thing)):
+        return Fraction(0)
     if isinstance(thing, tuple):
         keys = tuple(map(key, thing))
         return None if None in keys else keys
@@ -61,7 +73,9 @@ def same(a, b):
         return first == second
     if is_number(a) and is_number(b):
         return compare("=", a, b)
-    if isinstance(a, tuple) and len(a) == len(b):
+    if (is_zero(a) and isinstance(b, Vector)) or (is_zero(b) and isinstance(a, Vector)):
+        return all_of(lambda x: same(x, Fraction(0)), b if is_zero(a) else a)
+    if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b):
         return all_of(lambda pair: same(*pair), zip(a, b, strict=True))
     if isinstance(a, Set) and isinstance(b, Set):
         return all_of(lambda pair: is_subset(*pair), [(a, b), (b, a)])
@@ -115,6 +129,20 @@ def those(members, test):
         return known(next((x for x in members.some_members(rng) if maybe(test, x)), None))
 
     return Set(lambda x: members.has(x) and test(x), draw=draw, of_numbers=members.of_numbers)
+
+
+def union(left, right):
+    if left.listed is not None and right.listed is not None:
+        return finite_set([*left.listed, *right.listed])
+    return Set(
+        lambda x: any_of(lambda part: part.has(x), (left, right)),
+        draw=lambda rng: rng.choice((left, right)).draw(rng),
+        of_numbers=left.of_numbers or right.of_numbers,
+    )
+
+
+def intersection(left, right):
+    return those(left, right.has) if right.listed is None else those(right, left.has)
 
 
 def image(members, mapping):

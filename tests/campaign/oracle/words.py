@@ -3,9 +3,9 @@
 from fractions import Fraction
 from functools import partial
 
-from . import arithmetic, kinds, learning, shattering
+from . import arithmetic, kinds, learning, sequences, shattering, vectors
 from .limits import NoOpinion, known, maybe, require
-from .things import Function, Set, all_members, finite_set, image, key, those
+from .things import Function, Set, Vector, all_members, finite_set, image, intersection, key, those, union
 
 
 def plain(function):
@@ -15,6 +15,14 @@ def plain(function):
 
 def _of_numbers(name):
     return lambda meaning, *numbers: meaning.applied(name, *numbers)
+
+
+def _of_vectors(function):
+    return lambda meaning, *arguments: function(meaning.applied, *arguments)
+
+
+def _point(*coordinates):
+    return Vector(coordinates) if all(map(arithmetic.is_number, coordinates)) else coordinates
 
 
 def _size(meaning, x):
@@ -40,10 +48,22 @@ CALLS = {name: _of_numbers(name) for name in arithmetic.FUNCTIONS if name not in
     "labelings": shattering.labelings,
     "growth": shattering.growth,
     "VCdim": shattering.dimension,
+    "dot": _of_vectors(vectors.dot),
+    "norm": _of_vectors(vectors.norm),
+    "convex": vectors.convex,
+    "lipschitz": vectors.lipschitz,
+    "subgradient": vectors.subgradient,
 }
 # The same, for what the reader makes of brackets, kinds and the setting.
 FORMS = {
-    "point": plain(lambda *coordinates: coordinates),
+    "point": plain(_point),
+    "several": plain(lambda *things: things),
+    "max norm": _of_vectors(vectors.max_norm),
+    "factorial": plain(sequences.factorial),
+    "sequence": plain(sequences.sequence),
+    "from": plain(kinds.integers_from),
+    "union": plain(union),
+    "intersect": plain(intersection),
     "list": plain(lambda *members: finite_set(members)),
     "range": plain(kinds.integer_range),
     "subsets": plain(kinds.subsets),
@@ -79,6 +99,12 @@ def _fold(operation, start, meaning, members, body):
     return result
 
 
+def _sum(meaning, members, body):
+    if members.first is not None:
+        return sequences.series(meaning, members.first, body)
+    return _fold("+", 0, meaning, members, body)
+
+
 def _extreme(name, meaning, members, body):
     require(known(members.listed))
     return meaning.applied(name, *map(body, members.listed))
@@ -108,7 +134,8 @@ def _mean(meaning, distribution, body):
 
 # `word(x in T: body)`, from the evaluator, the value of T, and the body as a function of x.
 BINDERS = {
-    "sum": partial(_fold, "+", 0),
+    "sum": _sum,
+    "prod": partial(_fold, "*", 1),
     "min": partial(_extreme, "min"),
     "inf": partial(_extreme, "min"),
     "max": partial(_extreme, "max"),
@@ -122,4 +149,6 @@ BINDING_FORMS = {
     "those": plain(those),
     "image": plain(image),
     "mean": _mean,
+    "entries": plain(sequences.remembered),
+    "together": plain(lambda _, body: sequences.together(body)),
 }

@@ -7,6 +7,7 @@ from .arithmetic import SIGNS, ends, is_number
 from .kinds import REALS
 from .limits import NoOpinion, Undefined, known
 from .trees import free_names
+from .vectors import Ridge
 
 REPAIRS, MOST_DRAWS = 12, 30
 
@@ -36,10 +37,13 @@ class Worlds:
         ]
 
     def holds(self, place, values):
+        self.meaning.is_assuming = True
         try:
             return self.meaning.value(self.assumptions[place], values)
         except Undefined:
             return False
+        finally:
+            self.meaning.is_assuming = False
 
     def every(self, values=None):
         """All of them, if each name ranges over a finite set."""
@@ -87,6 +91,9 @@ class Worlds:
                 changed.add(word)
 
     def _to_boundary(self, tree, values, rng):
+        if tree[:2] == ("call", "subgradient") and tree[2][0] == "name":
+            function, u = (self.meaning.value(part, values) for part in tree[3:])
+            return {tree[2][1]: rng.choice(function.slopes_at(u))} if isinstance(function, Ridge) else None
         if tree[0] not in SIGNS or tree[1][0] != "name" or rng.random() < 0.3:
             return None
         word, limit = tree[1][1], self.meaning.value(tree[2], values)
