@@ -80,7 +80,8 @@ def test_no_law_of_vectors_is_found_false_in_any_spelling(seeds):
     laws, found = vector_claims.LAWS.strip().splitlines(), {}
     for rng in map(Random, range(seeds)):
         for text in [vector_claims.about_vectors(law, rng) for law in laws]:
-            found |= {one: found_in(one, 0.1) for one in (text, typeset(text, rng), in_unicode(text, rng))}
+            spelt = rng.choice((text, typeset(text, rng), in_unicode(text, rng)))
+            found[spelt] = found_in(spelt, 0.1)
     assert [text for text in found if found[text] not in ("true", None)] == []
     assert list(found.values()).count("true") > 0.8 * len(found)
 

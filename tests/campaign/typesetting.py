@@ -3,6 +3,7 @@
 import re
 
 TOKEN = re.compile(r"\d+(?:\.\d+)?|[A-Za-z]\w*|<=|>=|!=|->|\.\.|\S")
+MEMBER = re.compile(r"\b([a-z]) \[ ([^][]*) \]")
 SPELLINGS = {
     "<=": r"\le \leq \leqslant",
     ">=": r"\ge \geq",
@@ -86,10 +87,6 @@ def _unit(items, rng):
         return f"^{{{_set(exponent, rng)}}}"
     if item == "inf" and items and isinstance(items[0], list):
         return r"\mathrm{inf}"
-    if item in tuple("abcguvw") and items[:1] == ["["] and rng.random() < 0.7:
-        index = items[1 : items.index("]")]
-        del items[: len(index) + 2]
-        return f"{item}_{{{_set(index, rng)}}}"
     if item in SPELLINGS:
         return rng.choice(SPELLINGS[item].split())
     return rf"\mathrm{{{item}}}" if len(item) > 1 and item[0].isalpha() else item
@@ -131,7 +128,12 @@ def in_unicode(text, _rng):
 
 
 def typeset(text, rng):
+    def member(match):
+        is_declared = re.search(rf"(assume|iterate) {match[1]}( in (sequences|R\^|N ->)|\[)", text)
+        return f"{match[1]}_{{{match[2]}}}" if is_declared and rng.random() < 0.7 else match[0]
+
     def formula(match):
-        return f"{match[1]}${_set(_nested(TOKEN.findall(match[2])), rng)}$"
+        latex = _set(_nested(TOKEN.findall(match[2])), rng)
+        return f"{match[1]}${MEMBER.sub(member, latex)}$"
 
     return re.sub(r"(?m)^(  show |  let \w+ = |define [^=]*= )(.*)$", formula, text)

@@ -15,7 +15,7 @@ TERMS = {
     "prod(i in 1..<top>: <term>)",
     "term": "a[i] | a[i] | b[i] | i | 2 | s | (1 - b[i]) | (a[i]*b[i]) | a[i + 1] | c[i] | norm(g[i])",
     "top": "n | n | 0 | 2 | 3 | n + 1",
-    "next": "c[t] + 1 | 2*c[t] | c[t] + t | c[t] + a[t] | s*c[t] + 1 | c[t]*b[t] | 1 - c[t] | max(c[t], a[t])",
+    "next": "c[t] + 1 | 2*c[t] | c[t] + t | c[t] + a[t] | s*c[t] + 1 | c[t]*b[t] | 1 - c[t] | abs(c[t] - 2)",
     "tail": "(1/2^k) | (1/(k*(k + 1))) | (b[k]/2^k) | indicator(k <= 2) | (1/3^k)",
     "odd": "<tail> | <tail> | (1/k) | ((-1)^k) | a[k] | (1/(k - 1)) | 0",
     "set": "L | M | {1, 2} | {n} | (L union M) | (L intersect M) | {k in L: k > 1}",

@@ -14,7 +14,7 @@ def _cut(reader, end):
 
 
 def _equation(reader):
-    """The sequence's name; and the tokens of the index, the second index, the value and the set after `for`."""
+    """The name, and the tokens of the index, the second index, the value and the set after `for`."""
     word, _ = reader.name(), reader.need("[")
     index = _cut(reader, "]")
     entry = reader.closed(reader.name(), "]") if reader.take("[") else None
