@@ -42,6 +42,8 @@ def match(pattern: Term, term: Term, unknowns: Collection[Var], found: Assignmen
                 yield extended
         if not matched and (solved := _solve(pattern, term, unknowns)) is not None:
             yield from match(*solved, unknowns, found)
+        elif not matched and is_op(pattern, "mul") and _abstraction(pattern.args[0], Num(1), unknowns):
+            yield from _match_all(pattern.args, (Num(1), term), unknowns, found)  # weights that are all 1
 
 
 def _abstraction(pattern: Term, term: Term, unknowns: Collection[Var]) -> tuple[Var, Term] | None:
@@ -143,7 +145,7 @@ def candidates(
     if variable.type == BOOL:
         return [op("and"), op("or")]
     unknowns, patterns, telling = _patterns(variable, frozenset(others), formula)
-    found = _matches(variable, unknowns, telling, terms)
+    found = _from_equations(variable, unknowns, patterns) + _matches(variable, unknowns, telling, terms)
     events = [pattern for pattern in telling if is_op(pattern, "prob")]
     if variable.type == REAL and events and not _matches(variable, unknowns, events, terms):
         found = _constants_in_events(terms) + found
@@ -220,6 +222,13 @@ def _matches(variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term], 
     ]
 
 
+def _from_equations(variable: Var, unknowns: frozenset[Var], patterns: Sequence[Term]) -> list[Term]:
+    """Where two sets or functions are written out and are to be equal, one is held against the other."""
+    equations = (p.args for p in patterns if is_op(p, "eq") and all(isinstance(a, Lam) for a in p.args))
+    sides = (pair for a, b in equations for pair in ((a, b), (b, a)) if pair[1].free.isdisjoint(unknowns))
+    return [one[variable] for pair in sides for one in _assignments(*pair, unknowns) if variable in one]
+
+
 def _head(term: Term) -> Hashable:
     """What two terms must share if one is to match the other. No telling pattern is solved for."""
     if isinstance(term, Op):
@@ -272,7 +281,12 @@ def joint_matches(formula: Term, unknowns: Collection[Var], terms: Terms) -> Ite
         elif patterns and patterns[0].free & functions <= found.keys():
             yield from extended(patterns[1:], found, used)
         elif patterns:
-            for term in terms.like(patterns[0], unknowns):
+            over = [
+                op("sum", term.children[0], lam(Var("i", kind), Num(1)))
+                for term in used[:1]
+                if (kind := term.children[0].type.args[0])
+            ]
+            for term in (*terms.like(patterns[0], unknowns), *over):
                 for further in match(patterns[0], term, unknowns, found) if term not in used else ():
                     yield from extended(patterns[1:], further, (*used, term))
 
