@@ -48,7 +48,8 @@ METHODS = Methods(
         direct.by_calculation,  # a formula without variables
         series.by_series,  # convergence, values and bounds of infinite sums
         conditions.by_form,  # bounded, finite, measurable, attained; recurrences
-        algebra.by_unrolling,
+        algebra.by_unrolling,  # sets that a recursion defines
+        algebra.by_stated_sums,
         algebra.by_algebra,  # vectors, sums, products and recursions in one form
         named("quantile", probability.by_quantile),
         named("relabelling", relabelling.by_relabelling),

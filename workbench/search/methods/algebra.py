@@ -81,6 +81,15 @@ def by_algebra(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     return first(way(goal, facts, search) for way in ways)
 
 
+def by_stated_sums(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """A goal about plain numbers, of which the facts speak together with sums."""
+    if not search.on_vectors or search.depth or not is_comparison(goal) or not is_numeric(goal):
+        return None
+    known = ground(tuple(fact for fact in facts if not is_op(fact.formula, "forall")), facts)
+    is_told = any(aggregates(fact.formula) and goal.free & fact.formula.free for fact in known)
+    return _calculated(goal, known, search) if is_told else None
+
+
 def by_unrolling(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:
     """For members of a recursion that are sets or the like, which algebra leaves alone."""
     if search.is_deepest or not any(
