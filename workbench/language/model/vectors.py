@@ -61,7 +61,7 @@ def maps(source: Term, target: Term) -> Term:
 
 def _classifiers(name: str, has_bias: bool) -> Def:
     h, score = Var("h", set_type(SEQUENCE)), DOT(_d, _w, _u)
-    member = eq(h, lam(_u, ge(score + _c if has_bias else score, 0)))
+    member = eq(h, lam(_u, conj(VECTORS(_d, _u), ge(score + _c if has_bias else score, 0))))
     return defined(
         name, (_d, h), op("exists", lam(_w, op("exists", lam(_c, member)) if has_bias else member))
     )
