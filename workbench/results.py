@@ -34,10 +34,11 @@ class Counterexample(Displayed):
     explanation: str = ""
     symbols: tuple[object, ...] = field(default=(), compare=False, repr=False)  # the caller's, from SymPy
     learners: tuple[Rows, ...] = ()  # for each, what it returns on each sample
+    steps: Rows = ()  # the members of what `iterate` defines
 
     @property
     def tables(self) -> tuple[Rows, ...]:
-        return tuple(filter(None, (self.table, *self.learners)))
+        return tuple(filter(None, (self.table, *self.learners, self.steps)))
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from ..search.methods.class_bridge import check_classes, mentions_class
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
-from ..search.refuting import find_counterexample, point_text
+from ..search.refuting import find_counterexample, point_text, without_primes
 from ..search.shapes import is_numeric, is_op
 from ..search.steps import solve
 from ..search.sums.simplifying import squares
@@ -117,9 +117,11 @@ def _defined(
                 facts = with_facts(facts, kept)
                 if (theorem := solve(condition, facts, quick=True)) is not None:
                     return theorem
-            found = find_counterexample(duty.statement, "quick" if quick else "full")
+            named, idle = without_primes(duty)
+            found = find_counterexample(named.statement, "quick" if quick else "full")
             if found is not None:
-                raise Undefined(_undefined(duty, point_text(found)), place, replace(found, explanation=""))
+                found = replace(found, values=tuple(v for v in found.values if v[0] not in idle))
+                raise Undefined(_undefined(named, point_text(found)), place, replace(found, explanation=""))
         if thorough and not condition.free and decide(condition, World()) is False:
             raise InputError(_undefined(duty), place)
     return None

@@ -42,6 +42,8 @@ def _counterexample(example: Counterexample | None) -> dict[str, object] | None:
         data["table"] = [list(row) for row in example.table]
     if example.learners:
         data["learners"] = [[list(row) for row in table] for table in example.learners]
+    if example.steps:
+        data["steps"] = [list(row) for row in example.steps]
     if example.explanation:
         data["explanation"] = example.explanation
     return data

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ..kernel.build import FALSE, conj, negate
+from ..kernel.build import FALSE, conj, negate, variables
 from ..kernel.smt import conclude
 from ..kernel.sorts import REAL
-from ..kernel.statement import Statement
-from ..kernel.terms import Term, subterms
+from ..kernel.statement import Obligation, Statement
+from ..kernel.terms import Term, Var, subterms
+from ..kernel.terms import replace as substitute
 from ..kernel.theorem import Theorem, assume, discharge, instantiate
 from ..kernel.verdict import failure_at, refute_at, refute_by
 from ..language.model.setting import HYPOTHESIS, SETTING_VARIABLES, is_given
@@ -117,6 +118,7 @@ def _needs_a_model(statement: Statement, effort: Effort) -> bool:
         return True
     return (
         mentions_class(*parts)
+        or bool(uses(["rec"], *parts, under_binders=True))
         or is_general(conj(*parts), ())
         or any(size.args[0].type == HYPOTHESIS for size in uses(["card"], *parts, under_binders=True))
         or (effort != "quick" and any(map(is_unbounded, subterms(*parts))))
@@ -139,6 +141,18 @@ def _about_classes(statement: Statement, effort: Effort) -> Found:
         return None
     refuted = refute_by(statement, {}, theorem)
     return refuted, Counterexample((), explanation=" ".join(class_sentences(statement.conclusion)))
+
+
+def without_primes(duty: Obligation) -> tuple[Obligation, set[str]]:
+    """Where `t'` matters and an outer `t` does not, they trade names. With the names that then do not."""
+    swaps: dict[Var, Term] = {}
+    for inner in variables([duty.term]):
+        outer = Var(inner.name.rstrip("'"), inner.type)
+        if {inner, outer} <= duty.bound and outer not in duty.term.free and outer not in swaps:
+            swaps |= {inner: outer, outer: inner}
+    term, *assumptions, condition = (substitute(t, swaps) for t in (duty.term, *duty.statement.parts))
+    idle = {variable.name for variable in swaps if variable not in term.free}
+    return Obligation(term, Statement(tuple(assumptions), condition), duty.bound), idle
 
 
 def point_text(counterexample: Counterexample) -> str:

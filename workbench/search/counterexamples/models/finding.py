@@ -23,10 +23,10 @@ from ....kernel.build import (
 )
 from ....kernel.sorts import BOOL, REAL, Type
 from ....kernel.statement import Statement
-from ....kernel.terms import Lit, Num, Op, Term, Var, lam, op, replace, subterms
+from ....kernel.terms import App, Lit, Num, Op, Term, Var, lam, op, replace, subterms
 from ....kernel.verdict import Refuted
 from ....kernel.worlds import World
-from ....language.model.kinds import is_kind, is_named_as_function
+from ....language.model.kinds import SEQUENCE, is_kind, is_named_as_function
 from ....language.model.sequences import as_recursion
 from ....language.model.setting import (
     BEST,
@@ -45,14 +45,15 @@ from ....language.model.standard_definitions import says_measurable
 from ....language.model.vectors import use_of
 from ....runtime.budget import Budget, Exhausted
 from ...facts import Prove
-from ...shapes import is_numeric, is_op, says_nothing
+from ...shapes import is_numeric, is_op, says_nothing, uses
 from ..confirming import Confirmer
 from ..estimates import Unsupported
 from ..numbers import refute
 from ..opening import open_failure
 from ..proposals import Effort
 from .grounding import Grounder, Unbounded
-from .plans import MOST_POINTS, Plan, is_unbounded, plans, unfolded
+from .long_runs import long_runs
+from .plans import MOST_POINTS, Plan, is_unbounded, plans, plans_with_tables, unfolded
 from .solving import Solution, solutions
 from .unknowns import Unknowns, as_distribution, as_term, point_variable, settled
 from .values import ONE, ZERO, Value, Weights, whole
@@ -62,6 +63,7 @@ class _Pass(NamedTuple):
     plans: int
     effort: Effort  # of the search on numbers, for each plan
     work: int  # in the grounder's units
+    rounds: int = 0  # of a walk, which then takes the place of the search on numbers
 
 
 _PASSES = {
@@ -69,16 +71,34 @@ _PASSES = {
     "medium": (_Pass(40, "quick", 18_000), _Pass(4, "medium", 10_000)),
     "full": (_Pass(80, "quick", 28_000), _Pass(8, "medium", 25_000)),
 }
+# These come first where there is a recursion; where there are only vectors, unless the search is quick.
+_WALKS = {
+    "quick": _Pass(10, "quick", 5500, 12),
+    "medium": _Pass(24, "quick", 18_000, 25),
+    "full": _Pass(40, "quick", 40_000, 40),
+}
+_AFTER_A_QUICK_WALK = _Pass(1, "quick", 2000)
+_LONG_RUN_WORK = {"medium": 20_000, "full": 60_000}
 _PROOFS = {"quick": 2, "medium": 5, "full": 8}
 _FILLED_IN = (LEARNER.name, BEST.name)
 _LARGEST_SHARE = 0.6  # of the work that is left, for one plan
+
+
+class Run(NamedTuple):
+    """A sequence that `iterate` defines, and its indices up to the last that matters."""
+
+    name: Var
+    definition: Term
+    indices: range
 
 
 class Model(NamedTuple):
     refuted: Refuted
     things: dict[Var, Value]
     points: int
-    vectors: Collection[Var]
+    ranges: dict[Var, Term]  # as declared: a space of vectors, or the functions from one set to another
+    tables: Collection[Var]  # of which only the entries matter, though the default keeps to a declared range
+    runs: list[Run]
 
 
 def find_model(
@@ -87,13 +107,21 @@ def find_model(
     """`statement` has its definitions written out. `prove` gets what cannot be evaluated."""
     confirm = Confirmer(statement, open_failure(statement), _PROOFS[effort], prove)
     finder = _Finder(statement, original, confirm, to_show)
-    for count, on_numbers, work in _PASSES[effort]:
-        budget = Budget(work)
-        for plan in islice(plans(finder.parts, finder.vectors, finder.dimensions), count):
+    passes: tuple[_Pass, ...] = _PASSES[effort]
+    has_run = bool(uses(["rec"], *finder.parts, under_binders=True))
+    if has_run and effort == "quick":
+        passes = (_WALKS[effort], _AFTER_A_QUICK_WALK)
+    elif effort != "quick" and (has_run or finder.dimensions):
+        passes = (_WALKS[effort], *passes)
+        if has_run and (found := finder.after_many_steps(Budget(_LONG_RUN_WORK[effort]))) is not None:
+            return found
+    for stage in passes:
+        budget = Budget(stage.work)
+        for plan in islice(finder.plans(stage), stage.plans):
             if budget.left <= 0 or confirm.proofs <= 0:
                 break
             with suppress(Unsupported, Undecided, Exhausted, RecursionError):
-                if (found := finder.attempt(plan, on_numbers, budget.share(_LARGEST_SHARE))) is not None:
+                if (found := finder.attempt(plan, stage, budget.share(_LARGEST_SHARE))) is not None:
                     return found
     return None
 
@@ -126,9 +154,22 @@ class _Finder:
             for name, arguments in found
             if name in ("space", "vectors") and arguments and not arguments[0].loose
         ]
-        self.vectors = {
-            a[1] for name, a in found if name == "space" and len(a) == 2 and isinstance(a[1], Var)
+        self._ranges = {
+            part.argument: part.function
+            for part in subterms(*open_failure(original).parts, under_binders=False)
+            if isinstance(part, App) and isinstance(part.argument, Var) and part.type == BOOL
+            if use_of(part)[0] in ("space", "vectors", "maps")
         }
+        self.vectors = {v for v, within in self._ranges.items() if use_of(within)[0] == "space"}
+        # A sequence that is declared with a range needs no formula, unless more is said of all its members.
+        general = [unfolded(part) for part in original.parts if use_of(part)[0] != "maps"]
+        self._tables = (self._ranges.keys() - self.vectors).difference(
+            v
+            for part in general
+            for term in ([] if as_recursion(part) else subterms(part))
+            if is_unbounded(term)
+            for v in replace(term, self._run).free
+        )
         witnesses = (variable for _, variable in confirm.opened.witnesses)
         self._variables = [
             v for v in variables([*statement.parts, *witnesses]) if v not in (*self._idle, *self._run)
@@ -139,7 +180,25 @@ class _Finder:
         self._has_labels = any(_reads_labels(term) for term in terms)
         self._probes: list[Term] = []  # where a quantifier was found to fail
 
-    def attempt(self, plan: Plan, effort: Effort, budget: Budget) -> Model | None:
+    def plans(self, stage: _Pass) -> Iterator[Plan]:
+        if not stage.rounds:
+            return plans(self.parts, self.vectors, self.dimensions)
+        return plans_with_tables(self.parts, self.vectors | self._tables, self.dimensions)
+
+    def after_many_steps(self, budget: Budget) -> Model | None:
+        if any(variable.type != REAL for variable in self._variables):
+            return None
+        with suppress(Unsupported, Undecided, RecursionError):
+            for solution, reached in long_runs(self.parts, budget):
+                unknowns = Unknowns(Grounder([ONE], budget, {}), has_labels=False)
+                unknowns.grounder.reached = reached
+                if (
+                    found := self._confirmed({v: v for v in self._variables}, solution, unknowns)
+                ) is not None:
+                    return found
+        return None
+
+    def attempt(self, plan: Plan, stage: _Pass, budget: Budget) -> Model | None:
         for _ in range(3):
             known = len(self._probes)
             grounder = Grounder([Num(n + 1) for n in range(plan.points)], budget, plan.sizes)
@@ -153,9 +212,8 @@ class _Finder:
             parts = [part for formula in self._ground(unknowns) for part in conjuncts(formula)]
             if FALSE in parts:
                 return None
-            for solution in solutions(
-                [*unknowns.conditions, *parts] or [TRUE], effort, budget, self._to_show
-            ):
+            parts = [*unknowns.conditions, *parts] or [TRUE]
+            for solution in solutions(parts, stage.effort, budget, self._to_show, stage.rounds):
                 if (found := self._confirmed(things, solution, unknowns)) is not None:
                     return found
             if len(self._probes) == known:
@@ -169,6 +227,7 @@ class _Finder:
             return unknowns.point_mass(variable.type.args[0])
         taken = {other.name for other in self._variables}
         letters = "utsz" if is_named_as_function(variable) else "ijkl"
+        letters = "uvxz" if variable.type.args[:1] == (SEQUENCE,) else letters
         name = next((letter for letter in letters if letter not in taken), f"{letters[0]}_0")
         return unknowns.new(variable.type, plan.forms.get(variable), name)
 
@@ -218,7 +277,16 @@ class _Finder:
             world,
             [fact for kind in self._kinds for fact in _points(kind, count) if count <= MOST_POINTS],
         )
-        return None if refuted is None else Model(refuted, things, count, self.vectors)
+        if refuted is None:
+            return None
+        runs = list(self._runs(unknowns.grounder)) if self._to_show else []
+        return Model(refuted, things, count, self._ranges, self._tables, runs)
+
+    def _runs(self, grounder: Grounder) -> Iterator[Run]:
+        for name, definition in self._run.items():
+            first, _, step, _ = uses(["rec"], definition(Var("the index")))[0].args
+            if step in grounder.reached:
+                yield Run(name, definition, range(whole(grounder.value(first)), grounder.reached[step] + 1))
 
     def _fails_somewhere(self, terms: dict[Var, Term]) -> bool:
         """Whether a part about all numbers fails at one that was not probed. That becomes a probe."""

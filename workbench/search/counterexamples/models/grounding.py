@@ -43,7 +43,6 @@ from .values import (
 
 Stack = tuple[Value, ...]
 MOST_CASES = 300
-_LONGEST_RUN = 40
 # A quantifier over all numbers is tried at these, the fewer the deeper it stands. A proof must confirm it.
 _PROBES = [
     Num(Fraction(text))
@@ -74,6 +73,8 @@ class Closure:
 class Grounder:
     """A variable without a value stands for itself. Sets of numbers are made of `numbers`."""
 
+    longest_run = 40
+
     def __init__(self, numbers: Sequence[Term], budget: Budget, values: Mapping[Var, Value]) -> None:
         self.numbers, self.budget = numbers, budget
         self.known: dict[object, Value] = dict(values.items())
@@ -81,6 +82,7 @@ class Grounder:
         self.dimension = 0  # sequences that agree up to here count as one vector
         self.vectors: list[Value] = []  # those at which a quantifier over all vectors is probed
         self.is_ordered = False  # whether a sample was taken in each of its orders
+        self.reached: dict[Term, int] = {}  # for the step of each recursion, the last index that was read
         self._around: list[str] = []  # the quantifiers and sums over numbers that are not written out
 
     def value(self, term: Term, stack: Stack = ()) -> Value:
@@ -149,16 +151,18 @@ class Grounder:
             case "vc" | "growth" | "labelings" | "shatters", (family, *_):
                 return self._of_class(name, family.type.args[0], *map(value, range(len(args))))
             case "rec", _:
-                return self._recursed(whole(value(0)), value(1), value(2), whole(value(3)))
+                time = whole(value(3))
+                self.reached[args[2]] = max(time, self.reached.get(args[2], time))
+                return self._recursed(whole(value(0)), value(1), value(2), time)
             case "sum", (Lam(_, guard), _) if (ends := self._ends(guard, stack)) and _integers(ends) is None:
                 return self._left_open(name, ends, value(1))
             case "finite" | "card" | "sum" | "prod" | "inf" | "least" | "uniform", (members, *rest):
-                listed = self._members(value(0), members.type.args[0])
+                listed = self.members(value(0), members.type.args[0])
                 return _over_set(name, [(value(1)(x) if rest else x, holds) for x, holds in listed])
         raise Unsupported
 
     def _recursed(self, first: int, member: Value, step: Value, time: int) -> Value:
-        if not 0 <= time - first <= _LONGEST_RUN:
+        if not 0 <= time - first <= self.longest_run:
             raise Unsupported
         for t in range(first, time):
             member = step(Num(t))(member)
@@ -208,7 +212,7 @@ class Grounder:
         self.budget.spend(2)
         return every(self.equal(result, a(x), b(x)) for x in self._covering(domain, a, b))
 
-    def _members(self, members: Value, kind: Type) -> list[tuple[Value, Term]]:
+    def members(self, members: Value, kind: Type) -> list[tuple[Value, Term]]:
         """Each thing that may be a member, with the condition that it is one and has not been listed yet."""
         if isinstance(members, Subset):
             return [(x, flag) for x, flag in members.flags if flag != FALSE]
@@ -345,7 +349,7 @@ class Grounder:
         return some(every([self.equal(kind, outcome, z), possible]) for z, _, possible in outcomes)
 
     def _of_class(self, name: str, kind: Type, family: Value, given: Value = None) -> Value:
-        members, point = self._members(family, kind), kind.args[0]
+        members, point = self.members(family, kind), kind.args[0]
 
         def labelings(points: Sequence[Value]) -> Iterator[Term]:
             for labels in product((TRUE, FALSE), repeat=len(points)):
@@ -367,7 +371,7 @@ class Grounder:
             wanted = range(len(members).bit_length()) if name == "vc" else [whole(given)]
             sizes = sorted({min(size, len(points)) for size in wanted})
             return extreme("max", (measure(part) for size in sizes for part in combinations(points, size)))
-        listed = self._members(given, point)
+        listed = self.members(given, point)
         cases = []
         for taken in product(*([True] if holds == TRUE else [True, False] for _, holds in listed)):
             pairs = list(zip(listed, taken, strict=True))

@@ -16,6 +16,7 @@ from ....language.model.kinds import SEQUENCE, is_kind, is_named_as_function
 from ...shapes import is_op
 from .grounding import MOST_CASES
 from .unknowns import FUNCTION_FORMS, SEQUENCE_FORMS, Form, takes_forms
+from .values import ZERO
 
 _T = TypeVar("_T")
 _SIZES = (1, 2, 3, 0, 4, 5, 7, 10, 16, 30)
@@ -37,7 +38,9 @@ def unfolded(formula: Term) -> Term:
     return formula
 
 
-def plans(parts: Sequence[Term], vectors: Collection[Var], exact: Collection[Term]) -> Iterator[Plan]:
+def plans(
+    parts: Sequence[Term], vectors: Collection[Var], exact: Collection[Term], form_cost: float = 1
+) -> Iterator[Plan]:
     """The parts have no defined names. `vectors` are always tables, and `exact` sizes always fixed."""
     free, terms = variables(parts), list(subterms(*parts))
     has_points = any(not term.type.is_concrete for term in terms)
@@ -59,7 +62,7 @@ def plans(parts: Sequence[Term], vectors: Collection[Var], exact: Collection[Ter
         for v in functions
     ]
     found = [
-        (a + b + c, Plan(*world, dict(fixed), dict(forms)))
+        (a + b + form_cost * c, Plan(*world, dict(fixed), dict(forms)))
         for (a, world), (b, fixed), (c, forms) in product(worlds, sizes, _ranked(choices))
     ]
     if not needed.issuperset(counts):
@@ -70,6 +73,19 @@ def plans(parts: Sequence[Term], vectors: Collection[Var], exact: Collection[Ter
             for (a, world), (b, fixed), (c, forms) in product(worlds[:3], fewer, formulas)
         ]
     return (plan for _, plan in sorted(found, key=lambda entry: entry[0]))
+
+
+def plans_with_tables(
+    parts: Sequence[Term], tables: Collection[Var], exact: Collection[Term]
+) -> Iterator[Plan]:
+    """For runs and vectors, where the sizes matter more than the forms: every size is fixed."""
+    found = list(plans(parts, tables, exact, form_cost=2))
+    least = max((plan.sizes for plan in found), key=len, default={})
+    for plan in found:
+        if ZERO in plan.sizes.values():  # with no steps, nothing else need be large
+            plan.sizes.update({v: least[v] for v, size in plan.sizes.items() if size != ZERO})
+        if len(plan.sizes) == len(least):
+            yield plan
 
 
 def _forms(function: Var) -> tuple[Form | None, ...]:

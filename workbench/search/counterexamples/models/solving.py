@@ -15,6 +15,7 @@ from ....kernel.statement import Statement
 from ....kernel.terms import Lam, Num, Op, Term, Var, replace, subterms
 from ....runtime.budget import Budget
 from ...arithmetic.sample_points import constant_value
+from ...shapes import is_op
 from ...solver import Constraint
 from ..drawing_points import Sampler
 from ..estimates import Unsupported
@@ -23,6 +24,7 @@ from ..proposals import Effort
 from ..round_numbers import fraction
 from ..space import Space
 from .grounding import Grounder
+from .walking import walk
 
 Solution = dict[Var, Term]
 
@@ -55,8 +57,10 @@ _COMPLETIONS = {"quick": 3, "medium": 12, "full": 24}
 _WORK = {"quick": 900, "medium": 5000, "full": 40_000}
 
 
-def solutions(parts: Sequence[Term], effort: Effort, budget: Budget, to_show: bool) -> Iterator[Solution]:
-    """Mere proposals. The last part is the one that is likeliest to fail."""
+def solutions(
+    parts: Sequence[Term], effort: Effort, budget: Budget, to_show: bool, rounds: int = 0
+) -> Iterator[Solution]:
+    """Mere proposals. The last part is the likeliest to fail. With `rounds`, a walk that long is the search."""
     formula, terms = conj(*parts), list(subterms(*parts))
     budget.spend(100 + len(terms))
     curved = _curved(terms)
@@ -65,15 +69,33 @@ def solutions(parts: Sequence[Term], effort: Effort, budget: Budget, to_show: bo
         return
     if Constraint(formula, "linear", _SOLVER_EFFORT).solution(()) == "impossible":
         return
+    if rounds:
+        yield from _by_walking(parts, rounds, budget)
+        return
     flags = [variable for variable in variables(parts) if variable.type == BOOL]
     if curved and flags:
-        for fixed in _drawn(curved, parts, _COMPLETIONS[effort]):
+        for fixed in drawn(curved, parts, _COMPLETIONS[effort]):
             budget.spend(100)
             rest = Grounder((), budget, fixed).value(formula)
             yield from (found | fixed for found in _linear_solution(rest, to_show))
     if len(flags) <= _MOST_FLAGS:
         budget.spend(_WORK[effort])
         yield from _by_numbers(parts, flags, effort, to_show)
+
+
+def _by_walking(parts: Sequence[Term], rounds: int, budget: Budget) -> Iterator[Solution]:
+    """A parameter that an equation defines is not searched for: its value need not be round."""
+    defined: Solution = {}
+    for part in parts:
+        sides = replace(part, defined).children if is_op(part, "eq") else ()
+        for unknown, value in zip(sides, reversed(sides), strict=True):
+            if isinstance(unknown, Var) and unknown not in value.free and is_integer(unknown) not in parts:
+                defined = {v: replace(term, {unknown: value}) for v, term in defined.items()}
+                defined[unknown] = value
+                break
+    for found in walk([replace(part, defined) for part in parts], rounds, budget):
+        at = Grounder((), budget, found).value
+        yield found | {variable: at(term) for variable, term in defined.items()}
 
 
 def _curved(terms: Sequence[Term]) -> set[Var] | None:
@@ -95,7 +117,7 @@ def _curved(terms: Sequence[Term]) -> set[Var] | None:
 
 def _linear_solution(formula: Term, to_show: bool) -> Iterator[Solution]:
     constants = {
-        term: _approximation(term) for term in subterms(formula) if term.type == REAL and not term.free
+        term: approximation(term) for term in subterms(formula) if term.type == REAL and not term.free
     }
     formula = replace(formula, {term: near for term, near in constants.items() if near is not None})
     free = variables([formula])
@@ -107,7 +129,7 @@ def _linear_solution(formula: Term, to_show: bool) -> Iterator[Solution]:
         yield {v: Num(x) if isinstance(x, Fraction) else TRUE if x else FALSE for v, x in found.items()}
 
 
-def _approximation(constant: Term) -> Term | None:
+def approximation(constant: Term) -> Term | None:
     if rational(constant) is not None or not isinstance(ball := constant_value(constant), arb):
         return None
     return (
@@ -133,7 +155,7 @@ def _by_numbers(parts: Sequence[Term], flags: list[Var], effort: Effort, to_show
         yield _with_flags(dict(refuted.terms), flags)
 
 
-def _drawn(chosen: set[Var], parts: Sequence[Term], count: int) -> Iterator[Solution]:
+def drawn(chosen: set[Var], parts: Sequence[Term], count: int) -> Iterator[Solution]:
     """Round values for these variables, at which the parts that speak only of them hold."""
     ordered = [variable for variable in variables(parts) if variable in chosen]
     flags = [variable for variable in ordered if variable.type == BOOL]

@@ -240,7 +240,12 @@ def as_term(value: Value, kind: Type, depth: int = 0) -> Term:
                 cases.append((conj(eq(x, len(draws)), *same), inner(entry, hypothesis)))
             return lam(x, lam(sample, _by_cases(cases, inner(table.default, hypothesis))))
     cases = [(_is_key(x, key, depth), inner(entry, result)) for key, entry in value.entries.items()]
-    return lam(x, _by_cases(cases, inner(value.default, result)))
+    default = inner(value.default, result)
+    if result != SEQUENCE:
+        return lam(x, _by_cases(cases, default))
+    # A choice between numbers is easier to reason about than one between sequences.
+    place = Var(f"{x.name}'")
+    return lam(x, lam(place, _by_cases([(key, entry(place)) for key, entry in cases], default(place))))
 
 
 def _is_key(x: Var, key: Value, depth: int) -> Term:
