@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import ceil, floor
 
 from ...kernel import build, smt
 from ...kernel.axioms import logic
@@ -15,13 +16,24 @@ from ...kernel.verdict import Refuted, refute_at, refute_by
 from ...kernel.worlds import World
 from ..arithmetic.prover import prove
 from ..facts import Facts, Prove, all_proved, assuming
+from ..shapes import is_op
 from .opening import Opened
 
 _LINEAR_EFFORT = 20_000
+_MOST_CASES = 6
 
 
 def _by_arithmetic(goal: Term, facts: Facts) -> Theorem | None:
     return prove(goal, facts, "quick")
+
+
+def _few_cases(x: Var, body: Term) -> list[Term]:
+    """The values of `x`, if the formula is about a short range of them and nothing else."""
+    if body.free == {x} and is_op(body, "implies"):
+        match build.range_ends(x, body.args[0]):
+            case Num(low), Num(high) if high - low < _MOST_CASES:
+                return [Num(k) for k in range(ceil(low), floor(high) + 1)]
+    return []
 
 
 def from_parts(
@@ -58,11 +70,21 @@ class Confirmer:
         failure = None if proofs is None else from_parts(self._statement.failure, self.opened, terms, proofs)
         return None if failure is None else refute_by(self._statement, terms, failure, world)
 
+    def _by_cases(self, x: Var, body: Term, cases: Sequence[Term], facts: Sequence[Term]) -> Theorem | None:
+        """Of each case, only the parts that evaluation leaves open go to the prover."""
+        parts = (part for k in cases for part in build.conjuncts(replace(body.children[1], {x: k})))
+        proofs = all_proved(assume(p) if decide(p, World()) else self._prove(p, facts) for p in parts)
+        if proofs is None:
+            return None
+        return smt.conclude(body, [*proofs, *(logic.rewrite(body.children[1], (x,), (k,)) for k in cases)])
+
     def _prove(self, formula: Term, facts: Sequence[Term]) -> Theorem | None:
         match formula:
             case (Op("forall") as quantified) | Op("not", (Op("exists") as quantified,)):
                 x, body = build.open_function(quantified.args[0], *facts)
-                general = self._prove(body if quantified is formula else build.negate(body), facts)
+                body = body if quantified is formula else build.negate(body)
+                cases = _few_cases(x, body)
+                general = self._by_cases(x, body, cases, facts) if cases else self._prove(body, facts)
                 if general is None:
                     return None
                 at_witness = instantiate(general, {x: logic.witness_of(quantified)})

@@ -73,11 +73,11 @@ _PASSES = {
 }
 # These come first where there is a recursion; where there are only vectors, unless the search is quick.
 _WALKS = {
-    "quick": _Pass(10, "quick", 5500, 12),
-    "medium": _Pass(24, "quick", 18_000, 25),
-    "full": _Pass(40, "quick", 40_000, 40),
+    "quick": _Pass(10, "quick", 7000, 20),
+    "medium": _Pass(24, "quick", 18_000, 35),
+    "full": _Pass(40, "quick", 40_000, 50),
 }
-_AFTER_A_QUICK_WALK = _Pass(1, "quick", 2000)
+_AFTER_A_QUICK_WALK = _Pass(1, "quick", 1000)
 _LONG_RUN_WORK = {"medium": 20_000, "full": 60_000}
 _PROOFS = {"quick": 2, "medium": 5, "full": 8}
 _FILLED_IN = (LEARNER.name, BEST.name)
@@ -108,7 +108,7 @@ def find_model(
     confirm = Confirmer(statement, open_failure(statement), _PROOFS[effort], prove)
     finder = _Finder(statement, original, confirm, to_show)
     passes: tuple[_Pass, ...] = _PASSES[effort]
-    has_run = bool(uses(["rec"], *finder.parts, under_binders=True))
+    has_run = bool(uses(["rec"], *statement.parts, under_binders=True))
     if has_run and effort == "quick":
         passes = (_WALKS[effort], _AFTER_A_QUICK_WALK)
     elif effort != "quick" and (has_run or finder.dimensions):
@@ -203,6 +203,7 @@ class _Finder:
             known = len(self._probes)
             grounder = Grounder([Num(n + 1) for n in range(plan.points)], budget, plan.sizes)
             grounder.dimension = max((whole(grounder.value(size)) for size in self.dimensions), default=0)
+            grounder.is_brief = bool(stage.rounds)
             unknowns = Unknowns(grounder, self._has_labels)
             if plan.moves_numbers:
                 grounder.numbers = unknowns.increasing(plan.points)

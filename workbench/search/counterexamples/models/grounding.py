@@ -50,6 +50,7 @@ _PROBES = [
 ]
 _WHOLE_PROBES = [Num(n) for n in (0, 1, 2, 5, 3, 4, -1, -2, 10, 30)]
 _FAR_PROBES = [Num(Fraction(10) ** power) for power in (12, -12, 0, 40)]
+_BRIEF_PROBES = (_PROBES[:3], [Num(1000), Num(-1000)])  # an inner one reaches beyond the outer on each side
 _PROBE_COUNTS = (12, 6, 4, 2)
 
 
@@ -81,6 +82,7 @@ class Grounder:
         self.probes: list[Term] | None = None  # further ones, once probing has begun
         self.dimension = 0  # sequences that agree up to here count as one vector
         self.vectors: list[Value] = []  # those at which a quantifier over all vectors is probed
+        self.is_brief = False  # whether only a few vectors are probed
         self.is_ordered = False  # whether a sample was taken in each of its orders
         self.reached: dict[Term, int] = {}  # for the step of each recursion, the last index that was read
         self._around: list[str] = []  # the quantifiers and sums over numbers that are not written out
@@ -293,7 +295,8 @@ class Grounder:
             raise Unbounded
         if predicate.parameter == SEQUENCE and self.dimension:
             count = _PROBE_COUNTS[min(len(self._around) + 1, len(_PROBE_COUNTS) - 1)]
-            cases = [*self.vectors[:count], *(Sample((x,)) for x in _PROBES[:count])]
+            entries = _BRIEF_PROBES[bool(self._around)] if self.is_brief else _PROBES[:count]
+            cases = [*self.vectors[:count], *(Sample((x,)) for x in entries)]
         elif predicate.parameter != REAL:
             cases = self.universe(predicate.parameter)
         else:

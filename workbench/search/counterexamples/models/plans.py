@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
+from math import log2, prod
 from typing import TypeVar
 
 from ....kernel.build import conjuncts, is_integer, range_ends, variables
@@ -16,7 +17,7 @@ from ....language.model.kinds import SEQUENCE, is_kind, is_named_as_function
 from ...shapes import is_op
 from .grounding import MOST_CASES
 from .unknowns import FUNCTION_FORMS, SEQUENCE_FORMS, Form, takes_forms
-from .values import ZERO
+from .values import ZERO, whole
 
 _T = TypeVar("_T")
 _SIZES = (1, 2, 3, 0, 4, 5, 7, 10, 16, 30)
@@ -39,7 +40,7 @@ def unfolded(formula: Term) -> Term:
 
 
 def plans(
-    parts: Sequence[Term], vectors: Collection[Var], exact: Collection[Term], form_cost: float = 1
+    parts: Sequence[Term], vectors: Collection[Var], exact: Collection[Term], by_work: bool = False
 ) -> Iterator[Plan]:
     """The parts have no defined names. `vectors` are always tables, and `exact` sizes always fixed."""
     free, terms = variables(parts), list(subterms(*parts))
@@ -54,6 +55,8 @@ def plans(
     ends = {v for term in terms for end in _ends(term) for v in end.free}
     counts = [v for v in free if v.type == REAL and is_integer(v) in parts and v in needed | ends]
     sizes = _ranked([[(v, Num(n)) for n in _admitted(v, parts)] for v in counts])
+    if by_work:
+        sizes = [(_work(fixed), fixed) for _, fixed in sizes]
     functions = [v for v in free if takes_forms(v.type) and v not in vectors]
     everywhere = {v for term in terms if is_unbounded(term) for v in term.free}
     # A table serves wherever only some values matter.
@@ -62,7 +65,7 @@ def plans(
         for v in functions
     ]
     found = [
-        (a + b + form_cost * c, Plan(*world, dict(fixed), dict(forms)))
+        (a + b + (2 * c if by_work else c), Plan(*world, dict(fixed), dict(forms)))
         for (a, world), (b, fixed), (c, forms) in product(worlds, sizes, _ranked(choices))
     ]
     if not needed.issuperset(counts):
@@ -79,13 +82,20 @@ def plans_with_tables(
     parts: Sequence[Term], tables: Collection[Var], exact: Collection[Term]
 ) -> Iterator[Plan]:
     """For runs and vectors, where the sizes matter more than the forms: every size is fixed."""
-    found = list(plans(parts, tables, exact, form_cost=2))
+    found = list(plans(parts, tables, exact, by_work=True))
     least = max((plan.sizes for plan in found), key=len, default={})
+    seen: list[Plan] = []
     for plan in found:
         if ZERO in plan.sizes.values():  # with no steps, nothing else need be large
             plan.sizes.update({v: least[v] for v, size in plan.sizes.items() if size != ZERO})
-        if len(plan.sizes) == len(least):
+        if len(plan.sizes) == len(least) and plan not in seen:
+            seen.append(plan)
             yield plan
+
+
+def _work(sizes: Sequence[tuple[Var, Term]]) -> float:
+    """The cost of sizes that multiply, as the number of steps and the dimension do."""
+    return log2(prod(whole(size) for _, size in sizes) or 3.5)
 
 
 def _forms(function: Var) -> tuple[Form | None, ...]:

@@ -60,7 +60,7 @@ _WORK = {"quick": 900, "medium": 5000, "full": 40_000}
 def solutions(
     parts: Sequence[Term], effort: Effort, budget: Budget, to_show: bool, rounds: int = 0
 ) -> Iterator[Solution]:
-    """Mere proposals. The last part is the likeliest to fail. With `rounds`, a walk that long is the search."""
+    """Mere proposals. The last part is the likeliest to fail. With `rounds`, the search is a walk."""
     formula, terms = conj(*parts), list(subterms(*parts))
     budget.spend(100 + len(terms))
     curved = _curved(terms)
