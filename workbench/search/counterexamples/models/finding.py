@@ -71,14 +71,13 @@ _PASSES = {
     "medium": (_Pass(40, "quick", 18_000), _Pass(4, "medium", 10_000)),
     "full": (_Pass(80, "quick", 28_000), _Pass(8, "medium", 25_000)),
 }
-# These come first where there is a recursion; where there are only vectors, unless the search is quick.
-_WALKS = {
-    "quick": _Pass(10, "quick", 7000, 20),
-    "medium": _Pass(24, "quick", 18_000, 35),
-    "full": _Pass(40, "quick", 40_000, 50),
+# Short of a full search, the walk takes its work from the other passes: true claims go through these too.
+_WITH_A_WALK = {
+    "quick": (_Pass(10, "quick", 7000, 20), _Pass(1, "quick", 1000)),
+    "medium": (_Pass(24, "quick", 16_000, 35), _Pass(12, "quick", 8000)),
+    "full": (_Pass(40, "quick", 25_000, 50), *_PASSES["full"]),
 }
-_AFTER_A_QUICK_WALK = _Pass(1, "quick", 1000)
-_LONG_RUN_WORK = {"medium": 20_000, "full": 60_000}
+_LONG_RUN_WORK = {"medium": 15_000, "full": 60_000}
 _PROOFS = {"quick": 2, "medium": 5, "full": 8}
 _FILLED_IN = (LEARNER.name, BEST.name)
 _LARGEST_SHARE = 0.6  # of the work that is left, for one plan
@@ -107,15 +106,12 @@ def find_model(
     """`statement` has its definitions written out. `prove` gets what cannot be evaluated."""
     confirm = Confirmer(statement, open_failure(statement), _PROOFS[effort], prove)
     finder = _Finder(statement, original, confirm, to_show)
-    passes: tuple[_Pass, ...] = _PASSES[effort]
     has_run = bool(uses(["rec"], *statement.parts, under_binders=True))
-    if has_run and effort == "quick":
-        passes = (_WALKS[effort], _AFTER_A_QUICK_WALK)
-    elif effort != "quick" and (has_run or finder.dimensions):
-        passes = (_WALKS[effort], *passes)
-        if has_run and (found := finder.after_many_steps(Budget(_LONG_RUN_WORK[effort]))) is not None:
-            return found
-    for stage in passes:
+    walks = has_run or (effort == "full" and bool(finder.dimensions))
+    work = _LONG_RUN_WORK.get(effort, 0) if has_run else 0
+    if work and (found := finder.after_many_steps(Budget(work))) is not None:
+        return found
+    for stage in (_WITH_A_WALK if walks else _PASSES)[effort]:
         budget = Budget(stage.work)
         for plan in islice(finder.plans(stage), stage.plans):
             if budget.left <= 0 or confirm.proofs <= 0:
