@@ -186,7 +186,7 @@ class _Finder:
             return None
         with suppress(Unsupported, Undecided, RecursionError):
             for solution, reached in long_runs(self.parts, budget):
-                unknowns = Unknowns(Grounder([ONE], budget, {}), has_labels=False)
+                unknowns = Unknowns(Grounder([ONE], Budget(), solution), has_labels=False)
                 unknowns.grounder.reached = reached
                 if (
                     found := self._confirmed({v: v for v in self._variables}, solution, unknowns)
