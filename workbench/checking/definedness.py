@@ -26,7 +26,7 @@ from ..search.methods.class_bridge import check_classes, mentions_class
 from ..search.methods.written_out import through_definitions, written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
-from ..search.refuting import find_counterexample, point_text
+from ..search.refuting import find_counterexample, point_text, without_primes
 from ..search.series.factorials import by_factorials
 from ..search.series.forms import series_in
 from ..search.shapes import is_numeric, is_op, uses
@@ -151,8 +151,10 @@ def _under(statement: Statement, theorems: Sequence[Theorem]) -> Iterator[Theore
 
 
 def _require_no_counterexample(duty: Obligation, place: Place, effort: Effort) -> None:
-    if (found := find_counterexample(duty.statement, effort)) is not None:
-        raise Undefined(_undefined(duty, point_text(found)), place, replace(found, explanation=""))
+    named, idle = without_primes(duty)
+    if (found := find_counterexample(named.statement, effort)) is not None:
+        found = replace(found, values=tuple(value for value in found.values if value[0] not in idle))
+        raise Undefined(_undefined(named, point_text(found)), place, replace(found, explanation=""))
 
 
 def _undefined(duty: Obligation, where: str = "") -> str:
