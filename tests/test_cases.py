@@ -20,6 +20,7 @@ SLOW = (
     "inequalities_hard",
     "more_proofs",
     "unaided_variants",
+    "vectors",
 )
 VERDICTS = {"true": "proved", "false": "refuted", "cited": "conditional", "ill-formed": "error"}
 

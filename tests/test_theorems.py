@@ -25,6 +25,18 @@ LECTURE = {
     "refuted": "finite_precision_44 sine_on_integers finite_realizable_as_printed finite_agnostic_as_printed",
     "conditional": "fundamental_theorem",
 }
+ALGORITHMS = [
+    "cauchy_schwarz_inequality",
+    "jensen_finite",
+    "am_gm",
+    "perceptron_mistakes",
+    "halving_mistakes",
+    "hedge_regret",
+    "adaboost_training_error",
+    "gradient_descent",
+    "vc_halfspaces",
+    "vc_union",
+]
 
 
 def with_neighbours(chapter):
@@ -47,6 +59,7 @@ def test_the_library():
     assert [name for name, result in results.items() if not result.as_expected()] == []
     wanted = {name: verdict for verdict, names in LECTURE.items() for name in names.split()}
     assert {name: results[name].verdict for name in wanted} == wanted
+    assert {results[name].verdict for name in ALGORITHMS} == {"proved"}
     assert "hoeffding" not in results["hoeffding_inequality"].rests_on
     established = {name for name, result in results.items() if result.verdict in ("proved", "conditional")}
     assert established == {neighbour["claim"] for neighbour in NEIGHBOURS}
@@ -61,3 +74,12 @@ def test_no_false_neighbour_is_accepted(tmp_path):
     verdicts = [results[f"neighbour_{index}"].verdict for index in range(len(NEIGHBOURS))]
     refused = ("refuted", "rejected", "unknown")
     assert [pair for pair in zip(NEIGHBOURS, verdicts, strict=True) if pair[1] not in refused] == []
+    refuted = {
+        one["claim"] for one, verdict in zip(NEIGHBOURS, verdicts, strict=True) if verdict == "refuted"
+    }
+    assert set(ALGORITHMS) <= refuted
+
+
+def test_the_contents_list_every_chapter():
+    listed = re.findall(r"\]\((\w+\.md)\)", (THEOREMS / "README.md").read_text(encoding="utf-8"))
+    assert sorted([*listed, "README.md"]) == sorted(path.name for path in THEOREMS.glob("*.md"))

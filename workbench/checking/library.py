@@ -261,7 +261,9 @@ def _locate(name: str, user: Path, in_memory: Collection[str]) -> Path:
         itself = itself or bool(files)
     if itself:
         raise InputError("this `use` is circular: a file cannot use itself")
-    theories = ", ".join(sorted(file.stem for file in bundled_folder().glob("*") if file.suffix in SUFFIXES))
+    theories = ", ".join(
+        sorted(file.stem for file in bundled_folder().glob("[a-z]*") if file.suffix in SUFFIXES)
+    )
     raise InputError(
         f"there is no {name}.wb, .md, .tex or .ipynb beside this file, and no bundled theory"
         f" of that name (there are: {theories})"

@@ -124,7 +124,7 @@ def _needs_a_model(statement: Statement, effort: Effort) -> bool:
         return True
     return (
         mentions_class(*parts)
-        or bool(uses(["rec"], *parts, under_binders=True))
+        or bool(uses(("rec", "prod"), *parts, under_binders=True))
         or is_general(conj(*parts), ())
         or any(size.args[0].type == HYPOTHESIS for size in uses(["card"], *parts, under_binders=True))
         or (effort != "quick" and any(map(is_unbounded, subterms(*parts))))

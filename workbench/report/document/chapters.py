@@ -20,6 +20,12 @@ _COURSE = (
     "growth",
     "no_free_lunch",
     "fundamental_theorem",
+    "inequalities",
+    "products",
+    "means",
+    "online_learning",
+    "boosting",
+    "optimisation",
 )
 
 

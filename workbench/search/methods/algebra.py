@@ -202,6 +202,14 @@ def _prepared(goal: Term, facts: Facts, search: Search) -> tuple[Term, list[Theo
     for round_ in range(3):
         stated = [goal, *(fact.formula for fact in known)]
         new = [*instances(general, stated, seen, facts), *_evident(stated, seen, facts)]
+        if not round_ and not any(isinstance(part, App) for part in subterms(goal, under_binders=False)):
+            # The general facts may speak of each other's terms, as two subgradients do.
+            new += instances(
+                general,
+                [fact.formula for fact in general if any(map(_is_at_a_vector, subterms(fact.formula)))],
+                seen,
+                facts,
+            )
         if round_ < 2:
             new += (
                 *convex_instances(goal, known, general, aside),

@@ -211,7 +211,7 @@ class _Drawing:
         target = _target(within)
         match thing:
             case Lookup(entries=entries) if (size := self._size(within)) is not None:
-                return _tuple([number_text(entries.get(Num(i + 1), thing.default)) for i in range(size)])
+                return _tuple([self._text(entries.get(Num(i + 1), thing.default), REAL) for i in range(size)])
             case Term() if kind.is_variable:
                 return str(whole(thing) + 1)
             case Term():
