@@ -20,7 +20,7 @@ from workbench.language.documents.drafts import parse_document
 from workbench.language.model.claims import Claim
 
 every_chapter = pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("theorems/*.md")), ids=lambda path: path.stem
+    "path", sorted(ROOT.glob("theorems/[a-z]*.md")), ids=lambda path: path.stem
 )
 
 

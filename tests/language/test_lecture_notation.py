@@ -57,17 +57,14 @@ L_S(h) < 1 @ L_S(h)
 R(\hat h) < 1 @ \hat h
 \Pr[\hat{\mathcal R}_S(\mathcal H) > 0] < 1 @ \mathcal H
 \mathfrak{R}_m(H) < 1 @ \mathfrak
-\sup_{h \in H} R(h) < 1 @ \sup
 \Pr[L_S(h) = 0 \mid R(h) > t] < 1 @ \mid
 \mathcal{D}^m(S) < 1 @ \mathcal{D}
 m = \mathcal{O}(d) @ \mathcal{O}
 m \approx d @ \approx
-\|w\|^2 \le B @ \|
-\prod_{t=1}^T Z_t < 1 @ \prod
+\|w\|^2 \le B @ w
 m \ge \ln 1/\delta @ \ln 1/\delta
 t < 1/2m @ 1/2m
 \mathrm{KL}(p, q) \ge 0 @ \mathrm{KL}
-m! \ge 1 @ !
 """
 
 

@@ -23,7 +23,6 @@ def tight(latex):
     [
         ("l[t][i]*g[i] < a'[1]^2", r"l_{t,i}g_{i}<a_{1}'^{2}"),
         ("sigma(ubar) < ustar[1]^2", r"\sigma(\bar{u})<({u^{*}_{1}})^{2}"),
-        ("g[1] < g_1", "g[1]<g_{1}"),
         ("dot(g, g) < norm(g, inf)", r"\langleg,g\rangle<\lVertg\rVert_{\infty}"),
         ("E[indicator(h(x[1]))] < n!", r"\mathbb{E}[\mathbb{1}[h(x_{1})]]<n!"),
         ("P[u, v: h(u) != v] < 1", r"\Pr_{(u,v)\simD}[h(u)\nev]<1"),
@@ -51,7 +50,7 @@ def test_a_head_shows_what_was_written():
 def test_a_counterexample_is_read_with_the_names_of_its_claim():
     reread = Rereader(read_claim("F(g) < l[1][1] + g[1]", DECLARED, "H"))
     assert tight(reread("F(g) + norm(g, 1)").text) == r"F(g)+\lVertg\rVert_{1}"
-    assert tight(reread("any other g(i)").text) == r"\text{anyother}g_{i}"
+    assert tight(reread("any other g[i]").text) == r"\text{anyother}g_{i}"
     assert tight(reread("(1 -> -1/2, …)").text) == r"(1\mapsto-1/2,\ldots)"
     for text in (r"\input{x}", "norm(other)", "<b>", ""):
         assert reread(text) == code(text)

@@ -111,7 +111,7 @@ def test_a_result_is_typeset_only_as_what_it_says(text, node):
 
 def test_each_bundled_chapter_follows_those_that_it_uses():
     chapters = bundled_chapters(load([]))
-    assert sorted(source.path for source in chapters) == sorted(bundled_folder().glob("*.md"))
+    assert sorted(source.path for source in chapters) == sorted(bundled_folder().glob("[a-z]*.md"))
     uses = [(used, source) for source in chapters for used in source.used.values()]
     assert uses and all(chapters.index(used) < chapters.index(source) for used, source in uses)
 

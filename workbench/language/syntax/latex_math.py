@@ -369,7 +369,8 @@ class _Math:
             return symbol(_ALPHABETS[macro][letter], whole, True)
         if letter == "0" and _ACCENTS.get(macro) == "bold":
             return Token("number", letter, whole, True)
-        if macro not in _ACCENTS or not _takes_subscript(stem(letter)):
+        is_distribution = (macro, letter) == (r"\mathcal", "D")  # `\mathcal{D}^m(S)` is no product
+        if macro not in _ACCENTS or is_distribution or not _takes_subscript(stem(letter)):
             raise InputError(f"`{macro}` has no known meaning with this argument; use a plain name", whole)
         base = letters[0].base and accented(letters[0].base, _ACCENTS[macro])
         return letters[0]._replace(

@@ -7,7 +7,7 @@ from dataclasses import replace as changed
 from itertools import combinations_with_replacement, islice, permutations
 
 from ...kernel.axioms.expectation import mean_of_indicator
-from ...kernel.axioms.logic import definition
+from ...kernel.axioms.logic import definition, instance, witness, witness_of
 from ...kernel.axioms.quantiles import quantile
 from ...kernel.build import COMPARISONS, conj, eq, ge, gt, le, negate, open_function, rational
 from ...kernel.smt import conclude
@@ -16,7 +16,7 @@ from ...kernel.terms import Num, Op, Term, lam, op, replace, subterms
 from ...kernel.theorem import Theorem
 from ...language.model.setting import RISK, TRAINING_ERROR, is_given, is_use_of, on
 from ..arithmetic.ranges import solved_for
-from ..facts import Facts, apply, by_cases, successes, with_facts
+from ..facts import Facts, Prove, across, apply, by_cases, successes, with_facts
 from ..probability.events import fixed_conditions, probabilities
 from ..probability.generality import is_general
 from ..probability.probability_pool import OPEN_SIDE, UPPER, Pool
@@ -189,8 +189,17 @@ def by_quantile(goal: Term, facts: Facts, search: Search) -> Theorem | None:
                     case within, Op("lt", (position, _)) if t not in conj(within).free | position.free:
                         rule = quantile(distribution, lam(z, within), lam(z, position), mass)
                         found = apply(rule, facts, prove)
-                        return None if found is None else prove(goal, with_facts(facts, [found]))
+                        return None if found is None else _at_its_witness(goal, found, facts, prove)
     return None
+
+
+def _at_its_witness(goal: Term, found: Theorem, facts: Facts, prove: Prove) -> Theorem | None:
+    """Both say `exists`, and may spell their events differently."""
+    if (theorem := conclude(goal, [found])) is not None:
+        return theorem
+    value = witness_of(found.formula)
+    there = prove(goal.children[0](value), with_facts(facts, [across(witness(found.formula), found, True)]))
+    return None if there is None else conclude(goal, [there, instance(goal, value)])
 
 
 def by_unfolding(goal: Term, facts: Facts, search: Search) -> Theorem | None:
