@@ -15,7 +15,6 @@ from workbench.checking import jobs
 from workbench.checking.outcome import Outcome
 from workbench.checking.step_checker import forget_steps
 from workbench.results import ClaimResult
-from workbench.runtime import pool as workers
 
 LEMMA = "claim lemma\n  show exp(x) >= 1 + x\n"
 
@@ -40,18 +39,6 @@ def misbehave(claim, earlier, progress):
     if claim.name == "raises":
         raise KeyError("oops")
     return claim_module.check_claim(claim, earlier)
-
-
-@pytest.fixture
-def submitted(monkeypatch):
-    names, submit = [], workers.Pool.submit
-
-    def record(pool, task, *rest):
-        names.append(task.claim.name)
-        submit(pool, task, *rest)
-
-    monkeypatch.setattr(workers.Pool, "submit", record)
-    return names
 
 
 def test_a_proof_names_earlier_claims_only(write):

@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from workbench import check
-from workbench.runtime import pool, store
+from workbench.runtime import store
 
 FILES = {
     "main.tex": r"""\newcommand{\c}{2}
@@ -38,18 +38,6 @@ FILES = {
     "t.csv": "a,b\n0,0\n1,0\n",
 }
 BAD = "claim bad\n  assume x > 1\n  show x > 0\n  proof\n    x > 2\n      > 0\n"
-
-
-@pytest.fixture
-def submitted(monkeypatch):
-    names, submit = [], pool.Pool.submit
-
-    def record(self, task, *rest):
-        names.append(task.claim.name)
-        submit(self, task, *rest)
-
-    monkeypatch.setattr(pool.Pool, "submit", record)
-    return names
 
 
 def results(*paths, **options):

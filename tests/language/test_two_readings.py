@@ -73,3 +73,8 @@ def test_a_parameter_is_no_name_of_the_claim(other, order):
 @pytest.mark.parametrize("text", ["x in {1, 1/y}", "x in 0..log(y)", "forall x in 0..1/y: x >= 0"])
 def test_a_set_with_partial_functions_prints_as_written(text):
     assert to_text(read_formula(text)) == text
+
+
+def test_an_undeclared_vector_gets_the_line_to_add():
+    (claim,) = parse_document("claim c\n  show norm(u + v) >= 0\n", "c.wb").claims
+    assert "add `assume u in R^d`" in claim.fault.message

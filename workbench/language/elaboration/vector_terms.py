@@ -10,7 +10,7 @@ from ..model import vectors
 from ..model.kinds import SEQUENCE, dimension_of
 from ..model.strictness import needing, parted, requiring
 from ..model.vectors import Vector, use_of
-from ..syntax.tree import Node
+from ..syntax.tree import Node, free_parts
 from .reader import Reader, mismatch
 
 _DECLARE = "; for a vector, add `assume {} in R^d`"
@@ -69,7 +69,8 @@ def vector(reader: Reader, node: Node, dimension: Term | None = None) -> Vector:
         return Vector(dimension, vectors.ZERO)
     term = reader.term(node)
     if (found := as_vector(term)) is None:
-        advice = _DECLARE.format(node.text) if node.kind == "name" else ""
+        names = (p.text for p in free_parts(node) if p.kind == "name" and p.text not in reader.scope.meanings)
+        advice = next(map(_DECLARE.format, names), "")
         raise mismatch(node, term.type, "a vector", advice)
     require_dimension(found.dimension, found.dimension if dimension is None else dimension, node)
     return found

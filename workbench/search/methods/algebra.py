@@ -5,42 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace as changed
 from functools import partial
-from itertools import combinations, product
 
-from ...kernel.build import as_range, eq, ge, gt, le
 from ...kernel.smt import conclude
-from ...kernel.sorts import BOOL, REAL
-from ...kernel.terms import App, Lam, Term, subterms
+from ...kernel.sorts import BOOL
+from ...kernel.terms import Term, subterms
 from ...kernel.theorem import Theorem, assume, discharge
 from ...language.model.setting import has_probability
 from ...language.model.vectors import OF_FUNCTIONS, use_of
 from ...runtime.budget import remembered, spend
-from ..arithmetic.prover import fails_somewhere, prove_counting
+from ..arithmetic.prover import prove_counting
 from ..arithmetic.ranges import is_curved
 from ..facts import (
     Facts,
     across,
     all_proved,
-    apply,
     assuming,
     by_cases,
     fingerprint,
     first,
     split,
-    successes,
     with_facts,
 )
-from ..probability.background import background
 from ..shapes import is_comparison, is_numeric, is_op, uses
 from ..sums.recursions import equations, recursions
-from ..sums.simplifying import Simplifier, rewritten, squares
-from ..sums.single_terms import about_one_term, ground, instances, seems_false_here
-from ..sums.sum_facts import as_single_term
+from ..sums.simplifying import Simplifier, rewritten
+from ..sums.single_terms import ground, seems_false_here
 from ..sums.termwise import aggregates, compared, without_aggregates
-from .convexity import convex_instances, same_arguments
+from .algebra_facts import is_at_a_vector, prepared, with_sum_facts
 from .method import Search
-
-_MOST_SUMS = 12
 
 
 def is_algebraic(goal: Term, facts: Facts) -> bool:
@@ -51,13 +43,7 @@ def is_algebraic(goal: Term, facts: Facts) -> bool:
     if any(is_op(part, "prob", "mean", "forall", "exists") for part in parts):
         return False
     defined = {sequence for _, one in recursions(facts) for sequence in one.sequences}
-    return any(
-        is_op(part, "sum", "prod", "rec") or part in defined or _is_at_a_vector(part) for part in parts
-    )
-
-
-def _is_at_a_vector(term: Term) -> bool:
-    return isinstance(term, App) and term.type == REAL and isinstance(term.argument, Lam)
+    return any(is_op(part, "sum", "prod", "rec") or part in defined or is_at_a_vector(part) for part in parts)
 
 
 def is_about_vectors(goal: Term, facts: Facts) -> bool:
@@ -109,11 +95,10 @@ def by_unrolling(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | 
 def _invites_terms(goal: Term) -> bool:
     """Whether it compares just two sums; or sums of sums over one set, which are costly to multiply out."""
     totals = aggregates(goal)
-    if len(totals) == 2 and set(goal.children) == set(totals):
-        return True
-    return len(
-        {total.args[0] for total in totals if uses(["sum"], total.args[1], under_binders=True)}
-    ) == 1 and (len({total.args[0] for total in totals}) == 1 < len(totals))
+    if len(totals) < 2 or len({total.args[0] for total in totals}) > 1:
+        return False
+    is_nested = any(uses(["sum"], total.args[1], under_binders=True) for total in totals)
+    return is_nested or set(goal.children) == set(totals)
 
 
 def _term_by_term(goal: Term, facts: Facts, search: Search) -> Theorem | None:
@@ -121,11 +106,8 @@ def _term_by_term(goal: Term, facts: Facts, search: Search) -> Theorem | None:
         return None
 
     def prove(part: Term, known: Facts) -> Theorem | None:
-        return (
-            None
-            if not search.lemmas and not aggregates(part) and seems_false_here(part, known)
-            else search.deeper.prove(part, known)
-        )
+        is_hopeless = not search.lemmas and not aggregates(part) and seems_false_here(part, known)
+        return None if is_hopeless else search.deeper.prove(part, known)
 
     for sums in compared(goal, without_aggregates(facts, goal), prove):
         plain = ground(with_facts(facts, sums), facts)
@@ -137,7 +119,7 @@ def _term_by_term(goal: Term, facts: Facts, search: Search) -> Theorem | None:
 
 def _as_a_whole(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     key = (by_algebra, goal, fingerprint(facts), tuple(lemma.name for lemma in search.lemmas))
-    simpler, chain, known = remembered(key, lambda: _prepared(goal, facts, search))
+    simpler, chain, known = remembered(key, lambda: prepared(goal, facts, search))
     condition = _choice([goal, *(step.formula.children[1] for step in chain)], simpler)
     theorem = conclude(simpler, known)
     if theorem is None and condition is not None:
@@ -145,7 +127,7 @@ def _as_a_whole(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     if theorem is None:
         theorem = _calculated(simpler, known, changed(search, effort="quick"))
     if theorem is None:
-        more = remembered((*key, _on_sums), lambda: _on_sums(goal, simpler, known, facts, search))
+        more = remembered((*key, with_sum_facts), lambda: with_sum_facts(goal, simpler, known, facts, search))
         if len(more) > len(known) or search.effort == "full":
             theorem = first(way(simpler, more) for way in (conclude, partial(_calculated, search=search)))
     if theorem is None and search.on_vectors and chain:
@@ -190,90 +172,3 @@ def _choice(forms: list[Term], simplest: Term) -> Term | None:
         return (part.args[0] for part in inside if is_op(part, "ite") and not part.args[0].loose)
 
     return next((one for form in forms for one in hidden(form)), None) if list(hidden(simplest)) else None
-
-
-def _prepared(goal: Term, facts: Facts, search: Search) -> tuple[Term, list[Theorem], Facts]:
-    """The goal in its simplest form, the equations that lead there, and plain facts in theirs."""
-    aside = changed(search.aside.deeper, effort="quick")
-    own = {fact.formula for fact, _ in recursions(facts)}
-    general = tuple(fact for fact in facts if is_op(fact.formula, "forall") and fact.formula not in own)
-    known = ground(tuple(fact for fact in facts if not is_op(fact.formula, "forall")), facts)
-    simplifier, chain, seen = Simplifier(facts, equations(facts)), list[Theorem](), set[Term]()
-    for round_ in range(3):
-        stated = [goal, *(fact.formula for fact in known)]
-        new = [*instances(general, stated, seen, facts), *_evident(stated, seen, facts)]
-        if not round_ and not any(isinstance(part, App) for part in subterms(goal, under_binders=False)):
-            # The general facts may speak of each other's terms, as two subgradients do.
-            new += instances(
-                general,
-                [fact.formula for fact in general if any(map(_is_at_a_vector, subterms(fact.formula)))],
-                seen,
-                facts,
-            )
-        if round_ < 2:
-            new += (
-                *convex_instances(goal, known, general, aside),
-                *search.with_lemmas(goal, facts, families=True)[len(facts) :],
-            )
-        known = ground(with_facts(known, new), with_facts(facts, known))
-        goal, further, known = simplifier.simplified(goal, known)
-        chain += further
-        if not further and not new and round_:
-            break
-    stated = [goal, *(fact.formula for fact in known)]
-    return (
-        goal,
-        chain,
-        with_facts(known, (*_evident(stated, seen, facts), *same_arguments(stated, facts, aside))),
-    )
-
-
-def _evident(stated: list[Term], seen: set[Term], facts: Facts) -> Iterator[Theorem]:
-    """What is known of a term without being asked."""
-    for term in subterms(*stated, under_binders=False):
-        if term not in seen:
-            seen.add(term)
-            if is_op(term, "sum"):  # where it telescopes, its first and last terms are left
-                at_ends = uses(["sum"], term, *map(term.args[1], as_range(term.args[0]) or ()))
-                yield from (next(split(law)) for total in at_ends for law in squares(total, facts))
-            elif not is_op(term, "card"):
-                yield from background(term)
-
-
-def _on_sums(written: Term, goal: Term, known: Facts, facts: Facts, search: Search) -> Facts:
-    """With what only a look at their terms tells of the sums: signs, single terms, which are the same."""
-    aside, found = changed(search.aside.deeper, effort="quick"), list[Theorem]()
-    for total in uses(["sum"], written, goal, *(fact.formula for fact in known))[:_MOST_SUMS]:
-        if not list(squares(total, facts)):
-            signs = (_termwise(sign(total, 0), facts, aside) for sign in (gt, ge, le))
-            found += successes([first(signs)])
-    for term, total in product(subterms(goal, under_binders=False), uses(["sum"], goal)):
-        laws = as_single_term(term, total) if isinstance(term, App) else ()
-        found += successes(apply(law, facts, aside.prove) for law in laws)
-    *_, found_simpler = Simplifier(facts, equations(facts)).simplified(goal, tuple(found))
-    return with_facts(known, (*found_simpler, *_same_sums(goal, known, facts, aside)))
-
-
-def _termwise(goal: Term, facts: Facts, search: Search) -> Theorem | None:
-    def pointwise(part: Term, known: Facts) -> Theorem | None:
-        if not is_comparison(part):
-            return search.prove(part, known)
-        known = about_one_term(part, known)
-        spend(3)
-        if fails_somewhere(part, known):
-            return None
-        return prove_counting(part, known, "quick")[0]
-
-    return first(conclude(goal, summed) for summed in compared(goal, facts, pointwise))
-
-
-def _same_sums(goal: Term, known: Facts, facts: Facts, search: Search) -> Iterator[Theorem]:
-    """Sums whose summands are spelled differently; and in a ratio, which sum is the larger."""
-    sums = uses(["sum"], goal, *(fact.formula for fact in known))[:_MOST_SUMS]
-    for one, other in combinations(sums, 2):
-        if one.args[0] == other.args[0] and one.free == other.free:
-            yield from successes([_termwise(eq(one, other), facts, search)])
-    for ratio in uses(["div"], goal):
-        for one, other in product(*(uses(["sum"], side) for side in ratio.args)):
-            if one.args[0] == other.args[0]:
-                yield from successes(_termwise(way(one, other), facts, search) for way in (le, ge))
