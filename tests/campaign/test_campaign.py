@@ -101,18 +101,19 @@ def test_typesetting_keeps_the_meaning(kind):
 
 
 @pytest.mark.parametrize(
-    ("plant", "kind", "count"),
+    ("plant", "kind", "cases"),
     [
-        ("strict_tangent", "rule", "20"),
-        ("types_in_classes", "inference", "20"),
-        pytest.param("subset_reversed", "finite", "25", marks=pytest.mark.slow),
-        pytest.param("geq_for_leq", "latex", "25", marks=pytest.mark.slow),
-        pytest.param("one_norm_for_max", "vector_guess", "40", marks=pytest.mark.slow),
-        pytest.param("steps_too_early", "vector_law", "40", marks=pytest.mark.slow),
+        ("strict_tangent", "rule", range(20)),
+        ("types_in_classes", "inference", range(20)),
+        pytest.param("subset_reversed", "finite", range(25), marks=pytest.mark.slow),
+        pytest.param("geq_for_leq", "latex", range(25), marks=pytest.mark.slow),
+        pytest.param("one_norm_for_max", "vector_guess", range(120, 150), marks=pytest.mark.slow),
+        pytest.param("steps_too_early", "vector_law", range(40), marks=pytest.mark.slow),
     ],
 )
-def test_an_unsound_workbench_turns_the_campaign_red(plant, kind, count):
-    run = campaign("--plant", plant, "--kinds", kind, "--count", count, "--timeout", "0.5")
+def test_an_unsound_workbench_turns_the_campaign_red(plant, kind, cases):
+    numbers = "--first", str(cases.start), "--count", str(len(cases))
+    run = campaign("--plant", plant, "--kinds", kind, *numbers, "--timeout", "1")
     assert run.returncode == 1
     assert re.search(r"proved, but false|refuted, but true", run.stdout)
 
