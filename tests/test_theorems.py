@@ -54,6 +54,7 @@ def with_neighbours(chapter):
     return re.sub(r"^claim (\w+).*\n((?:[ \t].*\n|\n)+)", twins, chapter, flags=re.M)
 
 
+@pytest.mark.slow
 def test_the_library():
     results = {claim.name: claim for claim in workbench.check(THEOREMS, timeout=120).claims}
     assert [name for name, result in results.items() if not result.as_expected()] == []

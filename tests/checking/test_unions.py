@@ -42,6 +42,7 @@ def test_the_bounds_of_a_lemma_are_matched_to_the_assumptions(write):
     assert checked(write, text).verdict == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "reason", "verdict"),
     [
