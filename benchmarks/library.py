@@ -46,9 +46,12 @@ def _beside_the_baseline(scratch: Path) -> Iterator[str]:
     subprocess.run(["tar", "-x", "-C", scratch], input=archive, check=True)
     for tree in (scratch, _ROOT):
         _seconds(tree, "check", "theorems/first_examples.md")  # writes the bytecode
-    times = [(_seconds(scratch, "check"), _seconds(_ROOT, "check", "--fresh")) for _ in range(_ROUNDS)]
+    shared = [f"theorems/{path.name}" for path in sorted(scratch.glob("theorems/*.md"))]
+    times = [
+        (_seconds(scratch, "check"), _seconds(_ROOT, "check", "--fresh", *shared)) for _ in range(_ROUNDS)
+    ]
     old, new = map(median, zip(*times, strict=True))
-    yield f"from nothing: {new:.1f} s, against {old:.1f} s at {BASELINE}: {against(old / new, 1)}"
+    yield f"its chapters from nothing: {new:.1f} s, against {old:.1f} s at {BASELINE}: {against(old / new, 1)}"
 
 
 def _edited(scratch: Path) -> Iterator[str]:

@@ -3,12 +3,14 @@
 import ast
 import re
 import sys
+from fractions import Fraction
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from tests.campaign.library import CHAPTERS, OTHER_FILES, claims_in, with_definitions
+from tests.campaign.oracle import arithmetic
 from tests.campaign.oracle.judge import AGREES, NO_OPINION, judge_proved, judge_refuted
 
 HERE = Path(__file__).parent
@@ -138,3 +140,9 @@ def test_the_oracle_imports_only_itself_mpmath_and_the_standard_library():
             elif isinstance(node, ast.ImportFrom) and node.level != 1:
                 imported.add("." * node.level + (node.module or ""))
     assert {name.partition(".")[0] for name in imported} - sys.stdlib_module_names == {"mpmath"}
+
+
+def test_the_exponential_of_a_tiny_number_is_enclosed():
+    tiny = Fraction(1, 2**120)
+    low, high = arithmetic.ends(arithmetic.log(arithmetic.exp(tiny)))
+    assert low <= tiny <= high

@@ -12,6 +12,8 @@ from .limits import NoOpinion, require
 
 iv = MPIntervalContext()
 iv.prec = 300
+# mpmath's intervals for exp and its like can miss the value by a last digit.
+SLACK = 1 + iv.mpf([-1, 1]) / 2**290
 HUGE = 10**9
 RING = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 SIGNS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
@@ -66,7 +68,7 @@ def exp(x):
         return Fraction(1)
     if not abs(interval(x)).b < HUGE:
         raise NoOpinion
-    return iv.exp(interval(x))
+    return iv.exp(interval(x)) * SLACK
 
 
 def log(x, base=None):
@@ -74,8 +76,8 @@ def log(x, base=None):
     if exact(x) and x == 1:
         return Fraction(0)
     if base is None:
-        return iv.log(interval(x))
-    value = iv.log(interval(x)) / iv.log(base)
+        return iv.log(interval(x)) * SLACK
+    value = iv.log(interval(x)) / iv.log(base) * SLACK
     whole = round(ends(value)[0])
     return Fraction(whole) if exact(x) and Fraction(base) ** whole == x else value
 
@@ -117,7 +119,7 @@ def extreme(pick, numbers):
 
 
 def wave(function, at_zero):
-    return lambda x: Fraction(at_zero) if exact(x) and x == 0 else function(interval(x))
+    return lambda x: Fraction(at_zero) if exact(x) and x == 0 else function(interval(x)) * SLACK
 
 
 FUNCTIONS = {
