@@ -51,7 +51,7 @@ def _beside_the_baseline(scratch: Path) -> Iterator[str]:
         (_seconds(scratch, "check"), _seconds(_ROOT, "check", "--fresh", *shared)) for _ in range(_ROUNDS)
     ]
     old, new = map(median, zip(*times, strict=True))
-    yield f"its chapters from nothing: {new:.1f} s, against {old:.1f} s at {BASELINE}: {against(old / new, 1)}"
+    yield f"its chapters anew: {new:.1f} s, against {old:.1f} s at {BASELINE}: {against(old / new, 1)}"
 
 
 def _edited(scratch: Path) -> Iterator[str]:
