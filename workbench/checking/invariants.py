@@ -6,13 +6,13 @@ They serve to show that a claim is defined, as where it divides by a sum of weig
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from ..kernel.build import conj, forall, fresh, ge, gt, implies
 from ..kernel.sorts import BOOL, REAL
 from ..kernel.terms import Term, op, subterms
 from ..kernel.theorem import Theorem, cut, instantiate
 from ..language.model.sequences import Recursion, as_recursion, components, integers_from
+from ..search.caching import per_job
 from ..search.facts import assuming, first, successes, with_facts
 from ..search.methods.written_out import written_out
 from ..search.shapes import is_op
@@ -37,7 +37,7 @@ def invariants(
                 yield cut(unnamed, *successes(solve(hypothesis, (), quick=True) for hypothesis in idle))
 
 
-@lru_cache(maxsize=64)
+@per_job
 def _kept(one: Recursion, before: tuple[Term, ...]) -> tuple[Theorem, ...]:
     facts, t = assuming((), *before, one.formula), one.time
     starts = components(one.start, len(one.places))

@@ -29,7 +29,7 @@ from ..facts import (
 from ..shapes import is_comparison, is_numeric, is_op, uses
 from ..sums.recursions import equations, recursions
 from ..sums.simplifying import Simplifier, rewritten
-from ..sums.single_terms import ground, seems_false_here
+from ..sums.single_terms import ground, particular_facts, seems_false_here
 from ..sums.termwise import aggregates, compared, without_aggregates
 from .algebra_facts import is_at_a_vector, prepared, with_sum_facts
 from .method import Search
@@ -71,7 +71,7 @@ def by_stated_sums(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     """A goal about plain numbers, of which the facts speak together with sums."""
     if not search.on_vectors or search.depth or not is_comparison(goal) or not is_numeric(goal):
         return None
-    known = ground(tuple(fact for fact in facts if not is_op(fact.formula, "forall")), facts)
+    known = particular_facts(facts)
     is_told = any(aggregates(fact.formula) and goal.free & fact.formula.free for fact in known)
     return _calculated(goal, known, search) if is_told else None
 
@@ -120,11 +120,11 @@ def _term_by_term(goal: Term, facts: Facts, search: Search) -> Theorem | None:
 def _as_a_whole(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     key = (by_algebra, goal, fingerprint(facts), tuple(lemma.name for lemma in search.lemmas))
     simpler, chain, known = remembered(key, lambda: prepared(goal, facts, search))
-    condition = _choice([goal, *(step.formula.children[1] for step in chain)], simpler)
     theorem = conclude(simpler, known)
-    if theorem is None and condition is not None:
-        return by_cases(goal, condition, facts, lambda _, case: by_algebra(goal, case, search.deeper))
     if theorem is None:
+        condition = _choice([goal, *(step.formula.children[1] for step in chain)], simpler)
+        if condition is not None:
+            return by_cases(goal, condition, facts, lambda _, case: by_algebra(goal, case, search.deeper))
         theorem = _calculated(simpler, known, changed(search, effort="quick"))
     if theorem is None:
         more = remembered((*key, with_sum_facts), lambda: with_sum_facts(goal, simpler, known, facts, search))

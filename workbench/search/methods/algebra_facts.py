@@ -23,9 +23,9 @@ from ..facts import (
 )
 from ..probability.background import background
 from ..shapes import is_comparison, is_op, uses
-from ..sums.recursions import equations, recursions
+from ..sums.recursions import equations
 from ..sums.simplifying import Simplifier, squares
-from ..sums.single_terms import about_one_term, ground, instances
+from ..sums.single_terms import about_one_term, general_facts, ground, instances, particular_facts
 from ..sums.sum_facts import as_single_term
 from ..sums.termwise import compared
 from .convexity import convex_instances, same_arguments
@@ -41,9 +41,7 @@ def is_at_a_vector(term: Term) -> bool:
 def prepared(goal: Term, facts: Facts, search: Search) -> tuple[Term, list[Theorem], Facts]:
     """The goal in its simplest form, the equations that lead there, and plain facts in theirs."""
     aside = changed(search.aside.deeper, effort="quick")
-    own = {fact.formula for fact, _ in recursions(facts)}
-    general = tuple(fact for fact in facts if is_op(fact.formula, "forall") and fact.formula not in own)
-    known = ground(tuple(fact for fact in facts if not is_op(fact.formula, "forall")), facts)
+    general, known = general_facts(facts), particular_facts(facts)
     simplifier, chain, seen = Simplifier(facts, equations(facts)), list[Theorem](), set[Term]()
     for round_ in range(3):
         stated = [goal, *(fact.formula for fact in known)]

@@ -51,12 +51,20 @@ def instances(general: Facts, stated: list[Term], seen: set[Term], facts: Facts)
                 pending += with_facts((), [found])
 
 
+def general_facts(facts: Facts) -> Facts:
+    """Those that start with `forall`, but for the definitions of recursions."""
+    own = {fact.formula for fact, _ in recursions(facts)}
+    return tuple(fact for fact in facts if is_op(fact.formula, "forall") and fact.formula not in own)
+
+
+def particular_facts(facts: Facts) -> Facts:
+    return ground(tuple(fact for fact in facts if not is_op(fact.formula, "forall")), facts)
+
+
 def about_one_term(goal: Term, facts: Facts) -> Facts:
     """The facts that are not about sums, and the instances of general facts that fit the goal."""
-    own = {fact.formula for fact, _ in recursions(facts)}
-    general = tuple(fact for fact in facts if is_op(fact.formula, "forall") and fact.formula not in own)
     plain = tuple(fact for fact in facts if not uses(("sum", "forall"), fact.formula))
-    return ground((*plain, *with_facts((), instances(general, [goal], set(), facts))), facts)
+    return ground((*plain, *with_facts((), instances(general_facts(facts), [goal], set(), facts))), facts)
 
 
 def seems_false_of_a_term(condition: Term, facts: Facts) -> bool:
