@@ -39,7 +39,9 @@ LAYERS = {
         arithmetic
         counterexamples quantifiers
         sums shattering
+        foundation
         probability series
+        means
         methods
         steps frames
         series_refuting

@@ -30,6 +30,7 @@ class Certificate:
     heading: Heading
     evidence: dict[str, Any]
     nodes: list[Any]
+    format: int = FORMAT
 
 
 def read_certificate(path: Path) -> Certificate:
@@ -56,10 +57,10 @@ def read_heading(path: Path) -> Heading:
 
 def _outline(data: Any) -> Certificate:
     match data:
-        case {"format": int(version)} if version != FORMAT:
-            raise InputError(f"the certificate has format {version}, and this release reads format {FORMAT}")
+        case {"format": int(version)} if not 1 <= version <= FORMAT:
+            raise InputError(f"the certificate has format {version}, and this release reads up to {FORMAT}")
         case {
-            "format": int(),
+            "format": int(version),
             "claim": {
                 "name": str(name),
                 "file": str(file),
@@ -72,5 +73,5 @@ def _outline(data: Any) -> Certificate:
         } if all(isinstance(used, str) for used in uses):
             # It is printed above the statement, and must not pass for one.
             name = re.sub(r"[^\w'.-]", "_", name)
-            return Certificate(Heading(name, file, line, expect, tuple(uses)), evidence, nodes)
+            return Certificate(Heading(name, file, line, expect, tuple(uses)), evidence, nodes, version)
     raise InputError("this is not a certificate, which has `format`, `claim`, `uses`, `evidence` and `nodes`")

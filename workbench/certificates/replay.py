@@ -25,6 +25,7 @@ from ..kernel.worlds import World
 from ..language.model.constants import constants
 from ..language.model.kinds import dimension_of
 from ..runtime.budget import check_time
+from . import format_one
 from .fitting import call
 from .reading import Certificate
 from .vocabulary import DATA, INFERENCES
@@ -39,7 +40,7 @@ class Replay:
     """Raises InputError for what is malformed, and KernelError for evidence that does not hold."""
 
     def __init__(self, certificate: Certificate, used: Mapping[str, Theorem]) -> None:
-        self._used = used
+        self._used, self._is_format_one = used, certificate.format == 1
         self._values: list[Any] = []
         self._accepted: dict[Theorem, Proved] = {}
         for position, node in enumerate(certificate.nodes):
@@ -69,6 +70,8 @@ class Replay:
         kind, parts = node[0], [self._part(part) for part in node[1:]]
         if kind in DATA:
             return _well_formed(call(kind, DATA[kind], parts))
+        if self._is_format_one and kind in format_one.FORMER_RULES:
+            return call(kind, format_one.FORMER_RULES[kind], parts)
         if function := INFERENCES.get(kind) or RULES.get(kind):
             return call(kind, function, parts)
         match kind, parts:
@@ -148,7 +151,7 @@ def _conclude(goal: Term, premises: tuple[Theorem, ...], theory: Theory) -> Theo
 
 
 def _accept(assumptions: tuple[Term, ...], proof: Theorem, definedness: tuple[Theorem, ...]) -> Proved:
-    statement = Statement(assumptions, proof.formula)
+    statement, definedness = Statement(assumptions, proof.formula), format_one.with_means(definedness)
     return accept(statement, proof, (*definedness, *_classes_defined(statement, definedness)))
 
 

@@ -15,7 +15,7 @@ from ..kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Var
 from ..kernel.theorem import Theorem
 from ..kernel.worlds import Distribution, FiniteSet, LargeClass, Member, Table, World
 
-FORMAT = 1
+FORMAT = 2
 
 _TERM_PARTS: dict[type, tuple[str, ...]] = {
     Num: ("value",),

@@ -139,7 +139,7 @@ def _open_condition(name: str, condition: Term, premises: Premises) -> Advice:
     """It is worth assuming only if it can fail as things stand."""
     text, context = condition_text(condition), premises.frame.context
     cause = f"{name} needs {text}, which is not known here"
-    if is_op(condition, "bounded"):
+    if is_op(condition, "bounded", "integrable"):
         return cause, "Assume a lower and an upper bound for it."
     if not find_refutation(Statement(context, condition), "quick", to_show=False):
         return cause, "Prove that in a `have`, and name it after `by`."
@@ -150,6 +150,8 @@ def _open_condition(name: str, condition: Term, premises: Premises) -> Advice:
 def condition_text(condition: Term) -> str:
     """A side condition in the user's words, where the kernel's own speak of outcomes."""
     match condition:
+        case Op("integrable", args):
+            return f"{_inside(op('mean', *args))} to have a mean"
         case Op("bounded", args):
             return f"{_inside(op('mean', *args))} to be bounded"
         case Op("forall", (Lam(_, Op("implies", (Op("carrier", (distribution, _)), _))) as predicate,)):

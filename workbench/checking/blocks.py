@@ -17,7 +17,7 @@ from ..language.printing.plain_text import to_text
 from ..search.facts import with_facts
 from ..search.frames import Frame
 from ..search.methods.plain import plainly
-from .outline import Move, can_occur, descend, leading, open_sample
+from .outline import Move, descend, leading, open_sources
 from .step_checker import BadStep, StepChecker, as_given
 
 
@@ -75,8 +75,8 @@ class _Walk:
         if isinstance(step, Cite):
             return self.checker.cite(step, frame)
         formulas = [link.formula for link in step.links] if isinstance(step, Chain) else [step.formula]
-        sample = open_sample([formula.term for formula in formulas], frame.context)
-        inner = frame if sample is None else frame.under(can_occur(sample))
+        sources = open_sources(formulas, frame.context)
+        inner = frame.under(*(source.can_occur for source in sources)) if sources else frame
         if isinstance(step, Chain):
             theorem = self.checker.chain(step, inner)
         elif step.proof is None:
@@ -84,7 +84,9 @@ class _Walk:
         else:
             self.checker.opens(step.formula, step.formula.term, inner)
             theorem = self.block(step.proof, step.formula.term, inner, step.formula.place)
-        return theorem if sample is None else generalize(discharge(theorem, can_occur(sample)), sample)
+        for source in reversed(sources):
+            theorem = generalize(discharge(theorem, source.can_occur), source.outcome)
+        return theorem
 
     def _structure(
         self, step: Fix | Suppose | Take | Obtain | Cases, rest: Sequence[Step], goal: Term, frame: Frame
@@ -152,9 +154,10 @@ class _Walk:
         return _glued(goal, covering, *branches)
 
     def _refuse_open_sample(self, formula: Formula, frame: Frame) -> None:
-        if open_sample([formula.term], frame.context) is not None:
-            hint = "Put this line under a `have` that speaks of the sample: there the sample is fixed."
-            reason = "this line depends on the sample, which is not fixed here"
+        for source in open_sources([formula], frame.context)[:1]:
+            what = "the sample" if source.outcome.name == "S" else source.outcome.name.replace(",", " and ")
+            hint = f"Put this line under a `have` that speaks of {what}: there {what} is fixed."
+            reason = f"this line depends on {what}, which is not fixed here"
             self.checker.fail(BadStep(formula, reason, hint=hint), frame)
 
     def _supposing(

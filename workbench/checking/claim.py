@@ -258,7 +258,7 @@ class _Judge:
         message = f"it could not be decided whether {to_text(duty.term)} is always defined"
         message += f": it needs {condition_text(needed)}"
         hint = "It was neither proved nor found to fail. If it can fail, rule that out after `assume`."
-        if is_op(needed, "bounded"):
+        if is_op(needed, "integrable"):
             hint = "Assume a lower and an upper bound for it."
         elif as_series(duty.term) is not None and series_in(needed):
             message = f"it could not be decided whether {to_text(-duty.term)} converges"

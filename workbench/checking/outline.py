@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ..kernel.build import conj, conjuncts, eq, forall, implies, unfolded
 from ..kernel.sorts import BOOL
-from ..kernel.terms import Op, Term, Var, op
+from ..kernel.terms import Op, Term, Var
 from ..language.model.claims import (
     RULES,
     Cases,
@@ -23,6 +23,7 @@ from ..language.model.claims import (
     Suppose,
     Take,
 )
+from ..language.model.randomness import Source
 from ..language.model.setting import SAMPLING, S, on, point_of
 
 Context = tuple[Term, ...]
@@ -84,14 +85,24 @@ def open_sample(formulas: Sequence[Term], context: Context) -> Var | None:
     return None
 
 
-def can_occur(sample: Var) -> Term:
-    return op("carrier", on(sample.type.args[1].args[0], SAMPLING), sample)
+def open_sources(formulas: Sequence[Formula], context: Context) -> list[Source]:
+    """The sample and the other random things that stand outside Pr and E, and that no step has fixed."""
+    sample = open_sample([formula.term for formula in formulas], context)
+    found = [] if sample is None else [Source(sample, on(sample.type.args[1].args[0], SAMPLING))]
+    return found + [
+        source
+        for source in formulas[0].sources
+        if any(source.outcome in formula.term.free for formula in formulas)
+        and not any(source.outcome in part.free for part in context)
+    ]
 
 
-def for_every_sample(formula: Term, context: Context = ()) -> Term:
-    """A step that speaks of the sample outside Pr and E speaks of every sample."""
-    sample = open_sample([formula], context)
-    return formula if sample is None else forall(sample, implies(can_occur(sample), formula))
+def for_every_outcome(formula: Formula, context: Context = ()) -> Term:
+    """A step that speaks of something random outside Pr and E speaks of every outcome."""
+    term = formula.term
+    for source in reversed(open_sources([formula], context)):
+        term = forall(source.outcome, implies(source.can_occur, term))
+    return term
 
 
 def stated(steps: Sequence[Step], goal: Term, context: Context) -> Iterator[tuple[Formula, Context]]:
@@ -103,11 +114,10 @@ def stated(steps: Sequence[Step], goal: Term, context: Context) -> Iterator[tupl
                     return
                 goal, context = descent.goal, (*context, *descent.hypotheses)
         for formula in _formulas(step):
-            whole = for_every_sample(formula.term, context)
+            whole = for_every_outcome(formula, context)
             yield Formula(whole, formula.place), context
             if isinstance(step, Have) and step.proof is not None:
-                sample = open_sample([formula.term], context)
-                inner = context if sample is None else (*context, can_occur(sample))
+                inner = (*context, *(source.can_occur for source in open_sources([formula], context)))
                 yield from stated(step.proof, formula.term, inner)
             if not isinstance(step, Cases):
                 context = (*context, whole)

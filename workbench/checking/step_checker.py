@@ -35,7 +35,7 @@ from ..search.refuting import find_counterexample, point_text
 from ..search.shapes import is_numeric
 from ..search.steps import solve
 from .outcome import Outcome
-from .outline import for_every_sample, open_sample
+from .outline import for_every_outcome, open_sample
 from .standard import Standard, on_classes, summed_over
 
 
@@ -125,7 +125,7 @@ class StepChecker:
 
     def cite(self, step: Cite, frame: Frame) -> Theorem:
         self.reach(step.formula.place)
-        formula = for_every_sample(step.formula.term, frame.context)
+        formula = for_every_outcome(step.formula, frame.context)
         statement, assumptions = Statement(frame.context, formula), self.claim.statement.assumptions
         found, reason = find_counterexample(statement, "quick"), None
         if found is None and solve(negate(formula), frame.facts, quick=True) is not None:
@@ -207,7 +207,7 @@ class StepChecker:
             if reference.values and (is_rule or is_family or name in frame.haves):
                 raise BadStep(formula, f"{name} has no variables to set; they are matched to the step")
             if name in frame.haves:
-                facts.append(_at_this_sample(frame.haves[name], frame))
+                facts.append(_at_these_outcomes(frame.haves[name], frame))
             elif is_rule:
                 rules.append(name)
             elif is_family and self.standard is not None:
@@ -313,10 +313,10 @@ def _is_written(condition: Term) -> bool:
 
 
 def _as_written(formula: Term) -> Term:
-    """Without the quantifier that makes a step speak of every sample."""
+    """Without the quantifiers that make a step speak of every outcome."""
     match formula:
-        case Op("forall", (Lam(_, Op("implies", (Op("carrier"), _))) as function,)):
-            return function(Var("S", function.parameter)).children[1]
+        case Op("forall", (Lam(kind, Op("implies", (Op("carrier"), _)), name) as function,)):
+            return _as_written(function(Var(name, kind)).children[1])
     return formula
 
 
@@ -325,16 +325,16 @@ def _is_false(formula: Term, facts: Facts) -> bool:
     return not is_evident and solve(negate(formula), facts, quick=True) is not None
 
 
-def _at_this_sample(have: Theorem, frame: Frame) -> Theorem:
-    """A fact about every sample, beside what it says of the one that is fixed here."""
+def _at_these_outcomes(have: Theorem, frame: Frame) -> Theorem:
+    """A fact about every outcome, beside what it says of those that are fixed here."""
     formula = have.formula
     for fact in frame.facts if isinstance(formula, Op) and formula.name == "forall" else ():
         if isinstance(fact.formula, Op) and fact.formula.name == "carrier":
-            sample = fact.formula.args[1]
-            if formula.children[0].type.args[0] == sample.type:
-                here = detach(instance(formula, sample), have)
+            outcome = fact.formula.args[1]
+            if formula.children[0].type.args[0] == outcome.type:
+                here = detach(instance(formula, outcome), have)
                 if here.formula.children[:1] == (fact.formula,):
-                    return conjoin(detach(here, fact), have)
+                    return conjoin(_at_these_outcomes(detach(here, fact), frame), have)
     return have
 
 

@@ -83,7 +83,8 @@ def _instance(part: Term, values: dict[str, Term], memo: dict[int, Term]) -> Ter
                 result = rebuild(part, tuple([_instance(child, values, memo) for child in part.children]))
             # A λ without a name stands for the function that it applies, which so keeps its own name.
             case Lam(kind, App(function, Bound(0)), "") if (0, kind) not in function.loose:
-                result = shift(_instance(function, values, memo), -1)
+                value = _instance(function, values, memo)
+                result = shift(value, -1) if isinstance(value, Lam) else Lam(kind, value(Bound(0, kind)), "")
             case Lam(kind, body, hint):  # primes keep its name apart from those in the arguments
                 body = _instance(body, values, memo)
                 result = Lam(kind, body, fresh(hint, kind, body).name)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from .sorts import REAL, Type, pair_type
+from .sorts import REAL, Type, function_type, pair_type
 from .terms import App, Def, Lam, Num, Op, Operand, Term, Var, as_term, lam, op, subterms
 
 TRUE = op("and")
@@ -115,6 +115,12 @@ def is_subset(part: Term, whole: Term) -> Term:
     return for_all_in(part, whole, whole)
 
 
+def is_countable(members: Term) -> Term:
+    """Some sequence passes through all the members."""
+    g, k = fresh("g", function_type(REAL, members.type.args[0]), members), Var("k")
+    return exists(g, for_all_in(members, lambda x: exists(k, conj(is_natural(k), eq(g(k), x))), g))
+
+
 def subsets(whole: Term) -> Lam:
     return function("B", whole.type, lambda part: is_subset(part, whole), whole)
 
@@ -138,6 +144,11 @@ def image(members: Term, mapping: Term) -> Lam:
 def anything(type_: Type) -> Term:
     """A fixed value about which nothing is known."""
     return op("choose", Lam(type_, TRUE, "x"))
+
+
+def replaced(sequence: Term, place: Term, value: Term) -> Lam:
+    """The sequence with this value at that place."""
+    return function("j", REAL, lambda j: op("ite", eq(j, place), value, sequence(j)), sequence, place, value)
 
 
 def combination(start: Term, weights: Sequence[Term], parts: Sequence[Term]) -> Term:

@@ -174,9 +174,9 @@ class Evaluator:
             case "prob", (_, Lam(_, body)):
                 chances = (p for z, p in self._outcomes(value(0)) if self.value(body, (z, *stack)))
                 return sum(chances, fmpq(0))
-            case "mean" | "bounded", (_, Lam(_, body)):
+            case "mean" | "bounded" | "integrable", (_, Lam(_, body)):
                 mean = self._total(body, stack, self._outcomes(value(0)))
-                return name == "bounded" or mean
+                return name != "mean" or mean
             case "measurable", (function,) if not (kind := function.type.args[0]).is_concrete:
                 # Every set of a world's points is measurable.
                 return bool([self.apply(value(0), x) for x in self.world.elements(kind)])

@@ -72,7 +72,7 @@ def match_type(pattern: Type, actual: Type, found: dict[Type, Type]) -> bool:
 _A, _B = Type("A"), Type("B")
 _CLASS = set_type(set_type(_A))
 
-# Argument types, then the result. Functions are total: outside its domain a value is unspecified.
+# Argument types, then the result. Functions are total: outside its domain each has one unknown value.
 # The operations on numbers are added from their rows in `functions`.
 SIGNATURES: dict[str, tuple[Type, ...]] = {
     "not": (BOOL, BOOL),
@@ -91,16 +91,24 @@ SIGNATURES: dict[str, tuple[Type, ...]] = {
     "rec": (REAL, _A, function_type(REAL, _A, _A), REAL, _A),
     # The greatest lower bound of a function on a set. `least` is defined only where that is attained.
     **dict.fromkeys(("inf", "least"), (set_type(_A), function_type(_A, REAL), REAL)),
+    # That a number is the limit of a sequence.
+    "limit": (REAL, function_type(REAL, REAL), BOOL),
+    # Numbers have the Borel sets, pairs and functions the product of their parts' measurable sets.
     "measurable": (function_type(_A, _B), BOOL),
     # A distribution measures every set and has a carrier of probability 1. It is finitely additive on all
     # sets, and countably additive on the measurable ones.
     "prob": (distribution_type(_A), set_type(_A), REAL),
     "mean": (distribution_type(_A), function_type(_A, REAL), REAL),
-    "bounded": (distribution_type(_A), function_type(_A, REAL), BOOL),
+    # A quantity is `integrable` if the means of its absolute value, cut off at any height, have a bound.
+    **dict.fromkeys(("bounded", "integrable"), (distribution_type(_A), function_type(_A, REAL), BOOL)),
     "carrier": (distribution_type(_A), _A, BOOL),
     # The distribution of g(x), for x drawn uniformly from a finite set.
     "uniform": (set_type(_A), function_type(_A, _B), distribution_type(_B)),
+    # The distribution of the first value with the given probability, and else of the second.
+    "coin": (REAL, _A, _A, distribution_type(_A)),
     # The distribution of m independent draws, as a sequence. Outside 1..m it holds `build.anything`.
+    # In `draws` each place has a distribution of its own.
+    "draws": (function_type(REAL, distribution_type(_A)), REAL, distribution_type(function_type(REAL, _A))),
     "iid": (distribution_type(_A), REAL, distribution_type(function_type(REAL, _A))),
     # `vc` is the VC dimension where `vc_finite` holds.
     "vc": (_CLASS, REAL),
@@ -111,7 +119,8 @@ SIGNATURES: dict[str, tuple[Type, ...]] = {
 }
 
 # The last argument of these is always a λ.
-BINDERS = frozenset({"forall", "exists", "choose", "sum", "prod", "inf", "least", "prob", "mean", "bounded"})
+OVER_OUTCOMES = ("prob", "mean", "bounded", "integrable")
+BINDERS = frozenset({"forall", "exists", "choose", "sum", "prod", "inf", "least", "limit", *OVER_OUTCOMES})
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ from .axioms.extremes import has_lower_bound, is_attained
 from .build import conj, is_natural, negate
 from .functions import FUNCTIONS
 from .oracles.classes import FormulaClass
-from .sorts import BOOL, KernelError
+from .sorts import BOOL, OVER_OUTCOMES, KernelError
 from .terms import Lam, Lit, Op, Term, Var, op
 from .theorem import Theorem
 
@@ -94,9 +94,12 @@ def _guarded_parts(term: Term, context: tuple[Term, ...]) -> list[tuple[Term, tu
             return [(arg, tuple(map(negate, args[:index]))) for index, arg in enumerate(args)]
         case Op("ite", (condition, then, otherwise)):
             return [(condition, ()), (then, (condition,)), (otherwise, (negate(condition),))]
-        case Op("sum" | "prod" | "inf" | "least" | "uniform" | "prob" | "mean" | "bounded", (over, function)):
+        case Op(name, (over, function)) if name in ("sum", "prod", "inf", "least", "uniform", *OVER_OUTCOMES):
             x, body = build.open_function(function, over, *context)
             return [(over, ()), (body, (op("carrier", over, x) if over.type.name == "Dist" else over(x),))]
+        case Op("draws", (sources, size)):
+            i, source = build.open_function(sources, size, *context)
+            return [(size, ()), (source, (build.integer_range(1, size)(i),))]
         case Op("rec", (first, start, step, time)):
             # By induction, every member is defined if each step is at the members before it.
             t, _ = build.open_function(step, term, *context)
@@ -126,8 +129,10 @@ def _domain(term: Op) -> Term | None:
         case "choose", (predicate,):
             return op("exists", predicate)
         case "mean", args:
-            return op("bounded", *args)
-        case "iid" | "growth", (_, size):
+            return op("integrable", *args)
+        case "coin", (chance, _, _):
+            return conj(build.le(0, chance), build.le(chance, 1))
+        case "iid" | "draws" | "growth", (_, size):
             return is_natural(size)
         case "rec", (first, _, _, time):
             return conj(op("int", first), op("int", time), op("ge", time, first))

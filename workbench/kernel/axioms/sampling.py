@@ -1,41 +1,60 @@
-"""Independent draws from one distribution.
+"""Independent draws, and a coin.
 
-Each axiom takes an event or a quantity of a single draw, and binds the sample itself.
-So what it is given cannot depend on the sample: this is why none of them applies to a trained hypothesis.
+The mean over several draws is defined by taking the mean over the last one first. So it needs no
+measurability, but the draws cannot trade places without it.
 """
 
 from ..axiom import Axiom
-from ..build import conj, eq, for_all_in, ge, implies, integer_range, is_natural, le
+from ..build import (
+    anything,
+    conj,
+    disj,
+    eq,
+    for_all_in,
+    gt,
+    implies,
+    integer_range,
+    is_natural,
+    le,
+    lt,
+    replaced,
+)
 from ..sorts import REAL, function_type
 from ..terms import Var, lam
-from .notation import A, D, X, bounded, carrier, exp, f, i, iid, m, mean, prob, t, total, z
-from .probability import surely
+from .notation import D, X, absolute, carrier, coin, draws, f, i, iid, integrable, m, mean, n, surely, u, x, z
 
-S = Var("z", function_type(REAL, X))  # the sample; as any outcome, it is shown as z
-_sampling, _places = iid(D, m), integer_range(1, m)
-_sum = total(_places, lam(i, f(S(i))))
+P = Var("P", function_type(REAL, D.type))  # a distribution for each place
+S = Var("S", function_type(REAL, X))
+F, G = (Var(name, function_type(S.type, REAL)) for name in "FG")
 
-_can_occur = eq(carrier(_sampling, S), for_all_in(_places, lambda i: carrier(D, S(i))))
-sample_carrier = Axiom("sample_carrier", [D, m, S], implies(is_natural(m), _can_occur))
+identical_draws = Axiom("identical_draws", [D, m], eq(iid(D, m), draws(lam(i, D), m)))
 
-_all_draws = prob(_sampling, lam(S, for_all_in(_places, lambda i: A(S(i)))))
-independence = Axiom("independence", [D, m, A], implies(is_natural(m), eq(_all_draws, prob(D, A) ** m)))
+_can_occur = eq(carrier(draws(P, n), S), for_all_in(integer_range(1, n), lambda i: carrier(P(i), S(i))))
+draws_carrier = Axiom("draws_carrier", [P, n, S], implies(is_natural(n), _can_occur))
 
-_average = lam(S, _sum / m)
-_unbiased = conj(bounded(_sampling, _average), eq(mean(_sampling, _average), mean(D, f)))
-sample_mean = Axiom(
-    "sample_mean", [D, m, f], implies(conj(is_natural(m), ge(m, 1), bounded(D, f)), _unbiased)
+_none = draws(P, 0)
+no_draws = Axiom("no_draws", [P, F], conj(integrable(_none, F), eq(mean(_none, F), F(lam(i, anything(X))))))
+
+# F may be unbounded, if it is at most a quantity G of the earlier draws times a quantity f of the last.
+_all, _earlier, _last = draws(P, n + 1), draws(P, n), P(n + 1)
+_extended = lam(S, lam(z, F(replaced(S, n + 1, z))))
+_at_most = surely(
+    _earlier, lambda S: surely(_last, lambda z: le(absolute(_extended(S, z)), absolute(G(S) * f(z))), S)
+)
+_inner = lam(S, mean(_last, _extended(S)))
+last_draw = Axiom(
+    "last_draw",
+    [P, n, F, G, f],
+    implies(
+        conj(is_natural(n), integrable(_earlier, G), integrable(_last, f), _at_most),
+        conj(integrable(_all, F), integrable(_earlier, _inner), eq(mean(_all, F), mean(_earlier, _inner))),
+    ),
 )
 
-# A product of independent factors exp(f(draw)) has the product of their expectations.
-_factors = eq(mean(_sampling, lam(S, exp(_sum))), mean(D, lam(z, exp(f(z)))) ** m)
-independent_product = Axiom(
-    "independent_product", [D, m, f], implies(conj(is_natural(m), bounded(D, f)), _factors)
-)
+p = Var("p")
+_coin, _is_chance = coin(p, u, x), conj(le(0, p), le(p, 1))
+_weighted = conj(integrable(_coin, f), eq(mean(_coin, f), p * f(u) + (1 - p) * f(x)))
+coin_mean = Axiom("coin_mean", [_coin, f], implies(_is_chance, _weighted))
 
-_conditions = conj(is_natural(m), ge(m, 1), ge(t, 0), surely(D, lambda z: conj(le(0, f(z)), le(f(z), 1))))
-_above, _below = (
-    implies(_conditions, le(prob(_sampling, lam(S, ge(excess, t))), exp(-2 * m * t**2)))
-    for excess in (_sum / m - mean(D, f), mean(D, f) - _sum / m)
-)
-hoeffding = Axiom("hoeffding", [D, m, f, t, True], _above, otherwise=([D, m, f, t, False], _below))
+_sides = disj(conj(gt(p, 0), eq(z, u)), conj(lt(p, 1), eq(z, x)))
+coin_carrier = Axiom("coin_carrier", [_coin, z], implies(_is_chance, eq(carrier(_coin, z), _sides)))

@@ -166,7 +166,8 @@ def check_parameter_e(formula: Term, names: Collection[str], place: Place) -> No
 
 
 def check_random_variables(formula: Term, place: Place) -> None:
-    """Only the sample is random, so a name that looks like a random variable must not pass for a constant."""
+    """A name that looks like a random variable, and was not declared as one, must not pass for a constant."""
+    outcomes: set[Var] = set()
     outside: set[Var] = set()
     inside: list[tuple[Var, bool]] = []  # with whether nothing random stands beside it
     seen: set[tuple[Term, bool]] = set()
@@ -179,8 +180,11 @@ def check_random_variables(formula: Term, place: Place) -> None:
             outside.add(term)
         elif isinstance(term, Op) and term.name in ("prob", "mean"):
             drawn, body = open_function(term.args[1], formula)
+            outcomes.add(drawn)
             is_idle = drawn not in body.free and not any(v.type.name == "Dist" for v in body.free)
-            inside.extend((v, is_idle) for v in body.free if v != M and point_of(v.type) is None)
+            inside.extend(
+                (v, is_idle) for v in body.free if v != M and v not in outcomes and point_of(v.type) is None
+            )
             visit(body, True)
         elif isinstance(term, Lam):
             visit(open_function(term, formula)[1], is_inside)
@@ -197,7 +201,7 @@ def check_random_variables(formula: Term, place: Place) -> None:
         if is_idle + looks_random + (variable not in outside) >= 2:
             raise InputError(
                 f"`{name}` has two readings inside `E[…]` or `Pr[…]`, a random variable and a constant. "
-                "Only the sample is random: write a random quantity in terms of it, as in `Rhat(h)`, "
-                "and put a constant outside or call it `c`",
+                "Only the sample and what `random` or `draw` declares are random; "
+                "put a constant outside or call it `c`",
                 place,
             )

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from ...faults import InputError
 from ...kernel.build import integer_range
 from ...kernel.sorts import BOOL, REAL, Type, match_type, substitute_type
-from ...kernel.terms import Lam, Num, Term, op
+from ...kernel.terms import Def, Lam, Num, Term, op
 from ..model.claims import Definition
-from ..model.kinds import describe, dimension_of, is_kind
+from ..model.kinds import describe, dimension_of, is_kind, kind_named
 from ..model.setting import POINT, on
 from ..model.strictness import applied, parted, requiring, without_marks
 from ..model.vectors import ZERO, Vector, use_of
 from ..syntax.tree import Node
-from .learning import sample_part
+from .learning import example_at, own_size, sample_part, sized_sample
 from .reader import Reader, mismatch
 from .sets import member_range, require_range
 from .vector_terms import as_term, as_vector, is_zero, refuse_vector, space_dimension, vector
@@ -26,7 +26,7 @@ def application(reader: Reader, node: Node) -> Term:
     if not arguments or (node.text == "[" and len(arguments) > 1):
         wanted = "one index" if node.text == "[" else "an argument"
         raise InputError(f"these brackets must hold {wanted}", node.place)
-    if node.text == "[" and head.text in ("x", "y") and scope.is_implicit(head, head.text):
+    if node.text == "[" and head.text in ("x", "y", "S") and scope.is_implicit(head, head.text):
         return sample_part(reader, node, head.text, arguments[0])
     definition = scope.definition(head.text) if node.text == "(" and head.kind == "name" else None
     if isinstance(definition, Definition) and definition.parameters:
@@ -35,6 +35,8 @@ def application(reader: Reader, node: Node) -> Term:
     if node.text == "[":
         if any(one.declares == function for one in scope.inferred):
             scope.free_indices += (n for n in arguments if n.kind == "name" and n.text not in scope.meanings)
+        if is_kind("samples", function.type) and (size := own_size(reader, function)) is not None:
+            return example_at(size, function, reader.typed(arguments[0], REAL))
         return _indexed(reader, head, function, arguments[0])
     if as_vector(function) is not None:
         raise InputError(
@@ -42,7 +44,13 @@ def application(reader: Reader, node: Node) -> Term:
             node.place,
         )
     if is_kind("learners", function.type) and len(arguments) == 1:
-        function = applied(function, scope.context.hidden("m", "a learner", node))
+        size = scope.context.hidden("m", "a learner", node)
+        if scope.sizes and function.type == kind_named("learners", scope.point):
+            size, sample = sized_sample(reader, arguments[0])
+            return applied(applied(function, size), sample)
+        function = applied(function, size)
+    if function.type == kind_named("hypotheses", scope.point) and scope.point != REAL:
+        scope.require_labels("this use of a hypothesis", node)
     for count, argument in enumerate(arguments):
         if function.type.name != "Fun":
             if count:
@@ -97,6 +105,8 @@ def _indexed(reader: Reader, head: Node, whole: Term, index: Node) -> Term:
         return _at(reader, whole, index)
     if whole.type.name != "Pair":
         raise mismatch(head, whole.type, "a sequence or a vector", _advice(whole))
+    if is_kind("examples", whole.type):
+        reader.scope.require_labels("this part of an example", head)
     size = dimension_of(whole.type)
     if index.kind != "number" and as_vector(whole) is not None:
         return _at(reader, whole, index)
@@ -148,4 +158,7 @@ def defined(reader: Reader, name: Node, definition: Definition, arguments: Seque
             raise InputError(
                 f"{what} needs a function or set that is declared as its parameter is", arguments[place].place
             )
-    return in_range(reader, on(point, definition.constant)(*values), target)
+    constant = on(point, definition.constant)
+    return in_range(
+        reader, (scope.for_this_loss(constant) if isinstance(constant, Def) else constant)(*values), target
+    )

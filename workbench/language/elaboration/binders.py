@@ -13,7 +13,8 @@ from ...kernel.sorts import BOOL, REAL, Type
 from ...kernel.terms import Lam, Term, Var, op
 from ..model import vectors
 from ..model.kinds import SEQUENCE, function_of
-from ..model.sequences import series
+from ..model.sequences import series, series_over
+from ..model.setting import H, on
 from ..model.strictness import requiring, without_marks
 from ..syntax.names import NUMBER_SETS
 from ..syntax.tree import Node, free_parts
@@ -78,8 +79,13 @@ def binder(reader: Reader, node: Node) -> Term:
         )
     with reader.scope.block():
         variable, members, guard = introduce(reader, head, reader.scope.bind)
-        if word == "sum":
+        setting = reader.scope.setting
+        is_countable = bool(
+            setting and setting.countable and not setting.finite and members == on(setting.point, H)
+        )
+        if word == "sum" and not is_countable:
             reader.scope.require_finite(members, "a sum over `H`", node)
+        is_series |= word == "sum" and is_countable
         if word in ("function", "image") or (
             word == "sum" and not is_series and as_vector(reader.term(body))
         ):
@@ -138,8 +144,10 @@ def _is_endless(reader: Reader, limit: Node) -> bool:
 
 
 def _series(reader: Reader, members: Term, summand: Term) -> Term:
-    first = build.open_function(members)[1].children[1].children[1]
-    value = series(first, summand)
+    if members.type.args[0] == REAL:
+        value = series(build.open_function(members)[1].children[1].children[1], summand)
+    else:
+        value = series_over(members, summand)
     reader.scope.convergent.append(has_lower_bound(*value.children[0].children))
     return requiring(build.for_all_in(members, lambda k: build.ge(summand(k), 0), summand), value)
 

@@ -5,22 +5,22 @@ from __future__ import annotations
 from functools import reduce
 
 from ...faults import InputError
-from ...kernel.build import indicator, is_natural
+from ...kernel.build import indicator, is_countable, is_natural
 from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Term, op
 from ..model.class_terms import BUILT_IN
 from ..model.kinds import element_type, is_class
 from ..model.sequences import FACTORIAL
-from ..model.setting import on
-from ..model.standard_definitions import MEASURABLE_CLASS
+from ..model.setting import COUNTABLE, on
 from ..model.strictness import requiring
 from ..syntax import names
 from ..syntax.tree import MAX_DEPTH, Node
 from . import learning, vector_terms
+from .averaging import over_everything
 from .families import builtin_call, family, on_points
 from .reader import Reader, mismatch
 
-_BINARY = ("binom", "uniform", "growth", "shatters", "labelings")
+_BINARY = ("binom", "uniform", "growth", "shatters", "labelings", "loss")
 
 
 def call(reader: Reader, node: Node) -> Term:
@@ -29,8 +29,10 @@ def call(reader: Reader, node: Node) -> Term:
         reader.scope.context.require_distribution(reader.scope.meanings.get(node.over), node)
     if node.alias:
         reader.scope.implicit.setdefault(node.alias, node)
-    if name in (*names.FURTHER_FUNCTIONS, *names.VECTOR_FUNCTIONS, "!"):
+    if name in (*names.FURTHER_FUNCTIONS, *names.VECTOR_FUNCTIONS, *names.RANDOM_FUNCTIONS, "!"):
         reader.scope.refuse_in_class(f"`{name}(…)`", node)
+    if name in ("VCdim", "growth", "shatters", "labelings"):
+        reader.scope.require_labels(f"`{name}(…)`", node)
     if name in BUILT_IN:
         return builtin_call(reader, node)
     match name, node.children:
@@ -60,19 +62,27 @@ def call(reader: Reader, node: Node) -> Term:
             return learning.risk(reader, node, hypothesis)
         case "Rhat", (hypothesis,):
             return learning.training_error(reader, node, hypothesis)
-        case "Pr" | "𝔼", (body,):
-            return learning.over_samples(reader, node, body)
+        case "Rhat", (hypothesis, sample):
+            return learning.training_error(reader, node, hypothesis, sample)
+        case "loss", (hypothesis, example):
+            return learning.loss(reader, node, hypothesis, example)
+        case "replaced", (whole, index, value):
+            return learning.replaced(reader, whole, index, value)
+        case "Pr" | "𝔼" | "Var", (body,):
+            return over_everything(reader, node, body)
+        case "signs" | "bernoulli", (_,):
+            raise InputError(f"`{name}(…)` is a distribution, and stands only after `~`", node.place)
         case "learner", (body,):
             return learning.learner(reader, node, body)
         case "uniform", (points, labels):
             return learning.uniform(reader, points, labels)
         case "indicator", (statement,):
             return indicator(reader.typed(statement, BOOL))
-        case "finite", (argument,):
+        case "finite" | "countable", (argument,):
             members = reader.term(argument)
             if element_type(members.type) is None:
                 raise mismatch(argument, members.type, "a set")
-            return op(name, members)
+            return op(name, members) if name == "finite" else _countable(members)
         case "measurable", (argument,):
             return _measurable(reader, argument)
         case "VCdim", (argument,):
@@ -81,7 +91,7 @@ def call(reader: Reader, node: Node) -> Term:
             return op(name, family(reader, argument), reader.typed(size, REAL))
         case "shatters" | "labelings", (argument, points):
             return on_points(reader, node, argument, points)
-    wanted = "2 arguments" if name in _BINARY else "one argument"
+    wanted = "3 arguments" if name == "replaced" else "2 arguments" if name in _BINARY else "one argument"
     raise InputError(f"`{name}` takes {wanted}, not {len(node.children)}", node.place)
 
 
@@ -89,6 +99,9 @@ def _measurable(reader: Reader, argument: Node) -> Term:
     function = reader.term(argument)
     if function.type.name != "Fun":
         raise mismatch(argument, function.type, "a function or a set")
-    if is_class(function.type):
-        return on(function.type.args[0].args[0], MEASURABLE_CLASS)(function)
-    return op("measurable", function)
+    return learning.measurable(reader, function)
+
+
+def _countable(members: Term) -> Term:
+    is_family = is_class(members.type)
+    return on(members.type.args[0].args[0], COUNTABLE)(members) if is_family else is_countable(members)

@@ -11,16 +11,22 @@ from itertools import pairwise
 from ...faults import InputError, Place
 from ...kernel.build import TRUE
 from ..model.claims import VERDICTS, Cases, Claim, Formula, Have, Step
+from ..model.randomness import RandomLine
 from ..model.strictness import needing
 from ..syntax.lines import Line
 from ..syntax.parser import Parser
 from .elaborate import Elaborator
 from .heads import completed, read_assumed, read_given, statement_of, with_sequences
 from .proof_reader import ProofReader, after_word, read_let
+from .random_lines import read_draw, read_random
 from .scope import Scope
 
 _MAX_LINES_BACK = 5
-_HEAD_WORDS = ("given", "assume", "iterate", "let", "show", "proof", "expect")
+_HEAD_WORDS = ("given", "assume", "iterate", "random", "draw", "let", "show", "proof", "expect")
+_INSTEAD_OF_TWO = {
+    "show": "; join the statements with `and`",
+    "random": "; two would leave open how they depend on each other, so join them with `;`",
+}
 
 
 def expected_verdict(body: Sequence[Line]) -> str | None:
@@ -41,19 +47,24 @@ class ClaimReader:
         lets = [line for line in head if line.word == "let"]
         abbreviated = {a.text for line in lets for a, b in pairwise(line.tokens) if b.means("=")}
         assumptions, names_class = read_given(given, assumed, self.elaborator, abbreviated)
-        show = None
+        show, randomness = None, list[RandomLine]()
         for line in head:
             if line.word == "assume":
                 assumptions += read_assumed(after_word(line, self.scope), self.elaborator)
             elif line.word == "iterate":
                 assumptions += read_assumed(Parser(line.tokens, line.place, self.scope), self.elaborator)
+            elif line.word in ("random", "draw"):
+                read = read_random if line.word == "random" else read_draw
+                declared, implied = read(after_word(line, self.scope), self.elaborator)
+                randomness.append(declared)
+                assumptions += implied
             elif line.word == "let":
                 read_let(after_word(line, self.scope), self.elaborator)
             elif line.word == "show":
                 show = statement_of(after_word(line, self.scope).final_expression(), self.elaborator)
         if show is None:
             raise InputError("this claim has no `show` line with its statement", place)
-        assumed_in_all = completed(assumptions, self.scope, place)
+        assumed_in_all = completed(assumptions, show, self.scope, place)
         steps = None if proof is None else ProofReader(self.elaborator).read(proof)
         self.scope.check_readings()
         return Claim(
@@ -66,6 +77,7 @@ class ClaimReader:
             expected_verdict(body),
             tuple(dict.fromkeys(self.scope.warnings)),
             names_class=names_class,
+            randomness=tuple(randomness),
         ).unmarked()
 
 
@@ -105,24 +117,26 @@ def _split(body: Sequence[Line]) -> tuple[list[Line], list[Line] | None]:
     seen: dict[str, Line] = {}
     for line in body:
         word, tokens, opening = line.word, line.tokens, seen.get("proof")
-        if opening and word != "expect" and (word == "let" or word not in _HEAD_WORDS):
+        if opening and word != "expect" and (word in ("let", "random", "draw") or word not in _HEAD_WORDS):
             if line.indent <= opening.indent:
                 raise InputError("indent the steps of a proof deeper than `proof`", line.place)
             steps.append(line)
             continue
         if word not in _HEAD_WORDS:
             raise InputError(
-                "a line of a claim starts with `given`, `assume`, `iterate`, `let`, `show`, `proof` or "
-                "`expect`; steps go under `proof`, and a line goes on after an open bracket or a trailing "
-                "operator",
+                "a line of a claim starts with `given`, `assume`, `iterate`, `random`, `draw`, `let`, "
+                "`show`, `proof` or `expect`; steps go under `proof`, and a line goes on after an open "
+                "bracket or a trailing operator",
                 line.place,
             )
-        if word in ("show", "proof", "expect") and word in seen:
-            advice = "; join the statements with `and`" if word == "show" else ""
+        if word == "random" and "draw" in seen:
+            raise InputError("`random` must come before `draw`, which is independent of it", line.place)
+        if word in ("show", "proof", "expect", "random") and word in seen:
+            advice = _INSTEAD_OF_TWO.get(word, "")
             raise InputError(
                 f"this claim already has a `{word}` on line {seen[word].place.line}{advice}", line.place
             )
-        if word in ("given", "assume", "iterate") and ("show" in seen or opening):
+        if word in ("given", "assume", "iterate", "random", "draw") and ("show" in seen or opening):
             raise InputError(f"`{word}` must come before `show`", line.place)
         if word == "show" and opening:
             raise InputError("`show` must come before `proof`", line.place)

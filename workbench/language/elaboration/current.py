@@ -10,6 +10,7 @@ from ...faults import InputError
 from ...kernel.sorts import Type
 from ...kernel.terms import Term, Var
 from ..model.kinds import follows, kind_named
+from ..model.randomness import Source
 from ..model.setting import HIDDEN, POINT, TARGET, Setting, on
 from ..syntax.tree import Node
 
@@ -30,6 +31,8 @@ class Current:
     names_sample: bool = False  # whether `S` is bound to it
     is_under: bool = False  # whether the distribution is that of an `under`
     moved: str = ""  # what has taken this place out of the setting, if anything has
+    sources: tuple[Source, ...] = ()  # what `random` and `draw` have declared, for this D and m
+    inline: frozenset[Var] = frozenset()  # what an enclosing `E[… ~ …: …]` has drawn
 
 
 class Context:
@@ -65,6 +68,7 @@ class Context:
         elif name != "f":
             self.current = replace(self.current, moved=f"`{name}` is bound anew")
         if name in ("D", "m"):
+            self.current = replace(self.current, sources=())
             self._new_sample(
                 f"`{name}` is bound anew here: put it inside a new `Pr[…]` or `E[…]`, or bind `S in samples`"
             )
@@ -72,7 +76,14 @@ class Context:
 
     def move_under(self, distribution: Term) -> None:
         self.adopt("D", distribution)
-        self.current = replace(self.current, is_open=False, is_under=True, moved="`under` is in force")
+        moved = "`under` is in force"
+        self.current = replace(self.current, is_open=False, is_under=True, moved=moved, sources=())
+
+    def draw(self, *sources: Source) -> None:
+        self.current = replace(self.current, sources=(*self.current.sources, *sources))
+
+    def draw_inline(self, outcome: Var) -> None:
+        self.current = replace(self.current, inline=self.current.inline | {outcome})
 
     def _new_sample(self, refusal: str) -> None:
         sample = self.new_variable("S", kind_named("samples", self.point))

@@ -43,7 +43,9 @@ TAKEN = FUNCTIONS.union(
     KIND_WORDS,
     NUMBER_SETS,
     SETTING_NAMES,
-).union(("e", "E", "P", "x", "y", "under", "if", "then", "else", "for", "subset", "pi", "true", "false"))
+).union(("e", "E", "P", "x", "y", "under", "if", "then", "else", "for", "subset", "pi", "true", "false")) - {
+    "examples"
+}
 
 
 class Definitions:

@@ -19,10 +19,11 @@ from ..syntax.tree import MAX_DEPTH, TOO_DEEP, Node, free_parts
 from . import vector_terms
 from .ambiguities import written_name
 from .applications import application, defined, in_range
+from .averaging import over_draw, over_names
 from .binders import binder
 from .calls import call
 from .families import class_by_formula, named_class
-from .learning import fresh_example, under
+from .learning import own_size, under
 from .reader import MAX_COORDINATES, mismatch
 from .scope import Scope
 from .sets import inclusion, integer_range, listed_set, membership, require_range, set_operation
@@ -64,6 +65,8 @@ class Elaborator:
         if result is None:
             result = self.term(node)
         if result.type == wanted:
+            if self.scope.sizes and is_kind("samples", wanted):
+                self._require_usual_size(result, node)
             return result
         if (point := vector_terms.converted(result, wanted)) is not None:
             return point
@@ -82,6 +85,13 @@ class Elaborator:
             advice = f"; say what it is before it is used, with `assume {node.text} in …`"
         raise mismatch(node, result.type, wanted, advice)
 
+    def _require_usual_size(self, sample: Term, node: Node) -> None:
+        size = own_size(self, sample)
+        if size is not None and size != self.scope.context.current.values.get("m"):
+            raise InputError(
+                "a sample of `m` examples must stand here, but this one has a size of its own", node.place
+            )
+
     def _by_position(self, node: Node, wanted: Type) -> Term | None:
         """What `D`, `S` and `{}` mean where a distribution, a sample or some set is wanted."""
         scope = self.scope
@@ -98,7 +108,7 @@ class Elaborator:
         if self._takes_any_type(left) and not self._takes_any_type(right):
             second = self.term(right)
             return self.typed(left, second.type), second
-        first = self.term(left)
+        first = self.typed(left, self.term(left).type)
         return first, self.typed(right, first.type)
 
     def _takes_any_type(self, node: Node) -> bool:
@@ -256,6 +266,7 @@ class Elaborator:
     _subset = inclusion
     _binder = binder
     _apply = application
-    _fresh = fresh_example
+    _fresh = over_names
+    _drawn = over_draw
     _under = under
     _call = call

@@ -13,12 +13,13 @@ from ...kernel.terms import Lam, Term, Var
 from ..model import vectors
 from ..model.claims import Claim, Formula
 from ..model.kinds import is_class
-from ..model.setting import POINT, H, Setting, on
-from ..model.standard_definitions import MEASURABLE_CLASS
+from ..model.randomness import existence
+from ..model.setting import IS_LOSS_ERM_RULE, LEARNER, POINT, H, Setting, on
 from ..model.strictness import without_marks
 from ..syntax.names import KIND_WORDS, NUMBER_SETS
 from ..syntax.parser import Parser
 from ..syntax.tree import Node, free_parts
+from . import learning
 from .ambiguities import check_constants, check_random_variables, check_ranges
 from .elaborate import Elaborator
 from .families import family, named_class
@@ -29,6 +30,7 @@ from .sets import member_range, members_of
 
 Text = Callable[[Scope], Parser]  # a parser at the start of some text, for the names of a scope
 
+_OF_THE_CLASS = ("finite", "countable", "measurable")
 _PLAIN_SETS = ("name", "range", "tuple", "set")
 _IN_ASSUMPTION = "outside `Pr[…]` and `E[…]` an assumption may not: it is fixed before the sample is drawn"
 _IN_SHOW = "in a `show` it may stand only inside `Pr[…]` or `E[…]`"
@@ -55,14 +57,16 @@ def read_given(
         trial = Elaborator(scope.blank())
         trial.scope.enter(Setting())
         _declare_ahead(assumed, trial, abbreviated)
-        setting, chosen, measurable = _setting([text(trial.scope) for text in given])
+        setting, chosen, measurable, losses = _setting([text(trial.scope) for text in given])
         if chosen is not None:
             trial.scope.setting = setting
             setting = replace(setting, point=family(trial, chosen).type.args[0].args[0])
+        if losses is not None:
+            setting = replace(setting, loss=_losses(elaborator, losses))
         scope.enter(setting)
     _declare_ahead(assumed, elaborator, abbreviated)
     whole = on(scope.point, H)
-    formulas = [] if measurable is None else [Formula(on(scope.point, MEASURABLE_CLASS)(whole), measurable)]
+    formulas = [] if measurable is None else [Formula(learning.measurable(elaborator, whole), measurable)]
     if chosen is None:
         return formulas, False
     with scope.context.refusing_sample(_IN_ASSUMPTION):
@@ -72,19 +76,32 @@ def read_given(
     return [Formula(eq(whole, value), chosen.place), *formulas], True
 
 
-def _setting(parsers: Sequence[Parser]) -> tuple[Setting, Node | None, Place | None]:
-    """With the class that `H` is given as, and the place of the word `measurable`."""
-    point, chosen, measurable, has_points = POINT, None, None, False
+def _losses(elaborator: Elaborator, node: Node) -> Term:
+    is_endless = any(part.is_name("inf") for part in free_parts(node))
+    members = None if node.kind not in ("tuple", "set") or is_endless else members_of(elaborator, node)
+    if members is None or members.type.args[0] != REAL:
+        raise InputError("a loss lies in an interval with two ends, as in `loss in [0, 1]`", node.place)
+    return members
+
+
+def _setting(parsers: Sequence[Parser]) -> tuple[Setting, Node | None, Place | None, Node | None]:
+    """With the class that `H` is given as, the place of the word `measurable`, and the set of the losses."""
+    point, chosen, measurable, losses, has_points = POINT, None, None, None, False
     words: set[str] = set()
     for parser in parsers:
-        while True:
-            word = parser.accept("finite", "measurable", "realizable", "H", "X")
+        while parser.next.kind != "end" or not parser.at or parser.last.means(",", ";", "given"):
+            if losses is None and parser.next.means("loss") and parser.ahead(1).means("in"):
+                losses = parser.memberships(parser.at, parser.name("`loss`"))[0].children[1]
+                if parser.next.kind != "end" and not parser.accept(",", ";"):
+                    raise parser.missing("a comma")
+                continue
+            word = parser.accept(*_OF_THE_CLASS, "realizable", "H", "X")
             if word is None:
-                raise parser.missing("`H`, `finite H`, `realizable` or `X`")
-            while word.means("finite", "measurable"):
+                raise parser.missing("`H`, `finite H`, `realizable`, `X` or `loss in [a, b]`")
+            while word.means(*_OF_THE_CLASS):
                 words.add(word.text)
                 measurable = word.place if word.means("measurable") else measurable
-                word = parser.accept("finite", "measurable") or parser.expect("H", f"after `{word.text}`")
+                word = parser.accept(*_OF_THE_CLASS) or parser.expect("H", f"after `{word.text}`")
             words.add(word.text)
             if "X" in words and len(words) > 1:
                 raise InputError(
@@ -99,12 +116,16 @@ def _setting(parsers: Sequence[Parser]) -> tuple[Setting, Node | None, Place | N
                     chosen = parser.expression()
                 else:
                     point = read_points_kind(parser)
-            if parser.next.kind == "end":
-                break
-            if not parser.accept(",", ";"):
+            if parser.next.kind != "end" and not parser.accept(",", ";"):
                 raise parser.missing("a comma")
-    setting = Setting("finite" in words, "realizable" in words, point, has_class="X" not in words)
-    return setting, chosen, measurable
+    if losses is not None and (has_points or "realizable" in words or not words):
+        raise InputError(
+            "a `loss` goes with `H` or `X`, whose hypotheses and examples are then of any kind; "
+            "`realizable`, a named class and a kind of points belong to the 0/1 loss",
+            losses.place,
+        )
+    setting = Setting("finite" in words, "realizable" in words, point, "X" not in words, "countable" in words)
+    return setting, chosen, measurable, losses
 
 
 def _declarations(nodes: Sequence[Node]) -> Iterator[Node]:
@@ -189,14 +210,22 @@ def read_assumed(parser: Parser, elaborator: Elaborator) -> list[Formula]:
                 scope.convergent.clear()
                 term = _stated(node, elaborator, is_assumed=True)
                 series = (fact for fact in scope.convergent if fact.free <= term.free)
-                found += (Formula(fact, node.place, is_implied=True) for fact in series)
+                means = map(without_marks, existence(term))
+                found += (Formula(fact, node.place, is_implied=True) for fact in (*means, *series))
                 found.append(Formula(term, node.place, _declared_by(node, scope) if term == TRUE else None))
     parser.finish()
     return found
 
 
-def completed(assumptions: Sequence[Formula], scope: Scope, place: Place) -> tuple[Formula, ...]:
+def completed(
+    assumptions: Sequence[Formula], show: Formula, scope: Scope, place: Place
+) -> tuple[Formula, ...]:
     """With what the notation implies, unless it was written too."""
+    setting = scope.setting
+    may_lack_erm = setting is not None and setting.loss is not None and not setting.finite
+    if may_lack_erm and any(LEARNER in formula.term.free for formula in (*assumptions, show)):
+        assumptions = [Formula(IS_LOSS_ERM_RULE, place, is_implied=True), *assumptions]
+        scope.warnings.append("With `erm`, it is assumed that some member has the least training error.")
     written = {
         part for one in assumptions if not one.is_implied for part in conjuncts(without_marks(one.term))
     }
@@ -241,6 +270,7 @@ def _stated(node: Node, elaborator: Elaborator, is_assumed: bool) -> Term:
     check_ranges(node, lambda n: scope.knows(n) or scope.definition(n) or n in scope.numbers, not is_assumed)
     term = elaborator.typed(node, BOOL)
     check_constants(term, node.place, is_assumed)
-    if scope.setting:
+    scope.refuse_random(term, node)
+    if scope.setting or scope.context.current.sources:
         check_random_variables(term, node.place)
     return term

@@ -5,12 +5,15 @@ from __future__ import annotations
 from ...faults import InputError
 from ...kernel import build
 from ...kernel.sorts import BOOL, REAL, pair_type
-from ...kernel.terms import Term, op, replace
-from ..model.kinds import follows, function_of, kind_named
-from ..model.setting import RISK, TRAINING_ERROR, on
-from ..model.strictness import applied, needing
+from ...kernel.terms import Def, Term, Var, op, replace
+from ..model.kinds import follows, function_of, is_class, kind_named
+from ..model.randomness import replacing
+from ..model.setting import RISK, TRAINING_ERROR, ZERO_ONE, on
+from ..model.standard_definitions import MEASURABLE_CLASS, MEASURABLE_LEARNER
+from ..model.strictness import applied, needing, requiring, without_marks
 from ..syntax.tree import Node
 from .reader import Reader
+from .vector_terms import as_term, as_vector
 
 
 def _hypothesis(reader: Reader, node: Node) -> Term:
@@ -22,27 +25,86 @@ def _current(reader: Reader, names: str, what: str, node: Node) -> list[Term]:
     return [reader.scope.context.hidden(name, what, node) for name in names]
 
 
+def _standard(reader: Reader, constant: Def) -> Term:
+    own = on(reader.scope.point, constant)
+    return reader.scope.for_this_loss(own) if isinstance(own, Def) else own
+
+
 def risk(reader: Reader, node: Node, hypothesis: Node) -> Term:
     given = _current(reader, "D", "`R(…)`", node)
-    return on(reader.scope.point, RISK)(*given, _hypothesis(reader, hypothesis))
+    return _standard(reader, RISK)(*given, _hypothesis(reader, hypothesis))
 
 
-def training_error(reader: Reader, node: Node, hypothesis: Node) -> Term:
-    given = _current(reader, "mS", "`Rhat(…)`", node)
-    return on(reader.scope.point, TRAINING_ERROR)(*given, _hypothesis(reader, hypothesis))
+def training_error(reader: Reader, node: Node, hypothesis: Node, other: Node | None = None) -> Term:
+    reader.scope.require_setting("`Rhat(…)`", node)
+    given = _current(reader, "mS", "`Rhat(…)`", node) if other is None else sized_sample(reader, other)
+    return _standard(reader, TRAINING_ERROR)(*given, _hypothesis(reader, hypothesis))
 
 
-def over_samples(reader: Reader, node: Node, body: Node) -> Term:
-    is_event = node.text == "Pr"
-    sampling = op("iid", *_current(reader, "Dm", "`Pr[…]`" if is_event else "`E[…]`", node))
-    with reader.scope.block(), reader.scope.context.drawing() as sample:
-        inside = reader.typed(body, BOOL if is_event else REAL)
-    return op("prob" if is_event else "mean", sampling, function_of(sample, inside))
+def loss(reader: Reader, node: Node, hypothesis: Node, example: Node) -> Term:
+    reader.scope.require_setting("`loss(…)`", node)
+    arguments = (
+        _hypothesis(reader, hypothesis),
+        reader.typed(example, kind_named("examples", reader.scope.point)),
+    )
+    return _standard(reader, ZERO_ONE)(*arguments)
+
+
+def measurable(reader: Reader, function: Term) -> Term:
+    """For a class, a learner or a hypothesis, it is said of their losses."""
+    if is_class(function.type):
+        point = function.type.args[0].args[0]
+        return (
+            _standard(reader, MEASURABLE_CLASS)
+            if point == reader.scope.point
+            else on(point, MEASURABLE_CLASS)
+        )(function)
+    losses = _standard(reader, ZERO_ONE)
+    if function.type == kind_named("learners", reader.scope.point):
+        return on(reader.scope.point, MEASURABLE_LEARNER)(losses, function)
+    is_hypothesis = isinstance(losses, Var) and function.type == losses.type.args[0]
+    return op("measurable", losses(function) if is_hypothesis else function)
+
+
+def own_size(reader: Reader, sample: Term) -> Term | None:
+    """That of a drawn sample, with some examples replaced or not."""
+    head, arguments = build.spine(without_marks(sample))
+    if len(arguments) == 3 and head == replacing(sample.type.args[1]):
+        return own_size(reader, arguments[0])
+    return reader.scope.sizes.get(head) if not arguments else None
+
+
+def sized_sample(reader: Reader, node: Node) -> list[Term]:
+    """The size of a sample, and the sample."""
+    kind = kind_named("samples", reader.scope.point)
+    if node.kind != "name" or reader.scope.knows(node.text):
+        sample = reader.term(node)
+        if sample.type == kind and (size := own_size(reader, sample)) is not None:
+            return [size, sample]
+    return [reader.scope.context.hidden("m", "a sample", node), reader.typed(node, kind)]
+
+
+def replaced(reader: Reader, whole: Node, index: Node, value: Node) -> Term:
+    """A sample or a vector, with another member in one place."""
+    place = reader.typed(index, REAL)
+    is_sample = whole.is_name("S") and not reader.scope.knows("S")
+    if not is_sample and (found := as_vector(reader.term(whole))) is not None:
+        entries = replacing(REAL)(found.entries, place, reader.typed(value, REAL))
+        within = build.integer_range(1, found.dimension)(place)
+        return requiring(within, as_term(found._replace(entries=entries)))
+    size, sample = sized_sample(reader, whole)
+    kind = sample.type.args[1]
+    return requiring(
+        build.integer_range(1, size)(place), replacing(kind)(sample, place, reader.typed(value, kind))
+    )
 
 
 def fresh_example(reader: Reader, node: Node) -> Term:
     scope, (*names, body) = reader.scope, node.children
     (distribution,) = _current(reader, "D", "a fresh example", node)
+    scope.require_labels("a fresh point", node)
+    if len(names) > 2:
+        raise InputError("a fresh example has a point and a label, and no more names", names[2].place)
     if len(names) == 2 and names[0].text == names[1].text:
         raise InputError("the point and its label need different names", names[1].place)
     example = scope.context.new_variable(names[0].text, pair_type(scope.point, BOOL))
@@ -53,7 +115,10 @@ def fresh_example(reader: Reader, node: Node) -> Term:
                 raise InputError(f"`{name.text}` belongs to the setting; choose another name", name.place)
             values[scope.bind(name, part.type)] = part
         inside = reader.typed(body, BOOL if node.text == "prob" else REAL)
-    return op(node.text, distribution, function_of(example, replace(inside, values)))
+    inside = replace(inside, values)
+    if node.text == "variance":
+        inside = (inside - op("mean", distribution, function_of(example, inside))) ** 2
+    return op("prob" if node.text == "prob" else "mean", distribution, function_of(example, inside))
 
 
 def under(reader: Reader, node: Node) -> Term:
@@ -82,12 +147,20 @@ def learner(reader: Reader, node: Node, body: Node) -> Term:
 
 
 def uniform(reader: Reader, points: Node, labels: Node) -> Term:
+    reader.scope.require_labels("`uniform(…)`", points)
     members, hypothesis = _hypothesis(reader, points), _hypothesis(reader, labels)
     example = build.function("u", reader.scope.point, lambda u: op("pair", u, hypothesis(u)), hypothesis)
     return needing([hypothesis], op("uniform", members, example))
 
 
 def sample_part(reader: Reader, node: Node, name: str, index: Node) -> Term:
-    """`x[i]` or `y[i]`."""
-    (sample,) = _current(reader, "S", f"`{name}[…]`", node)
+    """`x[i]`, `y[i]` or `S[i]`."""
+    size, sample = _current(reader, "mS", f"`{name}[…]`", node)
+    if name == "S":
+        return example_at(size, sample, reader.typed(index, REAL))
+    reader.scope.require_labels(f"`{name}[…]`", node)
     return op("fst" if name == "x" else "snd", applied(sample, reader.typed(index, REAL)))
+
+
+def example_at(size: Term, sample: Term, place: Term) -> Term:
+    return requiring(build.integer_range(1, size)(place), applied(sample, place))

@@ -36,12 +36,13 @@ from ..syntax.tree import Cursor, Node
 from .binders import abstracted, introduce
 from .definitions import read_parameters
 from .elaborate import Elaborator
+from .random_lines import read_draw
 from .scope import Scope
 from .vector_terms import as_vector, entries_of
 
 MAX_BLOCK_DEPTH = 20
 
-_STEP_WORDS = ("fix", "suppose", "take", "obtain", "case")
+_STEP_WORDS = ("fix", "suppose", "take", "obtain", "case", "draw")
 _Groups = deque[list[Line]]  # each step that is yet to be read: its first line, and those of further links
 
 
@@ -136,6 +137,8 @@ class ProofReader:
             match word:
                 case "let":
                     read_let(parser, self.elaborator)
+                case "draw":
+                    read_draw(parser, self.elaborator)
                 case "cite":
                     steps.append(Cite(self._step_name(parser), self._formula(parser.final_expression())))
                 case "fix":
@@ -171,7 +174,10 @@ class ProofReader:
         return steps
 
     def _formula(self, node: Node) -> Formula:
-        return Formula(self.elaborator.typed(node, BOOL), node.place)
+        return self._step(self.elaborator.typed(node, BOOL), node.place)
+
+    def _step(self, term: Term, place: Place) -> Formula:
+        return Formula(term, place, sources=self.scope.context.current.sources)
 
     def _introduced(self, ranges: Ranges) -> tuple[tuple[Var, ...], list[Term]]:
         """New variables, and what their ranges say of them."""
@@ -217,7 +223,7 @@ class ProofReader:
         name = self._step_name(parser) if parser.accept("have") and parser.ahead(1).means(":") else None
         node = parser.expression()
         if not link_lines:
-            formula = Formula(self._stated(node, parser), node.place)
+            formula = self._step(self._stated(node, parser), node.place)
             by = self._references(parser)
             if line.word == "have" and not by and groups and groups[0][0].indent > line.indent:
                 return Have(name, formula, (), self._block(line, groups))
@@ -258,7 +264,7 @@ class ProofReader:
             if relation.text != "eq" or as_vector(self.elaborator.term(left)) is None:
                 self.elaborator.typed(left, REAL)
             term = self.elaborator.link(left, relation, right)
-            links.append(Link(Formula(term, stretch(relation.place, right.place)), by))
+            links.append(Link(self._step(term, stretch(relation.place, right.place)), by))
             left = right
         return links
 

@@ -11,10 +11,12 @@ from pathlib import Path
 from ...faults import InputError
 from ...kernel.build import FALSE, TRUE
 from ...kernel.sorts import REAL, Type, set_type
-from ...kernel.terms import Term, Var, op
+from ...kernel.terms import Def, Term, Var, op
 from ..model.claims import Definition, Formula
 from ..model.class_terms import BUILT_IN
 from ..model.kinds import follows, is_kind
+from ..model.losses import with_any_loss
+from ..model.randomness import Source
 from ..model.setting import BEST, HIDDEN, LEARNER, POINT, H, M, Setting, on
 from ..model.strictness import without_marks
 from ..model.vectors import use_of
@@ -26,7 +28,7 @@ from .current import Context
 
 _CONSTANTS = {"pi": op("pi"), "true": TRUE, "false": FALSE}
 _FIXED = (*_CONSTANTS, "inf", "ℕ", "ℤ", "ℝ")
-_OVER_SAMPLE = ("`Pr[…]`", "`E[…]`")
+_OVER_SAMPLE = ("`Pr[…]`", "`E[…]`", "`Var[…]`")
 SETTING_NAMES = (*HIDDEN, "erm", "best")
 
 
@@ -65,6 +67,8 @@ class Scope:
     infers_sequences: bool = False
     inferred: list[Formula] = field(default_factory=list)  # the declarations of those sequences
     free_indices: list[Node] = field(default_factory=list)  # at which they are read
+    sizes: dict[Term, Term] = field(default_factory=dict)  # of the samples that are drawn beside S
+    _outcomes: set[Var] = field(default_factory=set)  # of all that `random` and `draw` have declared
     _ever_bound: set[str] = field(default_factory=set)
     _parameters: set[str] = field(default_factory=set)  # of the classes written out in the claim
     _local: dict[str, Node] = field(default_factory=dict)  # the names that steps and `let`s have introduced
@@ -93,6 +97,42 @@ class Scope:
     def definition(self, name: str) -> Definition | InputError | None:
         """The definition that the name stands for here, if any."""
         return None if self.knows(name) else self.find_definition(name)
+
+    def add_sources(self, *sources: Source) -> None:
+        self._outcomes.update(source.outcome for source in sources)
+        self.context.draw(*sources)
+        self.doubts.ranged.update(name for one in sources for name in one.outcome.name.split(","))
+
+    def is_random(self, name: str) -> bool:
+        if name == "S" and self.setting is not None and not self.knows(name):
+            return True
+        return name in self.meanings and any(
+            name in outcome.name.split(",") for outcome in self._outcomes & self.meanings[name].free
+        )
+
+    def refuse_random(self, term: Term, node: Node) -> None:
+        for outcome in sorted(self._outcomes & term.free, key=lambda outcome: outcome.name):
+            names = " or ".join(f"`{name}`" for name in outcome.name.split(","))
+            if all(source.outcome != outcome for source in self.context.current.sources):
+                raise InputError(f"{names} was drawn before `D` or `m` changed; draw it anew", node.place)
+            raise InputError(
+                f"this depends on {names}, which is random; here it may stand only inside a `Pr[…]`, "
+                "`E[…]` or `Var[…]` that is over it",
+                node.place,
+            )
+
+    def require_labels(self, what: str, node: Node) -> None:
+        if self.setting is not None and self.setting.loss is not None:
+            raise InputError(
+                f"{what} speaks of points and labels, but with a `loss` hypotheses and examples are of any "
+                "kind; write `loss(h, z)`, or leave the loss out of `given`",
+                node.place,
+            )
+
+    def for_this_loss(self, constant: Def) -> Term:
+        """A definition in which R, Rhat and `loss` follow the setting."""
+        has_loss = self.setting is not None and self.setting.loss is not None
+        return with_any_loss(constant, self.point) if has_loss else constant
 
     def is_abbreviation(self, name: str) -> bool:
         return name in self.meanings
@@ -125,7 +165,7 @@ class Scope:
             return Role.NUMBER
         if self._is_given(name):
             return Role.OBJECT
-        if self.setting and name in ("x", "y"):
+        if self.setting and name in ("x", "y", "S"):
             return Role.SAMPLE_PART
         found = self.find_definition(name)
         if isinstance(found, Definition) and not found.parameters:
@@ -143,7 +183,7 @@ class Scope:
         self.refuse_in_class(what, node)
         if self.setting is None:
             needed = "given finite H" if finite else "given H"
-            note = "; it is over the sample, and nothing else is random" if what in _OVER_SAMPLE else ""
+            note = "; or say before it what is random, as in `random U in [0, 1]`" * (what in _OVER_SAMPLE)
             raise InputError(f"{what} needs the learning setting: add `{needed}`{note}", node.place)
         if finite and not self.setting.finite:
             raise InputError(f"{what} needs a finite class: write `given finite H`", node.place)

@@ -46,13 +46,14 @@ def _read_claim(formula: str, assume: str, given: str, scope: Scope) -> Claim:
     assumptions, names_class = _head(assume, given, elaborator)
     show = statement_of(_text(formula, "formula")(scope).final_expression(), elaborator)
     scope.check_readings()
+    assumed = completed(assumptions, show, scope, show.place)
     warnings = tuple(dict.fromkeys(scope.warnings))
     claim = Claim(
         "claim",
         show.place,
         show,
         scope.setting,
-        completed(assumptions, scope, show.place),
+        assumed,
         warnings=warnings,
         names_class=names_class,
     )

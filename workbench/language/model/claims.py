@@ -8,13 +8,17 @@ from dataclasses import dataclass, field, replace
 from ...faults import InputError, Place
 from ...kernel.statement import Statement
 from ...kernel.terms import Def, Term, Var
+from .randomness import RandomLine, Source
 from .setting import Setting
 from .strictness import without_marks
 
 VERDICTS = ("proved", "conditional", "refuted", "rejected", "unknown", "error")
 RULES = ("inclusion", "complement", "union_bound", "independence", "markov", "hoeffding")
 # A claim or a step may take one of these names, and then hides the rule.
-FURTHER_RULES = ("linearity", "induction", "counting", "quantile", "relabelling", "telescoping")
+FURTHER_RULES = (
+    *("linearity", "induction", "counting", "quantile", "relabelling", "telescoping"),
+    *("conditioning", "symmetry", "chebyshev", "hoeffding_lemma", "mcdiarmid"),
+)
 # Each stands for the bundled theorems whose names start so, unless a claim or a step takes the name.
 INEQUALITIES = ("cauchy_schwarz", "triangle", "jensen")
 # The hints of a definition's λs end in these, so that a use can be printed as it was written.
@@ -27,6 +31,7 @@ class Formula:
     place: Place
     declares: Var | None = None  # set for an assumption such as `g in X -> R`, whose term is `true`
     is_implied: bool = False  # it was not written: a dimension is a natural number, a series converges
+    sources: tuple[Source, ...] = ()  # of a step: what has been drawn before it, beside the sample
 
 
 @dataclass(frozen=True)
@@ -131,6 +136,7 @@ class Claim:
     marked: Claim | None = None
     # Why the proof's last step, which stands for the rest of it, could not be read; and where.
     unread: tuple[str, Place] | None = None
+    randomness: tuple[RandomLine, ...] = ()  # the assumptions that these lines stand for are implied ones
 
     def unmarked(self) -> Claim:
         plain = without_marks(self)

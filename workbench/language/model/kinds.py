@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...kernel.build import coordinates_of, rational
 from ...kernel.sorts import BOOL, REAL, Type, function_type, match_type, set_type, substitute_type
 from ...kernel.terms import Lam, Term, Var, lam
-from .setting import HIDDEN, HYPOTHESIS, LEARNER, POINT, SAMPLE, D, H
+from .setting import EXAMPLE, HIDDEN, HYPOTHESIS, LEARNER, POINT, SAMPLE, D, H
 
 SEQUENCE = function_type(REAL, REAL)
 
@@ -17,6 +17,7 @@ _KINDS = {
     "distributions": D.type,
     "learners": LEARNER.type,
     "samples": SAMPLE,
+    "examples": EXAMPLE,
     "sequences": SEQUENCE,
 }
 _DESCRIPTIONS = {

@@ -17,6 +17,7 @@ from ...kernel.build import (
     integer_range,
     is_integer,
     is_natural,
+    is_subset,
     open_function,
 )
 from ...kernel.sorts import REAL
@@ -45,6 +46,29 @@ def series(first: Term, summand: Term) -> Term:
     """The supremum of the partial sums."""
     below = function("n", REAL, lambda n: -op("sum", integer_range(first, n), summand), first, summand)
     return -op("inf", NATURALS, below)
+
+
+def finite_parts(members: Term) -> Lam:
+    return function("B", members.type, lambda B: conj(is_subset(B, members), op("finite", B)), members)
+
+
+def series_over(members: Term, summand: Term) -> Term:
+    """The supremum of the sums over the finite parts of a set."""
+    below = function("B", members.type, lambda part: -op("sum", part, summand), summand)
+    return -op("inf", finite_parts(members), below)
+
+
+def as_series_over(infimum: Term) -> tuple[Term, Term] | None:
+    """The set and the summand of the series over a set whose negative this is."""
+    match infimum:
+        case Op("inf", (parts, Lam(_, Op("neg", (Op("sum", (Bound(0), _)),))) as below)) if not infimum.loose:
+            part, value = open_function(below, parts)
+            summand = value.children[0].children[1]
+            match parts(part):
+                case Op("and", (Op("forall", (Lam(_, Op("implies", (_, App(members, Bound(0))))),)), _)):
+                    is_plain = not members.loose and part not in summand.free
+                    return (members, summand) if is_plain and parts == finite_parts(members) else None
+    return None
 
 
 def as_series(infimum: Term) -> tuple[Term, Term] | None:

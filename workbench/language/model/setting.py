@@ -15,6 +15,7 @@ from ...kernel.build import (
     implies,
     indicator,
     integer_range,
+    is_countable,
     is_natural,
     le,
     ne,
@@ -30,7 +31,7 @@ from ...kernel.sorts import (
     pair_type,
     set_type,
 )
-from ...kernel.terms import Def, Op, Term, Var, lam, op, retype, subterms
+from ...kernel.terms import Def, Op, Term, Var, lam, op, replace, retype, subterms
 
 POINT = Type("X")
 HYPOTHESIS = set_type(POINT)
@@ -46,7 +47,9 @@ S = Var("S", SAMPLE)
 LEARNER = Var("erm", function_type(REAL, SAMPLE, HYPOTHESIS))
 TARGET = Var("f", HYPOTHESIS)
 BEST = Var("best", HYPOTHESIS)
-SETTING_VARIABLES = (D, M, H, LEARNER, TARGET, BEST)
+# Under another loss than 0/1, a claim cannot look into hypotheses and examples, so they may code anything.
+LOSS = Var("loss", function_type(HYPOTHESIS, EXAMPLE, REAL))
+SETTING_VARIABLES = (D, M, H, LEARNER, TARGET, BEST, LOSS)
 # What a formula may leave unwritten, in the order in which a definition takes them.
 HIDDEN = {"D": D, "H": H, "m": M, "S": S, "f": TARGET}
 
@@ -63,6 +66,11 @@ def errs(hypothesis: Term, example: Term) -> Term:
 _mistakes = op("sum", integer_range(1, M), lam(_i, indicator(errs(_h, S(_i)))))
 RISK = Def("R", lam(D, lam(_h, op("prob", D, lam(_z, errs(_h, _z))))))
 TRAINING_ERROR = Def("Rhat", lam(M, lam(S, lam(_h, _mistakes / M))))
+ZERO_ONE = Def("loss", lam(_h, lam(_z, indicator(errs(_h, _z)))))
+_losses = op("sum", integer_range(1, M), lam(_i, LOSS(_h, S(_i))))
+LOSS_RISK = Def("R", lam(LOSS, lam(D, lam(_h, op("mean", D, lam(_z, LOSS(_h, _z)))))))
+LOSS_TRAINING_ERROR = Def("Rhat", lam(LOSS, lam(M, lam(S, lam(_h, _losses / M)))))
+COUNTABLE = Def("countable", lam(H, is_countable(H)))
 
 
 def risk(hypothesis: Term) -> Term:
@@ -85,6 +93,8 @@ def expectation(quantity: Term) -> Term:
 _fits_best = forall(_h, implies(H(_h), le(training_error(ERM), training_error(_h))))
 IS_ERM_RULE = forall(S, implies(op("carrier", SAMPLING, S), conj(H(ERM), _fits_best)))
 IS_BEST = conj(H(BEST), forall(_h, implies(H(_h), le(risk(BEST), risk(_h)))))
+_ANY_LOSS = {RISK: LOSS_RISK(LOSS), TRAINING_ERROR: LOSS_TRAINING_ERROR(LOSS)}
+IS_LOSS_ERM_RULE, IS_LOSS_BEST = replace(IS_ERM_RULE, _ANY_LOSS), replace(IS_BEST, _ANY_LOSS)
 TARGET_LABELS = forall(_z, implies(op("carrier", D, _z), eq(TARGET(op("fst", _z)), op("snd", _z))))
 
 
@@ -101,7 +111,7 @@ def _retyped(_term_id: int, term: Term, point: Type) -> Term:
 
 def point_of(kind: Type) -> Type | None:
     """The type of points, from that of a hypothesis, a class, a sample or a distribution of examples."""
-    for pattern in (H.type, SAMPLE, D.type, LEARNER.type, HYPOTHESIS):
+    for pattern in (H.type, SAMPLE, D.type, LEARNER.type, LOSS.type, HYPOTHESIS):
         found: dict[Type, Type] = {}
         if match_type(pattern, kind, found):
             return found[POINT]
@@ -127,14 +137,21 @@ class Setting:
     realizable: bool = False
     point: Type = POINT
     has_class: bool = True  # False for `given X`, which has a distribution and a sample but no H
+    countable: bool = False
+    loss: Term | None = None  # the set of its values, if it is not the 0/1 loss
 
     @property
     def assumptions(self) -> tuple[Term, ...]:
+        """With any loss, only a finite class need have a member of least training error."""
+        erm, best = (IS_ERM_RULE, IS_BEST) if self.loss is None else (IS_LOSS_ERM_RULE, IS_LOSS_BEST)
         parts = (
             is_natural(M),
             ge(M, 1),
-            *((exists(_h, H(_h)), IS_ERM_RULE) if self.has_class else ()),
-            *((op("finite", H), IS_BEST) if self.finite else ()),
+            *(() if self.loss is None else (forall(_h, forall(_z, self.loss(LOSS(_h, _z)))),)),
+            *((exists(_h, H(_h)),) if self.has_class else ()),
+            *((erm,) if self.has_class and (self.loss is None or self.finite) else ()),
+            *((op("finite", H), best) if self.finite else ()),
+            *((COUNTABLE(H),) if self.countable else ()),
             *((H(TARGET), TARGET_LABELS) if self.realizable else ()),
         )
         return tuple(on(self.point, part) for part in parts)
@@ -142,7 +159,8 @@ class Setting:
 
 @cache
 def _given(point: Type) -> frozenset[Term]:
-    return frozenset(part for whole in Setting(True, True, point).assumptions for part in conjuncts(whole))
+    wholes = (*Setting(True, True, point).assumptions, on(point, IS_LOSS_ERM_RULE), on(point, IS_LOSS_BEST))
+    return frozenset(part for whole in wholes for part in conjuncts(whole))
 
 
 @lru_cache(maxsize=4096)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from ...kernel.build import anything, conj, eq, exists, forall, ge, implies, integer_range, is_natural
-from ...kernel.sorts import REAL, function_type
+from ...kernel.sorts import REAL, function_type, pair_type
 from ...kernel.terms import App, Def, Term, Var, lam, op
 from .claims import HIDDEN_MARK, WRITTEN_MARK, Definition
 from .kinds import SEQUENCE, function_of, is_class
-from .setting import EXAMPLE, HYPOTHESIS, POINT, H, M, S, on
+from .setting import EXAMPLE, HYPOTHESIS, LEARNER, LOSS, POINT, SAMPLE, H, M, S, on
 
 
 def _relabelled() -> Definition:
@@ -20,18 +20,33 @@ def _relabelled() -> Definition:
     return Definition(Def("relabelled", body), ("m",), ("S", "h"))
 
 
-def _measurable_class() -> Def:
+def _measurable_class(has_loss: bool) -> Def:
     """Each member is measurable, and is a pointwise limit of members from one countable part of the class."""
-    h, u, k, start = Var("h", HYPOTHESIS), Var("u", POINT), Var("k"), Var("n")
+    h, u, z, k, start = Var("h", HYPOTHESIS), Var("u", POINT), Var("z", EXAMPLE), Var("k"), Var("n")
     part, pick = Var("g", function_type(REAL, HYPOTHESIS)), Var("j", SEQUENCE)
     from_part = forall(k, implies(is_natural(k), conj(is_natural(pick(k)), H(part(pick(k))))))
     agrees = forall(k, implies(is_natural(k), implies(ge(k, start), eq(part(pick(k))(u), h(u)))))
-    is_limit = exists(pick, conj(from_part, forall(u, exists(start, agrees))))
-    body = exists(part, forall(h, implies(H(h), conj(op("measurable", h), is_limit))))
-    return Def("measurable", function_of(H, body, "H" + WRITTEN_MARK))
+    converges = forall(u, exists(start, agrees))
+    if has_loss:
+        converges = forall(z, op("limit", LOSS(h, z), lam(k, LOSS(part(pick(k)), z))))
+    is_limit = exists(pick, conj(from_part, converges))
+    body = exists(
+        part, forall(h, implies(H(h), conj(op("measurable", LOSS(h) if has_loss else h), is_limit)))
+    )
+    whole = function_of(H, body, "H" + WRITTEN_MARK)
+    return Def("measurable", function_of(LOSS, whole, LOSS.name + HIDDEN_MARK) if has_loss else whole)
 
 
-MEASURABLE_CLASS = _measurable_class()
+def _measurable_learner() -> Def:
+    """The loss of its output is measurable in the sample and the example together."""
+    rule, both = Var("A", LEARNER.type), Var("p", pair_type(SAMPLE, EXAMPLE))
+    body = forall(M, op("measurable", lam(both, LOSS(rule(M, op("fst", both)), op("snd", both)))))
+    whole = function_of(rule, body, "A" + WRITTEN_MARK)
+    return Def("measurable", function_of(LOSS, whole, LOSS.name + HIDDEN_MARK))
+
+
+MEASURABLE_CLASS, MEASURABLE_LOSSES = _measurable_class(False), _measurable_class(True)
+MEASURABLE_LEARNER = _measurable_learner()
 STANDARD_DEFINITIONS = {"relabelled": _relabelled()}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 
 from ...faults import InputError, Place
 from ..operators import ATOM, IFF, RANGE
@@ -15,7 +16,7 @@ from .tree import Cursor, Node, Role, Vocabulary
 Ranges = list[tuple[Node, ...]]  # each name, with its range if it has one
 
 _MAX_KIND_DEPTH = 20
-_OF_FRESH_EXAMPLE = {"P": "prob", "Pr": "prob", "E": "mean", "𝔼": "mean"}
+_AVERAGES = {"P": "prob", "Pr": "prob", "E": "mean", "𝔼": "mean", "Var": "variance"}
 
 
 class BinderGrammar(Cursor, ABC):
@@ -211,9 +212,9 @@ class BinderGrammar(Cursor, ABC):
                 self.expect(":", "after the distribution")
                 body = self.expression()
             return self.node("under", "", start, distribution, body)
-        if name in _OF_FRESH_EXAMPLE and self.next.means("[", "(", "{"):
+        if name in _AVERAGES and self.next.means("[", "(", "{"):
             if self._colon_ahead():
-                return self._fresh(name, start)
+                return self._drawn(name, start) if self.ahead(2).means("~") else self._fresh(name, start)
             holds_event = any(self.tokens[i].means(*RELATIONS, "in") for i in self.enclosed_by(self.at))
             if name == "P" and holds_event and self.role(name) not in (Role.OBJECT, Role.NUMBERS):
                 raise InputError(
@@ -233,14 +234,41 @@ class BinderGrammar(Cursor, ABC):
         return self._bound(word, start, ranges, body)
 
     def _fresh(self, word: str, start: int) -> Node:
+        """`E[V: …]` for random variables, and `E[u, v: …]` for a fresh example."""
         with self._in_brackets():
-            names = [self.name("a name for the fresh point")]
-            if self.accept(","):
-                names.append(self.name("a name for its label"))
-            self.expect(":", f"as in `{word}[u: …]` or `{word}[u, v: …]`")
-            with self.binding([(name,) for name in names], Role.OBJECT):
+            names = [self.name("a random variable, or a name for the fresh point")]
+            while self.accept(","):
+                names.append(self.name("another name"))
+            self.expect(":", f"as in `{word}[V: …]` or `{word}[u, v: …]`")
+            fresh: Ranges = [(name,) for name in names if not self.vocabulary.is_random(name.text)]
+            with self.binding(fresh, Role.OBJECT):
                 body = self.expression()
-        return self.node("fresh", _OF_FRESH_EXAMPLE[word], start, *names, body)
+        return self.node("fresh", _AVERAGES[word], start, *names, body)
+
+    def _drawn(self, word: str, start: int) -> Node:
+        with self._in_brackets():
+            name = self.name("a name for the draw")
+            self.take()
+            law = self.expression(RANGE)
+            self.expect(":", "after the distribution")
+            is_number = (law.kind, law.text) == ("call", "bernoulli")
+            bound: Ranges = [] if name.text == "S" and self.vocabulary.is_random("S") else [(name,)]
+            with self.binding(bound, Role.NUMBER if is_number else Role.OBJECT):
+                body = self.expression()
+        return self.node("drawn", _AVERAGES[word], start, name, law, body)
+
+    def indexed_name(self) -> tuple[Node, Node | None]:
+        """`U`, or `Z[i]` with its index."""
+        token, name = self.next, self.name("the name of a random variable")
+        if len(token.below) == 1 and any(
+            word.means("for") and index.means(token.below[0].text) for word, index in pairwise(self.tokens)
+        ):
+            return name._replace(text=token.base), Node("name", token.below[0].text, token.place)
+        if (opening := self.accept("[")) is None:
+            return name, None
+        index = self.name("a name for the index")
+        self.close(opening)
+        return name, index
 
     def _built_set(self) -> Node | None:
         """`{u in T: P}` or `{TERM for k in T}`, if the brace ahead opens one."""

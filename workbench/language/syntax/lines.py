@@ -15,7 +15,7 @@ from .names import CLAIM_WORDS, FILE_WORDS, RESERVED
 from .risks import with_standard_names
 from .tokens import RELATIONS, Token, nesting, scan, stretch
 
-_TRAILING = (*RELATIONS, *"+-*/^,;:", "..", "->", "and", "or", "not", "implies", "iff", "in", "by", "where")
+_TRAILING = (*RELATIONS, *"+-*/^,;:~", "..", "->", "and", "or", "not", "implies", "iff", "in", "by", "where")
 _OPENING = re.compile(r"([\s\ufeff]*)([\w']*)")
 _STATEMENT_WORDS = FILE_WORDS | CLAIM_WORDS
 _SYMBOL = re.compile(r"\\?[\w.]+|\S")

@@ -46,9 +46,10 @@ BINDING_FUNCTIONS = ("sum", "min", "max", "inf", "sup", "some", "function")
 FURTHER_FUNCTIONS = ("indicator", "finite", "measurable", "uniform", "learner")
 # A file may define these anew.
 VECTOR_FUNCTIONS = ("dot", "norm", "convex", "lipschitz", "subgradient")
+RANDOM_FUNCTIONS = ("Var", "signs", "bernoulli", "loss", "replaced", "countable")
 SET_OPERATIONS = ("union", "intersect")
 ACCENTS = ("hat", "bar", "tilde", "star", "bold", "cal")
-KIND_WORDS = ("X", "hypotheses", "classes", "distributions", "learners", "samples", "sequences")
+KIND_WORDS = ("X", "hypotheses", "classes", "distributions", "learners", "samples", "examples", "sequences")
 NUMBER_SETS = {"N": "N", "Z": "Z", "R": "R", "ℕ": "N", "ℤ": "Z", "ℝ": "R"}
 
 FILE_WORDS = frozenset(("claim", "class", "use", "define"))

@@ -13,6 +13,7 @@ from .names import (
     FUNCTIONS,
     FURTHER_FUNCTIONS,
     GREEK,
+    RANDOM_FUNCTIONS,
     RESERVED,
     SET_OPERATIONS,
     UNARY,
@@ -380,8 +381,12 @@ class Parser(BinderGrammar):
         role = self.role(name)
         if name == "E" and self.next.means("[") and role != Role.OBJECT:
             name = "𝔼"
-        is_further = name in (*FURTHER_FUNCTIONS, *VECTOR_FUNCTIONS) and role == Role.UNKNOWN
+        is_further = (
+            name in (*FURTHER_FUNCTIONS, *VECTOR_FUNCTIONS, *RANDOM_FUNCTIONS) and role == Role.UNKNOWN
+        )
         if is_further and name == "indicator" and self.next.means("[", "{"):
+            return self.node("call", name, start, *self._enclosed())
+        if is_further and name == "Var" and self.next.means("["):
             return self.node("call", name, start, *self._enclosed())
         is_given = self.vocabulary.is_function(name) and (role != Role.OBJECT or name == "R")
         if name in FUNCTIONS or ((is_further or is_given) and self.next.means("(")):

@@ -55,6 +55,7 @@ COMMA_IN_NUMBER = (
 
 _SPELLINGS = {
     "|": "∣",
+    "~": "∼",
     "->": "→ ↦",
     "in": "∈",
     "subset": "⊆",
@@ -77,7 +78,7 @@ _SPELLINGS = {
 _MEANINGS = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _MEANINGS |= {spelling: sign for spelling, sign in SPELLINGS.items() if spelling[0] != "\\"}
 _NAME_SIGNS = ("√", "ℕ", "ℤ", "ℝ", "𝔼", "⊤")
-_SIGNS = [*_MEANINGS, *_NAME_SIGNS, *RELATIONS, "->", "..", *"+-*/^()[]{}⌈⌉⌊⌋|,;:⟨⟩‖!"]
+_SIGNS = [*_MEANINGS, *_NAME_SIGNS, *RELATIONS, "->", "..", *"+-*/^()[]{}⌈⌉⌊⌋|,;:⟨⟩‖!~"]
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵐᵈᵏⁱˣᵀᵗ", "₀₁₂₃₄₅₆₇₈₉"
 _ON_THE_LINE = str.maketrans(_RAISED + _LOWERED + "′’", "0123456789-+nmdkixTt" + "0123456789" + "''")
 _GREEK = "".join(GREEK_LETTERS)

@@ -23,7 +23,7 @@ class Role(Enum):
     NUMBER = auto()
     NUMBERS = auto()  # a set of numbers
     OBJECT = auto()  # anything else, or what only its type will tell
-    SAMPLE_PART = auto()  # the `x` of `x[i]`
+    SAMPLE_PART = auto()  # the `x` of `x[i]`, or the `S` of `S[i]`
 
 
 class Vocabulary(Protocol):
@@ -34,6 +34,9 @@ class Vocabulary(Protocol):
 
     def note_sequence(self, member: Token, indices: int) -> None:
         """Told of an undeclared name that has bound indices. It raises, or the claim is read again."""
+
+    def is_random(self, name: str) -> bool:
+        """Whether it is the sample, or `random` or `draw` has declared it."""
 
     def is_function(self, name: str) -> bool:
         """Whether it is built in here, beside the standard functions."""
@@ -56,7 +59,8 @@ class Node(NamedTuple):
     binder: its word, or `set` or `image`; the name, perhaps its range, and the body
     kind: a word such as `X`; or `^` and the exponent; or `->` and two kinds or sets
     apply: the opening bracket; the function and its arguments         conditional: its three parts
-    fresh: prob or mean; one or two names and the body        under: the distribution and the body
+    drawn: prob, mean or variance; the name, the distribution and the body
+    fresh: the same three; the names and the body        under: the distribution and the body
     bars, set, range: the parts       tuple: its two brackets, and the parts
     class: a tuple of names, the formula and the conditions; the text spells it all
     """

@@ -7,10 +7,10 @@ from contextlib import suppress
 from itertools import permutations
 
 from ...kernel.axioms.counting import subset_size
-from ...kernel.axioms.expectation import bounded_between, bounded_operation
+from ...kernel.axioms.expectation import bounded_operation
 from ...kernel.axioms.extremes import attained, has_lower_bound, is_attained
 from ...kernel.axioms.logic import instance
-from ...kernel.axioms.quantiles import measurable_parts
+from ...kernel.axioms.measures import measurable_parts
 from ...kernel.axioms.real import integer_gap
 from ...kernel.axioms.sums import integer_sum
 from ...kernel.build import COMPARISONS, conjuncts, is_integer, is_subset, open_function, variables
@@ -19,6 +19,8 @@ from ...kernel.sorts import REAL, KernelError
 from ...kernel.terms import Lam, Num, Op, Term, Var, lam, op, subterms
 from ...kernel.theorem import Theorem
 from ..facts import Facts, Prove, apply, as_stated, introduce, split, with_facts
+from ..foundation.means import bounded_between, bounded_has_mean
+from ..foundation.sizes import bounded_sum
 from ..probability.background import background
 from ..probability.generality import without_idle_erm
 from ..probability.unfolding import meanings
@@ -28,7 +30,7 @@ from ..sums.enclosures import enclosure
 from ..sums.infima import finite_infimum
 from ..sums.recurrences import recurrences
 from ..sums.set_shapes import guard_and_rest, is_range, set_of, size_rules
-from ..sums.sum_facts import only_terms, swapped
+from ..sums.sum_facts import only_terms
 from .method import Search
 from .rearranging import rearranged
 
@@ -83,10 +85,15 @@ def _instances(goal: Term, facts: Facts) -> Iterator[Theorem]:
         case Op("bounded", (distribution, quantity)):
             with suppress(KernelError):
                 yield bounded_operation(distribution, quantity)
-            yield from swapped(Op("mean", (distribution, quantity)))
+            x, body = open_function(quantity, goal)
+            if is_op(body, "sum") and x not in body.args[0].free:
+                y, entry = open_function(body.args[1], goal, x)
+                yield bounded_sum(distribution, body.args[0], lam(y, lam(x, entry)))
             low, high = enclosure(quantity, facts)
             ends = (Num(0), Num(1)) if low is None or high is None else (low, high)
             yield bounded_between(distribution, quantity, *ends)
+        case Op("integrable", args):
+            yield bounded_has_mean(*args)
         case Op("finite", (members,)):
             for form in _forms(members, facts):
                 yield from size_rules(form)

@@ -7,16 +7,15 @@ from dataclasses import replace as changed
 from functools import partial, reduce
 from itertools import permutations, product
 
-from ...kernel.axioms.expectation import markov
 from ...kernel.axioms.logic import definition
-from ...kernel.axioms.probability import union_bound
-from ...kernel.axioms.sampling import independence, independent_product, sample_mean
 from ...kernel.build import disj, gt, open_function, rational
 from ...kernel.terms import Op, Term, Var, lam, op, replace, subterms
 from ...kernel.theorem import Theorem, generalize
 from ...language.model.setting import RISK, D, M, is_use_of, on
 from ..arithmetic.prover import normal_form
 from ..facts import Facts, apply, at_terms, successes, with_facts
+from ..foundation.events import markov, union_bound
+from ..foundation.samples import independence, independent_product, sample_mean
 from ..probability.averages import Average, averages, of_one_draw, tail_on_a_range, total_of
 from ..probability.background import fixed_hypothesis
 from ..probability.comparing import Comparer

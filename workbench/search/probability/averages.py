@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...kernel.axioms.expectation import bounded_between, linearity
+from ...kernel.axioms.expectation import linearity
 from ...kernel.axioms.logic import rewrite
-from ...kernel.axioms.notation import D, a, b, f, i, m, t, z
-from ...kernel.axioms.probability import inclusion, surely
-from ...kernel.axioms.sampling import S, hoeffding
+from ...kernel.axioms.notation import D, a, b, f, i, m, surely, t, z
 from ...kernel.axioms.sums import range_size, termwise
 from ...kernel.build import (
     conj,
@@ -30,6 +28,9 @@ from ...kernel.terms import Num, Op, Term, Var, lam, op, replace, subterms
 from ...kernel.theorem import Theorem, discharge, generalize
 from ..caching import lemma
 from ..facts import Facts, apply, assuming, at_terms, introduce, sure, with_facts
+from ..foundation.events import inclusion
+from ..foundation.means import bounded_between
+from ..foundation.samples import S, hoeffding
 from ..quantifiers.instances import after_one_round
 from .background import fixed_hypothesis
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ...kernel.axioms.logic import pairing
-from ...kernel.axioms.probability import probability_range
 from ...kernel.build import open_function, spine
 from ...kernel.terms import Op, Term, subterms
 from ...kernel.theorem import Theorem, generalize
 from ...language.model.setting import RISK, TARGET, TRAINING_ERROR, D, M, S, is_use_of, on
 from ..facts import at_terms
+from ..foundation.events import probability_range
 from . import setting_lemmas as lemmas
 from .setting_lemmas import FIXED
 

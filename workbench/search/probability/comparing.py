@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...kernel.axioms.probability import certainty, inclusion
 from ...kernel.terms import Term, Var
 from ...kernel.theorem import Theorem
 from ...language.model.setting import HYPOTHESIS, LEARNER, SAMPLE
 from ..facts import Facts, Prove, apply, with_facts
+from ..foundation.events import certainty, inclusion
 from .background import error_gaps
 from .generality import is_general
 

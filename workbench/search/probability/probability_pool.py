@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 
-from ...kernel.axioms.probability import complement, union_bound, union_bound_over_set
 from ...kernel.build import COMPARISONS, FALSE, TRUE, ge, le, open_function, rational
 from ...kernel.terms import Op, Term, Var, lam, op
 from ...kernel.theorem import Theorem, assume
 from ...runtime.budget import check_time
+from ..foundation.events import complement, union_bound, union_bound_over_set
 from ..solver import conclude_after_precheck
 from ..sums.linear_forms import polarities
 from ..sums.set_shapes import guard_and_rest, set_of

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...kernel.axioms.expectation import bounded_between, linearity, mean_of_indicator
+from ...kernel.axioms.expectation import linearity, mean_of_indicator
 from ...kernel.axioms.logic import definition
-from ...kernel.axioms.probability import certainty, complement, inclusion, probability_range
-from ...kernel.axioms.sampling import hoeffding, independence, sample_carrier, sample_mean
 from ...kernel.axioms.sums import integer_sum, range_size, set_size, single_term, termwise
 from ...kernel.build import (
     as_range,
@@ -46,6 +44,9 @@ from ...language.model.setting import (
 )
 from ..caching import lemma
 from ..facts import Facts, apply, assuming, introduce, sure, with_facts
+from ..foundation.events import certainty, complement, inclusion, probability_range
+from ..foundation.means import bounded_between, bounded_has_mean
+from ..foundation.samples import hoeffding, independence, sample_carrier, sample_mean
 from ..quantifiers.closing import close
 
 FIXED, DEVIATION = Var("h", HYPOTHESIS), Var("t")
@@ -211,6 +212,7 @@ def unbiased() -> Theorem:
     in_range = generalize(training_error_range(), S)
     bounded = _applied(bounded_between(SAMPLING, error, _ZERO, _ONE), (*facts, in_range))
     facts = with_facts(facts, [general, bounded])
+    facts = with_facts(facts, [_applied(bounded_has_mean(SAMPLING, average), facts)])
     both_ways = [
         _applied(linearity(SAMPLING, _ZERO, (Num(sign), Num(-sign)), (error, average)), facts)
         for sign in (1, -1)

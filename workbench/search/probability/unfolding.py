@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ...kernel.axioms.logic import extensionality, instance
-from ...kernel.axioms.sampling import sample_carrier
 from ...kernel.axioms.shattering import shatters_meaning, vc_meaning
 from ...kernel.axioms.uniform import uniform_carrier
 from ...kernel.build import as_range, spine
@@ -16,6 +15,7 @@ from ...kernel.terms import App, Lam, Lit, Op, Term
 from ...kernel.theorem import Theorem
 from ...language.model.setting import RISK, TARGET, TRAINING_ERROR, M, S, is_use_of, on
 from ..facts import at_terms
+from ..foundation.samples import sample_carrier
 from ..quantifiers.guided import Meaning
 from . import setting_lemmas as lemmas
 from .setting_lemmas import FIXED

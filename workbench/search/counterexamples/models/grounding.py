@@ -140,7 +140,7 @@ class Grounder:
                 return self._quantified(name, predicate, stack)
             case "measurable", (function,) if is_finite(function.type.args[0]):
                 return TRUE
-            case "bounded" | "vc_finite", _:
+            case "bounded" | "integrable" | "vc_finite", _:
                 return TRUE
             case "iid", _:
                 return self._draws(value(0), whole(value(1)))
