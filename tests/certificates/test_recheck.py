@@ -47,6 +47,7 @@ ESTABLISHED = {
 ALSO_STORED = {
     "waves_are_a_class": ("proved", "{1} in waves or not {1} in waves"),
     "gap_is_small": ("proved", "given H; assume h in hypotheses; h in H; show E[gap(h)] <= 1"),
+    "few_labelings": ("proved", "growth(intervals, 5) <= 16"),  # by `sauer_lemma`, then a rule of the kernel
 }
 
 

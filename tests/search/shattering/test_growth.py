@@ -111,7 +111,6 @@ FORGERIES = [
     ("intervals", lambda c: rules.growth_range(c, -1)),
     ("intervals", lambda c: rules.growth_monotone(c, 3, 2, 7)),
     ("intervals", lambda c: rules.growth_below_dimension(c, -1)),
-    ("intervals", lambda c: rules.sauer_lemma(c, 3, -1)),
     ("intervals", lambda c: rules.growth_by_regions(c, 3)),
     ("sine", lambda c: rules.growth_by_regions(c, 3)),
     ("intervals", lambda c: rules.growth_by_order(c, (4,), Var("x"), ("010",), "linear")),

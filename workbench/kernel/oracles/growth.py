@@ -15,7 +15,7 @@ from ..terms import Term, Var, op, replace
 from ..theorem import rule
 from .classes import FormulaClass, TableClass, class_data, data_of, points_of, set_term
 from .expansion import ONE, score_parts, span_rank
-from .witnesses import at_most, member_count, require_impossible
+from .witnesses import member_count, require_impossible
 
 
 def growth(family: Term, size: int) -> Term:
@@ -54,14 +54,6 @@ def growth_below_dimension(family: Term, size: int) -> Term:
     """Each subset of a shattered set is shattered."""
     reaches = implies(op("vc_finite", family), ge(op("vc", family), max(size, 1)))
     return implies(reaches, ge(growth(family, size), 2**size))
-
-
-@rule
-def sauer_lemma(family: Term, size: int, dimension: int) -> Term:
-    """With VC dimension at most d, `growth(C, n)` is at most `sum(k in 0..d: binom(n, k))`."""
-    if dimension < 0:
-        raise KernelError("a dimension is not negative")
-    return implies(at_most(family, dimension), le(growth(family, size), binomial_sum(size, dimension)))
 
 
 def score_space(data: FormulaClass) -> tuple[int, bool] | None:

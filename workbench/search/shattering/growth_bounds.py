@@ -8,7 +8,7 @@ from fractions import Fraction
 from random import Random
 
 from ...kernel.oracles.classes import FormulaClass, Point
-from ...kernel.oracles.growth import binomial_sum, growth_below_dimension, sauer_lemma
+from ...kernel.oracles.growth import binomial_sum, growth_below_dimension
 from ...kernel.theorem import detach
 from ...runtime.budget import OutOfTime, check_time, seconds_left, time_limit
 from .candidates import simple_points
@@ -18,6 +18,7 @@ from .growth_above import COUNTING, SYMBOLIC
 from .growth_finite import of_finite_domain, of_table
 from .growth_rows import Rows
 from .labeling_methods import find_labelings
+from .sauer import sauer_lemma
 
 _MAX_POINTS = 200
 # The part of the time that the VC dimension may take, so that some is left for counting.
@@ -102,8 +103,9 @@ def _by_dimension(rows: Rows) -> None:
     if upper := known.upper:
         reason = f"Sauer's lemma, as the VC dimension is at most {upper.value}."
         for size in rows.sizes:
-            theorem = detach(sauer_lemma(family, size, upper.value), upper.theorem)
-            rows.bound_above(size, binomial_sum(size, upper.value), reason, theorem)
+            if (value := binomial_sum(size, upper.value)) < rows.upper[size].value:
+                theorem = detach(sauer_lemma(family, size, upper.value), upper.theorem)
+                rows.bound_above(size, value, reason, theorem)
 
 
 def _steps(rows: Rows) -> Iterator[None]:
