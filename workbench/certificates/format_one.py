@@ -16,6 +16,7 @@ from ..search.foundation.deriving import Proof
 from ..search.foundation.means import bounded_between, bounded_has_mean
 from ..search.foundation.sizes import bounded_sum
 from ..search.shapes import is_op
+from ..search.shattering.sauer import sauer_lemma
 
 
 def with_means(definedness: tuple[Theorem, ...]) -> tuple[Theorem, ...]:
@@ -71,6 +72,7 @@ FORMER_RULES: dict[str, Callable[..., Theorem]] = {
     "certainty": events.certainty,
     "union_bound": events.union_bound,
     "hoeffding": samples.hoeffding,
+    "sauer_lemma": sauer_lemma,
     **{
         law.__name__: _on_terms(law)
         for law in (
