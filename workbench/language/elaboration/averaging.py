@@ -37,9 +37,9 @@ def over_everything(reader: Reader, node: Node, body: Node) -> Term:
             "say what it is over, as in `E[S: …]`",
             node.place,
         )
-    return _measure(
-        kind, [source for source in sources if source.outcome in inside.free] or sources[:1], inside
-    )
+    used = [source for source in sources if source.outcome in inside.free]
+    scope.refuse_random(whole := _measure(kind, used or sources[:1], inside), node)
+    return whole
 
 
 def over_names(reader: Reader, node: Node) -> Term:
@@ -92,6 +92,12 @@ def distribution(reader: Reader, node: Node) -> Term:
             return bernoulli(reader.typed(chance, REAL))
         case "operation", "pow", (one, size):
             return op("iid", distribution(reader, one), reader.typed(size, REAL))
+        case "name", "D", _ if reader.scope.context.current.is_under:
+            raise InputError(
+                "inside `under(…)` this `D` has two readings, the outer distribution and the chosen one; "
+                "draw from the one you mean outside `under`, or give it a name",
+                node.place,
+            )
         case "name", "D", _ if not reader.scope.knows("D"):
             reader.scope.require_setting("`D`", node)
             return reader.typed(node, kind_named("distributions", reader.scope.point))

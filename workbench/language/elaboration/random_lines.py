@@ -16,6 +16,7 @@ from ..model.kinds import function_of, is_kind
 from ..model.randomness import LAW_MARK, Declared, RandomLine, Source
 from ..model.sequences import components
 from ..model.setting import M
+from ..model.strictness import without_marks
 from ..operators import RANGE
 from ..syntax.parser import Parser
 from ..syntax.tree import Node
@@ -150,6 +151,10 @@ def _at_each_place(declared: Declared, fact: Term) -> Term:
     return op("forall", function_of(declared.index, implies(declared.places(declared.index), fact)))
 
 
+def _set_at_each_place(declared: Declared) -> Term:
+    return without_marks(lam(Var("#place") if declared.index is None else declared.index, declared.right))
+
+
 def _says_something(declared: Declared) -> bool:
     members = declared.right
     return members != Lam(members.type.args[0], TRUE, "x") and space_dimension(members) is None
@@ -173,8 +178,12 @@ def _independent(variables: Sequence[_Variable], are_alike: bool) -> tuple[list[
         name, declared, kind = variable
         law: Term = Var(LAW_MARK + name.text, distribution_type(kind))
         if are_alike:
-            if kind != variables[0].kind:
-                raise InputError("variables with one distribution must be of one kind", name.place)
+            if _set_at_each_place(declared) != _set_at_each_place(variables[0].declared):
+                raise InputError(
+                    "`iid` gives all these one distribution, so they must lie in one set; "
+                    "for different ones, write `random independent`",
+                    name.place,
+                )
             law = Var(LAW_MARK + ",".join(one.name.text for one in variables), law.type)
         elif declared.index is not None:
             law = Var(LAW_MARK + name.text, function_type(REAL, law.type))(declared.index)

@@ -85,26 +85,31 @@ def replacing(element: Type) -> Def:
     return defined("replaced", (sequence, place, value), replaced(sequence, place, value))
 
 
-def existence(term: Term, is_asserted: bool = True) -> Iterator[Term]:
-    """What an assumption implies: that its means exist. Nothing follows for those under an `exists`."""
+def existence(term: Term, is_asserted: bool = True, is_certain: bool = True) -> Iterator[Term]:
+    """What an assumption implies: that its means exist. Nothing follows for those under an `exists`.
 
-    def guarded(guards: Sequence[Term], part: Term, holds: bool = is_asserted) -> Iterator[Term]:
-        return (implies(conj(*guards), fact) if guards else fact for fact in existence(part, holds))
+    A part is not certain if the assumption can hold without it. Then its guards stay.
+    """
+
+    def guarded(guards: Sequence[Term], part: Term, is_certain: bool = is_certain) -> Iterator[Term]:
+        facts = existence(part, is_asserted, is_certain)
+        return (implies(conj(*guards), fact) if guards else fact for fact in facts)
 
     match term:
         case Op("forall" | "exists" as name, (predicate,)):
             x, body = open_function(predicate)
             if is_asserted == (name == "forall"):
-                yield from (forall(x, fact) for fact in existence(body, is_asserted))
+                yield from (forall(x, fact) for fact in existence(body, is_asserted, is_certain))
         case Op("not", (inner,)):
-            yield from existence(inner, not is_asserted)
+            yield from existence(inner, not is_asserted, is_certain)
         case Op("implies", (condition, consequence)):
-            yield from existence(condition, not is_asserted)
+            yield from existence(condition, not is_asserted, is_certain and not is_asserted)
             yield from guarded([condition], consequence)
         case Op("and" | "or" as name, parts):
+            all_hold = is_certain and is_asserted == (name == "and")
             for index, part in enumerate(parts):
                 before = parts[:index] if name == "and" else [*map(negate, parts[:index])]
-                yield from guarded(() if is_asserted == (name == "and") else before, part)
+                yield from guarded(() if all_hold else before, part, all_hold)
         case Op("ite", (condition, then, otherwise)):
             yield from _in_both_senses(condition)
             yield from (*guarded([condition], then), *guarded([negate(condition)], otherwise))
@@ -119,7 +124,7 @@ def existence(term: Term, is_asserted: bool = True) -> Iterator[Term]:
             yield from (fact for part in parts for fact in _in_both_senses(part))
         case _ if (meaning := unfolded(term)) is not None and not isinstance(meaning, Lam):
             yield from (fact for part in _arguments(term) for fact in _in_both_senses(part))
-            yield from existence(meaning, is_asserted)
+            yield from existence(meaning, is_asserted, is_certain)
 
 
 def _arguments(term: Term) -> list[Term]:
@@ -128,10 +133,10 @@ def _arguments(term: Term) -> list[Term]:
 
 def _in_both_senses(part: Term) -> list[Term]:
     """For a part that is neither asserted nor denied."""
-    found = list(existence(part))
+    found = list(existence(part, True, False))
     if part.type == REAL or not found:
         return found
-    denied = set(existence(part, False))
+    denied = set(existence(part, False, False))
     return [fact for fact in found if fact in denied]
 
 

@@ -1,0 +1,56 @@
+"""Claims about random variables assume no more than they say, and are refused where they could be misread."""
+
+import pytest
+
+from workbench.language.documents.drafts import parse_document
+from workbench.language.elaboration.standalone import read_formula
+from workbench.language.model.claims import Claim, Unreadable
+
+_SAMPLES = "given H | assume h in H; Q in distributions | draw V ~ D^n"
+
+
+def _read(lines):
+    text = "claim c\n" + "".join(f"  {line}\n" for line in lines.split(" | "))
+    (claim,) = parse_document(text, "c.wb").claims
+    return claim
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (f"{_SAMPLES} | show E[under(Q: E[Rhat(h, V) + Rhat(h)])] = 0", "draw it anew"),
+        (f"{_SAMPLES} | show under(Q: E[z ~ D: loss(h, z)] - R(h)) = 0", "two readings"),
+        (f"{_SAMPLES} | show E[z ~ Q: loss(h, z)] = under(Q: R(h))", None),
+        (f"{_SAMPLES} | let gap(T in samples) = Rhat(h, T) | show E[gap(V)] = R(h)", "size of its own"),
+        ("random iid U in [0, 1]; V in [0, 2] | show E[U] = E[V]", "one set"),
+        ("random iid U in R^d; V in R^k | show E[U[1]] = E[V[1]]", "one set"),
+        ("random iid U in [0, 1]; Z[i] in [0, 1] for i in 1..n | show E[U] = E[Z[1]]", None),
+        ("assume U > 0 | random U in R | show Pr[U > 0] = 1", "is used before"),
+        ("random U, V in R | show E[U: U] = 0", "cannot be held fixed"),
+        ("random U in [0, 1] | show E[V ~ bernoulli(1/2): E[U*V]] = 0", "two readings"),
+    ],
+)
+def test_what_is_refused(lines, words):
+    claim = _read(lines)
+    if words is None:
+        assert isinstance(claim, Claim)
+    else:
+        assert isinstance(claim, Unreadable) and words in claim.fault.message
+
+
+@pytest.mark.parametrize(
+    ("assumption", "guard"),
+    [
+        ("c > 0 implies E[U] > 0", "c > 0"),
+        ("c = 0 or E[U] > 0", "not c = 0"),
+        ("(c > 0 and E[U] > 0) or d = 1", "c > 0"),
+        ("(c = 0 or E[U] > 0) implies d = 1", "not c = 0"),
+        ("not (c = 0 or E[U] > 0)", None),
+    ],
+)
+def test_a_mean_is_assumed_to_exist_only_where_it_is_needed(assumption, guard):
+    claim = _read(f"random U in R | assume {assumption} | show E[U] = E[U]")
+    (fact,) = (one.term for one in claim.assumptions if one.is_implied)
+    if guard is not None:
+        assert fact.name == "implies" and fact.args[0] == read_formula(guard)
+    assert (fact if guard is None else fact.args[1]).name == "integrable"
