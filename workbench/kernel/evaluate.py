@@ -16,8 +16,8 @@ from . import traces
 from .arithmetic import Undecided, equal, whole
 from .build import conjuncts, range_ends
 from .functions import FUNCTIONS, calculate
-from .sorts import BOOL, Type
-from .terms import App, Bound, Def, Lam, Num, Op, Term
+from .sorts import BOOL, REAL, Type
+from .terms import App, Bound, Def, Lam, Num, Op, Term, shift
 from .worlds import (
     MAX_CASES,
     Bag,
@@ -161,21 +161,29 @@ class Evaluator:
                 values = [self.value(body, (x, *stack)) for x, _ in self._members(members, stack, function)]
                 if values:
                     return reduce(partial(calculate, "min"), values)
-            case "uniform", (members, mapping) if is_comparable(mapping.type.args[1]):
+            case "uniform", (members, _):
                 # No user is named, so that each member is listed itself and none stands for several.
                 listed = self._members(members, stack, Num(0))
                 images = [self.apply(value(1), x) for x, _ in listed]
                 if {times for _, times in listed} == {1} and all(map(_is_hashable, images)):
                     return Distribution(tuple((z, fmpq(n, len(images))) for z, n in Counter(images).items()))
+            case "coin", _ if isinstance(p := value(0), fmpq) and 0 <= p <= 1:
+                sides = tuple((value(side), chance) for side, chance in ((1, p), (2, 1 - p)) if chance > 0)
+                if _is_hashable(sides):
+                    return Distribution(sides)
             case "iid", _ if isinstance(value(0), Distribution) and whole(value(1)) >= 0:
-                return Draws(value(0), whole(value(1)))
-            case "carrier", _:
-                return self._carries(value(0), value(1))
+                return Draws((value(0),), whole(value(1)))
+            case "draws", _ if 0 <= (size := whole(value(1))) <= MAX_CASES:
+                laws = tuple(self.apply(value(0), fmpq(i + 1)) for i in range(size))
+                if all(isinstance(law, Distribution) for law in laws):
+                    return Draws(laws[:1] if len(set(laws)) == 1 else laws, size)
+            case "carrier", (_, outcome):
+                return self._carries(value(0), value(1), outcome.type)
             case "prob", (_, Lam(_, body)):
-                chances = (p for z, p in self._outcomes(value(0)) if self.value(body, (z, *stack)))
-                return sum(chances, fmpq(0))
+                outcomes = self._outcomes_for(body, value(0), stack)
+                return sum((p for z, p in outcomes if self.value(body, (z, *stack))), fmpq(0))
             case "mean" | "bounded" | "integrable", (_, Lam(_, body)):
-                mean = self._total(body, stack, self._outcomes(value(0)))
+                mean = self._total(body, stack, self._outcomes_for(body, value(0), stack))
                 return name != "mean" or mean
             case "measurable", (function,) if not (kind := function.type.args[0]).is_concrete:
                 # Every set of a world's points is measurable.
@@ -185,14 +193,26 @@ class Evaluator:
         raise Undecided
 
     def _equal(self, a: Any, b: Any, kind: Type) -> bool:
-        if is_comparable(kind) or kind.name != "Fun":
+        if is_comparable(kind) or kind.name == "Dist":
             return same(a, b)
+        if kind.name == "Pair":
+            sides = zip(a, b, kind.args, strict=True)
+            return not _any(partial(lambda *side: not self._equal(*side), *side) for side in sides)
         domain = kind.args[0]
         if kind.args[1] == BOOL:
             cases = [*self._covering(a, domain), *self._covering(b, domain)]
+        elif domain == REAL:
+            cases = [*self._support(a), *self._support(b)]
         else:
             cases = self.world.elements(domain)
         return not _any(partial(self._differ_at, x, a, b, kind.args[1]) for x in cases)
+
+    def _support(self, vector: Any) -> list[fmpq]:
+        """The places outside which a sequence is written to be 0."""
+        match vector:
+            case Closure(Op("ite", (guard, _, Num(0))), stack) if ends := _outer_range(guard, REAL):
+                return [i for i, _ in self._indices(ends, (None, *stack), (), Num(0))]
+        raise Undecided
 
     def _differ_at(self, x: Any, a: Any, b: Any, kind: Type) -> bool:
         return not self._equal(self.apply(a, x), self.apply(b, x), kind)
@@ -227,27 +247,46 @@ class Evaluator:
             return distribution.samples(self.world.ordered)
         return distribution.weights
 
-    def _carries(self, distribution: Distribution | Draws, outcome: Any) -> bool:
-        if isinstance(distribution, Distribution):
-            return _any(partial(same, z, outcome) for z, _ in distribution.weights)
-        if isinstance(outcome, Bag) and outcome.size == distribution.size <= MAX_CASES:
-            draws: Iterable[Any] = (z for z, _ in outcome.counts)
-        else:
-            draws = (self.apply(outcome, fmpq(i + 1)) for i in range(distribution.size))
-        return all(self._carries(distribution.source, z) for z in draws)
+    def _outcomes_for(self, body: Term, law: Any, stack: Stack) -> Iterable[tuple[Any, fmpq]]:
+        """Where only one of several draws is read, a constant sequence serves for each value of that one."""
+        place, *others = (isinstance(law, Draws) and _places_read(body, 0)) or [None]
+        if place is not None and not others:
+            with suppress(Undecided):
+                match self.value(place, stack):
+                    case Place(bag) if len(law.sources) == 1 and bag.size <= law.size:
+                        source = law.sources[0]
+                    case number if 1 <= whole(number) <= law.size:
+                        source = law.source(whole(number))
+                    case _:
+                        raise Undecided
+                return [(Closure(Bound(1, REAL), (z,)), p) for z, p in source.weights]
+        return self._outcomes(law)
+
+    def _carries(self, law: Distribution | Draws, outcome: Any, kind: Type) -> bool:
+        if isinstance(law, Distribution):
+            return _any(partial(self._equal, z, outcome, kind) for z, _ in law.weights)
+        if isinstance(outcome, Bag) and outcome.size == law.size and len(law.sources) == 1:
+            return all(self._carries(law.sources[0], z, kind.args[1]) for z, _ in outcome.counts)
+        places = range(1, law.size + 1)
+        return all(self._carries(law.source(i), self.apply(outcome, fmpq(i)), kind.args[1]) for i in places)
 
     def _quantify(self, universal: bool, predicate: Lam, stack: Stack) -> bool:
-        body, guard = predicate.body, predicate.body
+        body, guard, kind = predicate.body, predicate.body, predicate.parameter
         if universal:
             guard = body.args[0] if isinstance(body, Op) and body.name == "implies" else Op("and", ())
         cases: Iterable[Any]
         match body:
             case Op(name, (first, rest)) if name == ("implies" if universal else "and") and (
-                ends := _outer_range(first, predicate.parameter)
+                ends := _outer_range(first, kind)
             ):
                 body, cases = rest, (i for i, _ in self._indices(ends, (None, *stack), stack, predicate))
             case _:
-                cases = self._candidates(guard, predicate.parameter, stack)
+                try:
+                    cases = self._candidates(guard, kind, stack)
+                except Undecided:
+                    if kind.name != "Fun" or kind.args[0] != REAL:
+                        raise
+                    cases = self.world.beginnings(kind.args[1])
         decisive = self._fails if universal else self.value
         return _any(partial(decisive, body, (x, *stack)) for x in cases) != universal
 
@@ -325,6 +364,23 @@ def _subsets(members: list[Any]) -> list[FiniteSet]:
     if 2 ** len(members) > MAX_CASES:
         raise Undecided
     return [FiniteSet(part) for size in range(len(members) + 1) for part in combinations(members, size)]
+
+
+@lru_cache(maxsize=1024)
+def _places_read(term: Term, index: int) -> frozenset[Term | None]:
+    """Where the sequence that is bound at this index is read, as terms from outside its λ.
+
+    None stands for any other use of it.
+    """
+    if all(other != index for other, _ in term.loose):
+        return frozenset()
+    match term:
+        case App(Bound(head), place) if head == index and all(other > index for other, _ in place.loose):
+            return frozenset([shift(place, -index - 1)])
+        case Bound():
+            return frozenset([None])
+    inner = index + isinstance(term, Lam)
+    return frozenset().union(*(_places_read(child, inner) for child in term.children))
 
 
 def _is_outer(term: Term) -> bool:

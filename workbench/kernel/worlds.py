@@ -47,7 +47,7 @@ class LargeClass:
 
 @dataclass(frozen=True)
 class Distribution:
-    """Outcomes with their positive probabilities. Together they are the carrier."""
+    """Outcomes with their positive probabilities. Together they are the carrier. One may be listed twice."""
 
     weights: tuple[tuple[Any, fmpq], ...]
 
@@ -56,20 +56,25 @@ class Distribution:
 class Draws:
     """The distribution of `size` independent outcomes."""
 
-    source: Distribution
+    sources: tuple[Distribution, ...]  # one for each place, or one for all
     size: int
 
+    def source(self, place: int) -> Distribution:
+        return self.sources[0 if len(self.sources) == 1 else place - 1]
+
     def samples(self, ordered: bool) -> Iterator[tuple[Any, fmpq]]:
-        outcomes = [outcome for outcome, _ in self.source.weights]
-        weights = [weight for _, weight in self.source.weights]
-        kinds, size = len(outcomes), self.size
-        if size > MAX_CASES or (kinds**size if ordered else comb(size + kinds - 1, kinds - 1)) > MAX_CASES:
+        if (size := self.size) > MAX_CASES:
             raise Undecided
-        if ordered:
-            for picks in product(range(kinds), repeat=size):
-                weight = prod((weights[pick] for pick in picks), start=fmpq(1))
-                yield OrderedSample(tuple(outcomes[pick] for pick in picks)), weight
+        if ordered or len(self.sources) != 1:
+            options = [self.source(place + 1).weights for place in range(size)]
+            if prod(map(len, options)) > MAX_CASES:
+                raise Undecided
+            for picks in product(*options):
+                yield OrderedSample(tuple(z for z, _ in picks)), prod((p for _, p in picks), start=fmpq(1))
             return
+        outcomes, weights = zip(*self.sources[0].weights, strict=True)
+        if comb(size + (kinds := len(outcomes)) - 1, size) > MAX_CASES:
+            raise Undecided
         for bars in combinations(range(size + kinds - 1), kinds - 1):
             counts = [b - a - 1 for a, b in zip((-1, *bars), (*bars, size + kinds - 1), strict=True)]
             weight, left = fmpq(1), size
@@ -80,6 +85,8 @@ class Draws:
 
 @dataclass(frozen=True, eq=False)
 class OrderedSample:
+    """The first members of a sequence. It answers only what is the same however the sequence goes on."""
+
     draws: tuple[Any, ...]
 
 
@@ -110,6 +117,8 @@ class World:
     points: int = 0
     # Enumerate sequences, not count vectors: slower, but it settles events that look at the order.
     ordered: bool = False
+    # A quantifier over all samples goes through their beginnings of this length.
+    reach: int = 0
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", dict(self.values))
@@ -151,6 +160,13 @@ class World:
                 valid = all(self._holds(z, first) and type(p) is fmpq and p > 0 for z, p in weights)
                 return valid and sum(p for _, p in weights) == 1 and len(dict(weights)) == len(weights)
         return False
+
+    def beginnings(self, member: Type) -> list[OrderedSample]:
+        """Every sequence of things of this type begins as one of these does."""
+        members = self.elements(member)
+        if not 0 < self.reach <= MAX_CASES or len(members) ** self.reach > MAX_CASES:
+            raise Undecided
+        return list(map(OrderedSample, product(members, repeat=self.reach)))
 
     def elements(self, type_: Type) -> list[Any]:
         """Every value of a type, if they are few."""
