@@ -138,7 +138,7 @@ def test_every_term_prints():
     odd += [op("prob", op("iid", setting.D, 2 * setting.M), lam(setting.S, TRUE))]
     for term in subterms(*odd, *Setting(True, True).assumptions):
         assert to_text(term) and to_latex(term)
-    assert to_text(odd[-1]) == "Pr[S ~ iid(D, 2*m): true]"
+    assert to_text(odd[-1]) == "Pr[S' ~ D^(2*m): true]"
     for _ in range(2000):
         x = x + 1
     assert "too deep" in to_text(x)

@@ -11,7 +11,16 @@ from ...kernel.sorts import BOOL, REAL
 from ...kernel.terms import Lam, Op, Term, op
 from ..model import vectors
 from ..model.kinds import SEQUENCE, describe, is_kind, kind_named
-from ..model.randomness import ALONE_MARK, INLINE_MARK, SIGN, Source, averaged, bernoulli, joint_mean
+from ..model.randomness import (
+    ALONE_MARK,
+    CENTRE_MARK,
+    INLINE_MARK,
+    SIGN,
+    Source,
+    averaged,
+    bernoulli,
+    joint_mean,
+)
 from ..syntax.tree import Node
 from .learning import fresh_example
 from .reader import Reader
@@ -136,5 +145,6 @@ def _sample(reader: Reader, node: Node, kind: str, stack: ExitStack) -> Source:
 
 
 def _measure(kind: str, sources: Sequence[Source], inside: Term, mark: str = "") -> Term:
-    mean = joint_mean(sources, inside, mark)
-    return averaged(sources, (inside - mean) ** 2, mark) if kind == "variance" else mean
+    if kind != "variance":
+        return joint_mean(sources, inside, mark)
+    return averaged(sources, (inside - joint_mean(sources, inside, CENTRE_MARK + mark)) ** 2, mark)

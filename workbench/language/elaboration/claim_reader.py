@@ -56,7 +56,7 @@ class ClaimReader:
             elif line.word in ("random", "draw"):
                 read = read_random if line.word == "random" else read_draw
                 declared, implied = read(after_word(line, self.scope), self.elaborator)
-                randomness.append(declared)
+                randomness.append(replace(declared, after=sum(not one.is_implied for one in assumptions)))
                 assumptions += implied
             elif line.word == "let":
                 read_let(after_word(line, self.scope), self.elaborator)

@@ -7,7 +7,7 @@ from ...kernel import build
 from ...kernel.sorts import BOOL, REAL, pair_type
 from ...kernel.terms import Def, Term, Var, op, replace
 from ..model.kinds import follows, function_of, is_class, kind_named
-from ..model.randomness import replacing
+from ..model.randomness import CENTRE_MARK, replacing
 from ..model.setting import RISK, TRAINING_ERROR, ZERO_ONE, on
 from ..model.standard_definitions import MEASURABLE_CLASS, MEASURABLE_LEARNER
 from ..model.strictness import applied, needing, requiring, without_marks
@@ -117,7 +117,8 @@ def fresh_example(reader: Reader, node: Node) -> Term:
         inside = reader.typed(body, BOOL if node.text == "prob" else REAL)
     inside = replace(inside, values)
     if node.text == "variance":
-        inside = (inside - op("mean", distribution, function_of(example, inside))) ** 2
+        centre = op("mean", distribution, function_of(example, inside, names[0].text + CENTRE_MARK))
+        inside = (inside - centre) ** 2
     return op("prob" if node.text == "prob" else "mean", distribution, function_of(example, inside))
 
 

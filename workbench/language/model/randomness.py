@@ -17,10 +17,20 @@ from .vectors import defined
 # The hint of a mean's λ is the names of its variables, joined by commas. It ends in one of these marks if
 # the mean was written as `E[V: …]` or as `E[V ~ …: …]`.
 ALONE_MARK, INLINE_MARK = "#alone", "#inline"
+# Before that, these mark the mean that a `Var[…]` subtracts, and the later variables of `E[S, V: …]`.
+CENTRE_MARK, JOINT_MARK = "#centre", "#joint"
 # The name of an unknown distribution is this, before the names of its variables.
 LAW_MARK = "~"
 
 SIGN = op("coin", Fraction(1, 2), 1, -1)
+
+
+def plain_name(variable: Var) -> str:
+    """A variable that was made by opening a mean has the marks of its hint."""
+    name = variable.name
+    for mark in (ALONE_MARK, INLINE_MARK, CENTRE_MARK, JOINT_MARK):
+        name = name.replace(mark, "")
+    return name
 
 
 def bernoulli(chance: Term) -> Term:
@@ -54,12 +64,14 @@ class RandomLine:
     words: str  # "random", "random independent", "random iid" or "draw"
     declared: tuple[Declared, ...]
     sources: tuple[Source, ...]
+    after: int = 0  # how many written assumptions stand before it
 
 
 def averaged(sources: Sequence[Source], body: Term, mark: str = "") -> Term:
     """The mean of a number, or the probability of a statement."""
     for source in reversed(sources):
-        hint = source.outcome.name.partition("#")[0] + mark
+        is_joined = mark.endswith(ALONE_MARK) and source is not sources[0]
+        hint = source.outcome.name.partition("#")[0] + JOINT_MARK * is_joined + mark
         inside = Lam(source.outcome.type, lam(source.outcome, body).body, hint)
         body = op("mean" if body.type == REAL else "prob", source.distribution, inside)
     return body
@@ -83,6 +95,12 @@ def _has_one_sign(quantity: Term) -> bool:
 def replacing(element: Type) -> Def:
     sequence, place, value = Var("T", function_type(REAL, element)), Var("i"), Var("z", element)
     return defined("replaced", (sequence, place, value), replaced(sequence, place, value))
+
+
+def is_replacing(head: Term) -> bool:
+    if not isinstance(head, Def) or head.name != "replaced" or head.type.name != "Fun":
+        return False
+    return head.type.args[0].name == "Fun" and head == replacing(head.type.args[0].args[1])
 
 
 def existence(term: Term, is_asserted: bool = True, is_certain: bool = True) -> Iterator[Term]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from ...kernel.build import TRUE, open_function, spine
 from ...kernel.sorts import BOOL, REAL
-from ...kernel.terms import App, Bound, Lam, Num, Op, Term, Var, lam, replace
-from ..model.kinds import function_of
-from ..model.sequences import FACTORIAL, Recursion, as_recursion, as_series, integers_from
+from ...kernel.terms import App, Bound, Def, Lam, Num, Op, Term, Var, lam, replace
+from ..model.kinds import function_of, is_class
+from ..model.randomness import is_replacing
+from ..model.sequences import FACTORIAL, Recursion, as_recursion, as_series, as_series_over, integers_from
 from ..model.vectors import ARITHMETIC, CLASSES, OF_FUNCTIONS, use_of
 from ..operators import ATOM, COMPARISON, IFF, OPERATORS, POWER, PRODUCT, RANGE, SUM
 from .binder_printing import opened, over_a_set
@@ -28,7 +29,7 @@ def of_vectors(out: Writer, term: Term) -> Printed | None:
         case "space" | "vectors", (dimension,):
             return out.style.layouts["space"](out, out.at(dimension, ATOM))
         case "maps", sides if len(sides) == 2:
-            source, target = (_set(out, side, RANGE if side is sides[0] else IFF) for side in sides)
+            source, target = (set_text(out, side, RANGE if side is sides[0] else IFF) for side in sides)
             return out.infix("->", RANGE, source, target)
         case ("space" | "vectors", (_, member)) | ("maps", (_, _, member)):
             return out.infix("in", COMPARISON, out.at(member, RANGE), out.show(term.children[0]).text)
@@ -62,8 +63,8 @@ def _of_unequal(out: Writer, term: Term) -> Printed | None:
     return None
 
 
-def _set(out: Writer, members: Term, level: int) -> str:
-    """As it stands beside an arrow."""
+def set_text(out: Writer, members: Term, level: int = IFF) -> str:
+    """As it stands after `in`, or beside an arrow."""
     match members:
         case Lam(kind, body) if body == TRUE:
             text = out.kind(kind)
@@ -123,6 +124,10 @@ def of_sequences(out: Writer, term: Term) -> Printed | None:
             return Printed(f"{out.at(number, ATOM)}!", POWER)
         case Op("neg", (infimum,)) if (found := as_series(infimum)) is not None:
             return over_a_set(out, "sum", integers_from(found[0]), found[1])
+        case Op("neg", (infimum,)) if out.has_series and (found := as_series_over(infimum)) is not None:
+            return over_a_set(out, "sum", *found) if is_class(found[0].type) else None
+        case App(App(App(Def() as head, whole), place), value) if is_replacing(head):
+            return out.call(head.name, out.commas([whole, place, value]))
         case Op("rec", (_, _, Lam(_, Lam(_, _, name)), time)):
             return out.indexed(out.name(name), out.show(time).text)
         case Op("forall") if (recursion := as_recursion(term)) is not None:

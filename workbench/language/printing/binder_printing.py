@@ -4,27 +4,41 @@ from __future__ import annotations
 
 from ...kernel import build
 from ...kernel.build import TRUE
-from ...kernel.sorts import BOOL, REAL, Type
+from ...kernel.sorts import BOOL, REAL, Type, match_type
 from ...kernel.terms import App, Def, Lam, Lit, Op, Term, Var, subterms
 from ..model.claims import HIDDEN_MARK, WRITTEN_MARK
 from ..model.dimensions import as_comparison
 from ..model.kinds import function_of, is_class, is_kind, point_key
 from ..model.sequences import NATURALS, as_integers_from
-from ..model.setting import HYPOTHESIS
+from ..model.setting import COUNTABLE, HYPOTHESIS, LOSS, POINT, on
 from ..model.vectors import is_built_in, use_of
 from ..operators import COMPARISON, IFF, RANGE
 from ..syntax.names import FUNCTIONS, RESERVED, UNRESERVED_FUNCTIONS, is_indexed_by
-from .declarations import sequences_in
+from .declarations import declared_names, law_names, sequences_in
 from .layout import QUANTIFIER, Printed, Writer
 
 _NEVER_BOUND = RESERVED.union(FUNCTIONS, UNRESERVED_FUNCTIONS, ("pi", "inf", "true", "false", "erm", "best"))
 _UNWRITTEN = {"R": ("D",), "Rhat": ("m", "S")}
 
 
+def is_loss(kind: Type) -> bool:
+    return match_type(LOSS.type, kind, {})
+
+
+def is_standard(term: Term, constant: Term) -> bool:
+    """Whether it is this part of the setting, for points of any type."""
+    found: dict[Type, Type] = {}
+    return match_type(constant.type, term.type, found) and term == on(found[POINT], constant)
+
+
 def signature(head: Def) -> tuple[tuple[str, ...], int]:
     """The names of a definition's hidden arguments, and the number of all its arguments."""
     if head.name in _UNWRITTEN:
-        return _UNWRITTEN[head.name], len(_UNWRITTEN[head.name]) + 1
+        has_loss = head.type.name == "Fun" and is_loss(head.type.args[0])
+        hidden = (LOSS.name,) * has_loss + _UNWRITTEN[head.name]
+        return hidden, len(hidden) + 1
+    if head.name == COUNTABLE.name and is_standard(head, COUNTABLE):
+        return (), 1
     hints, body = [], head.body
     while isinstance(body, Lam) and body.hint.endswith((HIDDEN_MARK, WRITTEN_MARK)):
         hints.append(body.hint)
@@ -64,6 +78,10 @@ def membership(out: Writer, term: Term) -> tuple[Term, str] | None:
     match term:
         case App(members, member) if term.type == BOOL and not awaits_arguments(members):
             return member, out.at(members, RANGE)
+        case Op("carrier", (distribution, member)):
+            return member, out.call(
+                "outcomes", law_names(out, distribution) or out.show(distribution).text
+            ).text
         case Op("int", (member,)):
             return member, out.name("ℤ")
         case Op("and", (Op("int", (member,)), *_)):
@@ -88,7 +106,8 @@ def name_for(hint: str, kind: Type, *terms: Term) -> str:
     name = hint.partition("#")[0]
     if not (name[:1].isalpha() and name.isascii()):
         name = "h" if kind == HYPOTHESIS else "x"
-    variables = {v.name for term in terms for v in term.free if kind != REAL or not _is_of_setting(v)}
+    free = (v for term in terms for v in term.free if kind != REAL or not _is_of_setting(v))
+    variables = {name for v in free for name in (v.name, *v.name.partition("#")[0].split(","))}
     taken = variables | _NEVER_BOUND | (set() if is_class(kind) else {"H"})
     for part in subterms(*terms):
         match part:
@@ -96,6 +115,8 @@ def name_for(hint: str, kind: Type, *terms: Term) -> str:
                 taken.add(str(getattr(data, "label", "")))
             case Def(other) if other not in ("R", "Rhat") and not is_built_in(part):
                 taken.add(other)
+            case Op("mean" | "prob", (distribution, Lam(hint=drawn))):
+                taken.update(declared_names(distribution, drawn))
             case Op("e"):
                 taken.add("e")
             case Op("fst" | "snd" as side, (App(sample, _),)) if is_kind("samples", sample.type):
@@ -139,6 +160,11 @@ def binder(out: Writer, term: Op) -> Printed | None:
     match term.name, term.args:
         case "forall" | "exists", (function,):
             return _quantified(out, term, function)
+        case "limit", (value, function):
+            variable, body = opened(function)
+            head = out.infix("in", COMPARISON, out.name(variable.name), out.name("ℕ")).text
+            limit = out.style.layouts["extreme"](out, "lim", head, body).text
+            return out.infix("=", COMPARISON, limit, out.at(value, RANGE))
         case "choose", (function,):
             variable, body = opened(function)
             head, body = _split(out, variable, body, "and")
@@ -157,7 +183,20 @@ def _is_kept_whole(members: Term) -> bool:
     return not isinstance(members, Lam) or use_of(build.conjuncts(members.body)[0])[0] == "vectors"
 
 
+def _counted(term: Op) -> Term | None:
+    """The set, if the formula says that it is countable."""
+    match term:
+        case Op("exists", (Lam(Type("Fun"), Op("forall", (Lam(_, Op("implies", (_, Op("exists")))),))),)):
+            sequence, passes = build.open_function(term.args[0])
+            member, body = build.open_function(passes.children[0], sequence)
+            members = reduced(function_of(member, body.children[0]))
+            return members if term == build.is_countable(members) else None
+    return None
+
+
 def _quantified(out: Writer, term: Op, function: Term) -> Printed:
+    if (members := _counted(term)) is not None:
+        return out.call("countable", out.show(members).text)
     sets = _inclusion(term)
     if sets and isinstance(function, Lam) and function.hint == "x" and _is_kept_whole(sets[1]):
         return out.infix("subset", COMPARISON, *[out.at(part, RANGE) for part in sets])

@@ -1,19 +1,51 @@
-"""Sequences and functions of a number have one type. Their declarations tell them apart."""
+"""What declarations tell and types do not: which functions are sequences, and which variables are random."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 
-from ...kernel.build import TRUE, conjuncts, open_function
+from ...kernel.build import TRUE, conjuncts, open_function, spine
 from ...kernel.sorts import REAL
-from ...kernel.terms import Lam, Op, Term
+from ...kernel.terms import Lam, Num, Op, Term, Var
 from ..model.claims import Formula
+from ..model.kinds import is_kind
+from ..model.randomness import INLINE_MARK, LAW_MARK
 from ..model.sequences import as_recursion
 from ..model.vectors import use_of
+from .layout import Writer
 
 # `F in R -> R` leaves no trace in the terms.
 _FROM_THE_REALS = re.compile(r"(?:\bR|ℝ|\\mathbb\s*\{R\})\s*(?:->|→|\\to)")
+
+
+def declared_names(distribution: Term, hint: str) -> list[str]:
+    """The variables of a mean, if they seem to come from a `random` or a `draw` line."""
+    names = hint.partition("#")[0].rstrip("'").split(",")
+    one = distribution
+    while isinstance(one, Lam) or (isinstance(one, Op) and one.name in ("iid", "draws")):
+        one = one.children[0]
+    is_sample = one is not distribution and is_kind("distributions", one.type)
+    is_coin = isinstance(one, Op) and one.name == "coin" and one.args[1] == Num(1)
+    is_declared = (
+        is_coin or is_law(spine(one)[0]) or (is_sample and names[0][:1].isupper() and names != ["S"])
+    )
+    return (
+        names if is_declared and INLINE_MARK not in hint and all(name[:1].isalpha() for name in names) else []
+    )
+
+
+def is_law(term: Term) -> bool:
+    return isinstance(term, Var) and term.name.startswith(LAW_MARK)
+
+
+def law_names(out: Writer, distribution: Term) -> str:
+    """The variables whose unknown distribution this is, if it is one."""
+    head, indices = spine(distribution)
+    if not isinstance(head, Var) or not is_law(head):
+        return ""
+    names = ", ".join(map(out.name, head.name.removeprefix(LAW_MARK).split(",")))
+    return out.indexed(names, out.commas(indices)).text if indices else names
 
 
 def sequences_in(formula: Term) -> dict[Term, bool]:

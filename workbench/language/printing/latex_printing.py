@@ -23,6 +23,7 @@ _SIGNS = {
     "->": r"\mapsto",
     "subset": r"\subseteq",
     **{word: rf"\text{{ {word} }}" for word in ("if", "then", "else", "for")},
+    "has_mean": r"\text{ exists}",
     "iterate": r"\text{iterate }",
     "union": r"\cup",
     "intersect": r"\cap",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...kernel import build
 from ...kernel.sorts import BOOL, REAL, Type
-from ...kernel.terms import Term, Var
+from ...kernel.terms import Def, Term, Var
 from ..model.kinds import (
     SEQUENCE,
     dimension_of,
@@ -20,7 +20,8 @@ from ..model.kinds import (
     is_named_as_function,
     kind_named,
 )
-from ..model.setting import POINT
+from ..model.randomness import Source, plain_name
+from ..model.setting import LOSS, POINT, ZERO_ONE, on, point_of
 from ..operators import ATOM, COMPARISON, IFF, NOT, POWER, PRODUCT, RANGE, SIGN
 from ..syntax.names import KIND_WORDS
 
@@ -37,7 +38,7 @@ class Style(NamedTuple):
 
     # By operation: a function of the printer and the operands.
     layouts: Mapping[str, Callable[..., Printed]]
-    signs: Mapping[str, str] = {}
+    signs: Mapping[str, str] = {"has_mean": "exists"}
     name: Callable[[str], str] = lambda name: {"ℕ": "N", "ℤ": "Z", "ℝ": "R", "𝔼": "E"}.get(name, name)
     function: Callable[[str], str] = str
     verbatim: Callable[[str], str] = str
@@ -52,7 +53,7 @@ def _range(out: Writer, low: Term, high: Term | None) -> Printed:
 
 
 def _averaged(out: Writer, name: str, head: str, body: Term) -> Printed:
-    return Printed(out.name(name) + out.enclose("[", out.headed(head, body), "]"))
+    return Printed(out.average(name) + out.enclose("[", out.headed(head, body), "]"))
 
 
 PLAIN = Style(
@@ -73,10 +74,14 @@ PLAIN = Style(
         "extreme": lambda out, word, head, body: out.call(word, out.headed(head, body)),
         "function": lambda out, head, body: out.call("function", out.headed(head, body)),
         "property": lambda out, name, *arguments: out.call(name, out.commas(arguments)),
-        "source": lambda out, distribution: out.show(distribution),
+        "alone": _averaged,
         "drawn": lambda out, name, variable, source, body: _averaged(
-            out, name, out.infix("~", COMPARISON, out.name(variable.name), source.text).text, body
+            out, name, out.infix("~", COMPARISON, out.show(variable).text, source.text).text, body
         ),
+        "training_error": lambda out, hypothesis, sample: Printed(
+            out.name("Rhat") + out.enclose("(", out.commas([hypothesis, sample]), ")")
+        ),
+        "loss": lambda out, *arguments: out.call("loss", out.commas(arguments)),
         "fresh": lambda out, name, variables, source, body: _averaged(
             out, "P" if name == "Pr" else name, out.commas(variables), body
         ),
@@ -93,6 +98,10 @@ class Writer(ABC):
         self.distributions: dict[Term, frozenset[Term]] = {}  # those that each term leaves unwritten
         self.free: frozenset[Var] = frozenset()  # the variables of the whole formula
         self.sequences: dict[Term, bool] = {}  # for a function of a number, whether it was declared as one
+        self.sources: tuple[Source, ...] | None = None  # what `random` and `draw` declare, if that is known
+        self.drawn: dict[Term, Term] = {}  # the variables of the enclosing means, with their distributions
+        self.has_sample = True  # whether S is drawn before those sources
+        self.has_series = True  # whether a sum over a class may be a series
 
     @abstractmethod
     def show(self, term: Term) -> Printed: ...
@@ -112,6 +121,10 @@ class Writer(ABC):
 
     def call(self, name: str, arguments: str) -> Printed:
         return Printed(self.style.function(name) + self.enclose("(", arguments, ")"))
+
+    def average(self, name: str) -> str:
+        """For `Pr`, `𝔼` or `Var`."""
+        return self.style.function(name) if name == "Var" else self.name(name)
 
     def commas(self, terms: Sequence[Term]) -> str:
         return ", ".join([self.show(term).text for term in terms])
@@ -136,6 +149,14 @@ class Writer(ABC):
         return self.sequences.get(
             function, not (function.type == SEQUENCE and is_named_as_function(function))
         )
+
+    def is_current(self, name: str, term: Term) -> bool:
+        """Whether the term is the D, H, m, S, f or loss that goes unwritten here."""
+        if name == "D" and self.under is not None:
+            return term == self.under
+        if name == LOSS.name and isinstance(term, Def):
+            return term == on(point_of(term.type) or POINT, ZERO_ONE)
+        return isinstance(term, Var) and plain_name(term) == self.current.get(name, name)
 
     def headed(self, head: str, body: Term, *bound: Var) -> str:
         with self.within(*bound):

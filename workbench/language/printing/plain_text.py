@@ -14,15 +14,17 @@ from ...kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term, Var
 from ..model.claims import Claim, Formula
 from ..model.dimensions import as_comparison
 from ..model.kinds import follows, is_class
+from ..model.randomness import RandomLine, plain_name
 from ..model.sequences import Recursion, as_recursion
 from ..model.setting import POINT, Setting
 from ..model.strictness import needing, with_marks_stated
 from ..operators import ATOM, COMPARISON, IFF, IMPLIES, OPERATORS, OR, PRODUCT, RANGE, SIGN, SUM
 from ..syntax.numerals import decimal_text
-from .algebra_printing import of_sequences, of_vectors
+from .algebra_printing import of_sequences, of_vectors, set_text
 from .binder_printing import abstraction, binder, membership
 from .declarations import declared_sequences
 from .layout import QUANTIFIER, Printed, Writer
+from .random_printing import declarations, note_families, of_randomness
 from .setting_printing import learner, of_setting, under
 
 
@@ -32,37 +34,54 @@ def to_text(term: Term) -> str:
 
 def statement_text(claim: Claim) -> str:
     """The claim on one line, as it was read."""
+    lines = statement_lines(claim)
+    return "; ".join(lines) if lines[1:] else lines[0].removeprefix("show ")
+
+
+def statement_lines(claim: Claim) -> list[str]:
     printer = Printer.of(claim)
     chosen = printer.text(claim.assumptions[0].term.children[1]) if claim.names_class else ""
-    parts = [f"given {setting_text(claim.setting, chosen)}"] if claim.setting else []
-    parts += printer.head_lines(written_assumptions(claim))
-    show = printer.text(claim.show.term)
-    return "; ".join([*parts, f"show {show}"]) if parts else show
+    given = (
+        [f"given {setting_text(claim.setting, chosen, is_given_measurable(claim))}"] if claim.setting else []
+    )
+    return [*given, *printer.head_lines(written_head(claim)), f"show {printer.text(claim.show.term)}"]
 
 
-def written_assumptions(claim: Claim) -> list[Formula]:
-    """A variable `e` is declared, or it would be read as Euler's number."""
+def is_given_measurable(claim: Claim) -> bool:
+    """Whether `given` has the word, which then is the place of an assumption."""
+    places = (formula.place for formula in claim.assumptions[claim.names_class :] if not formula.is_implied)
+    place = next(places, None) if claim.setting else None
+    return place is not None and place.text[place.column - 1 :][: place.width] == "measurable"
+
+
+def written_head(claim: Claim) -> list[Formula | RandomLine]:
+    """What stands after `given`. A variable `e` is declared, or it would be read as Euler's number."""
+    head: list[Formula | RandomLine] = [formula for formula in claim.assumptions if not formula.is_implied]
+    for line in reversed(claim.randomness):
+        head.insert(line.after, line)
     has_e = any(Var("e") in formula.term.free for formula in (*claim.assumptions, claim.show))
     return [Formula(TRUE, claim.place, Var("e"))] * has_e + [
-        formula
-        for formula in claim.assumptions[claim.names_class :]
-        if (formula.term != TRUE or formula.declares is not None) and not formula.is_implied
+        part
+        for part in head[claim.names_class + is_given_measurable(claim) :]
+        if isinstance(part, RandomLine) or part.term != TRUE or part.declares is not None
     ]
 
 
-def by_line(assumptions: Iterable[Formula]) -> Iterator[Recursion | list[Formula]]:
-    """What each `iterate` line defines, and what each `assume` line between them holds."""
-    for recursion, run in groupby(assumptions, lambda formula: as_recursion(formula.term)):
-        yield list(run) if recursion is None else recursion
+def by_line(head: Iterable[Formula | RandomLine]) -> Iterator[Recursion | RandomLine | list[Formula]]:
+    """The lines `iterate`, `random` and `draw`, and what each `assume` line between them holds."""
+    for line, run in groupby(head, lambda one: as_recursion(one.term) if isinstance(one, Formula) else one):
+        yield line if isinstance(line, Recursion | RandomLine) else [x for x in run if isinstance(x, Formula)]
 
 
-def setting_text(setting: Setting, chosen: str = "") -> str:
+def setting_text(setting: Setting, chosen: str = "", is_measurable: bool = False) -> str:
     """What follows `given`. `chosen` is the class that `H` is given as."""
     points = "" if setting.point == POINT else Printer(setting.point).kind(setting.point)
+    loss = "" if setting.loss is None else f", loss in {set_text(Printer(), setting.loss)}"
     if not setting.has_class:
-        return f"X = {points}" if points else "X"
+        return (f"X = {points}" if points else "X") + loss
     named = f"H = {chosen}" if chosen else f"H on {points}" if points else "H"
-    return "finite " * setting.finite + named + ", realizable" * setting.realizable
+    words = "measurable " * is_measurable + "finite " * setting.finite + "countable " * setting.countable
+    return words + named + ", realizable" * setting.realizable + loss
 
 
 def _with_parts_defined(membership: Term, member: Term) -> Term:
@@ -84,7 +103,16 @@ class Printer(Writer):
         """For the terms of this claim."""
         printer = cls(claim.setting.point if claim.setting else POINT)
         printer.sequences = declared_sequences(claim.assumptions)
+        printer.has_sample = claim.setting is not None
+        printer.has_series = claim.setting is not None and claim.setting.countable
+        printer.sources = ()
+        for line in claim.randomness:
+            printer.declare(line)
         return printer
+
+    def declare(self, line: RandomLine) -> None:
+        self.sources = (*(self.sources or ()), *line.sources)
+        note_families(self, line)
 
     def text(self, term: Term) -> str:
         try:
@@ -96,14 +124,15 @@ class Printer(Writer):
     def assumption(self, formula: Formula) -> str:
         return self.text(formula.term) if formula.declares is None else self.declaration(formula.declares)
 
-    def head_lines(self, assumptions: Iterable[Formula]) -> list[str]:
-        """The lines `assume …` and `iterate …`."""
-        return [
-            self.text(line.formula)
-            if isinstance(line, Recursion)
-            else f"assume {'; '.join(map(self.assumption, line))}"
-            for line in by_line(assumptions)
-        ]
+    def head_lines(self, head: Iterable[Formula | RandomLine]) -> list[str]:
+        return [*map(self._head_line, by_line(head))]
+
+    def _head_line(self, line: Recursion | RandomLine | list[Formula]) -> str:
+        if isinstance(line, Recursion):
+            return self.text(line.formula)
+        if isinstance(line, RandomLine):
+            return f"{line.words} {'; '.join(declarations(self, line))}"
+        return f"assume {'; '.join(map(self.assumption, line))}"
 
     def start(self, term: Term) -> None:
         """A term of a proof may speak of a fixed `m'` alone. That is then the size that its author meant."""
@@ -118,14 +147,15 @@ class Printer(Writer):
             printed := under(self, term)
             or of_vectors(self, term)
             or of_sequences(self, term)
+            or of_randomness(self, term)
             or of_setting(self, term)
         ):
             return printed
         match term:
             case Num(value):
                 return self._numeral(value)
-            case Var(name):
-                return Printed(self.name(name))
+            case Var():
+                return Printed(self.name(plain_name(term)))
             case Bound(index):
                 return Printed(self.name(f"bound_{index}"))
             case Lit(data):

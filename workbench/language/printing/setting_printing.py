@@ -6,33 +6,38 @@ from functools import partial
 
 from ...kernel import build
 from ...kernel.sorts import BOOL, REAL
-from ...kernel.terms import App, Def, Lam, Op, Term, Var, replace
+from ...kernel.terms import App, Def, Lam, Op, Term, Var, subterms
 from ..model.kinds import function_of, is_kind
+from ..model.randomness import INLINE_MARK, is_replacing, plain_name
+from ..model.setting import LOSS
 from ..operators import ATOM
-from .binder_printing import awaits_arguments, name_for, opened, reduced, signature
+from .binder_printing import awaits_arguments, is_loss, is_standard, reduced, signature
 from .layout import Printed, Writer
+from .random_printing import declared_outcome
 
 
-def _distribution_of(term: Term) -> Term | None:
+def _distribution_of(out: Writer, term: Term) -> Term | None:
     """The distribution that the notation for this very term leaves unwritten."""
     match term:
+        case Op("prob" | "mean", (_, Lam(hint=hint))) if (
+            INLINE_MARK in hint or declared_outcome(out, term) is not None
+        ):
+            return None
         case Op("prob" | "mean", (Op("iid", (distribution, _)), _)) | Op("prob" | "mean", (distribution, _)):
             return distribution if is_kind("distributions", distribution.type) else None
         case App() if not awaits_arguments(term) and awaits_arguments(term.function):
             head, arguments = build.spine(term)
-            return arguments[0] if isinstance(head, Def) and signature(head)[0][:1] == ("D",) else None
+            return (
+                dict(zip(signature(head)[0], arguments, strict=False)).get("D")
+                if isinstance(head, Def)
+                else None
+            )
     return None
-
-
-def _is_current(out: Writer, name: str, term: Term) -> bool:
-    if name == "D" and out.under is not None:
-        return term == out.under
-    return isinstance(term, Var) and term.name == out.current.get(name, name)
 
 
 def _distributions(out: Writer, term: Term) -> frozenset[Term]:
     if term not in out.distributions:
-        own = _distribution_of(term)
+        own = _distribution_of(out, term)
         parts = map(partial(_distributions, out), term.children)
         out.distributions[term] = frozenset(() if own is None else (own,)).union(*parts)
     return out.distributions[term]
@@ -40,12 +45,14 @@ def _distributions(out: Writer, term: Term) -> frozenset[Term]:
 
 def under(out: Writer, term: Term) -> Printed | None:
     """`under(…)` goes round the largest part that needs one distribution, other than the current one."""
-    distribution = _distribution_of(term)
+    distribution = _distribution_of(out, term)
     is_shared = distribution is None and term.type in (BOOL, REAL) and len(_distributions(out, term)) == 1
     if is_shared and not any(variable.name in ("erm", "best", "f") for variable in term.free):
         (distribution,) = _distributions(out, term)
-    if distribution is None or distribution.loose or _is_current(out, "D", distribution):
+    if distribution is None or distribution.loose or out.is_current("D", distribution):
         return None
+    if is_shared and any(declared_outcome(out, part) is not None for part in subterms(term)):
+        return None  # nothing that was drawn outside an `under` can be averaged inside it
     head, outer = out.show(distribution).text, out.under
     out.under = distribution
     inside = out.headed(head, term)
@@ -56,10 +63,12 @@ def under(out: Writer, term: Term) -> Printed | None:
 def of_setting(out: Writer, term: Term) -> Printed | None:
     match term:
         case Op("fst" | "snd" as side, (App(sample, index),)) if is_kind("samples", sample.type):
-            if _is_current(out, "S", sample):
+            if out.is_current("S", sample):
                 return out.indexed(out.name("x" if side == "fst" else "y"), out.show(index).text)
-        case Op("prob" | "mean" as name, (over, function)) if not term.loose:
-            return _expectation(out, name, over, function)
+        case App(App(loss, hypothesis), example) if is_loss(loss.type) and out.is_current(LOSS.name, loss):
+            return out.style.layouts["loss"](out, hypothesis, example)
+        case Op("measurable", (App(Var() as loss, hypothesis),)) if is_standard(loss, LOSS):
+            return out.call("measurable", out.show(hypothesis).text)
         case Op("uniform", (members, function)) if not term.loose:
             return _uniform(out, members, function)
         case App(App(learner, size), sample) if is_kind("learners", learner.type):
@@ -75,15 +84,36 @@ def _use(out: Writer, term: Term) -> Printed | None:
     if not isinstance(head, Def):
         return None
     hidden = signature(head)[0]
-    if not awaits_arguments(term) and all(map(partial(_is_current, out), hidden, arguments)):
+    if head.name == "Rhat" and not awaits_arguments(term):
+        *loss, size, sample, hypothesis = arguments
+        is_other = not out.is_current("S", sample) and is_kind("samples", sample.type)
+        if is_other and _has_size(out, sample, size) and all(map(out.is_current, hidden, loss)):
+            return out.style.layouts["training_error"](out, hypothesis, sample)
+    if not awaits_arguments(term) and all(map(out.is_current, hidden, arguments)):
         arguments = arguments[len(hidden) :]
     name = out.name(head.name)
     return Printed(name + out.enclose("(", out.commas(arguments), ")") if arguments else name)
 
 
+def _has_size(out: Writer, sample: Term, size: Term) -> bool:
+    """Whether the sample is read with this size."""
+    head, arguments = build.spine(sample)
+    if len(arguments) == 3 and is_replacing(head):
+        return _has_size(out, arguments[0], size)
+    match ({one.outcome: one.distribution for one in out.sources or ()} | out.drawn).get(sample):
+        case Op("iid" | "draws", (_, own)) if not out.is_current("S", sample):
+            return size == own
+    may_be_drawn = (
+        out.sources is None and sample in out.free and not plain_name(head).startswith("S")
+        if isinstance(head, Var)
+        else False
+    )
+    return may_be_drawn or out.is_current("m", size)
+
+
 def _trained(out: Writer, learner: Term, size: Term, sample: Term) -> Printed:
-    name, has_size = out.at(learner, ATOM), _is_current(out, "m", size)
-    if isinstance(learner, Var) and learner.name == "erm" and has_size and _is_current(out, "S", sample):
+    name, has_size = out.at(learner, ATOM), _has_size(out, sample, size)
+    if isinstance(learner, Var) and learner.name == "erm" and has_size and out.is_current("S", sample):
         return Printed(name)
     return Printed(name + out.enclose("(", out.commas([sample] if has_size else [size, sample]), ")"))
 
@@ -104,32 +134,3 @@ def _uniform(out: Writer, members: Term, function: Term) -> Printed | None:
         case Op("pair", (first, label)) if first == point and label.type == BOOL:
             return out.call("uniform", out.commas([members, reduced(function_of(point, label))]))
     return None
-
-
-def _expectation(out: Writer, operation: str, over: Term, function: Term) -> Printed:
-    """A probability or a mean."""
-    name = "Pr" if operation == "prob" else "𝔼"
-    sample = Var("S", function.type.args[0])
-    is_iid = isinstance(over, Op) and over.name == "iid"
-    is_sampling = is_iid and all(map(partial(_is_current, out), "Dm", over.children))
-    if is_kind("distributions", over.type) and (fresh := _fresh(function)) is not None:
-        return out.style.layouts["fresh"](out, name, fresh[0], over, fresh[1])
-    if is_sampling and sample not in function.free:
-        with out.within(sample):
-            return Printed(out.name(name) + out.enclose("[", out.show(function(sample)).text, "]"))
-    variable, body = opened(function, over)
-    source = out.style.layouts["source"](out, over)
-    with out.within(variable):
-        return out.style.layouts["drawn"](out, name, variable, source, body)
-
-
-def _fresh(function: Term) -> tuple[list[Var], Term] | None:
-    """The parts of `u: …` or `u, v: …`, if the function looks only at its example's point and label."""
-    example = Var("#example", function.type.args[0])
-    kind, hint = example.type.args[0], function.hint if isinstance(function, Lam) else ""
-    point = Var(name_for("u" if hint == "z" else hint, kind, function), kind)
-    label = Var(name_for("v", BOOL, function, point), BOOL)
-    body = replace(function(example), {Op("fst", (example,)): point, Op("snd", (example,)): label})
-    if example in body.free:
-        return None
-    return [point, label] if label in body.free else [point], body

@@ -111,17 +111,14 @@ def _property(out: Writer, name: str, *arguments: Term) -> Printed:
     return Printed(first + quality, COMPARISON)
 
 
-def _source(out: Writer, distribution: Term) -> Printed:
-    is_iid = isinstance(distribution, Op) and distribution.name == "iid"
-    return _power(out, *distribution.children) if is_iid else out.show(distribution)
+def _averaged(out: Writer, name: str, below: str, body: Term) -> Printed:
+    return Printed(f"{out.average(name)}_{{{below}}}" + out.enclose("[", out.show(body).text, "]"))
 
 
 def _drawn(out: Writer, name: str, drawn: Term | Sequence[Var], source: Printed, body: Term) -> Printed:
     variables = [drawn] if isinstance(drawn, Term) else drawn
     names = f"({out.commas(variables)})" if variables[1:] else out.commas(variables)
-    return Printed(
-        rf"{out.name(name)}_{{{names} \sim {source.text}}}" + out.enclose("[", out.show(body).text, "]")
-    )
+    return _averaged(out, name, rf"{names} \sim {source.text}", body)
 
 
 _STYLE = LATEX._replace(
@@ -142,7 +139,7 @@ _STYLE = LATEX._replace(
         ),
         "function": lambda out, head, body: Printed(rf"{head} \mapsto {out.show(body).text}", QUANTIFIER),
         "property": _property,
-        "source": _source,
+        "alone": _averaged,
         "drawn": _drawn,
         "fresh": lambda out, name, drawn, source, body: _drawn(out, name, drawn, out.show(source), body),
     },

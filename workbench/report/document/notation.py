@@ -15,6 +15,7 @@ from ...language.elaboration.standalone import read_class
 from ...language.model import claims
 from ...language.model.claims import Claim, Definition, Formula, Reference, Step
 from ...language.model.dimensions import as_comparison
+from ...language.model.randomness import RandomLine
 from ...language.model.sequences import Recursion
 from ...language.model.setting import POINT
 from ...language.model.strictness import without_marks
@@ -23,9 +24,12 @@ from ...language.operators import OPERATORS, RANGE
 from ...language.printing.algebra_printing import equations
 from ...language.printing.binder_printing import awaits_arguments
 from ...language.printing.declarations import sequences_in
-from ...language.printing.plain_text import by_line, written_assumptions
+from ...language.printing.plain_text import by_line, written_head
+from ...language.printing.random_printing import declarations
 from .blackboard import Blackboard
 from .model import Line, Node, Row, code, joined, math, words
+
+_DEPENDENCE = {"independent": "independent", "iid": "independent and identically distributed"}
 
 
 def typeset(term: Term) -> Node:
@@ -52,9 +56,13 @@ def statement(claim: Claim) -> Iterator[tuple[str, Line]]:
 def head(claim: Claim) -> Iterator[tuple[str, Line]]:
     """The assumptions and the recursions."""
     printer = Blackboard.of(claim)
-    for line in by_line(written_assumptions(claim)):
+    for line in by_line(written_head(claim)):
         if isinstance(line, Recursion):
             yield "Iterate", joined([(math(text),) for text in equations(printer, line)], "; ")
+        elif isinstance(line, RandomLine):
+            word, _, how = line.words.partition(" ")
+            parts = joined([(math(text),) for text in declarations(printer, line)], "; ")
+            yield word.title(), (*parts, *([words(f", {_DEPENDENCE[how]}")] if how else []))
         else:
             yield "Assume", joined([(math(_assumption(printer, formula)),) for formula in line], "; ")
 
