@@ -1,20 +1,23 @@
 """The value of a kernel term in a small world. It shares no code with the kernel's own evaluator.
 
-Functions and sets are Python functions. A quantifier over the reals ranges over `NUMBERS`, every function is
-measurable, and numbers within 10^-20 count as equal.
+Functions and sets are Python functions. A quantifier over the reals ranges over `NUMBERS` and `TINY`,
+a sequence has reached its limit at 3, and numbers within 10^-20 count as equal.
 """
 
 from fractions import Fraction
 from itertools import product
 from math import prod
+from random import Random
 
 from tests.campaign.oracle import arithmetic
 from tests.campaign.oracle.limits import Undefined, require
-from workbench.kernel.sorts import BOOL, REAL, distribution_type
+from workbench.kernel.build import TRUE, conj, variables
+from workbench.kernel.sorts import BOOL, REAL, distribution_type, function_type
 from workbench.kernel.terms import App, Bound, Def, Lam, Num, Op, Var
 
 NUMBERS = [Fraction(n) for n in ("-2", "-1", "-1/2", "0", "1/3", "1/2", "1", "3/2", "2", "3")]
-CLOSE = Fraction(1, 10**20)
+TINY, CLOSE = Fraction(1, 1000), Fraction(1, 10**20)
+PLACES = [Fraction(n) for n in (1, 2, 3)]
 RENAMED = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pow": "^"}
 SIGNS = {"lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
 
@@ -37,23 +40,26 @@ def table(pairs, otherwise=None):
 class Draws(list):
     """A distribution of samples. Its carrier asks nothing of the places outside 1..m."""
 
-    def __init__(self, chances, one_draw, m):
+    def __init__(self, chances, sources):
         super().__init__(chances)
-        self.one_draw, self.places = one_draw, [Fraction(i + 1) for i in range(m)]
+        self.sources = sources  # the distribution of each place
 
 
 class World:
-    """Each type variable has `size` members. A distribution is a list of (outcome, probability)."""
+    """Each type variable has `size` members. A distribution is a list of (outcome, probability).
 
-    def __init__(self, size, rng):
-        self.size, self.rng, self.values = size, rng, {}
+    No measurable set tells apart the first `merged` members.
+    """
+
+    def __init__(self, size, rng, merged=1):
+        self.size, self.rng, self.merged, self.values = size, rng, merged, {}
         # Many guards ask that all values of a function are small, or whole, or not negative.
         self.outputs = rng.choice((NUMBERS, NUMBERS, NUMBERS[3:7], [Fraction(n) for n in range(3)]))
 
     def things(self, kind):
         match kind:
             case "Real", _:
-                return NUMBERS
+                return [*NUMBERS, TINY]
             case "Bool", _:
                 return [False, True]
             case "Pair", parts:
@@ -62,6 +68,12 @@ class World:
                 points = self.things(source)
                 rows = product(self.things(target), repeat=len(points))
                 return [table(zip(points, row, strict=True)) for row in rows]
+            case "Fun", (source, target) if source == target == REAL:
+                # The indicators tell any two distributions on `NUMBERS` apart.
+                return [*(table({x: Fraction(1)}, Fraction(0)) for x in NUMBERS), lambda x: x]
+            case "Fun", (source, target) if source == REAL:
+                values = self.things(target)
+                return [table(zip(PLACES, row, strict=True), values[0]) for row in product(values, repeat=3)]
             case _, ():
                 return list(range(self.size))
         raise NotImplementedError(f"no world lists every {kind}")
@@ -73,7 +85,25 @@ class World:
                 return tuple(self.key(target, x(point)) for point in self.things(source))
             case "Pair", parts:
                 return tuple(map(self.key, parts, x))
+            case "Dist", (outcome,):
+                return tuple((self.key(outcome, y), p) for y, p in x)
         return x
+
+    def atom(self, kind, x):
+        """The least measurable set that holds x."""
+        match kind:
+            case "Fun", (source, target):
+                return tuple(self.atom(target, x(point)) for point in self.things(source))
+            case "Pair", parts:
+                return tuple(map(self.atom, parts, x))
+        return max(x, self.merged - 1) if kind.is_variable else x
+
+    def measurable(self, kind, function):
+        if self.merged == 1:
+            return True
+        (source, target), seen = kind.args, {}
+        pairs = ((self.atom(source, x), self.atom(target, function(x))) for x in self.things(source))
+        return all(seen.setdefault(atom, image) == image for atom, image in pairs)
 
     def random(self, kind, is_output=False):
         match kind:
@@ -125,6 +155,8 @@ class World:
                 return not self.value(condition, stack) or self.value(consequence, stack)
             case Op("ite", (condition, then, otherwise)):
                 return self.value(then if self.value(condition, stack) else otherwise, stack)
+            case Op("forall", (Lam(_, Op("implies", (Op("carrier", (source, Bound(0))), rest))),)):
+                return all(self.value(rest, (x, *stack)) for x, _ in self.value(source, (None, *stack)))
         values = [self.value(part, stack) for part in term.args]
         if term.name in SIGNS:
             return sign(*values) in SIGNS[term.name]
@@ -134,7 +166,8 @@ class World:
             return calculate(term.name, *values)
         except Undefined:
             # Functions are total, and an axiom must hold whatever they are outside their domains.
-            return self.values.setdefault(term.name, self.random(term.type))
+            name = "draws" if term.name == "iid" else term.name
+            return self.values.setdefault((name, term.type), self.random(term.type))
 
     def members(self, kind, members):
         """Of a set of this type. A set of reals that goes past the listed ones counts as infinite."""
@@ -159,19 +192,20 @@ class World:
         require(points := self.members(kind, members))
         return [(function(x), Fraction(1, len(points))) for x in points]
 
-    def iid(self, kind, distribution, m):
+    def draws(self, kind, source_at, m):
         require(m.denominator == 1 and m >= 0)
-        filler = self.things(kind.args[0])[0]  # what `choose` gives for a set of everything
+        filler = self.things(kind.args[1].args[0])[0]  # what `choose` gives for a set of everything
+        sources = [source_at(Fraction(i + 1)) for i in range(int(m))]
         chances = [
             (table(enumerate((x for x, _ in row), 1), filler), prod((p for _, p in row), start=Fraction(1)))
-            for row in product(distribution, repeat=int(m))
+            for row in product(*sources)
         ]
-        return Draws(chances, distribution, int(m))
+        return Draws(chances, sources)
 
     def carrier(self, kind, distribution, x):
         if isinstance(distribution, Draws):
             one = distribution_type(kind.args[0].args[1])
-            return all(self.carrier(one, distribution.one_draw, x(i)) for i in distribution.places)
+            return all(self.carrier(one, d, x(Fraction(i))) for i, d in enumerate(distribution.sources, 1))
         return any(self.equal(kind.args[0], x, outcome) for outcome, _ in distribution)
 
     def traces(self, kind, family, points):
@@ -198,6 +232,11 @@ def _recursion(_world, _kind, first, member, step, time):
     return member
 
 
+def _coin(_world, _kind, chance, heads, tails):
+    require(0 <= chance <= 1)
+    return [(x, p) for x, p in ((heads, chance), (tails, 1 - chance)) if p]
+
+
 def _mean(_world, _kind, distribution, quantity):
     return sum((p * quantity(x) for x, p in distribution), Fraction(0))
 
@@ -222,14 +261,45 @@ OPERATIONS = {
     "rec": _recursion,
     "inf": World.least,
     "least": World.least,
-    **dict.fromkeys(("measurable", "bounded", "vc_finite"), lambda *_: True),
+    "limit": lambda w, k, value, sequence: sign(value, sequence(NUMBERS[-1])) == 0,
+    "measurable": World.measurable,
+    **dict.fromkeys(("bounded", "integrable", "vc_finite"), lambda *_: True),
     "prob": _mean,
     "mean": _mean,
     "carrier": World.carrier,
     "uniform": World.uniform,
-    "iid": World.iid,
+    "coin": _coin,
+    "draws": World.draws,
+    "iid": lambda w, k, source, m: w.draws(function_type(REAL, k), lambda _: source, m),
     "vc": lambda w, k, family: Fraction(max((n for n, c in w.counts(k, family) if c == 2**n), default=0)),
     "growth": World.growth,
     "labelings": World.labelings,
     "shatters": lambda w, k, family, t: w.labelings(k, family, t) == 2 ** len(w.members(k.args[0], t)),
 }
+
+
+def conclusions(formula, guard=TRUE):
+    """Each thing that the formula concludes, after the guards that it stands behind."""
+    match formula:
+        case Op("implies", (condition, consequence)):
+            return conclusions(consequence, conj(guard, condition))
+        case Op("and", parts):
+            return [pair for part in parts for pair in conclusions(part, guard)]
+    return [(guard, formula)]
+
+
+def fault_of(formula, trials=100, most_points=3):
+    """A law must never be false, and each of its conclusions must be seen where its guards hold."""
+    parts, names = conclusions(formula), variables([formula])
+    unseen = set(parts)
+    for trial in range(2000):
+        world = World(1 + trial % most_points, Random(trial), merged=1 + trial // 3 % 2)
+        world.values = {variable: world.random(variable.type) for variable in names}
+        for guard, conclusion in parts:
+            if world.value(guard):
+                if not world.value(conclusion):
+                    return "false"
+                unseen.discard((guard, conclusion))
+        if trial >= trials and not unseen:
+            return None
+    return "never exercised"

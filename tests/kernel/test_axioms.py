@@ -1,50 +1,35 @@
 """The instances of axioms, and every closed axiom in random finite worlds."""
 
-from random import Random
-
 import pytest
 
-from tests.kernel.finite_worlds import World
+from tests.kernel.finite_worlds import conclusions, fault_of
 from workbench.kernel.axiom import Axiom
-from workbench.kernel.axioms import logic, probability, real, sampling, sums
-from workbench.kernel.build import TRUE, conj, eq, forall, ge, gt, implies, le, lt, negate, variables
+from workbench.kernel.axioms import expectation, logic, real, sampling, sums
+from workbench.kernel.build import (
+    TRUE,
+    conj,
+    eq,
+    forall,
+    ge,
+    gt,
+    implies,
+    indicator,
+    le,
+    lt,
+    negate,
+    variables,
+)
 from workbench.kernel.registry import RULES
-from workbench.kernel.sorts import REAL, KernelError, Type, distribution_type, function_type, set_type
+from workbench.kernel.sorts import REAL, KernelError, Type, distribution_type, function_type
 from workbench.kernel.terms import Bound, Lam, Num, Op, Term, Var, lam, op, replace, subterms
 
 AXIOMS = {name: axiom for name, axiom in RULES.items() if isinstance(axiom, Axiom)}
 X, Y = Type("X"), Type("Y")
-a, b, m = Var("a"), Var("b"), Var("m")
-
-
-def conclusions(formula, guard=TRUE):
-    """Each thing that the formula concludes, after the guards that it stands behind."""
-    match formula:
-        case Op("implies", (condition, consequence)):
-            return conclusions(consequence, conj(guard, condition))
-        case Op("and", parts):
-            return [pair for part in parts for pair in conclusions(part, guard)]
-    return [(guard, formula)]
+a, b, m, n = map(Var, "abmn")
 
 
 def fault(axiom):
-    """An axiom must never be false, and each of its conclusions must be seen where its guards hold."""
-    for _, body in axiom.cases:
-        parts = conclusions(body)
-        unseen = set(parts)
-        for trial in range(2000):
-            world = World(1 + trial % 3, Random(trial))
-            world.values = {variable: world.random(variable.type) for variable in variables([body])}
-            for guard, conclusion in parts:
-                if world.value(guard):
-                    if not world.value(conclusion):
-                        return "false"
-                    unseen.discard((guard, conclusion))
-            if trial >= 100 and not unseen:
-                break
-        else:
-            return "never exercised"
-    return None
+    return next(filter(None, (fault_of(body) for _, body in axiom.cases)), None)
 
 
 @pytest.mark.parametrize("name", AXIOMS)
@@ -70,14 +55,20 @@ def with_strict_bound(body):
         ("single_term", with_strict_bound),
         ("only_term", without_last_guard),
         ("paired_terms", without_last_guard),
-        ("markov", with_strict_bound),
         ("recursion", lambda body: conj(body.args[0], without_last_guard(body.args[1]))),
         ("recursion", lambda body: replace(body, {Num(1): Num(2)})),
         ("last_factor", lambda body: conj(body.args[0], without_last_guard(body.args[1]))),
         ("last_factor", lambda body: replace(body, {gt(a, b): ge(a, b)})),
-        ("hoeffding", without_last_guard),
+        ("coin_mean", lambda body: body.args[1]),
+        ("coin_carrier", lambda body: replace(body, {gt(sampling.p, 0): ge(sampling.p, 0)})),
+        ("same_distribution", lambda body: body.args[1]),
+        ("same_infimum", lambda body: body.args[1]),
+        ("continuity", without_last_guard),
+        ("limit_of_sum", without_last_guard),
+        ("limit_meaning", lambda body: replace(body, {Num(0): Num(1)})),
+        ("last_draw", lambda body: replace(body, {sampling.P(n + 1): sampling.P(n)})),
+        ("draws_carrier", lambda body: replace(body, {Num(1): Num(2)})),
         ("quantile", without_last_guard),
-        ("independence", lambda body: replace(body, {body.args[1].args[1]: body.args[1].args[1].args[0]})),
     ],
 )
 def test_a_planted_false_axiom_is_found(name, change, monkeypatch):
@@ -150,9 +141,10 @@ def test_variables_and_types_are_set_all_at_once():
 
 
 def test_an_argument_that_names_the_sample_is_not_captured():
-    sample, x = Var("z", function_type(REAL, X)), Var("x", X)
-    law = sampling.independence(Var("D", distribution_type(X)), m, lam(x, eq(x, sample(1)))).formula
-    assert sample in law.args[1].args[0].free
+    S, z = sampling.S, Var("z", X)
+    quantity = lam(T := Var("T", S.type), indicator(conj(eq(T(1), S(1)), eq(T(1), z))))
+    law = sampling.last_draw(sampling.P, m, quantity, sampling.G, sampling.f).formula
+    assert all({S, z} <= side.free for side in law.args[1].args[-1].args)
 
 
 def test_a_function_keeps_the_name_of_its_variable():
@@ -164,7 +156,7 @@ def test_a_function_keeps_the_name_of_its_variable():
 
 def test_a_bound_name_gives_way_to_that_of_an_argument():
     sample = Var("x", function_type(REAL, X))
-    law = sampling.sample_carrier(Var("D", distribution_type(X)), m, sample).formula
+    law = sampling.draws_carrier(sampling.P, m, sample).formula
     assert law.args[1].args[1].args[0].hint == "x'"
 
 
@@ -174,9 +166,8 @@ ON_LINE, POSITIVE = Var("D", distribution_type(REAL)), lam(a, ge(a, 0))
 @pytest.mark.parametrize(
     ("axiom", "arguments"),
     [
-        (probability.complement, (ON_LINE, Var("A", set_type(REAL)))),
-        (probability.complement, (Var("D", distribution_type(X)), POSITIVE)),
-        (probability.certainty, (ON_LINE, POSITIVE, 1)),
+        (expectation.mean_of_indicator, (Var("D", distribution_type(X)), POSITIVE)),
+        (expectation.mean_of_indicator, (ON_LINE, POSITIVE, True)),
     ],
 )
 def test_arguments_that_do_not_fit_are_refused(axiom, arguments):

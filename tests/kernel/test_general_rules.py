@@ -8,13 +8,13 @@ import pytest
 from flint import fmpq
 
 from workbench.kernel.axioms.logic import extensionality, induction, pairing
-from workbench.kernel.axioms.quantiles import measurable_parts, quantile
+from workbench.kernel.axioms.quantiles import quantile
 from workbench.kernel.axioms.shattering import growth_meaning, labelings_meaning, shatters_meaning, vc_meaning
 from workbench.kernel.axioms.trigonometry import sine_period, sine_sign
 from workbench.kernel.build import conj, eq, ge, le, lt, ne, point
 from workbench.kernel.evaluate import decide
 from workbench.kernel.oracles.meaning import class_members
-from workbench.kernel.sorts import REAL, KernelError, distribution_type, function_type
+from workbench.kernel.sorts import REAL, distribution_type
 from workbench.kernel.terms import Num, Op, Var, lam, op, rebuild
 from workbench.kernel.worlds import Distribution, FiniteSet, Table, World
 from workbench.language.elaboration.standalone import read_class
@@ -56,15 +56,6 @@ def test_a_quantile_exists_among_the_atoms():
         conditions, some = quantile(line, event, lam(x, x * x), mass).formula.args
         found = any(decide(some.args[0](t), world) for t in (0, 1, 4, 9))
         assert found or decide(conj(*conditions.args[2:]), world) is False
-
-
-def test_an_unknown_function_is_not_taken_to_be_measurable():
-    unknown = Var("g", function_type(REAL, REAL))
-    assert measurable_parts(lam(x, le(unknown(x + 1), 2))).formula.args[0] == op("measurable", unknown)
-    sequence = Var("a", function_type(REAL, REAL))
-    for function in (lam(x, 1 / x), lam(x, op("exists", lam(n, eq(n, x)))), lam(sequence, sequence(1))):
-        with pytest.raises(KernelError):
-            measurable_parts(function)
 
 
 def test_the_members_of_a_class_are_what_its_formula_says():

@@ -1,4 +1,4 @@
-"""Every rule about probability, expectation and sums holds, exactly, in random finite worlds."""
+"""The rules about means and sums, and the laws of probability, hold exactly in the kernel's finite worlds."""
 
 import random
 from fractions import Fraction
@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from flint import fmpq
 
-from workbench.kernel.axioms import counting, expectation, extremes, probability, sampling, sums, uniform
+from workbench.kernel.axioms import counting, expectation, extremes, sums, uniform
 from workbench.kernel.build import (
     conj,
     disj,
@@ -39,6 +39,7 @@ from workbench.language.model.setting import (
     risk,
     training_error,
 )
+from workbench.search.foundation import events, means, samples
 
 g, h = Var("g", HYPOTHESIS), Var("h", HYPOTHESIS)
 z, first = Var("z", EXAMPLE), Var("first", EXAMPLE)
@@ -111,14 +112,15 @@ def operation(dice):
 
 
 INSTANCES = {
-    probability.probability_range: lambda d: (SAMPLING, d.event()),
-    probability.certainty: lambda d: (SAMPLING, d.event(), d.flag()),
-    probability.inclusion: lambda d: (SAMPLING, d.event(), d.event()),
-    probability.complement: lambda d: (SAMPLING, d.event()),
-    probability.union_bound: lambda d: (SAMPLING, tuple(d.event() for _ in range(d.randint(0, 3)))),
-    probability.union_bound_over_set: lambda d: (SAMPLING, H, lam(h, d.event())),
-    expectation.bounded_between: lambda d: (SAMPLING, d.quantity(), d.number(-5, 0), d.number(3, 10)),
+    events.probability_range: lambda d: (SAMPLING, d.event()),
+    events.certainty: lambda d: (SAMPLING, d.event(), d.flag()),
+    events.inclusion: lambda d: (SAMPLING, d.event(), d.event()),
+    events.complement: lambda d: (SAMPLING, d.event()),
+    events.union_bound: lambda d: (SAMPLING, tuple(d.event() for _ in range(d.randint(0, 3)))),
+    events.union_bound_over_set: lambda d: (SAMPLING, H, lam(h, d.event())),
+    means.bounded_between: lambda d: (SAMPLING, d.quantity(), d.number(-5, 0), d.number(3, 10)),
     expectation.bounded_operation: lambda d: (SAMPLING, operation(d)),
+    expectation.dominated: lambda d: (SAMPLING, d.quantity(), d.quantity(), d.quantity(), d.number()),
     expectation.mean_of_indicator: lambda d: (SAMPLING, d.event()),
     expectation.linearity: lambda d: (
         SAMPLING,
@@ -126,11 +128,11 @@ INSTANCES = {
         (d.number(), d.number()),
         (d.quantity(), d.quantity()),
     ),
-    expectation.markov: lambda d: (SAMPLING, d.quantity(), d.number()),
-    sampling.sample_carrier: lambda d: (D, M, lam(Var("i"), first)),
-    sampling.independence: lambda d: (D, M, d.on_example()),
-    sampling.sample_mean: lambda d: (D, M, d.loss()),
-    sampling.hoeffding: lambda d: (D, M, d.loss(), d.number(-2, 3), d.flag()),
+    events.markov: lambda d: (SAMPLING, d.quantity(), d.number()),
+    samples.sample_carrier: lambda d: (D, M, lam(Var("i"), first)),
+    samples.independence: lambda d: (D, M, d.on_example()),
+    samples.sample_mean: lambda d: (D, M, d.loss()),
+    samples.hoeffding: lambda d: (D, M, d.loss(), d.number(-2, 3), d.flag()),
     sums.set_size: lambda d: (H,),
     sums.range_size: lambda d: (
         (d.number(-5, 10), d.number(-5, 15)) if d.flag() else (M, Num(d.randint(-1, 4)))
@@ -144,7 +146,7 @@ INSTANCES = {
     sums.swapped_sums: lambda d: (H, integer_range(1, M), lam(h, lam(k, (risk(h) + k) ** 2))),
     sums.paired_terms: lambda d: (d.subclass(), d.summand(), d.mapping()),
     expectation.mean_of_sum: lambda d: (SAMPLING, H, lam(h, d.quantity())),
-    sampling.independent_product: lambda d: (D, M, lam(z, op("log", 2 + d.loss()(z)))),
+    samples.independent_product: lambda d: (D, M, lam(z, op("log", 2 + d.loss()(z)))),
     counting.listed_size: lambda d: (HYPOTHESIS, tuple(d.hypothesis() for _ in range(d.randint(0, 3)))),
     counting.subset_size: lambda d: (d.subclass(), d.subclass()),
     counting.union_size: lambda d: (d.subclass(), d.subclass()),
@@ -161,9 +163,14 @@ INSTANCES = {
 
 
 def test_every_rule_has_instances():
-    modules = (probability, expectation, sampling, sums, counting, extremes, uniform)
+    """No world of the kernel settles the guards of those left out. The tests of axioms have them."""
+    modules = (expectation, sums, counting, extremes, uniform)
     rules = {rule for rule in RULES.values() for module in modules if rule.__module__ == module.__name__}
-    assert rules == set(INSTANCES)
+    assert rules - set(INSTANCES) == {
+        extremes.same_infimum,
+        expectation.same_distribution,
+        expectation.bounded_meaning,
+    }
 
 
 def decidable(formula, dice):
@@ -229,19 +236,19 @@ def test_the_size_of_a_union_holds_for_empty_sets_and_needs_finite_ones():
 
 def test_a_lost_guard_is_caught():
     def unguarded(dice):
-        return sampling.hoeffding(*INSTANCES[sampling.hoeffding](dice)).formula.args[1]
+        return samples.hoeffding(*INSTANCES[samples.hoeffding](dice)).formula.args[1]
 
     assert False in truths(unguarded, "guard", 200)
 
 
-@pytest.mark.parametrize("rule", [sampling.hoeffding, sampling.independence], ids=lambda rule: rule.__name__)
+@pytest.mark.parametrize("rule", [samples.hoeffding, samples.independence], ids=lambda rule: rule.__name__)
 def test_letting_the_hypothesis_depend_on_the_sample_is_caught(rule):
     """The fault that the rules rule out by binding the sample themselves, put back by hand."""
 
     def captured(dice):
         mistake = errs(h, z)
         arguments = (
-            (lam(z, indicator(mistake)), dice.number(1, 3), False) if rule is sampling.hoeffding else ()
+            (lam(z, indicator(mistake)), dice.number(1, 3), False) if rule is samples.hoeffding else ()
         )
         formula = rule(D, M, *(arguments or (lam(z, negate(mistake)),))).formula
         chance = next(t for t in subterms(formula) if isinstance(t, Op) and t.args[:1] == (SAMPLING,))

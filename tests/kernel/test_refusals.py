@@ -8,7 +8,6 @@ from flint import fmpq
 
 from workbench.kernel import theorem as kernel
 from workbench.kernel.axioms.logic import calculation, instance, rewrite
-from workbench.kernel.axioms.sampling import hoeffding
 from workbench.kernel.build import (
     FALSE,
     TRUE,
@@ -45,6 +44,7 @@ from workbench.language.model.setting import (
     risk,
     training_error,
 )
+from workbench.search.foundation.samples import hoeffding
 
 x, y, n = Var("x"), Var("y"), Var("n")
 h = Var("h", HYPOTHESIS)
