@@ -12,10 +12,11 @@ import pytest
 
 from workbench.certificates import reading, rechecking, second_solver
 from workbench.certificates.encoding import Encoder
+from workbench.certificates.format_one import FORMER_RULES
 from workbench.certificates.rechecking import recheck, replay_file
 from workbench.certificates.replay import Replay
 from workbench.certificates.showing import shown
-from workbench.certificates.vocabulary import ASKING_Z3
+from workbench.certificates.vocabulary import ASKING_Z3, FORMAT
 from workbench.faults import InputError
 from workbench.kernel.build import gt
 from workbench.kernel.oracles.classes import TableClass, class_term
@@ -48,6 +49,26 @@ ALSO_STORED = {
     "waves_are_a_class": ("proved", "{1} in waves or not {1} in waves"),
     "gap_is_small": ("proved", "given H; assume h in hypotheses; h in H; show E[gap(h)] <= 1"),
     "few_labelings": ("proved", "growth(intervals, 5) <= 16"),  # by `sauer_lemma`, then a rule of the kernel
+    "factors": (
+        "proved",
+        "given H; assume h in hypotheses; h in H; "
+        "show E[exp(sum(i in 1..m: indicator(y[i])))] = E[u, v: exp(indicator(v))]^m",
+    ),
+    "seldom_large": (
+        "proved",
+        "given H; assume h in hypotheses; h in H; t > 0; show Pr[Rhat(h) >= t] <= E[Rhat(h)]/t",
+    ),
+    "some_member_strays": (
+        "proved",
+        "given finite H; assume eps > 0; "
+        "show Pr[exists h in H: abs(R(h) - Rhat(h)) > eps] <= 2*|H|*exp(-2*m*eps^2)",
+    ),
+    "target_fits": ("proved", "given H, realizable; show Pr[f(x[1]) = y[1]] = 1"),
+    "small_gap": (
+        "proved",
+        "given H, realizable; assume g in X -> R; measurable(f); measurable(g); 0 < eps < 1; "
+        "show Pr[gap(g) > eps] <= exp(-eps*m)",
+    ),
 }
 
 
@@ -64,6 +85,19 @@ def changed(folder, claim, /, **changes):
     path = folder / file_of(claim).name
     path.write_text(json.dumps(json.loads(file_of(claim).read_text()) | changes))
     return path
+
+
+def former_rules_in(path):
+    return {node[0] for node in json.loads(path.read_text())["nodes"]}.intersection(FORMER_RULES)
+
+
+def test_the_stored_certificates_use_every_former_rule():
+    assert set().union(*map(former_rules_in, STORED.iterdir())) == set(FORMER_RULES)
+
+
+def test_a_later_format_has_no_former_rule(tmp_path):
+    with pytest.raises(InputError, match="there is no node"):
+        replay_file(changed(tmp_path, "target_fits", format=FORMAT), {})
 
 
 def test_the_stored_certificates_still_open():
@@ -86,8 +120,9 @@ def test_what_check_writes_is_rechecked(command, tmp_path):
 
 def test_the_command_replays_without_a_search(tmp_path):
     """The jobs run in the command's own process here, so that all their imports show."""
-    for claim in ESTABLISHED:
-        shutil.copy(file_of(claim), tmp_path)
+    current = {claim: shown for claim, shown in ESTABLISHED.items() if not former_rules_in(file_of(claim))}
+    for claim in current:
+        changed(tmp_path, claim, format=FORMAT)
     code = f"""
 import sys
 from workbench.certificates import rechecking
@@ -99,9 +134,7 @@ print(status, *sys.modules, file=sys.stderr)
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     status, *modules = run.stderr.split()
     assert status == "1"
-    assert {
-        c["name"]: (c["verdict"], c["statement"]) for c in json.loads(run.stdout)["claims"]
-    } == ESTABLISHED
+    assert {c["name"]: (c["verdict"], c["statement"]) for c in json.loads(run.stdout)["claims"]} == current
     ours = {name.split(".")[1] for name in modules if name.startswith("workbench.")}
     assert ours <= {"kernel", "certificates", "language", "cli", "datafiles", "faults", "runtime"}
     assert not {"sympy", "numpy"} & set(modules)
@@ -143,7 +176,7 @@ REAL = [["Tuple"], ["Type", "Real", 0], ["Var", "x", 1]]
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"format": 2}, "has format 2"),
+        ({"format": 3}, "has format 3"),
         ({"uses": [1]}, "not a certificate"),
         ({"evidence": {}}, "expected a statement"),
         ({"nodes": [["Tuple", 0]]}, "node 0: .* earlier node"),

@@ -1,4 +1,4 @@
-"""The rules about means, limits and measurability in finite worlds, and what is not had without `measurable`."""
+"""The rules about means, limits and measurability in finite worlds, and what needs `measurable`."""
 
 from random import Random
 
@@ -154,6 +154,7 @@ def test_the_axiom_needs_its_quantity_measurable(axiom):
     assert any(holds(trial, 1) and not holds(trial, 2) for trial in range(200))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["conditioning", "symmetry"])
 def test_no_claim_swaps_the_means_of_an_unknown_function(rule):
     goal = "E[U: E[V: g(U)(V)]] = E[V: E[U: g(U)(V)]]"
@@ -162,4 +163,7 @@ def test_no_claim_swaps_the_means_of_an_unknown_function(rule):
         f"  show {goal}\n  proof\n    {goal}    by {rule}\n"
     )
     with time_limit(2):
-        assert check_claim(parse_document(text, "swap.wb").claims[0], {}).result.verdict in ("gap", "unknown")
+        assert check_claim(parse_document(text, "swap.wb").claims[0], {}).result.verdict in (
+            "rejected",
+            "unknown",
+        )

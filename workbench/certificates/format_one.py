@@ -1,7 +1,4 @@
-"""Format 1 names some rules that the kernel does not assume. They are derived here, with the same formulas.
-
-In that format a mean is defined if its quantity is bounded, which is more than it needs.
-"""
+"""Format 1 names rules that the kernel does not assume. They are derived here, with the same formulas."""
 
 from __future__ import annotations
 
@@ -10,18 +7,13 @@ from collections.abc import Callable
 from ..kernel.axioms.expectation import linearity, mean_of_sum
 from ..kernel.build import conj, open_function
 from ..kernel.terms import Term, op
-from ..kernel.theorem import Theorem, detach
+from ..kernel.theorem import Theorem
 from ..search.foundation import events, samples
 from ..search.foundation.deriving import Proof
 from ..search.foundation.means import bounded_between, bounded_has_mean
 from ..search.foundation.sizes import bounded_sum
 from ..search.shapes import is_op
 from ..search.shattering.sauer import sauer_lemma
-
-
-def with_means(definedness: tuple[Theorem, ...]) -> tuple[Theorem, ...]:
-    bounds = [theorem for theorem in definedness if is_op(theorem.formula, "bounded")]
-    return (*definedness, *(detach(bounded_has_mean(*one.formula.children), one) for one in bounds))
 
 
 def _for_bounded(rule: Theorem) -> Theorem:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, cast
@@ -12,6 +12,7 @@ from flint import fmpq, fmpz
 
 from ..faults import InputError
 from ..kernel.arithmetic import Undecided
+from ..kernel.axioms.expectation import bounded_meaning
 from ..kernel.build import point_type
 from ..kernel.oracles.classes import FormulaClass, PointSet, TableClass, class_term
 from ..kernel.registry import RULES
@@ -19,13 +20,12 @@ from ..kernel.smt import Theory, Workspace, attempt
 from ..kernel.sorts import KernelError, Type, set_type
 from ..kernel.statement import Statement, obligations, obligations_of
 from ..kernel.terms import Lit, Op, Term, Var
-from ..kernel.theorem import Theorem, assume, instantiate
+from ..kernel.theorem import Theorem, assume, conjunct, detach, instantiate
 from ..kernel.verdict import Proved, Refuted, accept, failure_at, holds_at, refute_at, refute_by
 from ..kernel.worlds import World
 from ..language.model.constants import constants
 from ..language.model.kinds import dimension_of
 from ..runtime.budget import check_time
-from . import format_one
 from .fitting import call
 from .reading import Certificate
 from .vocabulary import DATA, INFERENCES
@@ -40,7 +40,7 @@ class Replay:
     """Raises InputError for what is malformed, and KernelError for evidence that does not hold."""
 
     def __init__(self, certificate: Certificate, used: Mapping[str, Theorem]) -> None:
-        self._used, self._is_format_one = used, certificate.format == 1
+        self._used, self._former = used, _former_rules(certificate.format)
         self._values: list[Any] = []
         self._accepted: dict[Theorem, Proved] = {}
         for position, node in enumerate(certificate.nodes):
@@ -70,9 +70,7 @@ class Replay:
         kind, parts = node[0], [self._part(part) for part in node[1:]]
         if kind in DATA:
             return _well_formed(call(kind, DATA[kind], parts))
-        if self._is_format_one and kind in format_one.FORMER_RULES:
-            return call(kind, format_one.FORMER_RULES[kind], parts)
-        if function := INFERENCES.get(kind) or RULES.get(kind):
+        if function := self._former.get(kind) or INFERENCES.get(kind) or RULES.get(kind):
             return call(kind, function, parts)
         match kind, parts:
             case "conclude", _:
@@ -107,6 +105,15 @@ class Replay:
                 parts = [statement, terms, world, evidence.get("theorem")]
                 return cast(Refuted, call("a refutation", _refute, parts))
         raise InputError("expected a statement, with a proof or with terms and a world")
+
+
+def _former_rules(version: int) -> Mapping[str, Callable[..., Theorem]]:
+    """Their derivations need the search, which no other format loads."""
+    if version != 1:
+        return {}
+    from .format_one import FORMER_RULES
+
+    return FORMER_RULES
 
 
 @contextmanager
@@ -151,8 +158,15 @@ def _conclude(goal: Term, premises: tuple[Theorem, ...], theory: Theory) -> Theo
 
 
 def _accept(assumptions: tuple[Term, ...], proof: Theorem, definedness: tuple[Theorem, ...]) -> Proved:
-    statement, definedness = Statement(assumptions, proof.formula), format_one.with_means(definedness)
+    statement, definedness = Statement(assumptions, proof.formula), _with_means(definedness)
     return accept(statement, proof, (*definedness, *_classes_defined(statement, definedness)))
+
+
+def _with_means(definedness: tuple[Theorem, ...]) -> tuple[Theorem, ...]:
+    """In format 1 a mean is defined if its quantity is bounded, which is more than it needs."""
+    bounds = [one for one in definedness if isinstance(one.formula, Op) and one.formula.name == "bounded"]
+    laws = [conjunct(bounded_meaning(*one.formula.children), 1) for one in bounds]
+    return (*definedness, *map(detach, laws, bounds))
 
 
 def _classes_defined(statement: Statement, given: tuple[Theorem, ...]) -> Iterator[Theorem]:
