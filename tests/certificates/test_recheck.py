@@ -18,13 +18,15 @@ from workbench.certificates.replay import Replay
 from workbench.certificates.showing import shown
 from workbench.certificates.vocabulary import ASKING_Z3, FORMAT
 from workbench.faults import InputError
-from workbench.kernel.build import gt
+from workbench.kernel.build import forall, gt
 from workbench.kernel.oracles.classes import TableClass, class_term
 from workbench.kernel.oracles.tables import table_search
 from workbench.kernel.registry import RULES
 from workbench.kernel.sorts import KernelError
 from workbench.kernel.statement import Statement
 from workbench.kernel.terms import Num, Var
+from workbench.kernel.theorem import assume
+from workbench.kernel.verdict import accept
 from workbench.language.model.setting import Setting
 
 HERE = Path(__file__).parent
@@ -63,6 +65,10 @@ ALSO_STORED = {
         "given finite H; assume eps > 0; "
         "show Pr[exists h in H: abs(R(h) - Rhat(h)) > eps] <= 2*|H|*exp(-2*m*eps^2)",
     ),
+    "supremum_in_a_step": (  # its last step is a former rule, which names the sample otherwise now
+        "proved",
+        "given finite H; show Pr[sup(h in H: R(h) - Rhat(h)) >= t] <= Pr[exists h in H: R(h) - Rhat(h) >= t]",
+    ),
     "target_fits": ("proved", "given H, realizable; show Pr[f(x[1]) = y[1]] = 1"),
     "small_gap": (
         "proved",
@@ -93,6 +99,13 @@ def former_rules_in(path):
 
 def test_the_stored_certificates_use_every_former_rule():
     assert set().union(*map(former_rules_in, STORED.iterdir())) == set(FORMER_RULES)
+
+
+def test_an_accepted_theorem_has_the_bound_names_of_its_statement():
+    x, y = Var("x"), Var("y")
+    stated, renamed = (forall(one, gt(one, 0)) for one in (x, y))
+    _, (_, proof, _) = accept(Statement((renamed,), stated), assume(renamed), []).theorem.origin
+    assert proof.formula is stated
 
 
 def test_a_later_format_has_no_former_rule(tmp_path):

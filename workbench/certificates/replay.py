@@ -76,7 +76,8 @@ class Replay:
             case "conclude", _:
                 return call(kind, _conclude, parts)
             case "accept", _:
-                proved = call(kind, _accept, parts)
+                written = tuple(one for one in self._values if isinstance(one, Statement))
+                proved = call(kind, _accept, [written, *parts])
                 self._accepted[proved.theorem] = proved
                 return proved.theorem
             case "certificate", [str(name)] if name in self._used:
@@ -157,8 +158,15 @@ def _conclude(goal: Term, premises: tuple[Theorem, ...], theory: Theory) -> Theo
     raise KernelError("Z3 does not find that the formula follows from its premises")
 
 
-def _accept(assumptions: tuple[Term, ...], proof: Theorem, definedness: tuple[Theorem, ...]) -> Proved:
-    statement, definedness = Statement(assumptions, proof.formula), _with_means(definedness)
+def _accept(
+    written: tuple[Statement, ...],
+    assumptions: tuple[Term, ...],
+    proof: Theorem,
+    definedness: tuple[Theorem, ...],
+) -> Proved:
+    """Obligations follow the bound names of the statement as written, which a derived rule need not keep."""
+    shown, definedness = Statement(assumptions, proof.formula), _with_means(definedness)
+    statement = next((one for one in written if one == shown), shown)
     return accept(statement, proof, (*definedness, *_classes_defined(statement, definedness)))
 
 

@@ -11,7 +11,7 @@ from .evaluate import decide
 from .sorts import KernelError
 from .statement import Obligation, Statement, obligations
 from .terms import Term, Var, replace
-from .theorem import Theorem, _infer
+from .theorem import Theorem, _infer, assume, cut
 from .worlds import World
 
 _V = TypeVar("_V")
@@ -57,6 +57,8 @@ def accept(statement: Statement, proof: Theorem, definedness: Sequence[Theorem])
     for duty in obligations(statement):
         if not any(duty.statement.is_shown_by(theorem) for theorem in definedness):
             raise KernelError("a part of the statement is not shown to be defined")
+    if proof.formula is not statement.conclusion:  # a replay needs the bound names that the obligations have
+        proof = cut(assume(statement.conclusion), proof)
     origin = ("accept", (statement.assumptions, proof, tuple(definedness)))
     theorem = _infer(origin, proof.formula, [proof, *definedness], hypotheses=statement.assumptions)
     return _issue(Proved, statement=statement, theorem=theorem)
