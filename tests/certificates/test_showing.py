@@ -11,14 +11,15 @@ from workbench.certificates.reading import Certificate, Heading
 from workbench.certificates.rechecking import replay_file
 from workbench.certificates.replay import Replay
 from workbench.certificates.showing import Shown, shown
-from workbench.kernel.build import eq, forall, ge, gt, listed_set, lt
+from workbench.kernel.build import TRUE, eq, forall, ge, gt, listed_set, lt
 from workbench.kernel.oracles.classes import FormulaClass, class_term
 from workbench.kernel.smt import conclude
-from workbench.kernel.sorts import BOOL, REAL, KernelError, Type, set_type
+from workbench.kernel.sorts import BOOL, REAL, KernelError, Type, distribution_type, set_type
 from workbench.kernel.statement import Statement
 from workbench.kernel.terms import Def, Lam, Lit, Num, Var, lam, op
 from workbench.kernel.verdict import accept
 from workbench.language.documents.drafts import parse_document
+from workbench.language.model.constants import transformer
 from workbench.language.model.kinds import SEQUENCE
 from workbench.language.model.sequences import FACTORIAL
 from workbench.language.model.vectors import DOT, NORM, SPACE, defined
@@ -82,7 +83,7 @@ def test_the_definitions_of_a_claim_are_shown_as_they_can_be_typed():
 
 
 def read(head, definitions=()):
-    lines = re.split("; (?=assume|iterate|show)", head)
+    lines = re.split("; (?=assume|iterate|random|draw|show)", head)
     text = "".join(f"define {line}\n" for line in definitions) + "\n  ".join(["claim c", *lines])
     return parse_document(text, "c.wb").claims[0]
 
@@ -123,6 +124,64 @@ def test_another_definition_cannot_pass_for_a_built_in_one():
         other = defined(real.name, tuple(Var(f"p{i}", x.type) for i, x in enumerate(arguments)), Num(0))
         statement, *where = text_of(eq(other(*arguments), real(*arguments)))
         assert "d1" in statement and any(line.startswith("d1 = ") for line in where)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "random U, V in [0, 1]; show E[U*V] = E[U]*E[V]",
+        "random independent U, V in [0, 1]; show E[U*V] = E[U]*E[V]",
+        "random iid U, V in [0, 1]; show E[U*V] = E[U]*E[V]",
+        "assume v > 0; random U in R; assume forall s: E[exp(s*U)] <= exp(s^2*v/2); show Var[U] <= v",
+        "assume n in N; random independent Z[i] in [0, i] for i in 1..n; show E[Z[1]] <= 1",
+        "given finite H, loss in [0, 1]; draw V ~ D^n; show Pr[R(erm) > Rhat(erm, V)] < 1",
+        "given countable H; assume sum(h in H: R(h)) <= 1; show E[loss(erm, S[1])] <= 1",
+    ],
+)
+def test_random_variables_are_shown_as_they_were_written(head):
+    assert shown([read(head).statement]) == Shown((head,), ())
+
+
+def test_a_definition_follows_the_loss():
+    lines = ("gap(h in hypotheses) = R(h) - Rhat(h)",)
+    head = "given H, loss in [0, 1]; show E[sup(h in H: gap(h))] <= 1"
+    assert shown([read(head, lines).statement]) == Shown((head,), lines)
+
+
+def test_what_is_assumed_of_erm_is_shown():
+    (note,) = shown([read("given H, loss in [0, 1]; show E[R(erm)] <= 1").statement]).where
+    assert "it is assumed that there is one" in note
+
+
+def test_the_name_of_a_mean_cannot_make_variables_independent_or_equal():
+    statement = read("random independent U, V in [0, 1]; show E[U*V] = E[U^2]").statement
+    one_name = transformer(lambda _, t: Lam(t.parameter, t.body, "U") if isinstance(t, Lam) else t)
+    forged = Statement(statement.assumptions, one_name(statement.conclusion))
+    (text,) = shown([forged]).statements
+    assert text.startswith(PREFIX) or read(text).statement == statement
+    first, second = (Var("~U", distribution_type(kind)) for kind in (REAL, BOOL))
+    twins = eq(op("mean", first, lam(X, X)), op("prob", second, Lam(BOOL, TRUE, "U")))
+    assert text_of(twins)[0].startswith(f"{PREFIX}for all v1: Dist(Real); for all v2: Dist(Bool)")
+
+
+def test_a_further_assumption_about_a_random_variable_is_not_hidden():
+    statement = read("random U in [0, 1]; show E[U] = 0").statement
+    (narrower,) = read("random U in {0}; show E[U] = 0").statement.assumptions
+    exists, _ = read("random U in R; assume E[1/U] > 0; show 1 > 0").statement.assumptions
+    for extra in (narrower, exists):
+        forged = Statement((*statement.assumptions, extra), statement.conclusion)
+        assert shown([forged]).statements[0].startswith(PREFIX)
+
+
+def test_one_loss_cannot_pass_for_another():
+    general = read("given H, loss in [0, 1]; assume h in H; show R(h) <= 1").statement
+    usual = read("given H; assume h in H; show E[z ~ D: loss(h, z)] = R(h)").statement
+    found = shown([Statement(general.assumptions, usual.conclusion)])
+    assert found.statements[0].startswith("given X; assume loss in hypotheses -> examples -> R; ")
+    assert found.statements[0].endswith("show E[z ~ D: d1(h)(z)] = R(h)")
+    assert any(line.startswith("d1 = ") for line in found.where)
+    own = read("given H; assume h in H; show loss(h, 1) = R(h)", ["loss(h in hypotheses, k) = 0"]).statement
+    assert shown([own]).where == ("loss(h in hypotheses, k) = 0",)
 
 
 def test_a_dimension_that_may_be_no_integer_is_not_shown_as_one():

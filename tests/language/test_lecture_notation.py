@@ -47,7 +47,7 @@ REFUSED = r"""
 \mathbb{E}_{S \sim D^{m+1}}[L_S(h)] < 1 @ _{S \sim D^{m+1}}
 \Pr_{x \sim D}[R(h) > 0] < 1 @ _{x \sim D}
 \mathbb{E}_\sigma[L_S(h)] < 1 @ _\sigma
-\Pr_{S, S' \sim D^m}[L_S(h) = 0] < 1 @ _{S, S' \sim D^m}
+\Pr_{S, S'}[L_S(h) = 0] < 1 @ _{S, S'}
 \Pr[\hat{R}_n(h) = 0] < 1 @ \hat{R}_n
 \Pr[\hat{\mathcal R}_{2m}(h) = 0] < 1 @ \hat{\mathcal R}_{2m}
 \Pr[R_m(h) = 0] < 1 @ R_m

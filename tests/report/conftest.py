@@ -21,5 +21,10 @@ def lecture():
 
 
 @pytest.fixture(scope="session")
+def random_variables():
+    return _report("random.wb")
+
+
+@pytest.fixture(scope="session")
 def vectors():
     return _report("vectors.wb")

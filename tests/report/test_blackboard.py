@@ -47,6 +47,48 @@ def test_a_head_shows_what_was_written():
     ]
 
 
+def test_random_variables_and_losses():
+    lines = (
+        "given measurable countable H, loss in [0, 1]",
+        "draw V ~ D^n; sigma ~ signs(m)",
+        "show Var[V: E[S, sigma: sigma[1]*loss(erm, S[1]) + Rhat(erm, V)]] <= sum(h in H: R(h))",
+    )
+    (claim,) = parse_document("\n  ".join(("claim c", *lines)), "c.wb").claims
+    assert [
+        tight(plain(line)) if label == "Claim" else plain(line).replace(" ", "")
+        for label, line in notation.statement(claim)
+    ] == [
+        r"ameasurablecountableclass\mathcal{H},andaloss\ellwithvaluesin[0,1]",
+        r"V\simD^{n};\sigma\sim\{-1,1\}^{m},independently",
+        r"\operatorname{Var}_{V}[\mathbb{E}_{S,\sigma}[\sigma_{1}\ell(\mathrm{erm},S_{1})"
+        r"+\hat{R}_{V}(\mathrm{erm})]]\le\sum_{h\in\mathcal{H}}R(h)",
+    ]
+
+
+def test_a_draw_is_a_row_of_its_proof():
+    steps = (
+        "have a: 1 > 0",
+        "  draw V ~ D^m",
+        "  E[Rhat(erm, V)] >= 0",
+        "draw z ~ D",
+        "E[loss(erm, z)] >= 0",
+    )
+    text = "\n    ".join(("claim c\n  given H\n  show 1 > 0\n  proof", *steps))
+    (claim,) = parse_document(text, "c.wb").claims
+    rows = notation.ProofSetter(claim, code, lambda _: False).rows(claim.proof)
+    assert [(row.depth, plain(row.body).replace(" ", "")) for row in rows][1:] == [
+        (1, r"DrawV\simD^{m}"),
+        (1, r"\mathbb{E}[\hat{R}_{V}(\mathrm{erm})]\ge0"),
+        (0, r"Drawz\simD"),
+        (0, r"\mathbb{E}[\ell(\mathrm{erm},z)]\ge0"),
+    ]
+
+
+def test_a_mean_in_a_result_is_read_with_the_random_variables():
+    (claim,) = parse_document("claim c\n  random U, V in [0, 1]\n  show E[U*V] = 0", "c.wb").claims
+    assert tight(Rereader(claim)("E[U]*Var[V]").text) == r"\mathbb{E}[U]\operatorname{Var}[V]"
+
+
 def test_a_counterexample_is_read_with_the_names_of_its_claim():
     reread = Rereader(read_claim("F(g) < l[1][1] + g[1]", DECLARED, "H"))
     assert tight(reread("F(g) + norm(g, 1)").text) == r"F(g)+\lVertg\rVert_{1}"

@@ -53,6 +53,17 @@ def paragraph(*line):
     return Node("paragraph", children=line)
 
 
+def test_random_variables(random_variables, typeset):
+    shown = typeset(written(random_variables))
+    for part in (
+        "independent and identically distributed",
+        "with any joint distribution",
+        "Draw V",
+        "Bernoulli",
+    ):
+        assert part in shown
+
+
 @pytest.mark.parametrize("beamer", [False, True])
 def test_an_article_and_slides(lecture, typeset, beamer):
     text = written(lecture, beamer)

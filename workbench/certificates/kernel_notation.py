@@ -6,7 +6,7 @@ from flint import fmpz
 
 from ..kernel.build import point
 from ..kernel.oracles.classes import FormulaClass, Point, PointSet, TableClass
-from ..kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term
+from ..kernel.terms import App, Bound, Def, Lam, Lit, Num, Op, Term, Var
 from ..language.model.class_terms import number_text
 from ..language.operators import INFIX
 from ..language.printing.plain_text import to_text
@@ -30,7 +30,7 @@ def term_text(term: Term, depth: int = 0) -> str:
             return f"({f' {INFIX[name].text} '.join(parts)})"
         case Op(name):
             return f"{name}({', '.join(parts)})"
-        case Def(name):
+        case Def(name) | Var(name):
             return name
         case Lit(PointSet(points)):
             return _listed(*points)

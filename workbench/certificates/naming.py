@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from ..faults import InputError
+from ..kernel.build import variables
 from ..kernel.oracles.classes import Family, class_data, class_term
 from ..kernel.sorts import Type
 from ..kernel.terms import Def, Lam, Lit, Term, Var, retype, subterms
@@ -18,19 +20,46 @@ from ..language.model.builtin_classes import RECIPES
 from ..language.model.claims import HIDDEN_MARK, WRITTEN_MARK
 from ..language.model.class_terms import builtin_class
 from ..language.model.constants import constants, inside, transformer
+from ..language.model.randomness import LAW_MARK, MEAN_MARKS, is_law, is_replacing
 from ..language.model.sequences import FACTORIAL
-from ..language.model.setting import POINT, RISK, SETTING_VARIABLES, TRAINING_ERROR, on, point_of
-from ..language.model.standard_definitions import MEASURABLE_CLASS, STANDARD_DEFINITIONS
+from ..language.model.setting import (
+    COUNTABLE,
+    LOSS,
+    LOSS_RISK,
+    LOSS_TRAINING_ERROR,
+    POINT,
+    RISK,
+    SETTING_VARIABLES,
+    TRAINING_ERROR,
+    ZERO_ONE,
+    on,
+    point_of,
+)
+from ..language.model.standard_definitions import (
+    MEASURABLE_CLASS,
+    MEASURABLE_LEARNER,
+    MEASURABLE_LOSSES,
+    STANDARD_DEFINITIONS,
+)
 from ..language.model.vectors import is_built_in
-from ..language.syntax.names import RESERVED, SET_OPERATIONS, VECTOR_FUNCTIONS, canonical
+from ..language.syntax.names import RANDOM_FUNCTIONS, RESERVED, SET_OPERATIONS, VECTOR_FUNCTIONS, canonical
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*'*")
-_STANDARD = (RISK, TRAINING_ERROR, MEASURABLE_CLASS, *(d.constant for d in STANDARD_DEFINITIONS.values()))
+_MARKS = re.compile("|".join((HIDDEN_MARK, WRITTEN_MARK, *MEAN_MARKS)))
+_OF_A_LOSS = (LOSS_RISK, LOSS_TRAINING_ERROR, MEASURABLE_LOSSES, MEASURABLE_LEARNER)
+_STANDARD = (
+    *(RISK, TRAINING_ERROR, MEASURABLE_CLASS, ZERO_ONE, COUNTABLE, *_OF_A_LOSS),
+    *(d.constant for d in STANDARD_DEFINITIONS.values()),
+)
 _TAKEN = TAKEN.union(RESERVED, STANDARD_DEFINITIONS, VECTOR_FUNCTIONS, SET_OPERATIONS, ("prod",))
 
 
 def is_word(name: str) -> bool:
     return _WORD.fullmatch(name) is not None and canonical(name) == name
+
+
+def _are_words(names: str) -> bool:
+    return all(map(is_word, names.split(",")))
 
 
 def points_in(type_: Type) -> list[Type]:
@@ -41,7 +70,7 @@ def points_in(type_: Type) -> list[Type]:
 
 def is_notation(term: Term) -> bool:
     """Whether it is, in name and in body, a definition that a sign or a word of the language stands for."""
-    return term == FACTORIAL or is_built_in(term)
+    return term == FACTORIAL or is_built_in(term) or is_replacing(term)
 
 
 def is_standard(term: Term) -> bool:
@@ -65,9 +94,12 @@ def renamed(terms: Sequence[Term], keeps_words: bool) -> list[Term]:
     types = {kind: next(spare) for kind in kinds if kind != POINT}
     terms = [retype(term, types) for term in terms]
     names: dict[Term, str] = {}
+    laws = Counter(variable.name for variable in variables(terms) if is_law(variable))
     taken = {v.name for term in terms for v in term.free if is_standard(v)}
+    has_any_loss = LOSS.name in taken
     # The kernel's notation shows these by their names.
-    taken |= {one.name for one in constants(*terms) if isinstance(one, Def) and is_notation(one)}
+    definitions = (one for one in constants(*terms) if isinstance(one, Def) and is_standard(one))
+    taken |= {one.name for one in definitions if is_notation(one) or one.name in RANDOM_FUNCTIONS}
 
     def name(thing: Term, wanted: str, letter: str) -> str:
         if thing not in names:
@@ -79,7 +111,16 @@ def renamed(terms: Sequence[Term], keeps_words: bool) -> list[Term]:
 
     def change(old: Term, new: Term) -> Term:
         match new:
+            case Def(wanted, body) if wanted == LOSS.name and has_any_loss:
+                return Def(name(old, wanted, "d"), body)
             case Var() | Def() | Lit() if is_standard(old):
+                return old
+            case Var(wanted) if (
+                keeps_words
+                and is_law(old)
+                and _are_words(wanted.removeprefix(LAW_MARK))
+                and laws[wanted] == 1
+            ):
                 return old
             case Var(wanted, kind):
                 return Var(name(old, wanted, "v"), kind)
@@ -89,8 +130,7 @@ def renamed(terms: Sequence[Term], keeps_words: bool) -> list[Term]:
                 is_inline = keeps_words and inside(new) and not is_word(data.label)
                 return class_term(replace(data, label="" if is_inline else name(old, data.label, "C")))
             case Lam(kind, body, hint):
-                is_plain = is_word(hint.removesuffix(HIDDEN_MARK).removesuffix(WRITTEN_MARK))
-                return new if is_plain else Lam(kind, body, "")
+                return new if _are_words(_MARKS.sub("", hint)) else Lam(kind, body, "")
         return new
 
     return list(map(transformer(change), terms))

@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 
-from ..faults import InputError, Place
+from ..faults import InputError
 from ..kernel.axioms.extremes import has_lower_bound
-from ..kernel.build import TRUE, conj, conjuncts, ge, is_integer, rational, variables
+from ..kernel.build import TRUE, conj, conjuncts, ge, is_integer, open_function, rational, spine, variables
 from ..kernel.oracles.classes import FormulaClass, class_data, class_term
 from ..kernel.sorts import REAL, KernelError
 from ..kernel.statement import Statement
-from ..kernel.terms import Def, Lam, Lit, Num, Term, Var, subterms
+from ..kernel.terms import Def, Lam, Lit, Num, Op, Term, Var, subterms
+from ..kernel.terms import replace as replaced_in
 from ..language.elaboration.claim_reader import ClaimReader
 from ..language.elaboration.definitions import read_definition
 from ..language.elaboration.elaborate import Elaborator
@@ -22,20 +23,25 @@ from ..language.elaboration.families import family
 from ..language.elaboration.scope import Scope
 from ..language.model.claims import HIDDEN_MARK, WRITTEN_MARK, Definition, Formula
 from ..language.model.constants import constants, inside, transformer
-from ..language.model.sequences import as_recursion, as_series
-from ..language.model.setting import POINT, Setting
+from ..language.model.kinds import function_of
+from ..language.model.losses import with_any_loss
+from ..language.model.randomness import SIGN, RandomLine, is_law
+from ..language.model.sequences import as_recursion, as_series, as_series_over
+from ..language.model.setting import EXAMPLE, HYPOTHESIS, IS_LOSS_ERM_RULE, LOSS, POINT, Setting
 from ..language.model.standard_definitions import STANDARD_DEFINITIONS
 from ..language.model.strictness import without_marks
 from ..language.model.vectors import dimensions_in, over_vectors
+from ..language.printing.binder_printing import signature
 from ..language.printing.declarations import declared_sequences
 from ..language.printing.plain_text import Printer, setting_text, to_text
 from ..language.syntax.lines import Line, logical_lines, source_lines
 from ..language.syntax.parser import Parser
+from .guessed_lines import NOWHERE, guessed_lines, is_unwritable, size_facts, source_of
 from .kernel_notation import PREFIX, meaning_text, term_text
 from .naming import is_notation, is_standard, points_in, renamed
 
 _MOST_READINGS = 32
-_NOWHERE = Place("<certificate>", 1, 1, 0, "")
+_ERM_EXISTS = "erm is a member of H with the least training error, and it is assumed that there is one"
 
 
 @dataclass(frozen=True)
@@ -136,9 +142,11 @@ class _Words:
         return f"{to_text(constant)} = {meaning_text(constant)}"
 
     def _spell_out_notation(self, *terms: Term) -> None:
-        """The kernel's notation has no signs for vectors, so there they are definitions like any other."""
+        """The kernel's notation has no signs for vectors, and no loss goes unsaid in it."""
         self.where += [
-            f"{term_text(one)} = {meaning_text(one)}" for one in constants(*terms) if is_notation(one)
+            f"{term_text(one)} = {meaning_text(one)}"
+            for one in constants(*terms)
+            if is_notation(one) or _takes_loss(one)
         ]
 
     def _class(self, text: str) -> Term:
@@ -150,6 +158,8 @@ class _Words:
             scope, (line,) = self._scope(), _lines(text)
             parser = Parser(line.tokens, line.place, scope)
             self._definitions[constant.name] = found = read_definition(parser.take().text, parser, scope)
+            if _takes_loss(constant):
+                return [spine(with_any_loss(found.constant, POINT))[0]]
             return [found.constant]
 
         if not (is_right := _reads_back(read, constant)):
@@ -159,12 +169,15 @@ class _Words:
     def statement(self, statement: Statement) -> str:
         """Every assumption is shown, but for those that `given` or the notation brings back."""
         settings = list(_settings(statement))
-        omissions = dict.fromkeys((_implied(statement), frozenset[Term]()))
-        for setting, declares_all, omitted in product(settings, (False, True), omissions):
-            lines = _claim_lines(statement, setting, declares_all, omitted)
+        guesses = [(lines, one) for lines in guessed_lines(statement) for one in _omissions(statement, lines)]
+        for setting, declares_all, (random, omitted) in product(settings, (False, True), guesses):
+            lines = _claim_lines(statement, setting, random, declares_all, omitted)
             if _reads_back(partial(self._claim, "\n".join(lines)), *statement.parts):
+                if IS_LOSS_ERM_RULE in statement.assumptions[len(setting.assumptions) if setting else 0 :]:
+                    self.where.append(_ERM_EXISTS)
                 return "; ".join(lines) if lines[1:] else lines[0].removeprefix("show ")
-        setting = settings[0]
+        # The set of the losses is any term of the certificate's, and has not been read back.
+        setting = next(one for one in settings if one is None or one.loss is None)
         self._spell_out_notation(*statement.parts)
         given = f"given {setting_text(setting)}; " if setting else ""
         *assumed, conclusion = parts = statement.parts[len(setting.assumptions) if setting else 0 :]
@@ -175,6 +188,10 @@ class _Words:
     def _claim(self, text: str) -> tuple[Term, ...]:
         lines = _lines(text)
         return ClaimReader(self._scope()).read("", lines[0].place, lines).statement.parts
+
+
+def _takes_loss(constant: Term) -> bool:
+    return isinstance(constant, Def) and signature(constant)[0][:1] == (LOSS.name,)
 
 
 def _definition_texts(constant: Def) -> Iterator[str]:
@@ -210,22 +227,52 @@ def _settings(statement: Statement) -> Iterator[Setting | None]:
     """Those whose assumptions the statement starts with, the fullest first."""
     free = variables(statement.parts)
     points = dict.fromkeys((*(point for variable in free for point in points_in(variable.type)), POINT))
-    has_distribution = any(variable.type.name == "Dist" for variable in free)
-    fullest = [Setting(a, b, point) for point, a, b in product(points, (True, False), (True, False))]
-    classless = [Setting(point=point, has_class=False) for point in points]
-    for setting in (*fullest, *classless, None) if has_distribution else (None, *classless):
+    has_distribution = any(variable.type.name == "Dist" and not is_law(variable) for variable in free)
+    losses = [*_losses(statement), None]
+    fullest = [
+        Setting(finite, realizable, point, countable=countable, loss=loss)
+        for loss, point, finite, countable, realizable in product(losses, points, *[(True, False)] * 3)
+    ]
+    classless = [Setting(point=point, has_class=False, loss=loss) for loss, point in product(losses, points)]
+    has_setting = has_distribution or losses[1:]
+    for setting in (*fullest, *classless, None) if has_setting else (None, *classless):
         if setting is None or statement.assumptions[: len(setting.assumptions)] == setting.assumptions:
             yield setting
 
 
+def _losses(statement: Statement) -> Iterator[Term]:
+    """The set that the loss lies in, if the statement says so where `given` would."""
+    match statement.assumptions[2:3]:
+        case (Op("forall", (Lam(_, Op("forall")) as function,)),) if LOSS in function.free:
+            h, each = open_function(function)
+            z, within = open_function(each.children[0], h)
+            if (h.type, z.type) == (HYPOTHESIS, EXAMPLE):
+                value = Var("#value")
+                yield function_of(value, replaced_in(within, {LOSS(h, z): value}), "x")
+
+
+def _convergent(statement: Statement) -> frozenset[Term]:
+    parts = subterms(*statement.assumptions)
+    return frozenset(has_lower_bound(*one.children) for one in parts if as_series(one) or as_series_over(one))
+
+
+def _omissions(statement: Statement, random: Sequence[RandomLine]) -> list[frozenset[Term]]:
+    """The assumptions that may be left to the reader, the most first."""
+    least = frozenset(filter(is_unwritable, statement.assumptions)) | {IS_LOSS_ERM_RULE}
+    implied, sizes = least | _implied(statement), [fact for line in random for fact in size_facts(line)]
+    options = (implied.union(sizes), implied, least | _convergent(statement), least)
+    return list(dict.fromkeys(one.intersection(statement.assumptions) for one in options))
+
+
 def _implied(statement: Statement) -> frozenset[Term]:
     """What the reader may add by itself: that a dimension is a natural number, that a series converges."""
-    sizes = [size for size in dimensions_in(*statement.parts) if size.free]
-    series = [part for part in subterms(*statement.assumptions) if as_series(part) is not None]
-    return frozenset(
-        [fact for size in sizes for fact in (is_integer(size), ge(size, 1))]
-        + [has_lower_bound(*one.children) for one in series]
+    signs = (
+        part.args[1]
+        for part in subterms(*statement.parts)
+        if isinstance(part, Op) and part.args[:1] == (SIGN,) and part.name == "iid"
     )
+    sizes = [size for size in (*dimensions_in(*statement.parts), *signs) if size.free and not size.loose]
+    return _convergent(statement).union(fact for size in sizes for fact in (is_integer(size), ge(size, 1)))
 
 
 def _introduced(printer: Printer, assumption: Term) -> list[Term]:
@@ -242,21 +289,38 @@ def _introduced(printer: Printer, assumption: Term) -> list[Term]:
 
 
 def _claim_lines(
-    statement: Statement, setting: Setting | None, declares_all: bool, omitted: frozenset[Term]
+    statement: Statement,
+    setting: Setting | None,
+    random: Sequence[RandomLine],
+    declares_all: bool,
+    omitted: frozenset[Term],
 ) -> list[str]:
-    printer, given = Printer(setting.point if setting else POINT), setting.assumptions if setting else ()
-    parts = [part for part in statement.assumptions[len(given) :] if part != TRUE and part not in omitted]
-    known = {*conj(*given).free, *(variable for part in parts for variable in _introduced(printer, part))}
-    assumed = [
-        Formula(TRUE, _NOWHERE, variable)
+    printer, given = Printer.given(setting, random), setting.assumptions if setting else ()
+    parts = [part for part in statement.assumptions[len(given) :] if part != TRUE]
+    written = [part for part in parts if part not in omitted]
+    known = {*conj(*given).free, *(variable for part in written for variable in _introduced(printer, part))}
+    head: list[Formula | RandomLine] = [
+        Formula(TRUE, NOWHERE, variable)
         for variable in variables(statement.parts)
-        if variable.type != REAL or variable.name == "e" or declares_all
-        if variable not in known and not (setting and variable.name == "D" and is_standard(variable))
+        if (variable.type != REAL or variable.name == "e" or declares_all) and not is_law(variable)
+        if variable not in known and not (setting and variable.name in ("D", "erm") and is_standard(variable))
     ]
-    assumed += [Formula(part, _NOWHERE) for part in parts]
-    printer.sequences = declared_sequences(assumed)
+    waiting = list(random)
+    for part in parts:
+        while any(
+            _is_needed(line, part) or (part in omitted and part in size_facts(line)[1::2]) for line in waiting
+        ):
+            head.append(waiting.pop(0))
+        head += [Formula(part, NOWHERE)] * (part not in omitted)
+    printer.sequences |= declared_sequences(one for one in head if isinstance(one, Formula))
     return [
         *([f"given {setting_text(setting)}"] if setting else []),
-        *printer.head_lines(assumed),
+        *printer.head_lines([*head, *waiting]),
         f"show {printer.text(statement.conclusion)}",
     ]
+
+
+def _is_needed(line: RandomLine, assumption: Term) -> bool:
+    if line.words != "draw":
+        return any(map(is_law, assumption.free))
+    return any(source_of(part) in line.sources for part in subterms(assumption))

@@ -11,7 +11,11 @@ from .common import JsonOption, console, print_json
 
 _HEADINGS = {
     "axiom": "Axioms: closed formulas. X, Y and W are any non-empty sets, and Dist(X) the distributions on X."
-    " Pr[...] and E[...] without a `~` are over a sample S of m independent draws from D.",
+    " Pr[...] and E[...] without a `~` are over a sample S of m independent draws from D."
+    " D^m is the distribution of such a sample, and draws(i in 1..n: P[i]) that of independent draws from"
+    " P[1] to P[n]. coin(p, u, x) gives u with probability p, and else x. outcomes(D) is a set of"
+    " probability 1, on which bounded(z ~ D: ...) has a bound. A mean exists if the means of the absolute"
+    " value, cut off at any height, have a bound.",
     "rule": "Rules: functions of the kernel, for facts whose form depends on the terms.",
     "oracle": "Oracles: functions of the kernel that check evidence about a class.",
 }

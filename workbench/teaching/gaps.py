@@ -68,10 +68,10 @@ def _is_link(row: Row) -> bool:
 
 
 def _is_step(rows: Sequence[Row], index: int) -> bool:
-    """A `let` is none, and nor is the line that only starts a chain."""
+    """A `let` or a `draw` is none, and nor is the line that only starts a chain."""
     row = rows[index]
     starts_chain = not _is_link(row) and any(map(_is_link, rows[index + 1 : index + 2]))
-    return row.line.word != "let" and not (starts_chain and not _REASON.search(row.text))
+    return not row.line.only_names and not (starts_chain and not _REASON.search(row.text))
 
 
 def _margin(row: Row) -> str:

@@ -140,7 +140,11 @@ class _Submission:
 def _require_same(claim: Claim, wanted: Claim) -> None:
     own, theirs = claim.statement, wanted.statement
     added = [formula for formula in claim.assumptions if formula.term not in theirs.assumptions]
-    if own.conclusion != theirs.conclusion:
+    lines = {(line.words, line.sources) for line in wanted.randomness}
+    changed = [line for line in claim.randomness if (line.words, line.sources) not in lines]
+    if changed and (changed[0].words != "draw" or own.conclusion != theirs.conclusion):
+        place = changed[0].place
+    elif own.conclusion != theirs.conclusion:
         place = claim.show.place
     elif set(own.assumptions) != set(theirs.assumptions) or claim.setting != wanted.setting:
         place = added[0].place if added else claim.place

@@ -14,6 +14,7 @@ from ..model.sequences import FACTORIAL
 from ..model.setting import COUNTABLE, on
 from ..model.strictness import requiring
 from ..syntax import names
+from ..syntax.binder_grammar import AVERAGES
 from ..syntax.tree import MAX_DEPTH, Node
 from . import learning, vector_terms
 from .averaging import over_everything
@@ -24,11 +25,11 @@ _BINARY = ("binom", "uniform", "growth", "shatters", "labelings", "loss")
 
 
 def call(reader: Reader, node: Node) -> Term:
-    name = node.text
-    if node.over in ("D", "P", "p"):
-        reader.scope.context.require_distribution(reader.scope.meanings.get(node.over), node)
     if node.alias:
         reader.scope.implicit.setdefault(node.alias, node)
+    if node.over:
+        node = learning.with_subscript(reader, node)
+    name = node.text
     if name in (*names.FURTHER_FUNCTIONS, *names.VECTOR_FUNCTIONS, *names.RANDOM_FUNCTIONS, "!"):
         reader.scope.refuse_in_class(f"`{name}(…)`", node)
     if name in ("VCdim", "growth", "shatters", "labelings"):
@@ -68,8 +69,8 @@ def call(reader: Reader, node: Node) -> Term:
             return learning.loss(reader, node, hypothesis, example)
         case "replaced", (whole, index, value):
             return learning.replaced(reader, whole, index, value)
-        case "Pr" | "𝔼" | "Var", (body,):
-            return over_everything(reader, node, body)
+        case "Pr" | "𝔼" | "Var" | "𝕍", (body,):
+            return over_everything(reader, node, AVERAGES[name], body)
         case "signs" | "bernoulli", (_,):
             raise InputError(f"`{name}(…)` is a distribution, and stands only after `~`", node.place)
         case "learner", (body,):

@@ -42,6 +42,7 @@ class ClaimReader:
     def read(self, name: str, place: Place, body: Sequence[Line]) -> Claim:
         head, proof = _split(body)
         self.scope.spelled = {token.text for line in body for token in line.tokens}
+        self.scope.note_spelling(line.tokens for line in body if line.word != "given")
         given = [partial(after_word, line) for line in head if line.word == "given"]
         assumed = [partial(after_word, line) for line in head if line.word == "assume"]
         lets = [line for line in head if line.word == "let"]
@@ -65,7 +66,8 @@ class ClaimReader:
         if show is None:
             raise InputError("this claim has no `show` line with its statement", place)
         assumed_in_all = completed(assumptions, show, self.scope, place)
-        steps = None if proof is None else ProofReader(self.elaborator).read(proof)
+        proof_reader = ProofReader(self.elaborator)
+        steps = None if proof is None else proof_reader.read(proof)
         self.scope.check_readings()
         return Claim(
             name,
@@ -78,6 +80,7 @@ class ClaimReader:
             tuple(dict.fromkeys(self.scope.warnings)),
             names_class=names_class,
             randomness=tuple(randomness),
+            draws=tuple(proof_reader.draws),
         ).unmarked()
 
 
@@ -146,6 +149,6 @@ def _split(body: Sequence[Line]) -> tuple[list[Line], list[Line] | None]:
             raise InputError(f"`expect` takes one of {', '.join(VERDICTS)}", line.place)
         seen[word] = line
         head.append(line)
-    if "proof" in seen and all(line.word == "let" for line in steps):
+    if "proof" in seen and all(line.only_names for line in steps):
         raise InputError("this proof has no steps; add some, or remove `proof`", seen["proof"].place)
     return head, steps if "proof" in seen else None

@@ -124,6 +124,7 @@ def read_parameters(parser: Parser) -> Ranges:
 def read_definition(name: str, parser: Parser, scope: Scope) -> Definition:
     """What follows the name."""
     scope.in_definition = True
+    scope.note_spelling([parser.tokens[parser.at :]])
     ranges = read_parameters(parser)
     point = read_points_kind(parser) if parser.accept("on") else POINT
     scope.enter(Setting(realizable=True, point=point, has_class=False))

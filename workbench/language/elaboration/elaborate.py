@@ -19,11 +19,11 @@ from ..syntax.tree import MAX_DEPTH, TOO_DEEP, Node, free_parts
 from . import vector_terms
 from .ambiguities import written_name
 from .applications import application, defined, in_range
-from .averaging import over_draw, over_names
+from .averaging import over_draws, over_names
 from .binders import binder
 from .calls import call
 from .families import class_by_formula, named_class
-from .learning import own_size, under
+from .learning import own_size, sample_part, under
 from .reader import MAX_COORDINATES, mismatch
 from .scope import Scope
 from .sets import inclusion, integer_range, listed_set, membership, require_range, set_operation
@@ -99,6 +99,11 @@ class Elaborator:
             return on(scope.point, D)
         if is_kind("samples", wanted) and scope.is_implicit(node, "S"):
             return scope.context.hidden("S", "`S`", node)
+        if is_kind("examples", wanted) and node.kind == "name" and not scope.knows(node.text):
+            whole, _, below = node.text.partition("_")
+            if whole == "S" and below.isalnum() and scope.is_implicit(node._replace(text=whole), whole):
+                index = node._replace(kind="number" if below.isdigit() else "name", text=below)
+                return sample_part(self, node, whole, index)
         if node.kind == "set" and not node.children and (element := element_type(wanted)) is not None:
             return build.listed_set(element, [])
         return None
@@ -267,6 +272,6 @@ class Elaborator:
     _binder = binder
     _apply = application
     _fresh = over_names
-    _drawn = over_draw
+    _drawn = over_draws
     _under = under
     _call = call

@@ -90,7 +90,7 @@ def _setting(parsers: Sequence[Parser]) -> tuple[Setting, Node | None, Place | N
     words: set[str] = set()
     for parser in parsers:
         while parser.next.kind != "end" or not parser.at or parser.last.means(",", ";", "given"):
-            if losses is None and parser.next.means("loss") and parser.ahead(1).means("in"):
+            if losses is None and parser.next.means("loss", "ell") and parser.ahead(1).means("in"):
                 losses = parser.memberships(parser.at, parser.name("`loss`"))[0].children[1]
                 if parser.next.kind != "end" and not parser.accept(",", ";"):
                     raise parser.missing("a comma")

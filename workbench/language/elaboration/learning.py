@@ -6,7 +6,7 @@ from ...faults import InputError
 from ...kernel import build
 from ...kernel.sorts import BOOL, REAL, pair_type
 from ...kernel.terms import Def, Term, Var, op, replace
-from ..model.kinds import follows, function_of, is_class, kind_named
+from ..model.kinds import follows, function_of, is_class, is_kind, kind_named
 from ..model.randomness import CENTRE_MARK, replacing
 from ..model.setting import RISK, TRAINING_ERROR, ZERO_ONE, on
 from ..model.standard_definitions import MEASURABLE_CLASS, MEASURABLE_LEARNER
@@ -28,6 +28,23 @@ def _current(reader: Reader, names: str, what: str, node: Node) -> list[Term]:
 def _standard(reader: Reader, constant: Def) -> Term:
     own = on(reader.scope.point, constant)
     return reader.scope.for_this_loss(own) if isinstance(own, Def) else own
+
+
+def with_subscript(reader: Reader, node: Node) -> Node:
+    """A risk or a mean. Its subscript is left out only where it can name nothing but what is current."""
+    scope = reader.scope
+    named, size = scope.meanings.get(node.over), scope.context.current.values.get("m")
+    if node.kind == "call" and named is not None and is_kind("samples", named.type):
+        return node._replace(text="Rhat", children=(*node.children, Node("name", node.over, node.place)))
+    if node.over in ("D", "P", "p"):
+        scope.context.require_distribution(named, node)
+    for name, meaning in scope.meanings.items() if node.over == "m" else ():
+        if size is not None and scope.sizes.get(meaning) == size:
+            raise InputError(
+                f"the subscript `m` has two readings, the samples `S` and `{name}`; write the one you mean",
+                node.place,
+            )
+    return node
 
 
 def risk(reader: Reader, node: Node, hypothesis: Node) -> Term:

@@ -27,6 +27,7 @@ from ..model.claims import (
     Take,
 )
 from ..model.kinds import describe, kind_named
+from ..model.randomness import RandomLine
 from ..syntax.binder_grammar import Ranges
 from ..syntax.lines import Line
 from ..syntax.names import FUNCTIONS, RESERVED
@@ -108,6 +109,7 @@ class ProofReader:
         self.elaborator, self.scope = elaborator, elaborator.scope
         self.step_names: frozenset[str] = frozenset()
         self.depth = 0
+        self.draws: list[RandomLine] = []
 
     def read(self, lines: Sequence[Line]) -> tuple[Step, ...]:
         return self._steps(deque(_grouped(lines)))
@@ -115,7 +117,11 @@ class ProofReader:
     def _word(self, line: Line) -> str:
         """The word that makes this a special step. A claim may also have a number called `case`."""
         if line.word in _STEP_WORDS and not self.scope.knows(line.word):
-            return "" if after_word(line, self.scope).next.means(*RELATIONS, *"*/^", "in") else line.word
+            after = after_word(line, self.scope).next
+            is_number = after.means(*RELATIONS, *"*/^", "in") or (
+                line.word == "draw" and after.kind == "symbol"
+            )
+            return "" if is_number else line.word
         return line.word if line.word in ("let", "cite") else ""
 
     def _steps(self, groups: _Groups) -> tuple[Step, ...]:
@@ -138,7 +144,7 @@ class ProofReader:
                 case "let":
                     read_let(parser, self.elaborator)
                 case "draw":
-                    read_draw(parser, self.elaborator)
+                    self.draws.append(read_draw(parser, self.elaborator)[0])
                 case "cite":
                     steps.append(Cite(self._step_name(parser), self._formula(parser.final_expression())))
                 case "fix":

@@ -17,7 +17,7 @@ from ..model.randomness import LAW_MARK, Declared, RandomLine, Source
 from ..model.sequences import components
 from ..model.setting import M
 from ..model.strictness import without_marks
-from ..operators import RANGE
+from ..operators import RANGE, SUM
 from ..syntax.parser import Parser
 from ..syntax.tree import Node
 from .averaging import distribution, introduce_draw
@@ -53,7 +53,9 @@ def read_random(parser: Parser, reader: Reader) -> tuple[RandomLine, list[Formul
     for variable, value in zip(variables, values, strict=True):
         _name(reader, variable, value)
     scope.add_sources(*sources)
-    line = RandomLine(f"random {how}".strip(), tuple(one.declared for one in variables), tuple(sources))
+    line = RandomLine(
+        f"random {how}".strip(), tuple(one.declared for one in variables), tuple(sources), place
+    )
     sizes = [fact for one in variables for fact in _size_facts(one.declared)] if how else []
     return line, [Formula(fact, place, is_implied=True) for fact in dict.fromkeys((*sizes, *facts))]
 
@@ -66,12 +68,12 @@ def read_draw(parser: Parser, reader: Reader) -> tuple[RandomLine, list[Formula]
         if variable.declared.index is not None:
             law = _repeated(law, variable)
         sources.append(Source(Var(variable.name.text, variable.type), law))
-        reader.scope.abbreviate(variable.name, introduce_draw(reader, sources[-1]))
+        reader.scope.abbreviate(variable.name, introduce_draw(reader, sources[-1], variable.name))
         reader.scope.add_sources(sources[-1])
     laws = (source.distribution for source in sources)
     sizes = [law.children[1] for law in laws if getattr(law, "name", "") in ("iid", "draws")]
     facts = dict.fromkeys(fact for size in sizes for fact in _natural(size))
-    line = RandomLine("draw", tuple(one.declared for one in variables), tuple(sources))
+    line = RandomLine("draw", tuple(one.declared for one in variables), tuple(sources), place)
     return line, [Formula(fact, place, is_implied=True) for fact in facts]
 
 
@@ -86,8 +88,9 @@ def _variables(parser: Parser, reader: Reader, sign: str) -> list[_Variable]:
 def _group(parser: Parser, reader: Reader, sign: str) -> list[_Variable]:
     """`U, V in SET`, or `Y[i], Z[i] in SET for i in 1..n`; or the same with `~` and a distribution."""
     scope, start = reader.scope, parser.at
-    names = [parser.indexed_name()]
-    while parser.accept(","):
+    listed = parser.listed_family()
+    names = [parser.indexed_name() if listed is None else (listed[0], Node("name", "#i", listed[0].place))]
+    while listed is None and parser.accept(","):
         names.append(parser.indexed_name())
     index = names[0][1]
     for name, other in names:
@@ -101,8 +104,8 @@ def _group(parser: Parser, reader: Reader, sign: str) -> list[_Variable]:
             node = parser.memberships(start, names[0][0])[0].children[1]
         else:
             parser.take()
-            node = parser.expression(RANGE)
-    places = _places(parser, reader, index) if index else None
+            node = parser.law()
+    places = _places(reader, _ranging(parser, index) if listed is None else listed[1]) if index else None
     with scope.block(), scope.context.refusing_sample("a draw is independent of all before it"):
         bound = scope.bind(index, REAL) if index else None
         right = members_of(reader, node) if sign == "in" else distribution(reader, node)
@@ -112,10 +115,17 @@ def _group(parser: Parser, reader: Reader, sign: str) -> list[_Variable]:
     ]
 
 
-def _places(parser: Parser, reader: Reader, index: Node) -> Term:
-    if not (parser.accept("for") and parser.accept(index.text) and parser.accept("in")):
+def _ranging(parser: Parser, index: Node) -> Node:
+    """`for i in 1..n`, or `for i = 1, .., n`."""
+    if not (parser.accept("for") and parser.accept(index.text) and (sign := parser.accept("in", "="))):
         raise parser.missing(f"`for {index.text} in 1..n`")
-    node = parser.expression(RANGE)
+    start, node = parser.at, parser.expression(RANGE)
+    if sign.means("=") and all(parser.accept(mark) for mark in (",", "..", ",")):
+        return parser.node("range", "..", start, node, parser.expression(SUM))
+    return node
+
+
+def _places(reader: Reader, node: Node) -> Term:
     if node.kind != "range" or as_range(places := integer_range(reader, node)) is None:
         raise InputError("a family has finitely many members, as in `for i in 1..n`", node.place)
     return places

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from ...faults import InputError
@@ -20,7 +20,7 @@ from ..model.randomness import Source
 from ..model.setting import BEST, HIDDEN, LEARNER, POINT, H, M, Setting, on
 from ..model.strictness import without_marks
 from ..model.vectors import use_of
-from ..syntax.names import FUNCTIONS, is_indexed_by, stem, subscript
+from ..syntax.names import FUNCTIONS, RANDOM_FUNCTIONS, is_indexed_by, stem, subscript
 from ..syntax.tokens import Token
 from ..syntax.tree import Node, Role
 from .ambiguities import Doubts
@@ -155,6 +155,19 @@ class Scope:
         """Whether no name in it could be a vector that was not declared."""
         return all(v.type != REAL or v.name in self.doubts.ranged or "#" in v.name for v in term.free)
 
+    def is_own(self, name: str) -> bool:
+        return name in self.numbers or (name == "examples" and self.find_class(name) is not None)
+
+    def note_spelling(self, lines: Iterable[Sequence[Token]]) -> None:
+        """A newer word of the language is the claim's own number if it stands anywhere without a bracket."""
+        for tokens in lines:
+            formula = [*takewhile(lambda token: not token.means("by"), tokens), None]
+            self.numbers.update(
+                token.text
+                for token, after in pairwise(formula)
+                if token and token.means(*RANDOM_FUNCTIONS) and not (after and after.means(*"([:"))
+            )
+
     def is_function(self, name: str) -> bool:
         return name in BUILT_IN or (self.setting is not None and name in ("R", "E"))
 
@@ -266,7 +279,7 @@ class Scope:
         for name, node in self.doubts.subscripted.items():
             whole, _, index = name.partition("_")
             if (
-                index.isdigit()
+                (index.isdigit() or self.is_random(whole))
                 and self.meanings.get(whole, TRUE).type.args[:1] == (REAL,)
                 and name not in self.meanings
             ):

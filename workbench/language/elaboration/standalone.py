@@ -43,6 +43,7 @@ def read_claim(formula: str, assume: str = "", given: str = "", numbers: Iterabl
 
 def _read_claim(formula: str, assume: str, given: str, scope: Scope) -> Claim:
     elaborator = Elaborator(scope)
+    scope.note_spelling(_text(*pair)(scope).tokens for pair in ((assume, "assume"), (formula, "formula")))
     assumptions, names_class = _head(assume, given, elaborator)
     show = statement_of(_text(formula, "formula")(scope).final_expression(), elaborator)
     scope.check_readings()
@@ -63,7 +64,9 @@ def _read_claim(formula: str, assume: str, given: str, scope: Scope) -> Claim:
 
 def _read(text: str, source: str, wanted: Type) -> Term:
     scope = Scope()
-    term = Elaborator(scope).typed(_text(text, source)(scope).final_expression(), wanted)
+    parser = _text(text, source)(scope)
+    scope.note_spelling([parser.tokens])
+    term = Elaborator(scope).typed(parser.final_expression(), wanted)
     scope.check_readings()
     return with_marks_stated(term)
 

@@ -137,6 +137,7 @@ class Claim:
     # Why the proof's last step, which stands for the rest of it, could not be read; and where.
     unread: tuple[str, Place] | None = None
     randomness: tuple[RandomLine, ...] = ()  # the assumptions that these lines stand for are implied ones
+    draws: tuple[RandomLine, ...] = ()  # those in the proof; each step knows the ones in force
 
     def unmarked(self) -> Claim:
         plain = without_marks(self)

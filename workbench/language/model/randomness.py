@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ...faults import Place
 from ...kernel.build import conj, forall, implies, negate, open_function, replaced, unfolded
 from ...kernel.sorts import REAL, Type, function_type
 from ...kernel.terms import Def, Lam, Num, Op, Term, Var, lam, op
@@ -19,6 +20,7 @@ from .vectors import defined
 ALONE_MARK, INLINE_MARK = "#alone", "#inline"
 # Before that, these mark the mean that a `Var[…]` subtracts, and the later variables of `E[S, V: …]`.
 CENTRE_MARK, JOINT_MARK = "#centre", "#joint"
+MEAN_MARKS = (ALONE_MARK, INLINE_MARK, CENTRE_MARK, JOINT_MARK)
 # The name of an unknown distribution is this, before the names of its variables.
 LAW_MARK = "~"
 
@@ -28,9 +30,13 @@ SIGN = op("coin", Fraction(1, 2), 1, -1)
 def plain_name(variable: Var) -> str:
     """A variable that was made by opening a mean has the marks of its hint."""
     name = variable.name
-    for mark in (ALONE_MARK, INLINE_MARK, CENTRE_MARK, JOINT_MARK):
+    for mark in MEAN_MARKS:
         name = name.replace(mark, "")
     return name
+
+
+def is_law(term: Term) -> bool:
+    return isinstance(term, Var) and term.name.startswith(LAW_MARK)
 
 
 def bernoulli(chance: Term) -> Term:
@@ -64,6 +70,7 @@ class RandomLine:
     words: str  # "random", "random independent", "random iid" or "draw"
     declared: tuple[Declared, ...]
     sources: tuple[Source, ...]
+    place: Place
     after: int = 0  # how many written assumptions stand before it
 
 

@@ -10,7 +10,7 @@ from ...kernel.sorts import REAL
 from ...kernel.terms import Lam, Num, Op, Term, Var
 from ..model.claims import Formula
 from ..model.kinds import is_kind
-from ..model.randomness import INLINE_MARK, LAW_MARK
+from ..model.randomness import INLINE_MARK, LAW_MARK, is_law
 from ..model.sequences import as_recursion
 from ..model.vectors import use_of
 from .layout import Writer
@@ -33,10 +33,6 @@ def declared_names(distribution: Term, hint: str) -> list[str]:
     return (
         names if is_declared and INLINE_MARK not in hint and all(name[:1].isalpha() for name in names) else []
     )
-
-
-def is_law(term: Term) -> bool:
-    return isinstance(term, Var) and term.name.startswith(LAW_MARK)
 
 
 def law_names(out: Writer, distribution: Term) -> str:

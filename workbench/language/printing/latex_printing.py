@@ -40,6 +40,7 @@ _NAMES = {
     "H": r"\mathcal{H}",
 }
 _FUNCTIONS = _NAMES | {name: row.latex for name, row in NAMED.items()}
+_FUNCTIONS["bernoulli"] = r"\operatorname{Bernoulli}"
 _LETTER = re.compile(r"([A-Za-z]+)(?:_([A-Za-z0-9]+))?('*)")
 # A factor that could be taken for a function or a word, were the next one to follow it without a dot.
 _NEEDS_DOT = re.compile(r"(?:\b[RfE]|\\mathit\{[^{}]*\}|_\{[A-Za-z]\w*\}'*)$")

@@ -81,6 +81,7 @@ PLAIN = Style(
         "training_error": lambda out, hypothesis, sample: Printed(
             out.name("Rhat") + out.enclose("(", out.commas([hypothesis, sample]), ")")
         ),
+        "signs": lambda out, size: out.call("signs", out.show(size).text),
         "loss": lambda out, *arguments: out.call("loss", out.commas(arguments)),
         "fresh": lambda out, name, variables, source, body: _averaged(
             out, "P" if name == "Pr" else name, out.commas(variables), body

@@ -80,8 +80,12 @@ def setting_text(setting: Setting, chosen: str = "", is_measurable: bool = False
     if not setting.has_class:
         return (f"X = {points}" if points else "X") + loss
     named = f"H = {chosen}" if chosen else f"H on {points}" if points else "H"
-    words = "measurable " * is_measurable + "finite " * setting.finite + "countable " * setting.countable
-    return words + named + ", realizable" * setting.realizable + loss
+    return class_words(setting, is_measurable) + named + ", realizable" * setting.realizable + loss
+
+
+def class_words(setting: Setting, is_measurable: bool) -> str:
+    """Those before `H`, each with a space after it."""
+    return "measurable " * is_measurable + "finite " * setting.finite + "countable " * setting.countable
 
 
 def _with_parts_defined(membership: Term, member: Term) -> Term:
@@ -101,12 +105,18 @@ class Printer(Writer):
     @classmethod
     def of(cls, claim: Claim) -> Self:
         """For the terms of this claim."""
-        printer = cls(claim.setting.point if claim.setting else POINT)
-        printer.sequences = declared_sequences(claim.assumptions)
-        printer.has_sample = claim.setting is not None
-        printer.has_series = claim.setting is not None and claim.setting.countable
+        printer = cls.given(claim.setting, claim.randomness)
+        printer.sequences |= declared_sequences(claim.assumptions)
+        return printer
+
+    @classmethod
+    def given(cls, setting: Setting | None, randomness: Iterable[RandomLine]) -> Self:
+        """Where just these things are random."""
+        printer = cls(setting.point if setting else POINT)
+        printer.has_sample = setting is not None
+        printer.has_series = setting is not None and setting.countable
         printer.sources = ()
-        for line in claim.randomness:
+        for line in randomness:
             printer.declare(line)
         return printer
 

@@ -21,13 +21,14 @@ from ..model.randomness import (
     Source,
     averaged,
     bernoulli,
+    is_law,
     plain_name,
 )
 from ..model.sequences import components
 from ..operators import COMPARISON, IFF
 from .algebra_printing import set_text
 from .binder_printing import name_for, opened
-from .declarations import declared_names, is_law, law_names
+from .declarations import declared_names, law_names
 from .layout import Printed, Writer
 
 
@@ -62,10 +63,12 @@ def _distribution(out: Writer, term: Term) -> Printed | None:
     match term:
         case Op("iid", (one, size)):
             return (
-                out.call("signs", out.show(size).text)
+                out.style.layouts["signs"](out, size)
                 if one == SIGN
                 else out.style.layouts["pow"](out, one, size)
             )
+        case Op("coin") if term == SIGN:
+            return Printed(out.listed(term.args[:0:-1]))
         case Op("coin", (chance, *_)) if term.type.args == (REAL,) and term == bernoulli(chance):
             return out.call("bernoulli", out.show(chance).text)
         case Op("draws", (laws, size)) if not term.loose:
@@ -186,9 +189,12 @@ def _average(out: Writer, term: Op) -> Printed:
 
 def _over_new_draw(out: Writer, term: Op) -> Printed:
     distribution, function = term.args
-    variable = opened(function, distribution, *out.drawn)[0]
+    others = (*out.drawn, *(source.outcome for source in out.sources or ()))
+    variable = opened(function, distribution, *others)[0]
     if variable.name == "S" and is_kind("samples", variable.type):  # which only `D^m` may be called
-        variable = Var(name_for("S'", variable.type, term, *out.drawn), variable.type)
+        variable = Var(name_for("S'", variable.type, function, distribution, *others), variable.type)
+    elif variable.name == "x" and is_kind("examples", variable.type):  # which would seem to be a point
+        variable = Var(name_for("z", variable.type, function, distribution, *others), variable.type)
     source = Source(variable, distribution)
     name, body = _named([source], function(variable))
     may_be_fresh = is_kind("distributions", distribution.type) and INLINE_MARK not in _hint(term)
@@ -235,7 +241,9 @@ def _group(out: Writer, group: Sequence[Declared]) -> str:
     right, ranging = first.right, []
     if first.index is not None and first.places is not None:
         index, right = opened(
-            function_of(first.index, right), first.places, *(Var(one.name) for one in group)
+            function_of(first.index, right, first.index.name.partition("#")[0] or "i"),
+            first.places,
+            *(Var(one.name) for one in group),
         )
         names = [out.indexed(name, out.name(index.name)).text for name in names]
         ranging = [out.infix("in", COMPARISON, out.name(index.name), out.show(first.places).text).text]

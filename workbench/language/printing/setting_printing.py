@@ -16,12 +16,18 @@ from .layout import Printed, Writer
 from .random_printing import declared_outcome
 
 
+def _names_its_draw(out: Writer, term: Term) -> bool:
+    """Whether it is a mean whose distribution is written out, in it or in a line of the claim."""
+    match term:
+        case Op("prob" | "mean", (_, Lam(hint=hint))):
+            return INLINE_MARK in hint or declared_outcome(out, term) is not None
+    return False
+
+
 def _distribution_of(out: Writer, term: Term) -> Term | None:
     """The distribution that the notation for this very term leaves unwritten."""
     match term:
-        case Op("prob" | "mean", (_, Lam(hint=hint))) if (
-            INLINE_MARK in hint or declared_outcome(out, term) is not None
-        ):
+        case Op("prob" | "mean") if _names_its_draw(out, term):
             return None
         case Op("prob" | "mean", (Op("iid", (distribution, _)), _)) | Op("prob" | "mean", (distribution, _)):
             return distribution if is_kind("distributions", distribution.type) else None
@@ -51,7 +57,7 @@ def under(out: Writer, term: Term) -> Printed | None:
         (distribution,) = _distributions(out, term)
     if distribution is None or distribution.loose or out.is_current("D", distribution):
         return None
-    if is_shared and any(declared_outcome(out, part) is not None for part in subterms(term)):
+    if is_shared and any(_names_its_draw(out, part) for part in subterms(term)):
         return None  # nothing that was drawn outside an `under` can be averaged inside it
     head, outer = out.show(distribution).text, out.under
     out.under = distribution

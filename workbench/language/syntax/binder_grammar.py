@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from itertools import pairwise
+from contextlib import ExitStack, contextmanager
+from itertools import pairwise, takewhile
 
 from ...faults import InputError, Place
 from ..operators import ATOM, IFF, RANGE
-from .names import BINDING_FUNCTIONS, FUNCTIONS, KIND_WORDS, NUMBER_SETS, RESERVED, UNARY
+from .names import BINDING_FUNCTIONS, FUNCTIONS, KIND_WORDS, NUMBER_SETS, RESERVED, UNARY, stem, subscript
 from .tokens import RELATIONS, Token
 from .tree import Cursor, Node, Role, Vocabulary
 
 Ranges = list[tuple[Node, ...]]  # each name, with its range if it has one
 
 _MAX_KIND_DEPTH = 20
-_AVERAGES = {"P": "prob", "Pr": "prob", "E": "mean", "𝔼": "mean", "Var": "variance"}
+AVERAGES = {"P": "prob", "Pr": "prob", "E": "mean", "𝔼": "mean", "Var": "variance", "𝕍": "variance"}
+_COINS = ("Bernoulli", "Bern", "Ber")
+_UNIFORM = ("Uniform", "Unif")
 
 
 class BinderGrammar(Cursor, ABC):
@@ -101,6 +103,7 @@ class BinderGrammar(Cursor, ABC):
     def _kind_or_set(self, depth: int) -> Node:
         start, token = self.at, self.next
         is_free = token.kind == "name" and self.role(token.text) not in (Role.OBJECT, Role.NUMBERS)
+        is_free &= not (token.means("examples") and self.vocabulary.is_own(token.text))
         if is_free and token.means("R", "ℝ") and self.ahead(1).means("^"):
             self.at += 2
             return self.node("kind", "^", start, self._before_arrow(ATOM))
@@ -212,9 +215,11 @@ class BinderGrammar(Cursor, ABC):
                 self.expect(":", "after the distribution")
                 body = self.expression()
             return self.node("under", "", start, distribution, body)
-        if name in _AVERAGES and self.next.means("[", "(", "{"):
+        if name in AVERAGES and self.next.means("[", "(", "{"):
             if self._colon_ahead():
-                return self._drawn(name, start) if self.ahead(2).means("~") else self._fresh(name, start)
+                head = takewhile(lambda i: not self.tokens[i].means(":"), self.enclosed_by(self.at))
+                is_drawn = any(self.tokens[i].means("~") for i in head)
+                return self._drawn(name, start) if is_drawn else self._fresh(name, start)
             holds_event = any(self.tokens[i].means(*RELATIONS, "in") for i in self.enclosed_by(self.at))
             if name == "P" and holds_event and self.role(name) not in (Role.OBJECT, Role.NUMBERS):
                 raise InputError(
@@ -243,32 +248,66 @@ class BinderGrammar(Cursor, ABC):
             fresh: Ranges = [(name,) for name in names if not self.vocabulary.is_random(name.text)]
             with self.binding(fresh, Role.OBJECT):
                 body = self.expression()
-        return self.node("fresh", _AVERAGES[word], start, *names, body)
+        return self.node("fresh", AVERAGES[word], start, *names, body)
 
     def _drawn(self, word: str, start: int) -> Node:
         with self._in_brackets():
-            name = self.name("a name for the draw")
-            self.take()
-            law = self.expression(RANGE)
+            heads = self.draws()
             self.expect(":", "after the distribution")
-            is_number = (law.kind, law.text) == ("call", "bernoulli")
-            bound: Ranges = [] if name.text == "S" and self.vocabulary.is_random("S") else [(name,)]
-            with self.binding(bound, Role.NUMBER if is_number else Role.OBJECT):
+            with self._drawing(heads):
                 body = self.expression()
-        return self.node("drawn", _AVERAGES[word], start, name, law, body)
+        return self.node("drawn", AVERAGES[word], start, *heads, body)
+
+    def draws(self) -> list[Node]:
+        """`S, V ~ D^m, sigma`: each name, with the distribution that follows it if one does."""
+        heads: list[Node] = []
+        names: list[Node] = []
+        while not (heads or names) or self.accept(","):
+            start = self.at
+            names.append(self.name("the name of a random variable"))
+            if self.accept("~"):
+                law = self.law()
+                heads += [self.node("draw", "", start, name, law) for name in names]
+                names = []
+        return heads + names
+
+    def law(self) -> Node:
+        """What follows `~`. A set stands for the uniform distribution on it."""
+        if self.role(self.next.text) == Role.UNKNOWN:
+            if self.next.means(*_COINS):
+                self.tokens[self.at] = self.next._replace(text="bernoulli")
+            elif self.next.means(*_UNIFORM) and any(self.ahead(steps).means("{") for steps in (1, 2)):
+                self.take()
+        return self.expression(RANGE)
+
+    @contextmanager
+    def _drawing(self, heads: Sequence[Node]) -> Iterator[None]:
+        with ExitStack() as stack:
+            for name, law in (head.children for head in heads if head.kind == "draw"):
+                is_number = (law.kind, law.text) in (("call", "bernoulli"), ("set", ""))
+                if not self.vocabulary.is_random(name.text):
+                    stack.enter_context(self.binding([(name,)], Role.NUMBER if is_number else Role.OBJECT))
+            yield
 
     def indexed_name(self) -> tuple[Node, Node | None]:
         """`U`, or `Z[i]` with its index."""
         token, name = self.next, self.name("the name of a random variable")
         if len(token.below) == 1 and any(
-            word.means("for") and index.means(token.below[0].text) for word, index in pairwise(self.tokens)
+            word.means("for") and index.means(token.below[0].text)
+            for word, index in pairwise(self._rest_of_statement())
         ):
             return name._replace(text=token.base), Node("name", token.below[0].text, token.place)
         if (opening := self.accept("[")) is None:
+            if subscript(name.text) and any(word.means("for") for word in self._rest_of_statement()):
+                member = f"{stem(name.text)}[{subscript(name.text)}]"
+                raise InputError(f"in plain text `{name.text}` is one name; write `{member}`", name.place)
             return name, None
         index = self.name("a name for the index")
         self.close(opening)
         return name, index
+
+    def _rest_of_statement(self) -> Iterator[Token]:
+        return takewhile(lambda token: not token.means(";"), self.tokens[self.at :])
 
     def _built_set(self) -> Node | None:
         """`{u in T: P}` or `{TERM for k in T}`, if the brace ahead opens one."""

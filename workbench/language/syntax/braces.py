@@ -17,7 +17,7 @@ _LOOSENESS = {
     "^": 1,
     **dict.fromkeys(("*", "/"), 2),
     **dict.fromkeys(("+", "-"), 3),
-    **dict.fromkeys(("..", "in", "subset", "union", "intersect", *RELATIONS), 4),
+    **dict.fromkeys(("..", "~", "in", "subset", "union", "intersect", *RELATIONS), 4),
     "not": 5,
     "and": 6,
     "or": 7,
@@ -25,6 +25,8 @@ _LOOSENESS = {
     "iff": 9,
     **dict.fromkeys((",", ";", ":", "->", "by", "where", "show", "assume"), 10),
 }
+# The words of the lines `random …` and `draw …`. Elsewhere they may be numbers.
+_DECLARING = ("random", "draw", "independent", "iid", "for")
 
 
 def unit(tokens: Sequence[Token], place: Place) -> list[Token]:
@@ -35,6 +37,7 @@ def drop_braces(tokens: Sequence[Token]) -> list[Token]:
     """Remove the braces and dollar signs that print nothing. Where they would matter as brackets, refuse."""
     kept: list[Token] = []
     opened: list[tuple[int, Token]] = []
+    declares = bool(tokens) and tokens[0].means(*_DECLARING[:2]) and any(t.means("in", "~") for t in tokens)
     for index, token in enumerate(tokens):
         if token.means(HIDDEN):
             opened.append((len(kept), token))
@@ -43,6 +46,8 @@ def drop_braces(tokens: Sequence[Token]) -> list[Token]:
             later = (tokens[i] for i in range(index + 1, len(tokens)))
             after = next((t for t in later if not t.means(HIDDEN, END_HIDDEN)), None)
             before = kept[start - 1] if start else None
+            if declares:
+                before, after = (None if t and t.means(*_DECLARING) else t for t in (before, after))
             kept[start:] = _ungrouped(kept[start:], before, after, stretch(opening.place, token.place))
         else:
             kept.append(token)

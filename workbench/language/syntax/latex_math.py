@@ -32,8 +32,9 @@ from .tokens import (
     UNIT,
     Locate,
     Token,
-    check_over_sample,
+    averaging,
     nesting,
+    over_sample,
     scan,
     stretch,
     symbol,
@@ -72,11 +73,13 @@ _SPELLINGS = {
     "⊤": "top intercal",
     "union": "cup",
     "intersect": "cap",
+    "~": "sim",
+    "±": "pm",
 }
 _SIGNS = {f"\\{macro}": sign for sign, macros in _SPELLINGS.items() for macro in macros.split()}
 _SIGNS |= {spelling: sign for spelling, sign in SPELLINGS.items() if spelling[0] == "\\"}
 _ALPHABETS = {
-    r"\mathbb": {"N": "ℕ", "Z": "ℤ", "R": "ℝ", "P": "Pr", "E": "𝔼", "1": "indicator"},
+    r"\mathbb": {"N": "ℕ", "Z": "ℤ", "R": "ℝ", "P": "Pr", "E": "𝔼", "V": "𝕍", "1": "indicator"},
     r"\mathcal": {"H": "H", "R": "R"},
     r"\mathbf": {"P": "Pr", "E": "𝔼", "1": "indicator"},
 }
@@ -109,7 +112,10 @@ _DIGIT_COMMA = re.compile(r"\{\s*,\s*\}|(?<=[0-9]),\\!(?=\s*[0-9])")
 _SPELLED_OUT = sorted(
     (name for name in FUNCTIONS | UNRESERVED_FUNCTIONS if name.isalpha()), key=len, reverse=True
 )
-_WORD = re.compile(rf"(?<![A-Za-z])(?:erm|best|log2|log10)(?![A-Za-z0-9])|{'|'.join(_SPELLED_OUT)}")
+_WORD = re.compile(
+    r"(?<![A-Za-z])(?:(?:erm|best|log2|log10)(?![A-Za-z0-9])|Var(?=\s*(?:[(\[]|\\left|\\[bB]ig)))|"
+    + "|".join(_SPELLED_OUT)
+)
 
 
 def read_math(text: str, start: int, place: Locate, macros: Macros) -> tuple[list[Token], int]:
@@ -158,6 +164,7 @@ class _Math:
         self.text, self.at, self.place = text, start, place
         self.depth = 0
         self.in_subscript = False
+        self.in_distribution = False  # whether a `\sim` has come before
 
     def peek(self) -> str:
         """TeX's next token: a macro or one character. It is empty at the end."""
@@ -215,7 +222,7 @@ class _Math:
             raise InputError(f"this is nested more than {MAX_GROUPS} deep", self.take(ahead))
         tokens = self._item(ahead, alone)
         if not alone and len(tokens) == 1 and tokens[0].kind == "name":
-            name = self.decorated(self.over_sample(tokens[0]))
+            name = self.decorated(self.averaging(tokens[0]))
             if _takes_subscript(name.text) and self.peek() and (star := _STAR.match(self.text, self.at)):
                 name = starred(name, self.take(star.group()))
             exponent = self._item("^", alone) if self.peek() == "^" else []
@@ -259,23 +266,31 @@ class _Math:
             raise unexpected(ahead, place)
         return tokens
 
-    def over_sample(self, name: Token) -> Token:
-        """`\\Pr` or `\\mathbb{E}` without its subscript, and so a plain P or E with one that has `\\sim`."""
-        if not name.means("Pr", "𝔼", "P", "E") or self.peek() != "_":
+    def averaging(self, name: Token) -> Token:
+        """`\\Pr`, `\\mathbb{E}` or `Var` with its subscript. That of a plain P or E must have `\\sim`."""
+        if not name.means("Pr", "𝔼", "𝕍", "Var", "P", "E") or self.peek() != "_":
             return name
         start, depth = self.at, 0
         self.take("_")
         while ahead := self.peek():
             self.take(ahead)
             depth += (ahead == "{") - (ahead == "}")
-            if depth <= 0 and ahead not in _ALPHABETS:
+            if depth <= 0 and ahead not in (*_ALPHABETS, *_ACCENTS):
                 break
-        subscript = self.text[start + 1 : self.at]
+        subscript, place = self.text[start + 1 : self.at], self.place(start, self.at)
         if depth or (name.means("P", "E") and r"\sim" not in subscript):
             self.at = start
             return name
-        over = check_over_sample(subscript, self.place(start, self.at))
-        return name._replace(text="Pr" if name.means("Pr", "P") else "𝔼", over=over)
+        if (found := over_sample(name, subscript, place)) is not None:
+            return found
+        self.at = start
+        return averaging(name, drop_braces(self.subscript()[1:-1]), place)
+
+    def subscript(self) -> list[Token]:
+        outer, self.in_subscript = (self.in_subscript, self.in_distribution), True
+        tokens = self.last_argument(self.take("_"))
+        self.in_subscript, self.in_distribution = outer
+        return tokens
 
     def decorated(self, name: Token) -> Token:
         """A name with its subscript and primes."""
@@ -286,9 +301,7 @@ class _Math:
             if self.peek() == "'":
                 primes, last = primes + "'", self.take("'")
             elif self.peek() == "_" and not subscript:
-                outer, self.in_subscript = self.in_subscript, True
-                index = self.last_argument(self.take("_"))
-                self.in_subscript = outer
+                index = self.subscript()
                 subscript = "_" + "".join(part.text for part in _visible(index))
                 last = self.place(self.at - 1, self.at)
             else:
@@ -301,6 +314,13 @@ class _Math:
 
     def macro(self, macro: str, place: Place) -> list[Token]:
         word = canonical(macro[1:])
+        self.in_distribution |= macro == r"\sim"
+        if (
+            macro == r"\otimes"
+            and self.in_distribution
+            and self.text[: self.at].replace(" ", "").endswith(r"^{\otimes")
+        ):
+            return []
         if macro in _SIGNS:
             return [symbol(_SIGNS[macro], place, True)]
         if macro in (r"\frac", r"\dfrac", r"\tfrac"):
@@ -363,7 +383,8 @@ class _Math:
         letters = _visible(self.argument(place))
         letter = letters[0].text if len(letters) == 1 else ""
         whole = stretch(place, self.place(self.at - 1, self.at))
-        if macro == r"\mathcal" and letter in ("D", "P", "S") and self.in_subscript:
+        is_plain = letter in ("D", "P", "S") if self.in_subscript else letter == "D" and self.in_distribution
+        if macro == r"\mathcal" and is_plain:
             return symbol(letter, whole, True)
         if letter in _ALPHABETS.get(macro, ()):
             return symbol(_ALPHABETS[macro][letter], whole, True)

@@ -95,6 +95,11 @@ class Line:
         return self.scanned
 
     @property
+    def only_names(self) -> bool:
+        """Whether it is a `let` or a `draw`, which asserts nothing."""
+        return self.word == "let" or (self.word == "draw" and any(token.means("~") for token in self.scanned))
+
+    @property
     def rest(self) -> str:
         """What is written after the first word on the first source line, without a comment."""
         written = self.place.text[self.place.column - 1 :][len(self.word) : self.place.width]

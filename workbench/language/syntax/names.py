@@ -34,7 +34,7 @@ UNARY = {spelling: name for name, row in UNARY_OPERATORS.items() for spelling in
 # Unlike `R`, this name of the true risk can never be taken for a number.
 RISK = "ℛ"
 FUNCTIONS = frozenset(word for row in NAMED.values() if row.reserved for word in row.spellings.split()).union(
-    ("sum", "Pr", "𝔼", RISK, "Rhat", "VCdim", "growth", "shatters", "labelings")
+    ("sum", "Pr", "𝔼", "𝕍", RISK, "Rhat", "VCdim", "growth", "shatters", "labelings")
 )
 # Before an argument these are functions, in the language or not: `erf x` is no product. Elsewhere, names.
 UNRESERVED_FUNCTIONS = frozenset(UNARY.keys() - FUNCTIONS).union(

@@ -7,7 +7,7 @@ import re
 from ...faults import InputError
 from ..operators import AND, ATOM, COMPARISON, IFF, IMPLIES, INFIX, NOT, OR, POWER, PRODUCT, RANGE, SIGN
 from .big_operators import as_indices, check_last_factor, mention_after
-from .binder_grammar import BinderGrammar, Ranges
+from .binder_grammar import AVERAGES, BinderGrammar, Ranges
 from .factors import bracket_after, instead_of
 from .names import (
     FUNCTIONS,
@@ -23,8 +23,8 @@ from .names import (
     subscript,
 )
 from .other_notations import as_increment, before_factor, is_derivative, with_doubt
-from .risks import names_risk, risk_named
-from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, LEFT_NORM, UNIT, Token, nesting
+from .risks import names_risk, risk_named, sample_below
+from .tokens import COMMA_IN_NUMBER, END_UNIT, LEFT_BAR, LEFT_NORM, UNIT, Token, averaging, nesting, symbol
 from .tree import Node, Role
 
 MAX_NESTING = 100
@@ -73,6 +73,15 @@ class Parser(BinderGrammar):
             return self.memberships(start, *names)
         self.at = start
         return [self.expression()]
+
+    def listed_family(self) -> tuple[Node, Node] | None:
+        """The name and the range of `Z_1, \\dots, Z_n`, if that stands here."""
+        start, (first, *marks, last) = self.at, map(self.ahead, range(5))
+        if [mark.text for mark in marks] != [",", "..", ","] or not first.below or first.base != last.base:
+            return None
+        self.at += 5
+        ends = [Parser(end.below, end.place, self.vocabulary).final_expression() for end in (first, last)]
+        return self.node("name", first.base, start), self.node("range", "..", start, *ends)
 
     def goes_on(self) -> bool:
         """Take a `;`, and say whether more follows it."""
@@ -286,6 +295,15 @@ class Parser(BinderGrammar):
             return self._named()
         if nesting(token) <= 0 and not token.means("|", "‖"):
             raise self.missing("a number, a name or a bracket")
+        if (
+            token.means("{")
+            and self.ahead(1).means("±")
+            and self.ahead(2).kind == "number"
+            and self.ahead(3).means("}")
+        ):
+            self.at += 4
+            size = self.node("number", self.ahead(-2).text, start)
+            return self.node("set", "", start, self.node("operation", "neg", start, size), size)
         if token.means("{") and (built := self._built_set()) is not None:
             return built
         parts = self._enclosed()
@@ -353,11 +371,16 @@ class Parser(BinderGrammar):
     def _named(self) -> Node:
         start, token = self.at, self.take()
         name = token.text
+        if (average := token if token.drawn else self._as_average(token)) is not None:
+            return self._over_subscript(average, start)
+        if (risk_on_sample := self._on_a_sample(token, start)) is not None:
+            return risk_on_sample
         if token.below and (member := self._member(token, start)) is not None:
             return self._applied(member, start)
         if name == "⊤":
             return self.node("name", name, start)
-        is_applied = self.next.means("(") and self.ahead(1).kind == "name" and self.ahead(2).means(")")
+        is_applied = self.next.means("(") and self.ahead(1).kind == "name"
+        is_applied &= self.ahead(2).means(")") or self._is_trained()
         if is_applied and self.role(name) not in (Role.OBJECT, Role.NUMBERS) and (risk := risk_named(token)):
             argument = self._enclosed()
             return self.node("call", risk, start, *argument)._replace(alias=name, over=subscript(name))
@@ -381,19 +404,20 @@ class Parser(BinderGrammar):
         role = self.role(name)
         if name == "E" and self.next.means("[") and role != Role.OBJECT:
             name = "𝔼"
-        is_further = (
-            name in (*FURTHER_FUNCTIONS, *VECTOR_FUNCTIONS, *RANDOM_FUNCTIONS) and role == Role.UNKNOWN
-        )
+        has_comma = self.next.means("(") and any(self.tokens[i].means(",") for i in self.enclosed_by(self.at))
+        if name == "ell" and role == Role.UNKNOWN and has_comma and self.vocabulary.is_function("R"):
+            return self.node("call", "loss", start, *self._enclosed())._replace(alias=name)
+        is_new_word = name in RANDOM_FUNCTIONS and (has_comma or not self.vocabulary.is_own(name))
+        is_further = (name in (*FURTHER_FUNCTIONS, *VECTOR_FUNCTIONS) or is_new_word) and role == Role.UNKNOWN
         if is_further and name == "indicator" and self.next.means("[", "{"):
             return self.node("call", name, start, *self._enclosed())
         if is_further and name == "Var" and self.next.means("["):
             return self.node("call", name, start, *self._enclosed())
         is_given = self.vocabulary.is_function(name) and (role != Role.OBJECT or name == "R")
         if name in FUNCTIONS or ((is_further or is_given) and self.next.means("(")):
-            call = self.node("call", name, start, *self._enclosed())._replace(over=token.over)
-            is_sum = any(argument.is_operation("add", "sub") for argument in call.children[-1:])
-            if name == "𝔼" and self.next.means("^") and (is_sum or not self.last.means("]")):
-                raise self._two_readings(start, "E[(…)^…]", "(E[…])^…")
+            call = self.node("call", name, start, *self._enclosed())
+            if name == "𝔼":
+                self._check_power_of_mean(call, start)
             return self._applied(call, start) if name == "learner" else call
         if role in (Role.OBJECT, Role.NUMBERS) or (role == Role.SAMPLE_PART and self.next.means("[")):
             return self._applied(self.node("name", name, start), start)
@@ -401,6 +425,75 @@ class Parser(BinderGrammar):
         is_exponent = start > 0 and self.tokens[start - 1].means("^")
         bracket = None if is_exponent else bracket_after(name, self.tokens, self.at)
         return self.node("name", name, start)._replace(doubt=doubt, bracket=bracket)
+
+    def _check_power_of_mean(self, mean: Node, start: int) -> None:
+        is_sum = any(argument.is_operation("add", "sub") for argument in mean.children[-1:])
+        if self.next.means("^") and (is_sum or not self.last.means("]")):
+            raise self._two_readings(start, "E[(…)^…]", "(E[…])^…")
+
+    def _as_average(self, token: Token) -> Token | None:
+        """`E_V`, `P_V` or `Var_V` before a bracket, where `V` is random and the name is free."""
+        word, _, below = token.text.partition("_")
+        names = below.split(",")
+        if word not in ("E", "P", "Var") or not self.next.means("[", "(", "{"):
+            return None
+        if not all(map(self.vocabulary.is_random, names)) or self.role(token.text) != Role.UNKNOWN:
+            return None
+        if self.role(word) == Role.OBJECT or self.vocabulary.is_own(token.text):
+            return None
+        drawn = token.below or [symbol(below, token.place)]
+        return averaging(token._replace(text=word), drawn, token.place)
+
+    def _over_subscript(self, token: Token, start: int) -> Node:
+        """`\\mathbb{E}_V[…]` and its like. Another mean may stand in the place of the bracket."""
+        inner = Parser(token.drawn, token.place, self.vocabulary)
+        inner.roles = self.roles
+        example = inner._example()
+        heads = example or ([] if inner.accept("~") else inner.draws())
+        inner.finish()
+        with self.binding([(name,) for name in example], Role.OBJECT), self._drawing(heads):
+            if self.next.means("𝔼", "Pr"):
+                parts = [self._named()]
+                if self.next.means("^") or self._factor_ahead():
+                    raise self._two_readings(start, "E[E[…] …]", "E[E[…]] …")
+            elif not self.next.means("(", "[", "{"):
+                raise InputError(
+                    f"`{token.text}` is a function and needs its arguments in brackets", token.place
+                )
+            elif self._colon_ahead():
+                raise InputError("the subscript already says what this is over; leave one out", token.place)
+            else:
+                parts = self._enclosed()
+        if len(parts) != 1:
+            raise InputError("these brackets must hold exactly one expression", self.since(start))
+        found = self.node("fresh" if example else "drawn", AVERAGES[token.text], start, *heads, *parts)
+        if token.means("𝔼"):
+            self._check_power_of_mean(found, start)
+        return found._replace(over="D" if example else token.over)
+
+    def _example(self) -> list[Node]:
+        """The names of `(x, y) ~ D`, if that stands here."""
+        if not self.accept("("):
+            return []
+        names = self._names_before(")")
+        is_whole = len(names) == 2 and all(self.accept(sign) for sign in (")", "~", "D"))
+        if not is_whole or any(self.vocabulary.is_random(name.text) for name in names):
+            raise InputError("write a fresh example as `(x, y) ~ D`, with two new names", self.last.place)
+        return names
+
+    def _is_trained(self) -> bool:
+        """Whether the bracket ahead starts as `(A(S))` does."""
+        return self.role(self.ahead(1).text) == Role.OBJECT and self.ahead(2).means("(")
+
+    def _on_a_sample(self, token: Token, start: int) -> Node | None:
+        """`L_V(h)` and its like, where the subscript is the claim's name for something that is no number."""
+        below = sample_below(token)
+        if not below or not self.next.means("(") or names_risk(token.text) or self.role(below) != Role.OBJECT:
+            return None
+        if self.role(token.text) != Role.UNKNOWN or self.role(token.text.partition("_")[0]) == Role.OBJECT:
+            return None
+        sample = Node("name", below, token.place)
+        return self.node("call", "Rhat", start, *self._enclosed(), sample)._replace(alias=token.text)
 
     def _member(self, token: Token, start: int) -> Node | None:
         """`c_j` as `c[j]`, where `c` is a sequence or `j` is bound. A known name stays whole."""

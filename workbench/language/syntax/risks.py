@@ -37,6 +37,12 @@ def names_risk(name: str) -> bool:
     return any(pattern.fullmatch(name) for pattern in (_TRUE_RISK, _TRAINING_ERROR))
 
 
+def sample_below(token: Token) -> str:
+    """The `V` of `L_V` or `\\hat R_V`, which may be a sample."""
+    letter, _, below = token.text.partition("_")
+    return below if letter in ("L", "R", "Lhat", "Rhat") else ""
+
+
 def risk_named(token: Token) -> str | None:
     """The function that the books call so. A claim's own meaning for the name comes first."""
     if _TRUE_RISK.fullmatch(token.text):
@@ -47,7 +53,8 @@ def risk_named(token: Token) -> str | None:
         raise InputError("this has two readings, the true risk `R(…)` and `Rhat(…)`; write one", token.place)
     if _OTHER_RISK.fullmatch(token.text):
         raise InputError(
-            "this subscript names another sample or sample size; the sample is `S`, with `m` examples",
+            "this subscript names another sample or sample size; the sample is `S`, with `m` examples, "
+            "and a further one is declared by `draw V ~ D^n`",
             token.place,
         )
     return None

@@ -23,6 +23,7 @@ class Token(NamedTuple):
     over: str = ""  # the distribution that the subscript of `Pr` or `E` names
     base: str = ""  # in LaTeX, the name without its subscript
     below: tuple[Token, ...] = ()  # and that subscript, which may be an index
+    drawn: tuple[Token, ...] = ()  # what the subscript of `Pr`, `E` or `Var` says that it is over
 
     def means(self, *texts: str) -> bool:
         return self.kind != "string" and self.text in texts
@@ -74,20 +75,22 @@ _SPELLINGS = {
     "Pr": "ℙ",
     "H": "ℋ",
     "Rhat": "R̂",
+    "ell": "ℓ",
 }
 _MEANINGS = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _MEANINGS |= {spelling: sign for spelling, sign in SPELLINGS.items() if spelling[0] != "\\"}
-_NAME_SIGNS = ("√", "ℕ", "ℤ", "ℝ", "𝔼", "⊤")
-_SIGNS = [*_MEANINGS, *_NAME_SIGNS, *RELATIONS, "->", "..", *"+-*/^()[]{}⌈⌉⌊⌋|,;:⟨⟩‖!~"]
+_NAME_SIGNS = ("√", "ℕ", "ℤ", "ℝ", "𝔼", "𝕍", "⊤")
+_SIGNS = [*_MEANINGS, *_NAME_SIGNS, *RELATIONS, "->", "..", *"+-*/^()[]{}⌈⌉⌊⌋|,;:⟨⟩‖!~±"]
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵐᵈᵏⁱˣᵀᵗ", "₀₁₂₃₄₅₆₇₈₉"
 _ON_THE_LINE = str.maketrans(_RAISED + _LOWERED + "′’", "0123456789-+nmdkixTt" + "0123456789" + "''")
 _GREEK = "".join(GREEK_LETTERS)
 _TOKEN = re.compile(
     r"(?P<space>[\s\ufeff]+)"
     r"|(?P<number>(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.)])\.[0-9]+)(?:[eE][-+−–]?[0-9]+)?)"
-    r"|(?P<over>(?:Pr|ℙ|𝔼|E(?=_\{|_S\[))_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w+)(?=\s*[(\[{]))"
+    rf"|(?P<over>(?:Pr|ℙ|𝔼|𝕍|(?:E|Var)(?=_[{{{_GREEK}])|E(?=_S\[))"
+    r"_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w+['′’]*)(?=\s*[(\[{𝔼ℙ]))"
     r"|(?P<largest>(?<=[‖∥])∞)"
-    r"|(?P<hatted>R̂_[A-Za-z0-9]+)"
+    r"|(?P<hatted>R̂_[A-Za-z0-9]+'*)"
     rf"|(?P<sign>{'|'.join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))})"
     rf"|(?P<name>(?:[A-Za-z][A-Za-z0-9_]*|[{_GREEK}](?:[0-9]+|_[A-Za-z0-9_]+)?)[{_LOWERED}]*['′’]*)"
     rf"|(?P<raised>[{_RAISED}]+)"
@@ -95,7 +98,8 @@ _TOKEN = re.compile(
     r'|(?P<string>"[^"]*"|“[^”]*”)'
 )
 _TYPOGRAPHY = re.compile(r"\\(?:math(?:cal|bb|bf|scr|rm)|cal|otimes)(?![A-Za-z])|\\[,;:! ]|[\s{}⊗]")
-_OVER_SAMPLE = re.compile(r"S|(?:S(?:\\sim|[~∼]))?(?P<distribution>[DPp𝒟])\^(?P<size>.+)")
+_OVER_SAMPLE = re.compile(r"S|(?:S(?:\\sim|[~∼]))?(?P<distribution>[DPp𝒟])\^m")
+_AVERAGES = {"P": "Pr", "ℙ": "Pr", "E": "𝔼", "Var": "𝕍"}
 _ADVICE = {
     "\\": "LaTeX goes between $ and $",
     '"': "this quotation mark is never closed",
@@ -129,8 +133,9 @@ def _tokens_of(match: re.Match[str], place: Place, spaced: bool) -> Iterator[Tok
             name = re.sub(f"[{_LOWERED}]+", r"_\g<0>", text).translate(_ON_THE_LINE)
             yield Token("name", canonical(GREEK_LETTERS.get(name[0], name[0]) + name[1:]), place, spaced)
         case "over":
-            over = check_over_sample(text.partition("_")[2], place)
-            yield Token("name", "Pr" if text[0] in "Pℙ" else "𝔼", place, spaced, over)
+            word, _, lower = text.partition("_")
+            sign = Token("name", word, place, spaced)
+            yield over_sample(sign, lower, place) or averaging(sign, _plain_subscript(lower, place), place)
         case "hatted":
             yield symbol(text.replace("R̂", "Rhat"), place, spaced)
         case "lowered" | "largest":
@@ -144,17 +149,29 @@ def _tokens_of(match: re.Match[str], place: Place, spaced: bool) -> Iterator[Tok
             yield symbol(_MEANINGS.get(text, text), place, spaced)
 
 
-def check_over_sample(subscript: str, place: Place) -> str:
-    """The distribution that a subscript of `Pr` or `E` names, if any. It must be over `m` examples."""
+def over_sample(name: Token, subscript: str, place: Place) -> Token | None:
+    """`Pr` or `E`, if its subscript is one of the books' ways to say `S`, `S ~ D^m` or `D^m`."""
     match = _OVER_SAMPLE.fullmatch(_TYPOGRAPHY.sub("", subscript).replace("ᵐ", "^m"))
     if match is None:
-        raise InputError(
-            r"probabilities and expectations are over the sample: write `_{S \sim D^m}`, or no subscript",
-            place,
-        )
-    if match["size"] not in (None, "m"):
-        raise InputError("this subscript names another sample size; the sample has `m` examples", place)
-    return (match["distribution"] or "").replace("𝒟", "D")
+        return None
+    drawn = symbol("S" if match.group()[0] == "S" else "~", place)
+    return averaging(name, [drawn], place)._replace(over=(match["distribution"] or "").replace("𝒟", "D"))
+
+
+def averaging(name: Token, subscript: Sequence[Token], place: Place) -> Token:
+    """`Pr`, `E` or `Var` over what its subscript names."""
+    if not subscript:
+        raise InputError("this subscript is empty", place)
+    drawn = tuple(token._replace(place=place) for token in subscript)
+    return name._replace(text=_AVERAGES.get(name.text, name.text), drawn=drawn, base="", below=())
+
+
+def _plain_subscript(text: str, place: Place) -> list[Token]:
+    inside = re.sub(r"\^\{([^{}]*)\}", r"^(\1)", text[1:-1] if text[0] == "{" else text)
+    tokens, end = scan(inside := inside.replace("𝒟", "D").replace("⊗", ""), 0, lambda *_: place, False)
+    if end < len(inside):
+        raise unexpected(inside[end], place)
+    return tokens
 
 
 def symbol(text: str, place: Place, spaced: bool = False) -> Token:

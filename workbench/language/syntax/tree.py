@@ -38,6 +38,9 @@ class Vocabulary(Protocol):
     def is_random(self, name: str) -> bool:
         """Whether it is the sample, or `random` or `draw` has declared it."""
 
+    def is_own(self, name: str) -> bool:
+        """Whether the claim has a number or a class of this name, which hides a word of the language."""
+
     def is_function(self, name: str) -> bool:
         """Whether it is built in here, beside the standard functions."""
 
@@ -59,7 +62,7 @@ class Node(NamedTuple):
     binder: its word, or `set` or `image`; the name, perhaps its range, and the body
     kind: a word such as `X`; or `^` and the exponent; or `->` and two kinds or sets
     apply: the opening bracket; the function and its arguments         conditional: its three parts
-    drawn: prob, mean or variance; the name, the distribution and the body
+    drawn: prob, mean or variance; what it is over, and the body        draw: a name and its distribution
     fresh: the same three; the names and the body        under: the distribution and the body
     bars, set, range: the parts       tuple: its two brackets, and the parts
     class: a tuple of names, the formula and the conditions; the text spells it all

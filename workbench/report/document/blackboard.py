@@ -9,6 +9,7 @@ from typing import Self
 from ...kernel.sorts import Type
 from ...kernel.terms import Op, Term, Var
 from ...language.model.claims import Claim
+from ...language.model.randomness import SIGN as SIGN_COIN
 from ...language.operators import ATOM, COMPARISON, NOT, POWER, PRODUCT, RANGE, SIGN, SUM
 from ...language.printing import latex_printing
 from ...language.printing.latex_printing import LATEX
@@ -16,6 +17,7 @@ from ...language.printing.layout import QUANTIFIER, Printed, Writer
 from ...language.printing.plain_text import Printer
 from . import formulas
 
+LOSS = r"\ell"
 _TALL = re.compile(r"\\(?:frac|sum|prod|binom|Big)")
 _STARRED = re.compile(r"\{(\\?[A-Za-z]+\^\{\*\}(?:_\{\w+\})?)\}")
 _LONG, _LONG_FRACTION = 22, 60  # glyphs
@@ -115,6 +117,14 @@ def _averaged(out: Writer, name: str, below: str, body: Term) -> Printed:
     return Printed(f"{out.average(name)}_{{{below}}}" + out.enclose("[", out.show(body).text, "]"))
 
 
+def _training_error(out: Writer, hypothesis: Term, sample: Term) -> Printed:
+    if not isinstance(sample, Var):
+        return LATEX.layouts["training_error"](out, hypothesis, sample)
+    return Printed(
+        f"{out.name('Rhat')}_{{{out.show(sample).text}}}" + out.enclose("(", out.show(hypothesis).text, ")")
+    )
+
+
 def _drawn(out: Writer, name: str, drawn: Term | Sequence[Var], source: Printed, body: Term) -> Printed:
     variables = [drawn] if isinstance(drawn, Term) else drawn
     names = f"({out.commas(variables)})" if variables[1:] else out.commas(variables)
@@ -140,6 +150,9 @@ _STYLE = LATEX._replace(
         "function": lambda out, head, body: Printed(rf"{head} \mapsto {out.show(body).text}", QUANTIFIER),
         "property": _property,
         "alone": _averaged,
+        "signs": lambda out, size: _power(out, SIGN_COIN, size),
+        "loss": lambda out, *arguments: Printed(LOSS + out.enclose("(", out.commas(arguments), ")")),
+        "training_error": _training_error,
         "drawn": _drawn,
         "fresh": lambda out, name, drawn, source, body: _drawn(out, name, drawn, out.show(source), body),
     },

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from textwrap import indent
 
 from ...checking.library import Entry
 from ...language.documents.drafts import parse_document
-from ...language.model.claims import RULES, Claim, Document, Formula, Step
+from ...language.model.claims import RULES, Claim, Document, Formula
 from ...results import ClaimResult, Counterexample
 from ..pictures import Picture
 from . import notation
@@ -134,13 +134,13 @@ class ClaimLayout:
         step, place = result.failed_step, result.place
         line, column = step and step.line, place and place.column
         # By line and column where that marks a row, since several links may share a line.
-        rows = self._rows(claim.proof, lambda f: (f.place.line, f.place.column) == (line, column))
+        rows = self._rows(claim, lambda f: (f.place.line, f.place.column) == (line, column))
         if step and not any(row.is_bad for row in rows):
-            rows = self._rows(claim.proof, lambda f: f.place.line == line)
+            rows = self._rows(claim, lambda f: f.place.line == line)
         return "Proof" if result.verdict in ("proved", "conditional") else "Attempted proof", rows
 
-    def _rows(self, steps: Sequence[Step], is_bad: Callable[[Formula], bool]) -> tuple[Row, ...]:
-        return tuple(notation.ProofSetter(self._claim, self._mention, is_bad).rows(steps))
+    def _rows(self, claim: Claim, is_bad: Callable[[Formula], bool]) -> tuple[Row, ...]:
+        return tuple(notation.ProofSetter(claim, self._mention, is_bad).rows(claim.proof or ()))
 
     def _found(self, proof: str) -> tuple[Row, ...]:
         source = self.entry.source
@@ -148,8 +148,8 @@ class ClaimLayout:
         margin = next((line[: len(line) - len(line.lstrip())] for line in head[1:] if line.strip()), "  ")
         text = f"{self.written}\n{indent(proof, margin)}"
         match parse_document(text, str(source.path.with_suffix(".wb")), self._documents).claims:
-            case (Claim(proof=steps),) if steps:
-                return self._rows(steps, lambda _: False)
+            case (Claim(proof=steps) as claim,) if steps:
+                return self._rows(claim, lambda _: False)
         lines = proof.splitlines()[1:]
         return tuple(Row((len(line) - len(line.lstrip())) // 2 - 1, (code(line.strip()),)) for line in lines)
 

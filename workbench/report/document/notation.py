@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ...faults import InputError
+from ...faults import InputError, Place
 from ...kernel.build import TRUE
 from ...kernel.oracles.classes import FormulaClass, class_data
 from ...kernel.sorts import BOOL, REAL
@@ -21,15 +21,20 @@ from ...language.model.setting import POINT
 from ...language.model.strictness import without_marks
 from ...language.model.vectors import use_of
 from ...language.operators import OPERATORS, RANGE
-from ...language.printing.algebra_printing import equations
+from ...language.printing.algebra_printing import equations, set_text
 from ...language.printing.binder_printing import awaits_arguments
 from ...language.printing.declarations import sequences_in
-from ...language.printing.plain_text import by_line, written_head
+from ...language.printing.plain_text import by_line, class_words, is_given_measurable, written_head
 from ...language.printing.random_printing import declarations
-from .blackboard import Blackboard
+from .blackboard import LOSS, Blackboard
 from .model import Line, Node, Row, code, joined, math, words
 
-_DEPENDENCE = {"independent": "independent", "iid": "independent and identically distributed"}
+_DEPENDENCE = {
+    "random": "with any joint distribution",
+    "random independent": "independent",
+    "random iid": "independent and identically distributed",
+    "draw": "independently",
+}
 
 
 def typeset(term: Term) -> Node:
@@ -42,12 +47,19 @@ def statement(claim: Claim) -> Iterator[tuple[str, Line]]:
         setting, parts = claim.setting, []
         if setting.has_class:
             named = printer.text(claim.assumptions[0].term) if claim.names_class else printer.name("H")
-            parts += [words("a finite class " if setting.finite else "a class "), math(named)]
+            parts += [words(f"a {class_words(setting, is_given_measurable(claim))}class "), math(named)]
             parts += [words(", realizable")] * setting.realizable
         else:
             parts += [words("a distribution and a sample of size "), math("m")]
         if setting.point != POINT and not claim.names_class:
             parts += [words(", with points in "), math(printer.kind(setting.point))]
+        if setting.loss is not None:
+            parts += [
+                words(", and a loss "),
+                math(LOSS),
+                words(" with values in "),
+                math(set_text(printer, setting.loss)),
+            ]
         yield "Given", tuple(parts)
     yield from head(claim)
     yield "Claim", (math(printer.text(claim.show.term)),)
@@ -60,11 +72,15 @@ def head(claim: Claim) -> Iterator[tuple[str, Line]]:
         if isinstance(line, Recursion):
             yield "Iterate", joined([(math(text),) for text in equations(printer, line)], "; ")
         elif isinstance(line, RandomLine):
-            word, _, how = line.words.partition(" ")
-            parts = joined([(math(text),) for text in declarations(printer, line)], "; ")
-            yield word.title(), (*parts, *([words(f", {_DEPENDENCE[how]}")] if how else []))
+            yield line.words.split()[0].title(), _declared(printer, line)
         else:
             yield "Assume", joined([(math(_assumption(printer, formula)),) for formula in line], "; ")
+
+
+def _declared(printer: Blackboard, line: RandomLine) -> Line:
+    are_several = len(line.declared) > 1 or line.declared[0].index is not None
+    parts = joined([(math(text),) for text in declarations(printer, line)], "; ")
+    return (*parts, words(f", {_DEPENDENCE[line.words]}")) if are_several else parts
 
 
 def _assumption(printer: Blackboard, formula: Formula) -> str:
@@ -112,6 +128,7 @@ class ProofSetter:
     ) -> None:
         self.mention, self.is_bad = mention, is_bad
         self.printer = Blackboard.for_steps(claim)
+        self.draws = list(claim.draws if claim else ())  # those that have no row yet
 
     def _typeset(self, term: Term) -> Node:
         return math(self.printer.text(term))
@@ -122,10 +139,18 @@ class ProofSetter:
 
     def rows(self, steps: Sequence[Step], depth: int = 0, own: frozenset[str] = frozenset()) -> Iterator[Row]:
         """`own` are the names of the steps before these."""
+        outer = self.printer.sources
         for step in steps:
+            yield from self._draws_before(_place_of(step), depth)
             yield from self._step(step, depth, own)
             if isinstance(step, claims.Have | claims.Cite | claims.Chain) and step.name:
                 own |= {step.name}
+        self.printer.sources = outer
+
+    def _draws_before(self, place: Place, depth: int) -> Iterator[Row]:
+        while self.draws and self.draws[0].place.line < place.line:
+            self.printer.declare(line := self.draws.pop(0))
+            yield Row(depth, (words("Draw "), *_declared(self.printer, line)))
 
     def _step(self, step: Step, depth: int, own: frozenset[str]) -> Iterator[Row]:
         def row(formula: Formula, *body: Node, label: str | None = None, by: Sequence[Reference] = ()) -> Row:
@@ -185,6 +210,17 @@ class ProofSetter:
             ]
             lines.append((name, words(" with "), *joined(values, " and ")) if values else (name,))
         return (words("by "), *joined(lines)) if lines else ()
+
+
+def _place_of(step: Step) -> Place:
+    match step:
+        case claims.Chain(links):
+            return links[0].formula.place
+        case claims.Cases(cases):
+            return cases[0].condition.place
+        case claims.Take(_, place):
+            return place
+    return step.formula.place if isinstance(step, claims.Have | claims.Cite) else step.condition.place
 
 
 def _introduced(

@@ -12,12 +12,13 @@ from ...kernel.sorts import REAL, KernelError
 from ...kernel.terms import Lam, Term, Var, subterms
 from ...language.elaboration.definitions import Definitions
 from ...language.elaboration.elaborate import Elaborator
+from ...language.elaboration.random_lines import read_draw, read_random
 from ...language.elaboration.scope import SETTING_NAMES, Scope
 from ...language.model.claims import Claim, Document
 from ...language.model.setting import Setting
 from ...language.model.strictness import without_marks
 from ...language.model.vectors import dimensions_in, over_vectors
-from ...language.printing.plain_text import to_text
+from ...language.printing.plain_text import Printer, to_text
 from ...language.syntax.lines import source_lines
 from ...language.syntax.parser import Parser
 from .blackboard import Blackboard
@@ -47,6 +48,7 @@ class Rereader:
     def __init__(self, claim: Claim | None = None, documents: Sequence[Document] = ()) -> None:
         self.claim, self.definitions = claim, Definitions(documents)
         self.terms = list(_terms(claim))
+        self.randomness = claim.randomness if claim else ()
 
     def __call__(self, text: str) -> Node:
         """Typeset if it reads back, and else as it is."""
@@ -68,14 +70,24 @@ class Rereader:
         if setting is not None:
             scope.enter(setting)
         dimension = next(iter(dimensions_in(*self.terms)), Var("d"))
+        drawn = {one.name for line in self.randomness for one in line.declared}
         for variable in _named_things(self.terms):
-            if variable.name not in scope.meanings and not (setting and variable.name in SETTING_NAMES):
+            is_given = variable.name in drawn or (setting and variable.name in SETTING_NAMES)
+            if variable.name not in scope.meanings and not is_given:
                 scope.meanings[variable.name] = variable
                 if not isinstance(members := over_vectors(variable.type, dimension), Lam):
                     scope.ranges[variable] = members
-        lines = source_lines(text or "?", "<result>")
-        parser = Parser([token for line in lines for token in line.tokens()], lines[0].place(0, 1), scope)
-        return without_marks(Elaborator(scope).term(parser.final_expression()))
+        for line in self.randomness:
+            read = read_draw if line.words == "draw" else read_random
+            parser = _parser(Printer().head_lines([line])[0], scope)
+            parser.take()
+            read(parser, Elaborator(scope))
+        return without_marks(Elaborator(scope).term(_parser(text or "?", scope).final_expression()))
+
+
+def _parser(text: str, scope: Scope) -> Parser:
+    lines = source_lines(text, "<result>")
+    return Parser([token for line in lines for token in line.tokens()], lines[0].place(0, 1), scope)
 
 
 def _terms(part: object) -> Iterator[Term]:
