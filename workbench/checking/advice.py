@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ..kernel.build import conjuncts
+from ..kernel.build import conj, conjuncts, eq
 from ..kernel.statement import Statement
 from ..kernel.terms import Lam, Op, Term, op
 from ..language.model.setting import (
+    COUNTABLE,
     IS_BEST,
     LEARNER,
     SETTING_VARIABLES,
@@ -24,28 +25,22 @@ from ..search.probability.events import probabilities
 from ..search.refuting import find_refutation
 from ..search.shapes import is_comparison, is_numeric, is_op, uses
 from ..search.steps import solve
+from .fallacies import CHOSEN_AFTER, FOR_ALL, TITLES, Advice, fallacy, is_trained_on_its_sample
 from .standard import on_classes
 
-Advice = tuple[str, str | None]  # a cause, and a remedy
-
-_ON_ERM = (
-    "{rule} holds only for a hypothesis that is fixed before the sample is drawn. erm is picked by looking "
-    "at the sample, so its training error is biased and is not an average of independent terms"
-)
-_FOR_ALL = "Bound the event for every h in H at once (inclusion, then union_bound); that covers erm too."
-_TITLES = {
-    "hoeffding": "Hoeffding's inequality",
-    "independence": "The product rule",
-    "markov": "Markov's inequality",
-    "induction": "The induction",
-}
 # Where a rule fits nowhere in the step.
 _MISMATCHES = {
     "hoeffding": "no event here says that an average over the sample, of a term that sees one example only, "
-    "passes a fixed level",
+    "passes a fixed level; or a sum of independent variables that lie in intervals",
     "markov": "no event here says that a quantity reaches a fixed level",
     "independence": "the examples are independent of each other, which gives Pr[Rhat(h) = 0] = (1 - R(h))^m; "
     "two events about the same sample need not be independent",
+    "chebyshev": "no event here says that a quantity is far from a fixed number",
+    "mcdiarmid": "no event here says that a function of independent draws is far from its mean; name a "
+    "step that bounds how much one draw can change it",
+    "hoeffding_lemma": "no mean here is that of the exponential of a bounded quantity",
+    "symmetry": "no trade of like samples or examples, and no flip of signs, turns one side into the other",
+    "conditioning": "the two sides were not shown to be the same means, taken in another order",
     "inclusion": "the one event was not shown to imply the other",
     "union_bound": "the union bound says only that Pr[A or B] <= Pr[A] + Pr[B], and so for a finite class",
     "complement": "the one event was not shown to be just the negation of the other",
@@ -55,10 +50,9 @@ _MISMATCHES = {
 
 def obstacle(goal: Term, premises: Premises) -> Advice | None:
     """A likely cause of the failure."""
-    trained = any(LEARNER in chance.free for chance in probabilities(goal))
-    for rule in ("hoeffding", "independence"):
-        if trained and rule in premises.rules:
-            return _ON_ERM.format(rule=_TITLES[rule]), _FOR_ALL
+    if (found := fallacy(goal, premises)) is not None:
+        return found
+    trained = is_trained_on_its_sample(conj(*(eq(chance, chance) for chance in probabilities(goal))))
     for lemma in premises.lemmas:
         if not lemma.fitted and lemma.required is not None and not lemma.family:
             return _of_lemma(lemma, goal, premises)
@@ -67,15 +61,18 @@ def obstacle(goal: Term, premises: Premises) -> Advice | None:
         *(lemma.proved.theorem.formula for lemma in premises.lemmas),
     ]
     if trained and stated and not premises.rules and not any(LEARNER in formula.free for formula in stated):
-        return _ON_ERM.format(rule="A bound that is proved for each h"), _FOR_ALL
+        return CHOSEN_AFTER.format(rule="A bound that is proved for each h", name="erm"), FOR_ALL.format(
+            name="erm"
+        )
     for lemma in sorted(
         premises.lemmas, key=lambda lemma: (bool(lemma.family), bool(lemma.fitted) != bool(lemma.family))
     ):
         return _of_lemma(lemma, goal, premises)
     over_class = any(H in chance.free for chance in probabilities(goal))
     is_finite = any(fact.formula == op("finite", H) for fact in premises.frame.facts)
-    if "union_bound" in premises.rules and over_class and not is_finite:
-        return "the union bound over H needs a finite class", "Write `given finite H`."
+    is_countable = any(fact.formula == COUNTABLE(H) for fact in premises.frame.facts)
+    if "union_bound" in premises.rules and over_class and not is_finite and not is_countable:
+        return "the union bound over H needs a finite class, or a countable one", "Write `given finite H`."
     for rule in premises.rules:
         if fits := [fit for fit in premises.fits if fit.rule == rule]:
             return _of_fits(fits, goal, premises)
@@ -113,7 +110,7 @@ def _of_lemma(lemma: Lemma, goal: Term, premises: Premises) -> Advice:
 
 
 def _of_fits(fits: list[Fit], goal: Term, premises: Premises) -> Advice:
-    title, facts = _TITLES[fits[0].rule], with_facts(premises.frame.facts, premises.facts)
+    title, facts = TITLES[fits[0].rule], with_facts(premises.frame.facts, premises.facts)
     needs = {}
     for fit in dict.fromkeys(fits):
         unchecked = (part for part in conjuncts(fit.conditions) if solve(part, facts, quick=True) is None)

@@ -27,9 +27,11 @@ from ..search.counterexamples.describing import describe
 from ..search.counterexamples.proposals import Effort
 from ..search.facts import Facts, assuming, first, introduce, with_facts
 from ..search.frames import Frame, Premises
+from ..search.means.normal_forms import is_random
 from ..search.methods.class_bridge import class_conventions, class_sentences
 from ..search.methods.induction import invites_induction
 from ..search.methods.lemmas import Lemma
+from ..search.methods.means import RULES_OF_MEANS, is_beyond_the_sample
 from ..search.outlines.finder import Finder, means_of_erm
 from ..search.outlines.proof_text import proof_text
 from ..search.outlines.trials import Trials
@@ -168,10 +170,10 @@ class _Judge:
             return
         if self._refuted("quick", recalled):
             return
-        is_random = has_probability(statement.conclusion) or means_of_erm(
+        has_events = has_probability(statement.conclusion) or means_of_erm(
             statement.conclusion, self._claim.setting
         )
-        if is_random and not recalled:
+        if has_events and not recalled:
             self._search()
             return
         memory: Memory = {}
@@ -191,6 +193,8 @@ class _Judge:
         goal = self._claim.show.term
         yield introduce(goal, facts, prove_by_induction)
         yield solve(goal, facts, (*RULES, "telescoping"), quick=True, memory=memory)
+        if is_random(goal) and is_beyond_the_sample(goal):
+            yield solve(goal, facts, RULES_OF_MEANS, quick=True, memory=memory)
         if uses(["card"], goal):
             yield solve(goal, facts, ["counting"], quick=True, memory=memory)
         if lemmas := self._standard_facts():
@@ -259,7 +263,7 @@ class _Judge:
         message += f": it needs {condition_text(needed)}"
         hint = "It was neither proved nor found to fail. If it can fail, rule that out after `assume`."
         if is_op(needed, "integrable"):
-            hint = "Assume a lower and an upper bound for it."
+            hint = "Assume a lower and an upper bound for it, or say something of its mean after `assume`."
         elif as_series(duty.term) is not None and series_in(needed):
             message = f"it could not be decided whether {to_text(-duty.term)} converges"
         self.record("unknown", message, place=place, hint=hint)

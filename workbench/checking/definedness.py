@@ -10,19 +10,25 @@ from functools import lru_cache, partial
 from ..faults import InputError, Place, placed
 from ..kernel.evaluate import decide
 from ..kernel.smt import conclude
+from ..kernel.sorts import REAL
 from ..kernel.statement import Obligation, Statement, obligations_of
 from ..kernel.terms import Term, subterms
 from ..kernel.theorem import Theorem, cut
 from ..kernel.worlds import World
 from ..language.model.claims import Claim
-from ..language.model.sequences import FACTORIAL, as_series
+from ..language.model.randomness import LAW_MARK
+from ..language.model.sequences import FACTORIAL, as_series, as_series_over
 from ..language.model.strictness import as_written, without_marks
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample
 from ..runtime.budget import OutOfTime, seconds_left, time_limit
 from ..search.counterexamples.proposals import Effort
 from ..search.facts import assuming, introduce, with_facts
+from ..search.means.normal_forms import is_random
+from ..search.means.ranges import ends
+from ..search.means.stated import inside, leaves
 from ..search.methods.class_bridge import check_classes, mentions_class
+from ..search.methods.means import is_beyond_the_sample
 from ..search.methods.written_out import through_definitions, written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
@@ -55,7 +61,7 @@ class Meaning:
     open_duties: list[Obligation] = field(default_factory=list)  # all such parts of the statement
     step_fault: InputError | None = None  # at the first step that is undefined somewhere
     has_example: bool = True  # whether the assumptions were found to hold somewhere
-    invariants: tuple[Theorem, ...] = ()  # of its recursions, as far as they were needed
+    invariants: tuple[Theorem, ...] = ()  # of its recursions, and that its series over a class converge
 
 
 def examine(
@@ -78,6 +84,8 @@ def examine(
                     raise InputError(_undefined(duty), place)
                 theorem = _defined(claim, duty, place, meaning, standard)
                 shown.extend([] if theorem is None else [theorem])
+                if theorem is not None and is_op(duty.term, "inf") and as_series_over(duty.term) is not None:
+                    meaning.invariants = with_facts(meaning.invariants, _under(claim.statement, [theorem]))
             if theorem is None:
                 meaning.doubt = meaning.doubt or (duty, place)
                 meaning.open_duties += [duty] * in_statement
@@ -131,10 +139,29 @@ def _defined(
                 facts = with_facts(facts, kept)
                 if (theorem := solve(condition, facts, quick=True)) is not None:
                     return theorem
+            if is_op(condition, "integrable") and is_beyond_the_sample(condition):
+                _require_a_reason(duty, place)  # no finite world lacks a mean
+                return None
             _require_no_counterexample(duty, place, "quick" if quick else "full")
         if thorough and not condition.free and decide(condition, World()) is False:
             raise InputError(_undefined(duty), place)
     return None
+
+
+def _require_a_reason(duty: Obligation, place: Place) -> None:
+    """A variable of which only an unbounded range is known may have tails as heavy as one likes."""
+    law, function = duty.term.children
+    laws = {v for v in duty.term.free if v.name.startswith(LAW_MARK)}
+    stated = [part for part in duty.statement.assumptions if laws & part.free]
+    here = inside(law, function, assuming((), *duty.statement.assumptions))
+    values = [part for part in (here.x, *leaves(here.body)) if part.type == REAL and here.x in part.free]
+    is_unbounded = any(None in ends(part, frozenset([here.x]), here.facts) for part in values)
+    may_level_off = uses(("sin", "cos", "tanh", "ite", "min", "max"), here.body) or any(
+        here.x in part.args[-1].free for part in uses(("div",), here.body)
+    )
+    if laws and is_unbounded and not may_level_off and not any(map(is_random, stated)):
+        advice = f"give a bounded range, or assume something of this mean, as in `{to_text(duty.term)} <= c`"
+        raise InputError(f"nothing says that {to_text(duty.term)} exists; {advice}", place)
 
 
 def _invariants(claim: Claim, duty: Statement, meaning: Meaning) -> list[Theorem]:

@@ -12,8 +12,10 @@ from ..language.model.setting import has_probability
 from ..runtime.budget import OutOfTime, seconds_left, time_limit, within
 from ..search.facts import Facts, with_facts
 from ..search.frames import Premises
+from ..search.means.normal_forms import is_random
 from ..search.methods.induction import invites_induction
 from ..search.methods.lemmas import Lemma
+from ..search.methods.means import RULES_OF_MEANS
 from ..search.shapes import is_op, uses
 from ..search.steps import solve
 
@@ -35,6 +37,7 @@ def missing_name(
     fitting = {
         "linearity": has_probability(goal),
         "induction": invites_induction(goal, facts) or is_op(goal, "forall"),
+        **dict.fromkeys(sorted(RULES_OF_MEANS), is_random(goal)),
         "counting": bool(uses(("card", "labelings"), goal, under_binders=True)),
     }
     further = [rule for rule, fits in fitting.items() if fits and rule not in premises.rules]

@@ -27,12 +27,13 @@ from ..search.frames import Frame, Premises
 from ..search.methods.calculus_steps import MOVES
 from ..search.methods.class_bridge import mentions_class
 from ..search.methods.lemmas import Lemma
+from ..search.methods.means import RULES_OF_MEANS
 from ..search.methods.method import uses_rule
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
 from ..search.refuting import find_counterexample, point_text
-from ..search.shapes import is_numeric
+from ..search.shapes import is_numeric, uses
 from ..search.steps import solve
 from .outcome import Outcome
 from .outline import for_every_outcome, open_sample
@@ -208,7 +209,9 @@ class StepChecker:
                 raise BadStep(formula, f"{name} has no variables to set; they are matched to the step")
             if name in frame.haves:
                 facts.append(_at_these_outcomes(frame.haves[name], frame))
-            elif is_rule:
+            elif is_rule or (
+                is_family and name in RULES_OF_MEANS and uses(["mean"], written_out(formula.term)[0])
+            ):
                 rules.append(name)
             elif is_family and self.standard is not None:
                 lemmas += self.standard.named(name, formula.term, *frame.context)

@@ -20,6 +20,7 @@ from .methods import (
     direct,
     induction,
     laws,
+    means,
     probability,
     rearranging,
     relabelling,
@@ -47,7 +48,9 @@ METHODS = Methods(
     part=(
         direct.by_calculation,  # a formula without variables
         series.by_series,  # convergence, values and bounds of infinite sums
+        means.by_existence,  # a mean or a supremum exists; a quantity is measurable
         conditions.by_form,  # bounded, finite, measurable, attained; recurrences
+        means.by_means,  # random variables, further samples and any loss
         algebra.by_unrolling,  # sets that a recursion defines
         algebra.by_stated_sums,
         algebra.by_algebra,  # vectors, sums, products and recursions in one form
@@ -58,6 +61,7 @@ METHODS = Methods(
         class_bridge.by_class_facts,  # dimensions and labelings of a given class
         direct.by_instances,  # no Pr, mean or sum: instances of facts and claims, then arithmetic
         probability.by_bounds,  # `inclusion`, `complement`, `union_bound`, and the methods below
+        means.by_means_at_last,
         direct.by_single_terms,
         witnesses.by_denial,  # `not exists`
         witnesses.by_witness,  # `exists`, by trying numbers

@@ -93,8 +93,8 @@ def expectation(quantity: Term) -> Term:
 _fits_best = forall(_h, implies(H(_h), le(training_error(ERM), training_error(_h))))
 IS_ERM_RULE = forall(S, implies(op("carrier", SAMPLING, S), conj(H(ERM), _fits_best)))
 IS_BEST = conj(H(BEST), forall(_h, implies(H(_h), le(risk(BEST), risk(_h)))))
-_ANY_LOSS = {RISK: LOSS_RISK(LOSS), TRAINING_ERROR: LOSS_TRAINING_ERROR(LOSS)}
-IS_LOSS_ERM_RULE, IS_LOSS_BEST = replace(IS_ERM_RULE, _ANY_LOSS), replace(IS_BEST, _ANY_LOSS)
+ANY_LOSS = {RISK: LOSS_RISK(LOSS), TRAINING_ERROR: LOSS_TRAINING_ERROR(LOSS)}
+IS_LOSS_ERM_RULE, IS_LOSS_BEST = replace(IS_ERM_RULE, ANY_LOSS), replace(IS_BEST, ANY_LOSS)
 TARGET_LABELS = forall(_z, implies(op("carrier", D, _z), eq(TARGET(op("fst", _z)), op("snd", _z))))
 
 

@@ -42,6 +42,7 @@ from ...kernel.build import (
     indicator,
     integer_range,
     is_countable,
+    is_integer,
     is_natural,
     is_subset,
     le,
@@ -270,4 +271,31 @@ def measurable_errors() -> Theorem:
         one.take(converges, pick)
         one.show(conj(each, converges))
     p.take(wanted, part)
+    return p.result()
+
+
+_EVENTS = Var("A", function_type(REAL, X, BOOL))
+
+
+@law(D, b, _EVENTS, c, name="union_bound")
+def union_over_integers() -> Theorem:
+    """For the events from the index `b` on, where `c` bounds the partial sums of their probabilities."""
+    j, chances = Var("j"), lam(n, prob(D, _EVENTS(n)))
+    later = lam(j, conj(is_integer(j), ge(j, b)))
+    sums = forall(k, implies(is_natural(k), le(total(integer_range(b, k), chances), c)))
+    p = Proof(for_all_in(later, lambda j: measurable(_EVENTS(j))), sums)
+    rising = lam(k, lam(z, exists(j, conj(integer_range(b, k)(j), _EVENTS(j, z)))))
+    some = lam(z, exists(j, conj(later(j), _EVENTS(j, z))))
+    with p.fixing(k, is_natural(k)) as one:
+        one.know(range_size(b, k))
+        one.use(union_bound_over_set(D, integer_range(b, k), _EVENTS))
+        one.use(measurable_parts(rising(k)))
+        one.show(conj(measurable(rising(k)), le(prob(D, rising(k)), c)))
+    with p.fixing(z) as outcome:
+        agree = _from_some_index_on(eq(rising(k, z), some(z)))
+        with outcome.fixing(k) as one:
+            reached = witness(rising(k, z)), instance(some(z), witness_of(rising(k, z)))
+            one.know(*reached, witness(some(z)), instance(rising(k, z), witness_of(some(z))))
+        outcome.take(agree, witness_of(some(z)))
+    p.use(limit_of_events(D, some, rising, c))
     return p.result()

@@ -21,7 +21,7 @@ def exp_increasing() -> Theorem:
 
 
 @law(a, b)
-def _above_tangent() -> Theorem:
+def above_tangent() -> Theorem:
     laws = (*map(exp_positive, (a, b)), *map(log_of_exp, (a, b)), log_tangent(exp(a), exp(b)))
     return Proof().result(ge(exp(a), exp(b) * (1 + a - b)), *laws)
 
@@ -30,7 +30,7 @@ def _above_tangent() -> Theorem:
 def below_chord() -> Theorem:
     p = Proof(le(0, q), le(q, 1))
     p.calculate(op("eq", exp(0), 1))
-    return p.result(le(exp(s * q), 1 - q + q * exp(s)), _above_tangent(0, s * q), _above_tangent(s, s * q))
+    return p.result(le(exp(s * q), 1 - q + q * exp(s)), above_tangent(0, s * q), above_tangent(s, s * q))
 
 
 @law(q, s)

@@ -130,6 +130,18 @@ def larger_mean() -> Theorem:
     return p.result(le(mean(D, f), mean(D, g)))
 
 
+@law(D, f, c)
+def mean_at_least() -> Theorem:
+    p = Proof(integrable(D, f), surely(D, lambda z: le(c, f(z))))
+    return p.result(le(c, mean(D, f)), p.use(linearity(D, -c, (ONE,), (quantity(f),))))
+
+
+@law(D, f, c)
+def mean_at_most() -> Theorem:
+    p = Proof(integrable(D, f), surely(D, lambda z: le(f(z), c)))
+    return p.result(le(mean(D, f), c), p.use(linearity(D, c, (Num(-1),), (quantity(f),))))
+
+
 def mean_of_combination(
     distribution: Term, whole: Term, constant: Term, weights: Sequence[Term], parts: Sequence[Term]
 ) -> Theorem:

@@ -61,10 +61,10 @@ def as_draws(distribution: Term) -> tuple[Term, Term] | None:
 
 def for_draws(general: Callable[..., Theorem], distribution: Term, *arguments: object) -> Theorem:
     """A law that starts with the distributions and their number, for `iid` or `draws`."""
-    return _for_iid(general(*(as_draws(distribution) or ()), *arguments), distribution)
+    return for_iid(general(*(as_draws(distribution) or ()), *arguments), distribution)
 
 
-def _for_iid(theorem: Theorem, distribution: Term) -> Theorem:
+def for_iid(theorem: Theorem, distribution: Term) -> Theorem:
     if not isinstance(distribution, Op) or distribution.name != "iid":
         return theorem
     same = _as_iid(*distribution.args)

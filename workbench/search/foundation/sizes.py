@@ -51,6 +51,11 @@ _RULES: dict[str, tuple[int, Callable[[Term, Term], Term]]] = {
 }
 
 
+@law(_PARTS[0])
+def own_size() -> Theorem:
+    return Proof().result(le(absolute(_PARTS[0]), absolute(_PARTS[0])))
+
+
 def varying_arguments(term: Op) -> tuple[Term, ...] | None:
     """Those whose sizes bound that of the term. None if the operation has no rule."""
     numbers = term.args[term.name == "ite" :]

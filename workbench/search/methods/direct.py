@@ -12,6 +12,7 @@ from ...kernel.terms import App, Op, Term, subterms
 from ...kernel.theorem import Theorem, detach
 from ...language.model.setting import has_probability
 from ..facts import Facts, apply, first, successes, with_facts
+from ..means.normal_forms import is_random
 from ..probability.events import probabilities
 from ..shapes import is_comparison
 from ..sums.sum_facts import as_single_term
@@ -26,7 +27,9 @@ def by_own_facts(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     match goal:
         case Op("exists", (predicate,)) if predicate.children == (TRUE,):
             return detach(instance(goal, anything(predicate.type.args[0])))
-        case Op("finite", _) | Op("and", (Op("finite" | "exists", _), Op("exists", _))):
+        case Op("finite", _) | Op("and", (Op("finite" | "exists", _), Op("exists", _))) if not is_random(
+            goal
+        ):
             own = tuple(fact for fact in facts if _is_about(goal, fact.formula))
             return Search(search.methods, effort="linear").prove(goal, own)
     return None

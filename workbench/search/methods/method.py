@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...kernel.build import TRUE
 from ...kernel.terms import Term
@@ -26,7 +26,8 @@ from .lemmas import Lemma
 from .written_out import spelled_out, through_definitions, written_out
 
 # A method answers with the goal as a theorem, with further facts for the methods after it, or with None.
-Method = Callable[[Term, Facts, "Search"], Theorem | Facts | None]
+# With False it says that those need not try.
+Method = Callable[[Term, Facts, "Search"], Theorem | Facts | Literal[False] | None]
 
 # The effort for comparing events and for the arithmetic that ends a proof, pass by pass.
 _PASSES: tuple[tuple[Effort, Effort], ...] = (("linear", "quick"), ("quick", "full"), ("full", "full"))
@@ -98,6 +99,8 @@ class Search:
         for method in methods:
             if isinstance(found := method(goal, facts, self), Theorem):
                 return found
+            if found is False:
+                break
             facts = with_facts(facts, found) if found else facts
         return None
 

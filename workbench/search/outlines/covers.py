@@ -10,6 +10,7 @@ from ...kernel.build import conj, conjuncts, disj, eq, exists, fresh, gt, le, op
 from ...kernel.sorts import REAL
 from ...kernel.terms import Num, Op, Term, Var, lam, op, replace, subterms
 from ...language.model.setting import (
+    ANY_LOSS,
     BEST,
     ERM,
     RISK,
@@ -37,6 +38,23 @@ class Words:
 
     def __call__(self, term: Term) -> Term:
         return on(self.setting.point, term)
+
+    def for_errors(self, term: Term) -> Term:
+        """As if the loss were the 0/1 loss. The same covers and routes serve for any."""
+        return (
+            term if self.setting.loss is None else replace(term, {new: old for old, new in ANY_LOSS.items()})
+        )
+
+    def for_the_loss(self, term: Term) -> Term:
+        return term if self.setting.loss is None else replace(term, ANY_LOSS)
+
+    @property
+    def width(self) -> Term:
+        """Of the interval in which the loss lies."""
+        match None if self.setting.loss is None else self.setting.loss(Var("?")):
+            case Op("and", (Op(_, (low, _)), Op(_, (_, high)))):
+                return simplified("sub", high, low)
+        return Num(1)
 
     @property
     def sample(self) -> Var:

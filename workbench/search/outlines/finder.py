@@ -13,6 +13,7 @@ from ...language.model.setting import BEST, ERM, IS_BEST, POINT, SAMPLING, Setti
 from ...language.printing.plain_text import to_text
 from ...runtime.budget import OutOfTime, check_time, seconds_left, time_limit
 from ..frames import Frame
+from ..methods.means import RULES_OF_MEANS, is_beyond_the_sample
 from ..probability.events import probabilities
 from ..probability.probability_pool import UPPER
 from ..shapes import is_op
@@ -106,6 +107,7 @@ class Finder:
         yield self._by_pattern, 0.9
         yield partial(self._one_step, RULES, quick=True), 0.7
         yield self._by_way_of_best, 0.5
+        yield self._by_rules_of_means, 0.7
         if self._is_brief:
             return
         sure = [name for name, proved in self._earlier.items() if not proved.theorem.cites]
@@ -115,6 +117,10 @@ class Finder:
         yield partial(self._by_claims, sure, quick=False), 0.4 if cited else 1
         yield partial(self._by_claims, cited, quick=True), 1
         yield partial(self._by_claims, cited, quick=False), 1
+
+    def _by_rules_of_means(self, goal: Term, frame: Frame) -> list[Step] | None:
+        names = (*_ON_EVENTS, *sorted(RULES_OF_MEANS.difference(self._earlier)))
+        return self._one_step(names, goal, frame, quick=True) if is_beyond_the_sample(goal) else None
 
     def _by_pattern(self, goal: Term, frame: Frame) -> list[Step] | None:
         if self._words is None:

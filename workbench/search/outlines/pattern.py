@@ -53,13 +53,13 @@ class Pattern:
     frame: Frame
 
     def _is_known(self, formula: Term) -> bool:
-        return self.trials.attempt(formula, (), self.frame, quick=True) is not None
+        return self.trials.attempt(self.words.for_the_loss(formula), (), self.frame, quick=True) is not None
 
     def _estimates(self, prob: Term, side: int, margins: Sequence[Term] = ()) -> Iterator[_Estimate]:
-        event = prob.children[1](self.words.sample)
+        event = self.words.for_errors(prob.children[1](self.words.sample))
         event, router = event if side == UPPER else negation(event), Router(self.words, self._is_known)
         for route in chain(router.routes(event), router.by_uniform_deviation(event, margins)):
-            yield _Estimate(prob, route, side == UPPER)
+            yield _Estimate(prob, route.with_each(self.words.for_the_loss), side == UPPER)
 
     def bounded(self, prob: Term, side: int) -> tuple[Term, list[Step]] | None:
         """The first bound from this side that can be established, with its proof."""

@@ -14,7 +14,7 @@ from ...kernel.terms import Num, Op, Term, Var, lam, op, replace, subterms
 from ...language.model.setting import ERM, M
 from ..methods.tail_rules import deviations
 from ..probability.events import alternatives
-from ..sums.linear_forms import collected, linear_form
+from ..sums.linear_forms import collected, linear_form, simplified
 from ..sums.set_shapes import guard_and_rest, set_of
 from .covers import Words, covers, least_value, training_errors
 
@@ -38,6 +38,10 @@ class Route:
     @property
     def bound(self) -> Term:
         return self.hops[-1].term
+
+    def with_each(self, change: Callable[[Term], Term]) -> Route:
+        hops = tuple(Hop(change(hop.term), hop.rules) for hop in self.hops)
+        return Route(change(self.start), hops, tuple(part.with_each(change) for part in self.parts))
 
 
 @dataclass(frozen=True)
@@ -126,8 +130,8 @@ class Router:
         are_cases = len(options) > 1 and all(len(conjuncts(option)) > 1 for option in alternatives(event))
         if are_cases and all(option == options[0] for option in options):
             # Cases that exclude each other cost no more than one of them.
-            yield (Hop(_total([_hoeffding(t) for t in options[0]]), rules),)
-        yield (Hop(_total([_hoeffding(t) for option in options for t in option]), rules),)
+            yield (Hop(_total([_hoeffding(t, self.words.width) for t in options[0]]), rules),)
+        yield (Hop(_total([_hoeffding(t, self.words.width) for option in options for t in option]), rules),)
 
     def _deviations(self, event: Term, risk: Term) -> list[Term]:
         """Where the event itself limits the risk, the deviation is taken at that limit."""
@@ -163,7 +167,8 @@ def _says_zero(formula: Term, error: Term) -> bool:
     return any(rational(side) == 0 for side in formula.args)
 
 
-def _hoeffding(deviation: Term) -> Term:
+def _hoeffding(deviation: Term, width: Term) -> Term:
+    deviation = simplified("div", deviation, width)
     match deviation:
         case Op("div", (margin, divisor)) if rational(divisor) == 2:
             return op("exp", -M * op("pow", margin, 2) / 2)

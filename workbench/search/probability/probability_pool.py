@@ -38,6 +38,13 @@ class Pool:
     def probabilities(self) -> list[Op]:
         return list(dict.fromkeys(prob for prob, _ in self._bounds_wanted))
 
+    @property
+    def wanted_above(self) -> list[Op]:
+        """Those that no fact bounds, and on which an upper bound would help."""
+        return [
+            prob for prob, side in self._bounds_wanted if side == UPPER and (prob, side) not in self._offered
+        ]
+
     def offer(self, facts: Iterable[Term]) -> None:
         """Take in the probabilities that the facts bound."""
         before = set(self._bounds_wanted)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, reduce
 from itertools import product
 
@@ -15,6 +15,7 @@ from ..shapes import is_comparison, is_op
 from .linear_forms import ONE, ZERO, negated, simplified
 
 Enclosure = tuple[Term | None, Term | None]  # None where no bound is known
+Told = Callable[[Term], Iterable[tuple[bool, Term]]]
 _RISING = ("exp", "sqrt", "log", "log2", "log10", "floor", "ceil", "sinh")
 _DEEPEST = 3  # bounds that are bounded in turn
 
@@ -25,8 +26,14 @@ def enclosure(function: Term, facts: Facts) -> Enclosure:
     return _Encloser(facts).of(body, frozenset([x]), 0)
 
 
+def enclosure_of(term: Term, varying: frozenset[Var], facts: Facts, told: Told) -> Enclosure:
+    """The same for a term in some variables. `told` gives more bounds, and whether each is an upper one."""
+    return _Encloser(facts, told).of(term, varying, 0)
+
+
 class _Encloser:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, told: Told = lambda _: ()) -> None:
+        self._told = told
         self._formulas = [fact.formula for fact in facts]
         self._stated = [bound for fact in facts for bound in _stated_bounds(fact.formula, frozenset())]
 
@@ -34,6 +41,9 @@ class _Encloser:
         if term.free.isdisjoint(varying):
             return term, term
         ends: list[Term | None] = [None, None]
+        for is_upper, bound in sorted(self._told(term), key=lambda pair: len(pair[1].free & varying)):
+            if ends[is_upper] is None and depth < _DEEPEST:
+                ends[is_upper] = self.of(bound, varying, depth + 1)[is_upper]
         for pattern, is_upper, bound, unknowns in self._stated if depth < _DEEPEST else ():
             for found in match(pattern, term, unknowns, {}) if ends[is_upper] is None else ():
                 if (value := replace(bound, found)).free.isdisjoint(unknowns):
@@ -101,7 +111,7 @@ def _stated_bounds(
             return tuple(bound for part in conjuncts(formula) for bound in _stated_bounds(part, unknowns))
         case Op("or", (Op("eq", (side, _)), *_) as options) if all(map(is_comparison, options)):
             values = [option.children[1] for option in options]
-            ends = (reduce(lambda a, b: _joined(name, a, b), values) for name in ("min", "max"))
+            ends = (reduce(lambda a, b: joined(name, a, b), values) for name in ("min", "max"))
             return tuple((side, bool(is_upper), end, unknowns) for is_upper, end in enumerate(ends))
     if not unknowns or not is_comparison(formula):
         return ()
@@ -121,7 +131,7 @@ def _sides(comparison: Op) -> Iterator[tuple[Term, bool, Term]]:
             yield from ((small.args[0], True, large), (small.args[0], False, negated(large)))
 
 
-def _joined(name: str, a: Term, b: Term) -> Term:
+def joined(name: str, a: Term, b: Term) -> Term:
     if name not in ("min", "max"):
         return (
             simplified(name, a, b) if name != "pow" else Num(v) if (v := rational(a**b)) is not None else a**b
@@ -133,7 +143,7 @@ def _joined(name: str, a: Term, b: Term) -> Term:
 
 
 def _each(name: str, a: Enclosure, b: Enclosure) -> Enclosure:
-    low, high = (None if x is None or y is None else _joined(name, x, y) for x, y in zip(a, b, strict=True))
+    low, high = (None if x is None or y is None else joined(name, x, y) for x, y in zip(a, b, strict=True))
     return low, high
 
 
@@ -146,10 +156,12 @@ def _product(name: str, a: Enclosure, b: Enclosure) -> Enclosure:
     for ends, (factor, same) in ((a, b), (b, a))[: 2 if name == "mul" else 1]:
         if factor is not None and factor == same and (value := rational(factor)) is not None:
             return _each(name, ends if value >= 0 else ends[::-1], (factor, factor))
-    corners = [None if x is None or y is None else _joined(name, x, y) for x, y in product(a, b)]
+    if name == "div" and a[0] == a[1] == ONE and b[1] is None and b[0] is not None:
+        return ZERO, joined(name, ONE, b[0])
+    corners = [None if x is None or y is None else joined(name, x, y) for x, y in product(a, b)]
     known = list(dict.fromkeys(corner for corner in corners if corner is not None))
     if None in corners:
         return ZERO if all(
             low is not None and (rational(low) or 0) >= 0 for low in (a[0], b[0])
         ) else None, None
-    return reduce(lambda x, y: _joined("min", x, y), known), reduce(lambda x, y: _joined("max", x, y), known)
+    return reduce(lambda x, y: joined("min", x, y), known), reduce(lambda x, y: joined("max", x, y), known)

@@ -1,0 +1,258 @@
+"""What the rules that a step names say of its means and probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace as changed
+from functools import partial, reduce
+from operator import add
+
+from ...kernel.axioms.calculus import differentiate
+from ...kernel.build import as_range, conj, eq, fresh, ge, le, open_function
+from ...kernel.smt import conclude
+from ...kernel.sorts import REAL, KernelError
+from ...kernel.terms import Op, Term, Var, lam, op, replace, subterms
+from ...kernel.theorem import Theorem, cut, detach, instantiate, named
+from ...language.model.sequences import as_integers_from, series, series_over
+from ..arithmetic.prover import normal_form, prove
+from ..facts import Facts, Prove, apply, assuming, scope, successes, with_facts
+from ..foundation.countable import countable_union, union_over_integers
+from ..foundation.means import same_mean
+from ..foundation.sequences import larger_product, product_of_exponentials
+from ..foundation.tails import hoeffding_lemma
+from ..means import measurability
+from ..means.abstraction import by_algebra
+from ..means.chains import Chain, chain_of
+from ..means.moments import in_range, of_each_mean
+from ..means.normal_forms import conditions, is_random, normal_fact
+from ..means.pointwise import Descent, follows
+from ..means.ranges import ends
+from ..means.stated import about, given, side, with_instances, within
+from ..probability.comparing import Comparer
+from ..probability.events import probabilities
+from ..probability.probability_pool import Pool
+from ..shapes import is_comparison, is_op, uses
+from ..sums.expanding import multiplied_out
+from ..sums.linear_forms import ONE, ZERO, linear_form, polarities
+from ..sums.set_shapes import guard_and_rest, set_of
+from .deviations import Solve, by_concentration, thresholds
+from .method import Fit, Search
+
+__all__ = ["Solve", "counts_events", "from_rules", "of_exponentials"]
+
+
+def counts_events(goal: Term, search: Search) -> bool:
+    """Whether the step may see a probability as the mean of an indicator."""
+    counted = any(is_op(part, "ite") for mean in uses(["mean"], goal) for part in subterms(mean))
+    return counted or bool(search.rules & {"markov", "chebyshev", "linearity", "conditioning", "symmetry"})
+
+
+def from_rules(goal: Term, facts: Facts, search: Search, solve: Solve) -> Iterator[Theorem]:
+    plain = changed(search, rules=frozenset(), lemmas=())
+    wanted = [
+        part for part, sign in dict.fromkeys(polarities(goal)) if sign < 0 and is_op(part, "prob", "mean")
+    ]
+    if probabilities(goal):
+        pool = _pool(goal, facts, search, lambda part, known: _on_events(part, known, search, solve))
+        yield from pool.lemmas
+        wanted += (prob for prob in pool.wanted_above if prob not in wanted)
+    for part in wanted:
+        if (
+            search.rules & {"markov", "chebyshev"}
+            and (chain := chain_of(part, *scope(facts))).body.type != REAL
+        ):
+            yield from _by_a_mean(part, chain, facts, search, solve)
+        if is_op(part, "prob"):
+            yield from by_concentration(part, goal, facts, search, solve)
+            if "union_bound" in search.rules:
+                yield from successes(
+                    [_countable_union(part, facts, search, lambda one, known: solve(one, known, plain))]
+                )
+    if "jensen" in search.rules:
+        yield from _by_tangents(goal, facts, lambda part, known: solve(part, known, plain))
+
+
+def _on_events(goal: Term, facts: Facts, search: Search, solve: Solve) -> Theorem | None:
+    return search.comparer(facts).prove(goal, facts)
+
+
+def _pool(goal: Term, facts: Facts, search: Search, on_events: Prove) -> Pool:
+    pool = Pool(goal, search.rules, Comparer(facts, on_events, "inclusion" in search.rules))
+    pool.offer(fact.formula for fact in with_instances(facts, goal) if is_comparison(fact.formula))
+    pool.bound_tails(lambda _: ())
+    pool.compare()
+    if not search.is_first_pass:
+        pool.settle()
+    return pool
+
+
+def _by_a_mean(prob: Term, chain: Chain, facts: Facts, search: Search, solve: Solve) -> Iterator[Theorem]:
+    """Markov's inequality for a side of the event, and Chebyshev's, which is Markov's for a square."""
+    plain, candidates = (
+        changed(search, rules=frozenset(["linearity"]), lemmas=()),
+        list[tuple[str, Term, Term]](),
+    )
+    parts = [
+        part for part in subterms(chain.body, under_binders=False) if part.type == REAL and chain.varies(part)
+    ]
+    for quantity, level in thresholds(
+        chain.body, [p for p in parts if p in chain.body.children or is_op(p, "abs")]
+    ):
+        if not chain.varies(level):
+            centre = ZERO if is_op(quantity, "abs") else chain.mean(quantity)
+            root = quantity.children[0] if is_op(quantity, "abs") else quantity - centre
+            candidates += [
+                ("markov", quantity, level),
+                ("chebyshev", root**2, normal_form(level - centre, facts) ** 2),
+            ]
+    for rule, quantity, level in candidates:
+        if rule in search.rules:
+            bound = le(prob, chain.mean(quantity) / level)
+            needs = next(
+                (
+                    one
+                    for one in (op("gt", level, 0), chain.surely(ge(quantity, 0)))
+                    if solve(one, facts, plain) is None
+                ),
+                None,
+            )
+            search.fits.append(Fit(rule, bound, needs))
+            if needs is None:
+                known = with_facts(facts, successes([solve(op("gt", level, 0), facts, plain)]))
+                found = Descent(bound, known, lambda part, inner: solve(part, inner, plain), True).run()
+                yield from (named(one, rule) for one in successes([found]))
+
+
+def _countable_union(prob: Op, facts: Facts, search: Search, solve: Prove) -> Theorem | None:
+    law, (outcome, event) = prob.args[0], open_function(prob.args[1], prob, *scope(facts))
+    if not is_op(event, "exists"):
+        return None
+    x, inner = open_function(event.args[0], prob, outcome, *scope(facts))
+    guard, rest = guard_and_rest(inner)
+    members, events, chances = (
+        set_of(x, guard),
+        lam(x, lam(outcome, rest)),
+        lam(x, op("prob", law, lam(outcome, rest))),
+    )
+    if outcome in guard.free or side(op("finite", members), facts) is not None:
+        return None
+    start = as_integers_from(members) if x.type == REAL else None
+    if start is None:
+        rule = countable_union(law, members, events, series_over(members, chances))
+    else:
+        rule = union_over_integers(law, start, events, series(start, chances))
+
+    def settle(goal: Term, known: Facts) -> Theorem | None:
+        is_measure = is_op(goal, "exists") or uses(["measurable"], goal, under_binders=True)
+        return measurability.by_form(goal, known) if is_measure else solve(goal, known)
+
+    return search.apply("union_bound", rule, facts, settle)
+
+
+def _by_tangents(goal: Term, facts: Facts, solve: Prove) -> Iterator[Theorem]:
+    """Jensen's inequality: a convex function lies above its tangent at the mean, and a concave one below."""
+    for mean in uses(["mean"], goal):
+        for whole in subterms(goal, under_binders=False):
+            is_curved = isinstance(whole, Op) and whole.type == REAL and linear_form(whole, [mean]) is None
+            if is_curved and all(linear_form(part, [mean]) is not None for part in whole.children):
+                yield from (named(one, "jensen") for one in successes([_tangent(whole, mean, facts, solve)]))
+
+
+def _tangent(whole: Term, mean: Op, facts: Facts, solve: Prove) -> Theorem | None:
+    """The mean stands as an unknown in its range, until the inequality has been averaged."""
+    centre, chain = fresh("c", REAL, whole, *scope(facts)), chain_of(mean, *scope(facts))
+    function = lam(centre, replace(whole, {mean: centre}))
+    try:
+        line = lam(
+            y := Var("?y"), function(centre) + differentiate(function(centre), centre).slope * (y - centre)
+        )
+    except KernelError:
+        return None
+    ranges = with_facts(about(mean, facts), in_range(mean, facts))
+    known = assuming(facts, *(replace(fact.formula, {mean: centre}) for fact in ranges))
+    for relation in (le, ge):
+        each = chain.pointwise(known, partial(_on_numbers, relation(line(chain.body), function(chain.body))))
+        wanted = relation(line(mean), chain.mean(function(chain.body)))
+        if (
+            each is not None
+            and (found := Descent(wanted, with_facts(known, [each]), solve, False).run()) is not None
+        ):
+            there = cut(instantiate(found, {centre: mean}), *ranges)
+            return follows(relation(whole, wanted.children[1]), facts, there)
+    return None
+
+
+def _on_numbers(goal: Term, facts: Facts) -> Theorem | None:
+    return by_algebra(goal, with_instances(facts, goal), lambda plain, known: prove(plain, known, "quick"))
+
+
+def of_exponentials(goal: Term, facts: Facts, search: Search, solve: Solve) -> Iterator[Theorem]:
+    """Hoeffding's lemma; and a product of means is at most the product of the bounds on them."""
+    if "hoeffding_lemma" in search.rules:
+        found = list(of_each_mean(goal, facts, lambda mean, known: _by_range(mean, known, search)))
+        yield from found
+        facts = with_facts(facts, found)
+    plain = changed(search, rules=frozenset(), lemmas=())
+    for whole, sign in dict.fromkeys(polarities(goal)):
+        if is_op(whole, "prod") and sign < 0 and is_random(whole):
+            yield from successes([_of_product(whole, facts, lambda part, known: solve(part, known, plain))])
+
+
+def _by_range(mean: Op, facts: Facts, search: Search) -> Iterator[Theorem]:
+    law, here = mean.args[0], within(mean, facts)
+    if not is_op(here.body, "exp") or not (weights := multiplied_out(here.body.args[0], here.x)):
+        return
+    constant = weights.pop(ONE, ZERO)
+    (part, weight), *others = weights.items() or [(ZERO, ONE)]
+    part, weight = (reduce(add, (w * p for p, w in weights.items())), ONE) if others else (part, weight)
+    low, high = ends(part, frozenset([here.x]), here.facts)
+    if low is None or high is None:
+        search.fits.append(Fit("hoeffding_lemma", mean, op("bounded", law, lam(here.x, part))))
+        return
+    found = search.apply(
+        "hoeffding_lemma",
+        hoeffding_lemma(law, lam(here.x, part), low, high, weight, constant),
+        facts,
+        conditions,
+    )
+    if found is not None:
+        own, bound = found.formula.children[1].children
+        each = follows(eq(here.body, own.children[1](here.x)), here.facts)
+        same = (
+            None if each is None else detach(same_mean(law, mean.args[1], own.children[1]), here.closed(each))
+        )
+        yield from successes([None if same is None else conclude(le(mean, bound), [found, same])])
+
+
+def _of_product(whole: Op, facts: Facts, solve: Prove) -> Theorem | None:
+    limits, here = as_range(whole.args[0]), within(whole, facts)
+    bounds = {}
+    for mean in uses(("mean", "prob"), here.body):
+        for formula in (normal_fact(fact, here.facts).formula for fact in about(mean, here.facts)):
+            if is_op(formula, "le", "lt", "eq") and formula.args[0] == mean and mean not in bounds:
+                bounds[mean] = formula.args[1]
+    if limits is None or limits[0] != ONE or not bounds:
+        return None
+    larger = replace(here.body, bounds)
+    parts = _factors(larger)
+    is_exponential = all(is_op(part, "exp") for part in parts)
+    exponent = lam(here.x, reduce(add, (part.children[0] for part in parts))) if is_exponential else None
+    factor = lam(here.x, larger if exponent is None else op("exp", exponent(here.x)))
+    found = apply(larger_product(limits[1], whole.args[1], factor), facts, solve)
+    if found is None or exponent is None:
+        return found
+    same = given(product_of_exponentials(limits[1], exponent), facts)
+    return (
+        None
+        if same is None
+        else conclude(conj(le(0, whole), le(whole, same.formula.children[1])), [found, same])
+    )
+
+
+def _factors(term: Term) -> list[Term]:
+    match term:
+        case Op("add", (zero, rest)) if zero == ZERO:
+            return _factors(rest)
+        case Op("mul", parts):
+            return [factor for part in parts if part != ONE for factor in _factors(part)]
+    return [term]

@@ -1,0 +1,302 @@
+"""A step about means, probabilities or extremes of any random quantities.
+
+It is tried in two ways. Either both sides go to normal form and algebra decides, with what the named rules
+say; or a mean, a sum or an extreme is taken off both sides, and the step is shown pointwise.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace as changed
+from itertools import islice, product
+from typing import Literal
+
+from ...kernel.axioms.extremes import has_lower_bound
+from ...kernel.build import TRUE, conj, le, open_function
+from ...kernel.sorts import BOOL
+from ...kernel.terms import Lam, Op, Term, replace, subterms
+from ...kernel.theorem import Theorem, conjunct
+from ...language.model.sequences import as_series_over
+from ...language.model.setting import LOSS, is_given
+from ...runtime.budget import spend
+from ..arithmetic.prover import prove
+from ..facts import Facts, Prove, across, as_stated, first, introduce, successes, with_facts
+from ..means import abstraction, extremes, measurability, moments, pointwise
+from ..means.normal_forms import has_mean, is_random, normal_fact, normalised
+from ..means.ranges import uniformly_small
+from ..means.risks import opened, opened_fact
+from ..means.stated import ground, kept, side, with_instances, with_members
+from ..shapes import is_comparison, is_op, uses
+from ..solver import conclude_after_precheck
+from ..sums.linear_forms import polarities
+from ..sums.set_shapes import set_of
+from . import mean_rules, symmetry
+from .method import Search
+
+RULES_OF_MEANS = frozenset(
+    ("conditioning", "symmetry", "jensen", "chebyshev", "hoeffding_lemma", "mcdiarmid")
+)
+_BINDING = ("mean", "prob", "inf", "least")
+_MOST_PAIRS, _DEEPEST = 4, 9
+
+
+def is_beyond_the_sample(*formulas: Term) -> bool:
+    """Whether they speak of more than the 0/1 loss, the sample and a fresh example."""
+    for part in subterms(*formulas):
+        if is_op(part, "prob", "mean", "carrier", "integrable"):
+            law = part.args[0]
+            source = law.args[0] if is_op(law, "iid") else law
+            is_of_examples = source.type.args[0].name == "Pair" and source.type.args[0].args[1] == BOOL
+            if not is_of_examples or (is_op(law, "iid") and any(one.loose for one in _inner_means(part))):
+                return True
+    return any(
+        v.name == LOSS.name and v.type.name == "Fun" and v.type == LOSS.type
+        for one in formulas
+        for v in one.free
+    )
+
+
+def _inner_means(mean: Op) -> list[Op]:
+    inner = uses(("prob", "mean"), *mean.args[1:], under_binders=True)
+    return [
+        one
+        for one in inner
+        if is_op(one.args[0], "iid") and any(kind == mean.args[0].type.args[0] for _, kind in one.loose)
+    ]
+
+
+def _applies(goal: Term, facts: Facts, search: Search) -> bool:
+    own = [fact.formula for fact in facts if not is_given(fact.formula)]
+    has_series = any(as_series_over(part) is not None for part in uses(["inf"], goal))
+    return (
+        has_series
+        or is_beyond_the_sample(goal, *own)
+        or bool(search.rules & RULES_OF_MEANS and is_random(goal))
+    )
+
+
+def by_means(goal: Term, facts: Facts, search: Search) -> Theorem | Literal[False] | None:
+    if not _applies(goal, facts, search):
+        return None
+    found = _in_any_case(goal, facts, search)
+    is_own = is_comparison(goal) and is_random(goal) and _applies(goal, (), search.aside)
+    return False if found is None and is_own else found
+
+
+def by_means_at_last(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """For the sample and the 0/1 loss, where the methods that are made for them have failed."""
+    is_wanted = is_random(goal) or (uses(["inf"], goal) and opened(goal) is not None)
+    is_first = search.is_first_pass and not search.depth
+    return (
+        _in_any_case(goal, facts, search)
+        if is_wanted and is_first and not _applies(goal, facts, search)
+        else None
+    )
+
+
+def by_existence(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """That a mean or a supremum exists, or that a quantity is measurable."""
+    extreme = _bounded_below(goal)
+    if extreme is None and not is_op(goal, "integrable", "bounded", "measurable"):
+        is_of_parts = is_op(goal, "exists") and uses(["finite"], goal, under_binders=True)
+        found = extremes.has_member(goal.children[0], facts) if is_of_parts else None
+        return found if found is not None and found.formula == goal else None
+    return _with_risks_opened(goal, facts, lambda plain, known: first(_existences(plain, known, search)))
+
+
+def _bounded_below(goal: Term) -> Op | None:
+    match goal:
+        case Op(
+            "exists",
+            (Lam(_, Op("forall", (Lam(kind, Op("implies", (within, Op("le", (_, value)))), hint),))),),
+        ):
+            members, function = Lam(kind, within, hint), Lam(kind, value, hint)
+            if not members.loose and not function.loose:
+                extreme = Op("inf", (set_of(*open_function(members)), function))
+                return extreme if has_lower_bound(*extreme.args) == goal else None
+    return None
+
+
+def _existences(goal: Term, facts: Facts, search: Search) -> Iterator[Theorem | None]:
+    if (extreme := _bounded_below(goal)) is not None:
+        yield extremes.is_bounded_below(extreme, facts)
+        everything = changed(search, rules=frozenset(["hoeffding"]), lemmas=())
+        yield pointwise.by_comparison(extreme, facts, lambda part, known: _solve(part, known, everything))
+    elif is_op(goal, "integrable"):
+        yield has_mean(goal.args[0], goal.args[1], facts)
+    elif is_op(goal, "bounded") and (small := uniformly_small(goal.args[0], goal.args[1], facts)) is not None:
+        yield conjunct(small, 0)
+    elif is_op(goal, "measurable"):
+        yield measurability.by_form(goal, facts)
+
+
+def _with_risks_opened(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
+    known = kept(_prepared, TRUE, facts, lambda: _prepared(facts))
+    if (same := opened(goal)) is None:
+        return prove(goal, known)
+    theorem = prove(same.formula.children[1], known)
+    return None if theorem is None else across(same, theorem, forwards=False)
+
+
+def _prepared(facts: Facts) -> Facts:
+    known = with_members(measurability.with_dense_parts(with_facts((), map(opened_fact, facts))))
+    existing = (fact for fact in known if uses(["integrable"], fact.formula, under_binders=True))
+    return with_facts(known, [normal_fact(fact, known) for fact in existing])
+
+
+def _in_any_case(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    if search.is_deepest or not (is_comparison(goal) or is_op(goal, "or", "not")):
+        return None
+    if (
+        not uses(
+            _BINDING,
+            goal,
+            *(fact.formula for fact in facts if not is_given(fact.formula)),
+            under_binders=True,
+        )
+        and not any(is_op(fact.formula, "carrier") for fact in facts)
+        and not uses(["sum"], goal)
+    ):
+        return None
+    return _with_risks_opened(goal, facts, lambda plain, known: _solve(plain, known, search))
+
+
+def _solve(goal: Term, facts: Facts, search: Search, level: int = 0) -> Theorem | None:
+    if (stated := as_stated(goal, facts)) is not None or level > _DEEPEST:
+        return stated
+    key = (_solve, search.rules, tuple(one.name for one in search.lemmas), search.effort, search.on_events)
+    return kept(key, goal, facts, lambda: first(_attempts(goal, facts, search, level)))
+
+
+def _attempts(goal: Term, facts: Facts, search: Search, level: int) -> Iterator[Theorem | None]:
+    def solve(part: Term, known: Facts, how: Search = search) -> Theorem | None:
+        return introduce(part, known, lambda atom, more: _solve(atom, with_members(more), how, level + 1))
+
+    spend(2)
+    if search.lemmas:
+        before = len(facts)
+        facts = with_facts(facts, map(opened_fact, search.with_lemmas(goal, facts)[before:]))
+        search = changed(search, lemmas=()) if len(facts) > before and level else search
+    is_plain = not pointwise.outermost(goal)
+    yield side(goal, facts) if is_plain else conclude_after_precheck(goal, with_instances(facts, goal))
+    descent = pointwise.Descent(
+        goal, facts, lambda part, known: solve(part, known, search), mean_rules.counts_events(goal, search)
+    )
+    yield from symmetry.by_symmetry(goal, facts, search, solve)
+    if told := with_facts((), mean_rules.from_rules(goal, facts, search, solve)):
+        yield conclude_after_precheck(goal, with_facts(ground(facts), told))
+        yield _with_bounds(goal, facts, told, search, solve)
+    if is_alike := pointwise.is_best_pointwise(goal) and not told:
+        yield descent.run()
+    facts = with_facts(facts, told)
+    yield _by_normal_forms(goal, facts, search, solve)
+    if not is_alike:
+        yield descent.run()
+    yield _by_stated_means(goal, facts, search, solve)
+
+
+def _by_normal_forms(goal: Term, facts: Facts, search: Search, solve: mean_rules.Solve) -> Theorem | None:
+    same = normalised(goal, facts)
+    plain = goal if same is None else same.formula.children[1]
+
+    def normal(more: Iterable[Theorem], known: Facts) -> Facts:
+        return with_facts(
+            known,
+            (
+                normal_fact(fact, facts) if is_random(fact.formula) and not is_given(fact.formula) else fact
+                for fact in more
+            ),
+        )
+
+    def decided(known: Facts) -> Theorem | None:
+        theorem = _by_algebra(plain, tuple(fact for fact in known if fact not in replaced), search)
+        return theorem if theorem is None or same is None else across(same, theorem, forwards=False)
+
+    facts = with_facts(with_instances(facts, goal), facts)
+    known = normal(facts, facts)
+    replaced = {
+        fact for fact in facts if is_random(fact.formula) and normal_fact(fact, facts).formula != fact.formula
+    }
+    known = normal(extremes.laws(goal, facts), known)
+    told = normal(mean_rules.of_exponentials(plain, known, search, solve), ())
+    if (theorem := _with_bounds(plain, known, told, search, solve)) is not None:
+        return theorem if same is None else across(same, theorem, forwards=False)
+    known = with_facts(known, told)
+    known = normal(with_instances(known, plain), known)
+    if (theorem := conclude_after_precheck(plain, ground(known))) is not None:
+        return theorem if same is None else across(same, theorem, forwards=False)
+    view = conj(
+        plain,
+        *(fact.formula for fact in ground(known) if fact not in replaced and is_comparison(fact.formula)),
+    )
+    known = normal(moments.of_each_mean(view, known, moments.in_range), known)
+    if (theorem := decided(known)) is not None:
+        return theorem
+    more = normal(moments.of_each_mean(view, known, moments.between_moments), known)
+    if len(more) > len(known) and (theorem := decided(more)) is not None:
+        return theorem
+    if same is not None and pointwise.has_like_sides(plain):
+        theorem = pointwise.Descent(plain, known, lambda part, inner: solve(part, inner, search), False).run()
+    return None if theorem is None or same is None else across(same, theorem, forwards=False)
+
+
+def _with_bounds(
+    goal: Term, facts: Facts, told: Facts, search: Search, solve: mean_rules.Solve
+) -> Theorem | None:
+    """With the bound that a rule gives in the place of each term, which algebra then need not see."""
+    stated = {
+        one.formula.args[0]: one
+        for one in told
+        if is_op(one.formula, "le") and not uses(["prob"], one.formula.args[1])
+    }
+    used = [
+        stated[part]
+        for part, sign in dict.fromkeys(polarities(goal))
+        if sign < 0 and is_op(part, "prod", "prob", "mean") and part in stated
+    ]
+    if not used:
+        return None
+    bounds = {fact.formula.children[0]: fact.formula.children[1] for fact in used}
+    found = solve(replace(goal, bounds), facts, changed(search, rules=frozenset(), lemmas=()))
+    return None if found is None else pointwise.follows(goal, facts, found, *used)
+
+
+def _by_algebra(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    own = by_means, by_means_at_last, by_existence
+    methods = search.methods._replace(part=tuple(one for one in search.methods.part if one not in own))
+
+    def settle(plain: Term, known: Facts) -> Theorem | None:
+        has_sums = bool(uses(("sum", "prod"), plain, *(fact.formula for fact in ground(known))))
+        effort = "quick" if search.effort == "linear" else search.effort
+        if not has_sums:
+            return prove(plain, with_instances(known, plain), "full" if effort == "full" else "quick")
+        inner = Search(methods, effort=effort, on_vectors=has_sums, on_events=search.on_events)
+        return inner.settle(plain, known)
+
+    return abstraction.by_algebra(goal, tuple(fact for fact in facts if _may_help(fact.formula)), settle)
+
+
+def _may_help(formula: Term) -> bool:
+    return not is_op(formula, "exists") and not uses(["limit"], formula, under_binders=True)
+
+
+def _by_stated_means(goal: Term, facts: Facts, search: Search, solve: mean_rules.Solve) -> Theorem | None:
+    """A mean of the goal against one that a fact speaks of, pointwise."""
+    stated = [fact.formula for fact in ground(facts) if is_comparison(fact.formula)]
+    others = [part for part in uses(("mean", "inf"), *stated) if part not in subterms(goal)]
+    own = [
+        (part, sign)
+        for part, sign in dict.fromkeys(polarities(goal))
+        if is_op(part, "mean", "inf") and part in pointwise.varying(goal, facts)
+    ]
+    pairs = (
+        (a, sign, b) for (a, sign), b in product(own, others) if a.name == b.name and a.args[0] == b.args[0]
+    )
+    plain = changed(search, rules=search.rules & {"inclusion"}, lemmas=())
+    found: list[Theorem] = []
+    for one, sign, other in islice(pairs, _MOST_PAIRS):
+        wanted = le(one, other) if sign < 0 else le(other, one)
+        found += successes(
+            [pointwise.Descent(wanted, facts, lambda part, known: solve(part, known, plain), False).run()]
+        )
+    return _by_normal_forms(goal, with_facts(facts, found), search, solve) if found else None
