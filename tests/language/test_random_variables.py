@@ -1,5 +1,6 @@
 """Reading and printing `random`, `draw`, means and losses (model-labelled)."""
 
+import random
 import re
 from pathlib import Path
 
@@ -272,6 +273,36 @@ def test_a_new_word_stays_a_claims_own_name(word):
         assert isinstance(claim, Claim), (head, claim.fault.message)
         assert statement_text(claim) == statement_text(other).replace(plain, word)
         assert len(claim.proof or ()) == len(other.proof or ())
+
+
+def _quantity(chance, depth, atoms):
+    """Text for a number, with means of every form inside one another."""
+    if not depth:
+        return chance.choice(atoms)
+    form = chance.randrange(6)
+    head = chance.choice(["", "", "S: ", "V: ", "s: ", "S, V: ", "V, s: ", "T ~ D^m: ", "z ~ D: "])
+    new = {"T": ["Rhat(erm, T)"] * 3, "z": ["loss(erm, z)"] * 3}.get(head[:1], []) if form > 1 else []
+    a, b = (_quantity(chance, chance.randrange(depth), atoms + new) for _ in range(2))
+    forms = (f"({a} - {b})^2", f"{a}*{b}", f"E[{head}{a}]", f"E[{head}{a} + {b}]", f"Var[{head}{a}]")
+    return (*forms, f"Pr[{head}{a} < {b}]")[form]
+
+
+@pytest.mark.slow
+def test_nested_means_read_back():
+    chance, count = random.Random(1), 0
+    for _ in range(150):
+        show = _quantity(chance, 4, ["1", "Rhat(erm)", "Rhat(best, V)", "s[1]", "loss(erm, V[1])"])
+        claim = attempt(f"given finite H, loss in [0, 1]; draw V ~ D^n; s ~ signs(n); show E[{show}] > 0")
+        if isinstance(claim, Claim):
+            count += 1
+            for text in (statement_text(claim), shown([claim.statement]).statements[0]):
+                assert read(text).statement == claim.statement, show
+    assert count > 120
+
+
+def test_an_abbreviation_called_measurable_is_written_out():
+    claim = read("given H; let measurable = m > 1; assume measurable; show m > 0")
+    assert statement_text(claim) == "given H; assume m > 1; show m > 0"
 
 
 def test_a_formula_on_its_own_keeps_its_names_too():

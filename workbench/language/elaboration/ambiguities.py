@@ -195,6 +195,8 @@ def check_random_variables(formula: Term, place: Place) -> None:
                 visit(child, is_inside)
 
     visit(formula, False)
+    draws = (part for part in subterms(formula) if isinstance(part, Op) and part.name in ("iid", "draws"))
+    outside.update(variable for part in draws for variable in part.args[1].free)  # a size is not random
     for variable, is_idle in sorted(inside, key=lambda pair: pair[0].name):
         name = written_name(variable)
         looks_random = stem(name) in _RANDOM_LETTERS and variable.type == REAL

@@ -48,10 +48,13 @@ def statement_lines(claim: Claim) -> list[str]:
 
 
 def is_given_measurable(claim: Claim) -> bool:
-    """Whether `given` has the word, which then is the place of an assumption."""
-    places = (formula.place for formula in claim.assumptions[claim.names_class :] if not formula.is_implied)
-    place = next(places, None) if claim.setting else None
-    return place is not None and place.text[place.column - 1 :][: place.width] == "measurable"
+    """Whether `given` has the word, which then is the place of the assumption `measurable(H)`."""
+    written = (formula for formula in claim.assumptions[claim.names_class :] if not formula.is_implied)
+    if claim.setting is None or (first := next(written, None)) is None:
+        return False
+    place = first.place
+    is_word = place.text[place.column - 1 :][: place.width] == "measurable"
+    return is_word and to_text(first.term) == "measurable(H)"
 
 
 def written_head(claim: Claim) -> list[Formula | RandomLine]:
