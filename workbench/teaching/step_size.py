@@ -23,6 +23,8 @@ from ..search.steps import solve
 # These only bring an event into the form that another rule wants.
 _BOOKKEEPING = ("inclusion", "complement")
 _CALCULUS = frozenset(("derivative_sign", "subdivision"))
+# The calculus behind these rules is no part of a step that uses them.
+_DERIVED_BY_CALCULUS = ("hoeffding", "hoeffding_lemma")
 
 
 def many_rules(premises: Premises) -> list[str]:
@@ -32,7 +34,23 @@ def many_rules(premises: Premises) -> list[str]:
 
 def uses_calculus(theorem: Theorem, premises: Premises) -> bool:
     named = [*premises.facts, *(lemma.proved.theorem for lemma in premises.lemmas)]
-    return bool((theorem.rests_on & _CALCULUS).difference(*(fact.rests_on for fact in named)))
+    wanted = _CALCULUS.difference(*(fact.rests_on for fact in named))
+    pending: list[object] = [theorem]
+    seen: set[Theorem] = set()
+    while pending:
+        match pending.pop():
+            case Theorem(origin=("named", (_, name))) if name in _DERIVED_BY_CALCULUS:
+                pass
+            case Theorem(origin=(inference, arguments)) as part if (
+                part.rests_on & wanted and part not in seen
+            ):
+                if inference in wanted:
+                    return True
+                seen.add(part)
+                pending += arguments
+            case tuple(parts) | list(parts):
+                pending += parts
+    return False
 
 
 def goals(goal: Term, steps: Sequence[Step]) -> Iterator[Term]:
