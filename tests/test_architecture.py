@@ -44,7 +44,7 @@ LAYERS = {
         means
         methods
         steps frames
-        series_refuting
+        series_refuting drawn_refuting
         refuting outlines""",
 }
 RANKS = {

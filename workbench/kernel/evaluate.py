@@ -180,10 +180,10 @@ class Evaluator:
             case "carrier", (_, outcome):
                 return self._carries(value(0), value(1), outcome.type)
             case "prob", (_, Lam(_, body)):
-                outcomes = self._outcomes_for(body, value(0), stack)
+                outcomes = self.outcomes_for(body, value(0), stack)
                 return sum((p for z, p in outcomes if self.value(body, (z, *stack))), fmpq(0))
             case "mean" | "bounded" | "integrable", (_, Lam(_, body)):
-                mean = self._total(body, stack, self._outcomes_for(body, value(0), stack))
+                mean = self._total(body, stack, self.outcomes_for(body, value(0), stack))
                 return name != "mean" or mean
             case "measurable", (function,) if not (kind := function.type.args[0]).is_concrete:
                 # Every set of a world's points is measurable.
@@ -247,9 +247,9 @@ class Evaluator:
             return distribution.samples(self.world.ordered)
         return distribution.weights
 
-    def _outcomes_for(self, body: Term, law: Any, stack: Stack) -> Iterable[tuple[Any, fmpq]]:
+    def outcomes_for(self, body: Term, law: Any, stack: Stack) -> Iterable[tuple[Any, fmpq]]:
         """Where only one of several draws is read, a constant sequence serves for each value of that one."""
-        place, *others = (isinstance(law, Draws) and _places_read(body, 0)) or [None]
+        place, *others = (isinstance(law, Draws) and places_read(body, 0)) or [None]
         if place is not None and not others:
             with suppress(Undecided):
                 match self.value(place, stack):
@@ -367,7 +367,7 @@ def _subsets(members: list[Any]) -> list[FiniteSet]:
 
 
 @lru_cache(maxsize=1024)
-def _places_read(term: Term, index: int) -> frozenset[Term | None]:
+def places_read(term: Term, index: int) -> frozenset[Term | None]:
     """Where the sequence that is bound at this index is read, as terms from outside its λ.
 
     None stands for any other use of it.
@@ -380,7 +380,7 @@ def _places_read(term: Term, index: int) -> frozenset[Term | None]:
         case Bound():
             return frozenset([None])
     inner = index + isinstance(term, Lam)
-    return frozenset().union(*(_places_read(child, inner) for child in term.children))
+    return frozenset().union(*(places_read(child, inner) for child in term.children))
 
 
 def _is_outer(term: Term) -> bool:

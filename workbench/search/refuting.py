@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -17,9 +18,14 @@ from ..kernel.verdict import failure_at, refute_at, refute_by
 from ..language.model.setting import HYPOTHESIS, SETTING_VARIABLES, is_given
 from ..language.model.standard_definitions import says_measurable
 from ..results import Counterexample
-from ..runtime.budget import within
-from .arithmetic.prover import prove_by_induction
 from .counterexamples.describing import describe
+from .counterexamples.drawn.recognising import (
+    has_further_draws,
+    has_nested_means,
+    has_own_randomness,
+    has_sets_of_vectors,
+)
+from .counterexamples.estimates import Unsupported
 from .counterexamples.models.finding import find_model
 from .counterexamples.models.model_tables import describe_model
 from .counterexamples.models.plans import is_unbounded
@@ -27,18 +33,19 @@ from .counterexamples.numbers import refute
 from .counterexamples.opening import open_failure
 from .counterexamples.proposals import Effort
 from .counterexamples.worlds.in_setting import Found, refute_in_a_world
-from .facts import Facts, assuming, introduce
+from .drawn_refuting import proved_at_values, refute_draws, stays_whole
+from .facts import assuming
 from .methods.class_bridge import class_sentences, mentions_class
 from .methods.written_out import written_out
 from .probability.generality import is_general
-from .probability.measurability import listed_class_is_measurable
+from .probability.instances import Instances, at_instances
 from .series.forms import series_in
 from .series_refuting import refute_series
 from .shapes import is_numeric, uses
 from .solver import conclude_after_precheck
 from .steps import solve
 
-_PROOF_WORK = {"quick": 60, "medium": 400, "full": 400}
+_INSTANCES = "Two values of {} are enough for that."
 _OPPOSITE = "The steps of the proof that hold show the opposite of the claim."
 
 
@@ -50,8 +57,12 @@ def find_counterexample(statement: Statement, effort: Effort) -> Counterexample 
 
 def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) -> Found:
     """Numbers that are not `to_show` are left as they are found."""
+    if (instances := at_instances(statement)) is not None:
+        found = _from_instances(statement, instances, effort, to_show)
+        if found is not None or has_own_randomness(statement.failure):
+            return found
     *assumptions, conclusion = (
-        part if says_measurable(part) else written_out(part)[0] for part in statement.parts
+        part if stays_whole(part) else written_out(part)[0] for part in statement.parts
     )
     plain = Statement(tuple(assumptions), conclusion)
     found = _search(plain, statement, effort, to_show)
@@ -62,9 +73,23 @@ def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) 
         return again, shown
     terms = refuted.terms
     failure = assume(failure_at(plain, terms)) if refuted.theorem is None else refuted.theorem
-    equations = [instantiate(step, terms) for part in statement.parts for step in written_out(part)[1]]
+    written = (part for part in statement.parts if not stays_whole(part))
+    equations = [instantiate(step, terms) for part in written for step in written_out(part)[1]]
     theorem = conclude(failure_at(statement, terms), [failure, *equations])
     return None if theorem is None else (refute_by(statement, terms, theorem, refuted.world), shown)
+
+
+def _from_instances(statement: Statement, instances: Instances, effort: Effort, to_show: bool) -> Found:
+    if (found := find_refutation(instances.statement, effort, to_show)) is None:
+        return None
+    refuted, shown = found
+    terms = refuted.terms
+    failure = assume(failure_at(instances.statement, terms)) if refuted.theorem is None else refuted.theorem
+    theorem = conclude(failure_at(statement, terms), [failure, instantiate(instances.comparison(), terms)])
+    if theorem is None:
+        return None
+    explanation = f"{shown.explanation} {_INSTANCES.format(instances.name)}".strip()
+    return refute_by(statement, terms, theorem, refuted.world), replace(shown, explanation=explanation)
 
 
 def refutation_from(statement: Statement, steps: Sequence[Theorem]) -> Found:
@@ -91,6 +116,22 @@ def refutation_from(statement: Statement, steps: Sequence[Theorem]) -> Found:
 def _search(statement: Statement, original: Statement, effort: Effort, to_show: bool) -> Found:
     if mentions_class(statement.failure) and not statement.failure.free:
         return None if effort == "medium" else _about_classes(statement, effort)
+    whole = original.failure
+    if has_own_randomness(whole) or has_further_draws(whole):
+        is_usual = not has_own_randomness(whole)
+        if is_usual and effort != "medium" and (found := refute_in_a_world(statement, effort)) is not None:
+            return found
+        with suppress(Unsupported):
+            return refute_draws(statement, original, effort, to_show)
+        return _in_general(statement, original, effort, to_show) if is_usual else None
+    found = _in_general(statement, original, effort, to_show)
+    if found is None and (has_sets_of_vectors(whole) or (effort == "full" and has_nested_means(whole))):
+        with suppress(Unsupported):
+            return refute_draws(statement, original, "medium" if effort == "full" else "quick", to_show)
+    return found
+
+
+def _in_general(statement: Statement, original: Statement, effort: Effort, to_show: bool) -> Found:
     if series_in(statement.failure):
         found = refute_series(statement, original, effort)
         if found is not None or effort != "full":
@@ -100,7 +141,7 @@ def _search(statement: Statement, original: Statement, effort: Effort, to_show: 
         return found
     if not _needs_a_model(statement, effort):
         return None
-    model = find_model(statement, original, effort, partial(_proved, effort), to_show)
+    model = find_model(statement, original, effort, partial(proved_at_values, effort), to_show)
     if model is None:
         return None
     return model.refuted, describe_model(model, original) if to_show else Counterexample(())
@@ -129,16 +170,6 @@ def _needs_a_model(statement: Statement, effort: Effort) -> bool:
         or any(size.args[0].type == HYPOTHESIS for size in uses(["card"], *parts, under_binders=True))
         or (effort != "quick" and any(map(is_unbounded, subterms(*parts))))
     )
-
-
-def _proved(effort: Effort, goal: Term, facts: Facts) -> Theorem | None:
-    def search() -> Theorem | None:
-        if says_measurable(goal):
-            return listed_class_is_measurable(goal)
-        theorem = introduce(goal, facts, prove_by_induction)
-        return solve(goal, facts, quick=True) if theorem is None else theorem
-
-    return within(_PROOF_WORK[effort], search)
 
 
 def _about_classes(statement: Statement, effort: Effort) -> Found:

@@ -51,7 +51,7 @@ def test_a_tight_true_bound_is_not_refuted(line):
 
 
 def test_a_wrong_estimate_refutes_nothing(monkeypatch):
-    monkeypatch.setitem(estimates._FUNCTIONS, "exp", lambda x: 0 * x)
+    monkeypatch.setitem(estimates.FUNCTIONS, "exp", lambda x: 0 * x)
     assert find_counterexample(statement(TRUE_BOUNDS[1]), "full") is None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from flint import arb, ctx, fmpq, fmpz
@@ -25,8 +25,13 @@ _DIGITS = (4, 6, 9, 12, 16, 24, 40, 60)
 _LONGEST_EXACT = 14
 
 
-def describe(refuted: Refuted, original: Statement | None = None) -> Counterexample:
-    """The values of the real variables and witnesses, and of the sides of the comparisons that fail."""
+def describe(
+    refuted: Refuted, original: Statement | None = None, plainly: Callable[[Term], Term] = lambda side: side
+) -> Counterexample:
+    """The values of the real variables and witnesses, and of the sides of the comparisons that fail.
+
+    `plainly` gives the form of a side that is evaluated.
+    """
     opened, world = open_failure(refuted.statement), refuted.world
     values: list[tuple[str, str]] = []
     for variable in build.variables([*refuted.statement.parts, *opened.parts]):
@@ -38,7 +43,7 @@ def describe(refuted: Refuted, original: Statement | None = None) -> Counterexam
     sides: dict[str, str] = {}
     explanation = ""
     for comparison in _comparisons(_as_written(opened, original), refuted):
-        at_point = [replace(side, refuted.terms) for side in comparison.args]
+        at_point = [replace(plainly(side), refuted.terms) for side in comparison.args]
         texts = _distinct_texts(at_point, world)
         for side, text in zip(comparison.args, texts, strict=True):
             if text is not None and not isinstance(side, Num) and (name := to_text(side)) != text:

@@ -170,7 +170,7 @@ def settled(value: Value, at: Callable[[Term], Term]) -> Value:
         case Subset(flags):
             return replace(value, flags=tuple((again(x), TRUE) for x, flag in flags if at(flag) == TRUE))
         case Formula(term):
-            return replace(value, term=_tidied(terms.replace(term, {p: at(p) for p in term.free})))
+            return replace(value, term=tidied(terms.replace(term, {p: at(p) for p in term.free})))
         case Weights(outcomes):
             return Weights(tuple(again(outcome) for outcome in outcomes if at(outcome[2]) == TRUE))
         case Learner(table):
@@ -185,9 +185,9 @@ def settled(value: Value, at: Callable[[Term], Term]) -> Value:
     raise Unsupported
 
 
-def _tidied(term: Term) -> Term:
+def tidied(term: Term) -> Term:
     """`u - 2` for `u + (-2)`, and `-u` for `(-1)*u`."""
-    term = rebuild(term, tuple(map(_tidied, term.children)))
+    term = rebuild(term, tuple(map(tidied, term.children)))
     match (
         term := calculate(term.name, *term.args) if is_op(term, "add", "sub", "mul", "div", "pow") else term
     ):

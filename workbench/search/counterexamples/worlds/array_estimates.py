@@ -42,7 +42,7 @@ class Samples:
 
 
 @lru_cache(maxsize=256)
-def _count_vectors(kinds: int, m: int) -> tuple[Array, Array]:
+def count_vectors(kinds: int, m: int) -> tuple[Array, Array]:
     """The ways to share m draws among the examples, and the logarithm of how many orders each has."""
     if kinds == 1:
         return np.array([[m]]), np.zeros(1)
@@ -54,7 +54,7 @@ def _count_vectors(kinds: int, m: int) -> tuple[Array, Array]:
 
 @lru_cache(maxsize=256)
 def samples_of(scene: Scene, m: int) -> Samples:
-    counts, orders = _count_vectors(len(scene.shares), m)
+    counts, orders = count_vectors(len(scene.shares), m)
     total = sum(scene.shares)
     weights, losses = np.array([share / total for share in scene.shares]), np.array(scene.losses, float)
     probabilities, mistakes = np.exp(orders + counts @ np.log(weights)), counts @ losses.T
@@ -73,7 +73,7 @@ def _binomial(n: Array, k: Array) -> Array:
     return np.rint(np.exp(log_factorial(n) - log_factorial(k) - log_factorial(n - k)))
 
 
-_FUNCTIONS: Functions = {
+FUNCTIONS: Functions = {
     **{name: function for name, function in array_functions().items() if name not in COMPARISONS},
     "div": lambda a, b: a / np.where(b == 0, np.nan, b),
     "floor": lambda x: np.floor(x + _TIE),
@@ -83,7 +83,7 @@ _FUNCTIONS: Functions = {
 }
 
 
-def _compare(name: str, a: Array, b: Array, ties: bool = True, floor: float = 1) -> Array:
+def compare(name: str, a: Array, b: Array, ties: bool = True, floor: float = 1) -> Array:
     """Numbers that nearly agree count as equal. Without `ties`, no order holds between them."""
     if name in ("gt", "ge"):
         a, b = b, a
@@ -107,17 +107,17 @@ class Estimator:
             case Op("not", (inner,)):
                 return self.seems(inner, not wanted, ties)
             case Op("and" | "or" as name, args):
-                join = _FUNCTIONS["and" if (name == "and") == wanted else "or"]
+                join = FUNCTIONS["and" if (name == "and") == wanted else "or"]
                 return join(*(self.seems(arg, wanted, ties) for arg in args))
             case Op("implies", (condition, consequence)):
-                join = _FUNCTIONS["or" if wanted else "and"]
+                join = FUNCTIONS["or" if wanted else "and"]
                 return join(self.seems(condition, not wanted), self.seems(consequence, wanted, ties))
             case Op(name, (a, b)) if name in COMPARISONS and a.type == REAL:
                 # Where nothing cancels, even tiny probabilities are told apart.
                 heads = {side.name for side in (a, b) if isinstance(side, Op)}
                 floor = 1e-280 if "prob" in heads and heads.isdisjoint(("add", "sub", "mean")) else 1
                 relation = name if wanted else OPPOSITE[name]
-                return _compare(relation, self._value(a), self._value(b), ties, floor)
+                return compare(relation, self._value(a), self._value(b), ties, floor)
         return np.equal(self._value(formula), wanted)
 
     def _value(self, term: Term, stack: tuple[Array, ...] = ()) -> Array:
@@ -129,15 +129,15 @@ class Estimator:
 
     def _compute(self, term: Term, stack: tuple[Array, ...]) -> Array:
         match term:
-            case Op(name, args) if name in _FUNCTIONS:
-                return _FUNCTIONS[name](*[self._value(arg, stack) for arg in args])
+            case Op(name, args) if name in FUNCTIONS:
+                return FUNCTIONS[name](*[self._value(arg, stack) for arg in args])
             case Num(value) if max(value.numerator.bit_length(), value.denominator.bit_length()) < 1000:
                 return np.float64(value)
             case Bound(index):
                 return stack[index]
             case Op(name, (a, b)) if name in COMPARISONS and a.type in (REAL, BOOL, HYPOTHESIS):
                 left, right = self._value(a, stack), self._value(b, stack)
-                return _compare(name, left, right) if a.type == REAL else (left == right) == (name == "eq")
+                return compare(name, left, right) if a.type == REAL else (left == right) == (name == "eq")
             case Op("card", (members,)) if members == H:
                 return np.float64(self._size + self._spare)
             case Op("card", (Lam(kind) as members,)) if kind == HYPOTHESIS:

@@ -1,0 +1,1 @@
+"""Counterexamples to statements about random variables, draws and losses."""
