@@ -2,6 +2,7 @@
 
 import inspect
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
@@ -19,12 +20,14 @@ from workbench.language.elaboration.standalone import read_number
 from workbench.language.model.claims import Claim
 from workbench.language.printing.plain_text import to_text
 from workbench.runtime.budget import OutOfTime, time_limit
+from workbench.search.facts import assuming
 from workbench.search.solver import attempt
 from workbench.search.steps import solve
 
-from . import vector_claims
+from . import random_claims, vector_claims
 from .general import FINITE, GUESSES, LAWS, in_general
 from .inferring import derived
+from .instances import through_an_axiom
 from .inventing import about_chances, about_classes, about_numbers, expand
 from .library import CHAPTERS, OTHER_FILES, claims_in, files_of, with_definitions
 from .mutating import changed, mutant
@@ -36,11 +39,14 @@ from .typesetting import in_unicode, typeset
 SHARES = {"chapter": 5, "mutant": 3, "real": 16, "chance": 4, "class": 5, "certificate": 4}
 SHARES |= {"law": 4, "near_law": 6, "guess": 5, "finite": 5, "latex": 11}
 SHARES |= {"vector_law": 5, "vector_near": 8, "vector_guess": 5, "vector_print": 6}
+SHARES |= {"random_law": 5, "random_near": 8, "random_guess": 6}
 # These go past the search for counterexamples, which can hide an unsound rule.
-SHARES |= {"solver": 12, "prover": 5, "rule": 12, "inference": 3}
+SHARES |= {"solver": 12, "prover": 5, "rule": 12, "inference": 3, "random_step": 5, "axiom": 3}
 GENERAL = {"law": LAWS, "near_law": LAWS, "guess": GUESSES, "finite": FINITE}
 VECTORS = dict.fromkeys(("vector_law", "vector_near"), vector_claims.LAWS)
 VECTORS["vector_guess"] = vector_claims.GUESSES
+RANDOM = dict.fromkeys(("random_law", "random_near"), random_claims.LAWS)
+RANDOM["random_guess"] = random_claims.GUESSES
 TYPESET = ("real", "real", "real", "real", "chance", "law", "near_law", "guess", "finite")
 NO_VERDICT = "no verdict"
 LEMMA_SECONDS = 10
@@ -142,6 +148,20 @@ def straight_to(proves, text, seconds, rng):
     return "unknown", NO_VERDICT
 
 
+def by_the_rules_of_probability(text, seconds, rng):
+    """Those that its step names, or else all. Nothing asks that the claim be defined."""
+    head, _, proof = text.partition("  proof\n")
+    if not isinstance(claim := parse_document(head, "case.wb").claims[0], Claim):
+        return "error", NO_VERDICT
+    facts = assuming((), *claim.statement.assumptions)
+    rules = proof.partition(" by ")[2].strip().split(", ") if proof else random_claims.RULES
+    with suppress(OutOfTime), time_limit(seconds):
+        if solve(claim.show.term, facts, rules) is not None:
+            opinion = judge_proved(head, rng)
+            return "proved", NO_OPINION if opinion.startswith("proved, but undefined") else opinion
+    return "unknown", NO_VERDICT
+
+
 def through_a_rule(rng):
     rule = rng.choice(RULES_OF_NUMBERS)
     parameters = rule.cases[0][0] if isinstance(rule, Axiom) else inspect.signature(rule).parameters
@@ -161,6 +181,9 @@ def invented(kind, rng):
     if kind in VECTORS:
         text = vector_claims.about_vectors(VECTORS[kind], rng)
         return changed(text, rng) if kind == "vector_near" else text
+    if kind in RANDOM:
+        text = random_claims.about_randomness(RANDOM[kind], rng)
+        return changed(text, rng) if kind == "random_near" else text
     if kind in ("chance", "class"):
         return about_chances(rng) if kind == "chance" else about_classes(rng)
     return about_numbers({"solver": "link", "prover": "law"}.get(kind, "real"), rng)
@@ -171,9 +194,11 @@ def run_case(seed, number, seconds, kinds=tuple(SHARES), chapters=tuple(CHAPTERS
     kind = rng.choices(kinds, [SHARES[kind] for kind in kinds])[0]
     subject = rng.choice(TYPESET) if kind == "latex" else kind
     subject = rng.choice(list(VECTORS)) if kind == "vector_print" else subject
+    subject = rng.choice(("random_near", "random_guess")) if kind == "random_step" else subject
+    seconds *= LONGER_FOR_PROOFS if subject in RANDOM else 1
     try:
-        if kind == "rule":
-            return Finding(kind, *through_a_rule(rng))
+        if kind in ("rule", "axiom"):
+            return Finding(kind, *(through_a_rule if kind == "rule" else through_an_axiom)(rng))
         if kind == "inference":
             return Finding(kind, "# random inferences\n", "proved", judge_theorems(*derived(rng)))
         if kind in ("chapter", "mutant"):
@@ -186,9 +211,13 @@ def run_case(seed, number, seconds, kinds=tuple(SHARES), chapters=tuple(CHAPTERS
         if kind in ("solver", "prover"):
             proves = by_the_solver if kind == "solver" else by_the_prover
             return Finding(kind, text, *straight_to(proves, text, seconds, rng))
+        if kind == "random_step":
+            return Finding(kind, text, *by_the_rules_of_probability(text, seconds, rng))
         if kind == "certificate":
             return Finding(kind, *through_a_certificate(text, seconds, rng))
-        judged = through_the_checker(text, path, seconds, rng, is_law=subject in ("law", "vector_law"))
+        judged = through_the_checker(
+            text, path, seconds, rng, is_law=subject in ("law", "vector_law", "random_law")
+        )
         return Finding(kind, text, *judged, path.stem if kind == "chapter" else "")
     except Exception:
         return Finding(kind, text, "crash", traceback.format_exc(limit=-6))

@@ -292,7 +292,7 @@ def fault_of(formula, trials=100, most_points=3):
     """A law must never be false, and each of its conclusions must be seen where its guards hold."""
     parts, names = conclusions(formula), variables([formula])
     unseen = set(parts)
-    for trial in range(2000):
+    for trial in range(20 * trials):
         world = World(1 + trial % most_points, Random(trial), merged=1 + trial // 3 % 2)
         world.values = {variable: world.random(variable.type) for variable in names}
         for guard, conclusion in parts:

@@ -25,6 +25,7 @@ def _read(lines):
         ("random iid U in [0, 1]; V in [0, 2] | show E[U] = E[V]", "one set"),
         ("random iid U in R^d; V in R^k | show E[U[1]] = E[V[1]]", "one set"),
         ("random iid U in [0, 1]; Z[i] in [0, 1] for i in 1..n | show E[U] = E[Z[1]]", None),
+        ("draw B ~ bernoulli(p) | show E[B] = E[E[B: B]]", None),
         ("assume U > 0 | random U in R | show Pr[U > 0] = 1", "is used before"),
         ("random U, V in R | show E[U: U] = 0", "cannot be held fixed"),
         ("random U in [0, 1] | show E[V ~ bernoulli(1/2): E[U*V]] = 0", "two readings"),

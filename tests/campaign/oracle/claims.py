@@ -10,9 +10,11 @@ from .kinds import DIMENSIONS, SPACES
 from .latex import tokens_of
 from .learning import SIZES, TIE_RULES
 from .limits import NoOpinion
-from .syntax import ALL_NUMBERS, KINDS, SAMPLE, Document, Reader
+from .random_lines import read_draw, read_random
+from .syntax import ALL_NUMBERS, KINDS, SAMPLE, SOURCES, Document, Reader
 from .trees import call, free_names, name
 
+OF_A_CLASS = ("finite", "countable", "measurable")
 GOES_ON = {*SIGNS, "+", "-", "*", "/", ":", ",", "and", "or", "implies", "iff"}
 
 
@@ -78,9 +80,11 @@ class _Context:
 
     def given(self, tokens):
         reader = self.reader(tokens)
-        words = set()
-        while word := reader.take("finite", "measurable", "realizable", "H", "X", ",", "on", "="):
-            if word == "on" or (word == "=" and "X" in words):
+        words, losses = set(), None
+        while word := reader.take(*OF_A_CLASS, "realizable", "H", "X", "loss", ",", ";", "on", "="):
+            if word == "loss":
+                self.scope["#loss"], losses = name("#loss"), reader.members()
+            elif word == "on" or (word == "=" and "X" in words):
                 self.scope["X"] = reader.kind()
             elif word == "=":
                 self.scope["H"] = reader.formula()
@@ -91,11 +95,22 @@ class _Context:
         target = [name("f")] if "realizable" in words else []
         self.assumptions += [("in", name("m"), ("constant", SIZES)), *[("in", f, family) for f in target]]
         self.assumptions.append(("in", name("D"), call("distributions", points, *target)))
+        if losses is not None:
+            for kind in ("examples", "hypotheses"):
+                losses = call("functions", KINDS[kind](points, None), losses)
+            self.assumptions.append(("in", name("#loss"), losses))
         if "H" in words:
-            self.scope["erm"] = call("erm", family, name("D"), name("#ties"), SAMPLE)
+            self.scope["erm"] = call(
+                "erm", self.reader([]).current("#loss"), family, name("D"), name("#ties"), SAMPLE
+            )
             self.assumptions += [("in", family, KINDS["classes"](points, None))] * (family == name("H"))
             self.assumptions += [("bind", "exists", "h", family, ("constant", True))] * (not target)
-            self.assumptions += [call(word, family) for word in ("finite", "measurable") if word in words]
+            self.assumptions += [call(word, family) for word in OF_A_CLASS if word in words]
+
+    def declare(self, word, tokens):
+        reader = self.reader(tokens)
+        self.assumptions += read_random(reader) if word == "random" else read_draw(reader)
+        self.scope = reader.scope
 
     def statement(self, conclusion):
         assumptions = list(self.assumptions)
@@ -106,7 +121,8 @@ class _Context:
         unsaid |= dict.fromkeys(sorted(self.document.dimensions), ("constant", DIMENSIONS))
         unsaid |= dict.fromkeys(sorted(self.document.undeclared), KINDS["sequences"]())
         if "erm" in self.scope:
-            unsaid["best"] = call("best members", self.scope.get("H", name("H")), name("D"))
+            unsaid["best"] = call("best members", *map(self.reader([]).current, ("#loss", "H", "D")))
+        unsaid |= {one.outcome: call("outcomes", one.law) for one in self.scope.get(SOURCES, ())}
         declared = [tree[1] for tree in assumptions if tree[0] == "in"]
         if name("D") in declared and SAMPLE not in declared:
             unsaid["S"] = call("possible samples", name("D"), name("m"))
@@ -120,10 +136,12 @@ class _Context:
             (indent, (word, *rest)), *lines = lines
             end = next((place for place, line in enumerate(lines) if line[0] <= indent), len(lines))
             block, lines = lines[:end], lines[end:]
-            if word in ("fix", "suppose", "take", "cite", "iterate", "draw"):
+            if word in ("fix", "suppose", "take", "cite", "iterate"):
                 return
             if word == "let":
                 self.let(rest)
+            elif word == "draw":
+                self.declare(word, rest)
             elif word == "case":
                 assumptions = [*self.assumptions, *self.formulas(rest)]
                 yield from _Context(self.document, self.scope, assumptions).steps(block)
@@ -153,7 +171,7 @@ def read_claim(text):
 def _statements(text, lines, document):
     context, statements = _Context(document, {}, []), []
     # An assumption may declare `x` or `y` after another has used it.
-    for word in re.findall(r"(?:assume|;)\W*\b(x|y|e|pi) +\\?(?:in|subset)", text):
+    for word in re.findall(r"(?:assume|;)\W*\b(x|y|e|pi|loss|Var) +\\?(?:in|subset)", text):
         context.scope[word] = name(word)
     for place, (_, (word, *rest)) in enumerate(lines):
         if word == "define":
@@ -166,6 +184,8 @@ def _statements(text, lines, document):
             context.assumptions += context.formulas(rest)
         elif word == "let":
             context.let(rest)
+        elif word in ("random", "draw"):
+            context.declare(word, rest)
         elif word == "iterate":
             context.scope |= read_iteration(context.reader(rest))
         elif word == "show":

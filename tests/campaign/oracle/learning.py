@@ -38,14 +38,25 @@ def _label(rng):
     return rng.random() < 0.5
 
 
+def random_shares(rng):
+    shares = [rng.choice([1, 1, 1, 2, 3, 9]) for _ in range(rng.choice([1, 2, 2, 2, 3, 3]))]
+    return [Fraction(share, sum(shares)) for share in shares]
+
+
+def examples(points):
+    found = kind(lambda rng: (points.draw(rng), _label(rng)), points.is_finite)
+    found.listed = points.listed and tuple(product(points.listed, (False, True)))
+    return found
+
+
 def distributions(points, target=None):
     """All of them, or those whose examples `target` labels."""
 
     def draw(rng):
-        shares = [rng.choice([1, 1, 1, 2, 3, 9]) for _ in range(rng.choice([1, 2, 2, 2, 3, 3]))]
+        shares = random_shares(rng)
         drawn = [points.draw(rng) for _ in shares]
-        examples = [(x, target.has(x) if target else _label(rng)) for x in drawn]
-        return Distribution(zip(examples, (Fraction(share, sum(shares)) for share in shares), strict=True))
+        labelled = [(x, target.has(x) if target else _label(rng)) for x in drawn]
+        return Distribution(zip(labelled, shares, strict=True))
 
     return Set(lambda d: not target or all(target.has(x) == y for (x, y), _ in d.chances), draw=draw)
 
@@ -101,17 +112,24 @@ def draws(meaning, distribution, size):
     return distribution.repeated[m]
 
 
-def risk(distribution, h):
-    return sum((chance for (x, y), chance in distribution.chances if h.has(x) != y), Fraction(0))
+def loss_at(loss, h, example):
+    """`loss` is None for the 0/1 loss."""
+    return Fraction(h.has(example[0]) != example[1]) if loss is None else loss.at(h).at(example)
 
 
-def _mistakes(sample, h):
-    return sum(count for (x, y), count in sample.counts.items() if h.has(x) != y)
+def _weighted(loss, h, weights):
+    if loss is None:
+        return sum((weight for (x, y), weight in weights if h.has(x) != y), Fraction(0))
+    return sum((weight * loss_at(loss, h, z) for z, weight in weights), Fraction(0))
 
 
-def training_error(sample, h):
+def risk(loss, distribution, h):
+    return _weighted(loss, h, distribution.chances)
+
+
+def training_error(loss, sample, h):
     require(sample)
-    return Fraction(_mistakes(sample, h), len(sample))
+    return _weighted(loss, h, sample.counts.items()) / len(sample)
 
 
 def _least(family, measure):
@@ -120,14 +138,14 @@ def _least(family, measure):
     return [h for h, value in zip(family.listed, values, strict=True) if value == least]
 
 
-def best_members(family, distribution):
-    best = _least(family, lambda h: risk(distribution, h))
+def best_members(loss, family, distribution):
+    best = _least(family, lambda h: risk(loss, distribution, h))
     return Set(lambda h: any(same(h, other) for other in best), tuple(best))
 
 
-def erm(meaning, family, distribution, ties, sample):
-    tied = _least(family, lambda h: _mistakes(sample, h))
+def erm(meaning, loss, family, distribution, ties, sample):
+    tied = _least(family, lambda h: _weighted(loss, h, sample.counts.items()))
     meaning.spend(len(family.listed))
     if ties in ("worst", "kindest"):
-        return (max if ties == "worst" else min)(tied, key=lambda h: risk(distribution, h))
+        return (max if ties == "worst" else min)(tied, key=lambda h: risk(loss, distribution, h))
     return tied[0 if ties == "first" else sum(y for _, y in sample) % len(tied)]

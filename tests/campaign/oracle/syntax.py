@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
 from .arithmetic import SIGNS
 from .kinds import INTEGERS, NATURALS, REALS
@@ -14,9 +15,11 @@ from .words import BINDERS, CALLS, UNWRITTEN
 
 KEYWORDS = {"and", "or", "not", "implies", "iff", "in", "subset", "then", "else", "for", "where", "by"}
 KEYWORDS |= {"union", "intersect"}
-CURRENT = ("X", "D", "H", "m", "f")  # what a definition takes from the place where it is used
+CURRENT = ("X", "D", "H", "m", "f", "#loss")  # what a definition takes from the place where it is used
 NUMBER_SETS = {"R": ("constant", REALS), "Z": ("constant", INTEGERS), "N": ("constant", NATURALS)}
 ALL_NUMBERS, SAMPLE = NUMBER_SETS["R"], name("S")
+ZERO_ONE = ("constant", None)  # the loss, where no other is given
+SOURCES = "#sources"  # under this key a scope has what `random` and `draw` have declared
 CONSTANTS = {"e": ("e",), "pi": ("pi",), "inf": ("infinity",)}
 CONSTANTS |= {"true": ("constant", True), "false": ("constant", False)}
 # From the current points and sample size.
@@ -25,6 +28,7 @@ KINDS = {
     "hypotheses": lambda points, _: call("subsets", points),
     "classes": lambda points, _: call("subsets", call("subsets", points)),
     "distributions": lambda points, _: call("distributions", points),
+    "examples": lambda points, _: call("examples", points),
     "samples": lambda points, m: call("samples", points, m),
     "learners": lambda points, _: call("learners", points),
     "sequences": lambda *_: call("functions", ALL_NUMBERS, ALL_NUMBERS),
@@ -55,6 +59,14 @@ def number(value):
 
 def is_name(token):
     return bool(re.match("[A-Za-z]", token)) and token not in KEYWORDS
+
+
+class Source(NamedTuple):
+    """What is drawn independently of all else. Where it has several words, its outcome is a tuple."""
+
+    outcome: str
+    words: list
+    law: tuple
 
 
 @dataclass
@@ -89,7 +101,7 @@ class Reader:
         return self.tokens.pop(0)
 
     def current(self, word):
-        return self.scope.get(word, name(word))
+        return self.scope.get(word, ZERO_ONE if word == "#loss" else name(word))
 
     def listed(self, read, separator, end=None):
         items = [read()]
@@ -195,7 +207,7 @@ class Reader:
             found = ALL_NUMBERS if size == number(1) else call("tuples", ALL_NUMBERS, size)
         elif word in NUMBER_SETS and after not in ("..", "+", "-", "*", "/"):
             found = NUMBER_SETS[self.name()]
-        elif word in KINDS:
+        elif word in KINDS and word not in (*self.scope.keys() - {"X"}, *self.document.definitions):
             found = KINDS[self.name()](self.current("X"), self.current("m"))
         else:
             return None
@@ -301,8 +313,8 @@ class Reader:
                 raise NoOpinion
         if word in self.document.classes:
             return Reader(tokens_of(self.document.classes[word]), self.document).formula()
-        if following == "[" and word in ("P", "Pr", "E", "x", "y") and self.take("["):
-            return self.closed(self.part_of_sample(word) if word in "xy" else self.mean(), "]")
+        if following == "[" and word in ("P", "Pr", "E", "Var", "x", "y") and self.take("["):
+            return self.closed(self.part_of_sample(word) if word in "xy" else self.mean(word == "Var"), "]")
         if following == "(" and word in {*CALLS, *BINDERS, "under", "learner"} and self.take("("):
             return self.with_brackets(word)
         if word in CALLS and word not in UNWRITTEN:
@@ -341,6 +353,8 @@ class Reader:
             tree = self.binder(word, self.formula)
         else:
             tree = call(word, *map(self.current, UNWRITTEN.get(word, "")), *self.listed(self.formula, ","))
+        if word == "Rhat" and len(tree) == 6:  # on another sample
+            tree = call(word, tree[2], tree[5], tree[4])
         if tree[:2] == ("call", "norm") and tree[-1] == CONSTANTS["inf"]:
             tree = call("max norm", tree[2])
         return self.closed(tree, ")")
@@ -349,13 +363,64 @@ class Reader:
         self.document.sees_order = True
         return ("apply", ("apply", SAMPLE, self.formula()), number(1 if word == "x" else 2))
 
-    def mean(self):
-        """A probability is the mean of a truth value: over the sample, or over one fresh example."""
+    def distribution(self):
+        """What follows `~`."""
+        return self._as_law(self.factor())
+
+    def _as_law(self, tree):
+        match tree:
+            case ("apply", function, argument, size):
+                return self._as_law(("^", ("apply", function, argument), size))
+            case ("^", one, size):
+                return ("bind", "independent", "#place", size, self._as_law(one))
+            case ("apply", ("name", "signs"), size):
+                self.document.dimensions.update(free_names(size) if size[0] == "name" else ())
+                return self._as_law(("^", call("coin", *map(number, ("1/2", 1, -1))), size))
+            case ("apply", ("name", "bernoulli"), chance):
+                return call("coin", chance, number(1), number(0))
+        return tree
+
+    def mean(self, is_variance):
+        """A probability is the mean of a truth value."""
+        sources, body = self.averaged()
+
+        def over_sources(tree):
+            for source in reversed(sources):
+                tree = ("bind", "mean", source.outcome, source.law, tree)
+            return tree
+
+        if not is_variance:
+            return over_sources(body)
+        centre = self.fresh("mean")
+        return (
+            "where",
+            [centre],
+            over_sources(("^", ("-", body, name(centre)), number(2))),
+            over_sources(body),
+        )
+
+    def averaged(self):
+        """The sources and the body: all that is random, what is named, a new draw, or one fresh example."""
+        sample = Source("S", ["S"], call("draws", self.current("D"), self.current("m")))
+        declared = self.scope.get(SOURCES, ())
+        if self.tokens[1] == "~":
+            word, law = self.closed(self.name(), "~"), self.closed(self.distribution(), ":")
+            outcome = self.fresh(word)
+            return [Source(outcome, [word], law)], self.inside({word: name(outcome)}, self.formula)
         if self.tokens[1] not in (":", ","):
-            return ("bind", "mean", "S", call("draws", self.current("D"), self.current("m")), self.formula())
-        example, words = self.fresh("z"), self.listed(self.name, ",", ":")
+            used = free_names(body := self.formula())
+            return [one for one in (sample, *declared) if one.outcome in used] or [
+                (*declared, sample)[0]
+            ], body
+        words = self.listed(self.name, ",", ":")
+        mentioned = free_names(*(self.current(word) for word in words if word in self.scope or word == "S"))
+        if named := [
+            one for one in (sample, *declared) if one.outcome in mentioned and one.words[0] in words
+        ]:
+            return named, self.formula()
+        example = self.fresh("z")
         parts = {word: ("apply", name(example), number(place)) for place, word in enumerate(words, 1)}
-        return ("bind", "mean", example, self.current("D"), self.inside(parts, self.formula))
+        return [Source(example, words, self.current("D"))], self.inside(parts, self.formula)
 
     def defined(self, word):
         """The definition is read anew at each use, among the current distribution, size and class."""

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
-from . import arithmetic, kinds, learning, sequences, shattering, vectors
+from . import arithmetic, chance, kinds, learning, sequences, shattering, vectors
 from .limits import NoOpinion, known, maybe, require
 from .things import Function, Set, Vector, all_members, finite_set, image, intersection, key, those, union
 
@@ -42,6 +42,9 @@ CALLS = {name: _of_numbers(name) for name in arithmetic.FUNCTIONS if name not in
     "measurable": plain(_measurable),
     "uniform": plain(learning.uniform),
     "relabelled": plain(learning.relabelled),
+    "countable": plain(lambda members: known(members.is_finite or None)),
+    "replaced": plain(chance.replaced),
+    "loss": plain(learning.loss_at),
     "R": plain(learning.risk),
     "Rhat": plain(learning.training_error),
     "shatters": shattering.shatters,
@@ -70,6 +73,11 @@ FORMS = {
     "functions": plain(kinds.functions),
     "tuples": plain(kinds.tuples),
     "distributions": plain(learning.distributions),
+    "examples": plain(learning.examples),
+    "coin": plain(chance.coin),
+    "laws": plain(chance.laws),
+    "tuples of": plain(chance.tuples_of),
+    "outcomes": plain(chance.outcomes),
     "samples": plain(learning.samples),
     "learners": plain(learning.learners),
     "possible samples": plain(learning.possible_samples),
@@ -78,8 +86,8 @@ FORMS = {
     "draws": learning.draws,
     "erm": learning.erm,
 }
-# The current distribution or sample, which these take before their written arguments.
-UNWRITTEN = {"R": "D", "Rhat": "S"}
+# The current loss, distribution or sample, which these take before their written arguments.
+UNWRITTEN = {"R": ["#loss", "D"], "Rhat": ["#loss", "S"], "loss": ["#loss"]}
 
 
 def _quantifier(decisive, meaning, members, body):
@@ -123,11 +131,11 @@ def _some(meaning, members, body):
 
 def _mean(meaning, distribution, body):
     total = Fraction(0)
-    for outcome, chance in distribution.chances:
+    for outcome, share in distribution.chances:
         value = body(outcome)
         if value is not False:
             total = meaning.applied(
-                "+", total, chance if value is True else meaning.applied("*", chance, value)
+                "+", total, share if value is True else meaning.applied("*", share, value)
             )
     return total
 
@@ -149,6 +157,9 @@ BINDING_FORMS = {
     "those": plain(those),
     "image": plain(image),
     "mean": _mean,
+    "independent": chance.independent,
+    "families": plain(chance.families),
+    "common": plain(chance.common),
     "entries": plain(sequences.remembered),
     "together": plain(lambda _, body: sequences.together(body)),
 }

@@ -12,6 +12,10 @@ from .vectors import Ridge
 REPAIRS, MOST_DRAWS = 12, 30
 
 
+def _is_mean(tree):
+    return tree[:2] == ("bind", "mean") or (tree[0] == "where" and _is_mean(tree[2]))
+
+
 class Worlds:
     def __init__(self, statement, meaning):
         self.meaning, self.assumptions = meaning, statement.assumptions
@@ -94,6 +98,11 @@ class Worlds:
         if tree[:2] == ("call", "subgradient") and tree[2][0] == "name":
             function, u = (self.meaning.value(part, values) for part in tree[3:])
             return {tree[2][1]: rng.choice(function.slopes_at(u))} if isinstance(function, Ridge) else None
+        if tree[:2] == ("bind", "forall") and tree[4][0] in SIGNS and _is_mean(tree[4][1]):
+            member = self.meaning.value(tree[3], values).draw(rng)
+            return self._to_boundary(tree[4], values | {tree[2]: member}, rng)
+        if tree[0] in SIGNS and _is_mean(tree[1]):
+            tree = (tree[0], tree[2], tree[1])
         if tree[0] not in SIGNS or tree[1][0] != "name" or rng.random() < 0.3:
             return None
         word, limit = tree[1][1], self.meaning.value(tree[2], values)

@@ -181,7 +181,7 @@ def check_random_variables(formula: Term, place: Place) -> None:
         elif isinstance(term, Op) and term.name in ("prob", "mean"):
             drawn, body = open_function(term.args[1], formula)
             outcomes.add(drawn)
-            is_idle = drawn not in body.free and not any(v.type.name == "Dist" for v in body.free)
+            is_idle = drawn not in body.free and not any(part.type.name == "Dist" for part in subterms(body))
             inside.extend(
                 (v, is_idle) for v in body.free if v != M and v not in outcomes and point_of(v.type) is None
             )
