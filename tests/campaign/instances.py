@@ -47,6 +47,6 @@ def through_an_axiom(rng):
     types = {X: rng.choice((X, X, Y, BOOL)), Y: rng.choice((Y, Y, X, BOOL))}
     patterns = [retype(pattern, types) for pattern in patterns]
     values = {x: random_term(x.type, rng) for x in variables(patterns)}
-    fault = fault_of(axiom(*(replace(pattern, values) for pattern in patterns)).formula, trials=12)
+    fault = fault_of(axiom(*(replace(pattern, values) for pattern in patterns)).formula, trials=40)
     opinion = {None: AGREES, "never exercised": NO_OPINION}.get(fault, f"proved, but {fault}")
     return f"# {axiom.__name__} at {values}\n", "proved", opinion

@@ -7,13 +7,15 @@ from random import Random
 
 import pytest
 
-from tests.campaign import running, vector_claims
+from tests.campaign import random_claims, running, vector_claims
 from tests.campaign.general import LAWS, in_general
+from tests.campaign.instances import AXIOMS
 from tests.campaign.library import ROOT
 from tests.campaign.mutating import mutant
 from tests.campaign.oracle.claims import read_claim
 from tests.campaign.oracle.judge import AGREES, search
 from tests.campaign.oracle.limits import maybe
+from tests.campaign.planting import IN_AXIOMS
 from tests.campaign.running import SHARES, TYPESET, invented, run_case
 from tests.campaign.typesetting import in_unicode, typeset
 from workbench.language.documents.drafts import parse_document
@@ -86,6 +88,16 @@ def test_no_law_of_vectors_is_found_false_in_any_spelling(seeds):
     assert list(found.values()).count("true") > 0.8 * len(found)
 
 
+@pytest.mark.parametrize("seeds", [1, pytest.param(5, marks=pytest.mark.slow)])
+def test_no_law_of_random_variables_is_found_false(seeds):
+    laws = random_claims.LAWS.strip().splitlines()
+    texts = [random_claims.about_randomness(law, Random(seed)) for law in laws for seed in range(seeds)]
+    assert [text for text in texts if not is_read(text)] == []
+    found = {text: found_in(text, 0.1) for text in texts}
+    assert [text for text in found if found[text] not in ("true", None)] == []
+    assert list(found.values()).count("true") > 0.8 * len(found)
+
+
 def test_a_refuted_law_is_a_fault():
     text = "claim case\n  show 1 > 2\n"
     assert running.through_the_checker(text, None, 30, Random(0)) == ("refuted", AGREES)
@@ -116,6 +128,15 @@ def test_an_unsound_workbench_turns_the_campaign_red(plant, kind, cases):
     run = campaign("--plant", plant, "--kinds", kind, *numbers, "--timeout", "1")
     assert run.returncode == 1
     assert re.search(r"proved, but false|refuted, but true", run.stdout)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("plant", IN_AXIOMS)
+def test_an_unsound_axiom_about_means_is_found(plant, monkeypatch):
+    for axiom in AXIOMS:
+        monkeypatch.setattr(axiom, "cases", axiom.cases)  # so that the plant is undone
+    IN_AXIOMS[plant]()
+    assert any(run_case(0, number, 1, ["axiom"]).opinion == "proved, but false" for number in range(500))
 
 
 @pytest.mark.slow

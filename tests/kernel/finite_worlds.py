@@ -1,7 +1,7 @@
 """The value of a kernel term in a small world. It shares no code with the kernel's own evaluator.
 
-Functions and sets are Python functions. A quantifier over the reals ranges over `NUMBERS` and `TINY`,
-a sequence has reached its limit at 3, and numbers within 10^-20 count as equal.
+Functions and sets are Python functions. A quantifier over the reals ranges over `NUMBERS`, `TINY` and `LAST`,
+at which a sequence has reached its limit. Numbers within 10^-20 count as equal.
 """
 
 from fractions import Fraction
@@ -16,7 +16,7 @@ from workbench.kernel.sorts import BOOL, REAL, distribution_type, function_type
 from workbench.kernel.terms import App, Bound, Def, Lam, Num, Op, Var
 
 NUMBERS = [Fraction(n) for n in ("-2", "-1", "-1/2", "0", "1/3", "1/2", "1", "3/2", "2", "3")]
-TINY, CLOSE = Fraction(1, 1000), Fraction(1, 10**20)
+TINY, LAST, CLOSE = Fraction(1, 1000), Fraction(4), Fraction(1, 10**20)
 PLACES = [Fraction(n) for n in (1, 2, 3)]
 RENAMED = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pow": "^"}
 SIGNS = {"lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
@@ -59,7 +59,7 @@ class World:
     def things(self, kind):
         match kind:
             case "Real", _:
-                return [*NUMBERS, TINY]
+                return [*NUMBERS, TINY, LAST]
             case "Bool", _:
                 return [False, True]
             case "Pair", parts:
@@ -261,7 +261,7 @@ OPERATIONS = {
     "rec": _recursion,
     "inf": World.least,
     "least": World.least,
-    "limit": lambda w, k, value, sequence: sign(value, sequence(NUMBERS[-1])) == 0,
+    "limit": lambda w, k, value, sequence: sign(value, sequence(LAST)) == 0,
     "measurable": World.measurable,
     **dict.fromkeys(("bounded", "integrable", "vc_finite"), lambda *_: True),
     "prob": _mean,

@@ -58,10 +58,10 @@ def test_every_law_is_found():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", LAWS)
 def test_the_law_holds_in_random_worlds(name):
-    """Worlds have no place after 3, and three points have too many sequences of hypotheses."""
+    """More draws have too many outcomes, and three points have too many sequences of hypotheses."""
     formula = derived(name).formula
     most_points = 2 if H in formula.free else 3
-    assert fault_of(implies(le(n, 2), formula), most_points=most_points) is None
+    assert fault_of(implies(le(n, 2), formula), 40, most_points) is None
 
 
 @pytest.mark.parametrize(

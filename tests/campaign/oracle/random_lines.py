@@ -1,7 +1,7 @@
 """The lines `random` and `draw`, read into what is drawn and what is assumed of its distribution.
 
-Each unknown distribution is a name of its own. An outcome keeps its name under every mean, as the sample does,
-since a `let` speaks of whichever outcome is drawn round it.
+Each unknown distribution is a name of its own. An outcome keeps its name under every mean, as the sample
+does, since a `let` speaks of whichever outcome is drawn round it.
 """
 
 from typing import NamedTuple
