@@ -147,6 +147,33 @@ def test_the_oracle_on_a_counterexample(lines, table, opinion):
     assert judge_refuted(claim(lines), [("m", "1")], table, explanation, Random(0)).startswith(opinion)
 
 
+EACH_ALONE = ("variable", "value", "probability")
+
+
+@pytest.mark.parametrize(
+    ("line", "table", "opinion"),
+    [
+        ("random U, V in [0, 1]", (("U", "V", "probability"), ("0", "1", "1/2"), ("1", "0", "1/2")), AGREES),
+        ("random U, V in [0, 1]", (("U", "V", "probability"), ("1", "1", "1")), "refuted, but true"),
+        ("random U, V in [0, 1]", (("U", "V", "probability"), ("0", "2", "1")), "refuted, but an assumption"),
+        (
+            "random iid U, V in R",
+            (EACH_ALONE, ("each of U, V", "0", "1/2"), ("", "1", "1/2")),
+            "refuted, but true",
+        ),
+        ("random independent U, V in R", (EACH_ALONE, ("U", "0", "1"), ("V", "1", "1")), "refuted, but true"),
+        (
+            "random independent Z[i] in R for i in 1..2 / let U = Z[1] / let V = Z[2]",
+            (EACH_ALONE, ("Z[1]", "0", "1/2"), ("", "1", "1/2"), ("Z[2]", "1", "1")),
+            "refuted, but true",
+        ),
+    ],
+)
+def test_the_oracle_on_a_printed_distribution(line, table, opinion):
+    text = claim(f"{line} / show E[U*V] = E[U]*E[V]")
+    assert judge_refuted(text, [], table, "", Random(0)).startswith(opinion)
+
+
 @pytest.mark.slow
 def test_the_oracle_finds_no_fault_in_a_true_claim():
     opinions = {}

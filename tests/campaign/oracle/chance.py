@@ -7,7 +7,7 @@ from math import prod
 from .arithmetic import compare, exact, is_integer, is_number
 from .kinds import NATURALS, integer_range, small_count
 from .learning import MOST_SAMPLES, Distribution, Sample, random_shares
-from .limits import NoOpinion, known, require
+from .limits import NoOpinion, all_of, known, require
 from .things import Function, Set, Vector, all_members, those
 
 ZERO, ONE = Fraction(0), Fraction(1)
@@ -20,10 +20,6 @@ def _few(rng):
 
 # For the size of a family. Only of an independent one is it implied that it is a natural number.
 COUNTS, ENDS = Set(NATURALS.has, draw=_few), Set(lambda _: True, draw=_few)
-
-
-def _drawn(draw):
-    return Set(lambda _: known(None), draw=draw)
 
 
 def coin(chance, heads, tails):
@@ -42,7 +38,7 @@ def laws(members):
             return coin(high / (high - low), low, high)
         return Distribution(zip(outcomes, shares, strict=True))
 
-    return _drawn(draw)
+    return Set(lambda law: all_of(members.has, [x for x, _ in law.chances]), draw=draw)
 
 
 def _family(places, members):
@@ -65,11 +61,17 @@ def families(places, set_at):
     """Those with a member of its own set at each place."""
     small_count(Fraction(len(all_members(places))), LONGEST_FAMILY)
     sets = [set_at(i) for i in places.listed]
-    return _drawn(lambda rng: _family(places, [members.draw(rng) for members in sets]))
+    rows = tuples_of(*sets)
+    return Set(rows.has, draw=lambda rng: _family(places, rows.draw(rng)))
 
 
 def tuples_of(*sets):
-    return _drawn(lambda rng: tuple(members.draw(rng) for members in sets))
+    def has(row):
+        if not isinstance(row, tuple) or len(row) != len(sets):
+            raise NoOpinion
+        return all_of(lambda pair: pair[0].has(pair[1]), zip(sets, row, strict=True))
+
+    return Set(has, draw=lambda rng: tuple(members.draw(rng) for members in sets))
 
 
 def common(places, set_at):
@@ -92,7 +94,7 @@ def independent(meaning, size, law_at):
 
 
 def outcomes(distribution):
-    return _drawn(lambda rng: rng.choice(distribution.chances)[0])
+    return Set(lambda _: known(None), draw=lambda rng: rng.choice(distribution.chances)[0])
 
 
 def replaced(sequence, place, value):

@@ -6,7 +6,14 @@ from .claims import read_claim
 from .kinds import NUMBERS
 from .limits import NoOpinion, OutOfSteps, Undefined, all_of, maybe
 from .meaning import Meaning
-from .printed import has_setting, is_distribution, printed_numbers, printed_vectors, printed_worlds
+from .printed import (
+    has_setting,
+    is_distribution,
+    printed_laws,
+    printed_numbers,
+    printed_vectors,
+    printed_worlds,
+)
 from .worlds import Worlds
 
 AGREES, NO_OPINION = "agrees", "no opinion"
@@ -84,8 +91,8 @@ def judge_refuted(text, reported, table, explanation, rng):
     with suppress(NoOpinion, OutOfSteps):
         numbers = printed_numbers(reported)
         worlds = printed_worlds(statements[0], numbers, table, explanation)
-        vectors = printed_vectors(statements[0], reported)
-        opinions = [_at_the_counterexample(statements[0], values | vectors, numbers) for values in worlds]
+        others = printed_vectors(statements[0], reported) | printed_laws(statements[0], table)
+        opinions = [_at_the_counterexample(statements[0], values | others, numbers) for values in worlds]
         return AGREES if AGREES in opinions else opinions[0]
     if is_true_everywhere(statements[0]):
         return "refuted, but true in every world"

@@ -3,12 +3,13 @@
 import re
 from fractions import Fraction
 
-from .arithmetic import is_number
+from .arithmetic import exact, is_number
 from .claims import read_term
 from .kinds import space
 from .learning import Distribution
-from .limits import maybe
+from .limits import NoOpinion, known, maybe
 from .meaning import Meaning
+from .random_lines import EACH, LAW
 from .things import Vector, finite_set
 from .trees import free_names
 
@@ -33,6 +34,49 @@ def printed_vectors(statement, reported):
             if text.startswith("(") and len(entries) == len(parts):
                 found[tree[1][1]] = Vector(entries.values())
     return found
+
+
+def _number(text):
+    return known(printed_numbers([("", text)]).get(""))
+
+
+def _of_word(word, found):
+    """What is printed for `U`; or for `Z[1]`, `Z[2]` and so on, in a tuple."""
+    labels = [label for label in found if label.partition("[")[0] == word]
+    if labels == [word]:
+        return found[word]
+    if not labels or labels != [f"{word}[{i + 1}]" for i in range(len(labels))]:
+        raise NoOpinion
+    return Vector(found[label] for label in labels)
+
+
+def _law(words, table):
+    """From a table with a column for each variable, or with some rows for each."""
+    heading, *rows = table
+    if tuple(heading) != ("variable", "value", "probability"):
+        points = [dict(zip(heading, map(_number, row), strict=True)) for row in rows]
+        outcomes = [tuple(_of_word(word, point) for word in words) for point in points]
+        chances = [known(point.get("probability")) for point in points]
+        return _distribution(zip((x if len(words) > 1 else x[0] for x in outcomes), chances, strict=True))
+    found, label = {}, ""
+    for written, *pair in rows:
+        label = written or label
+        found.setdefault(EACH if label.startswith("each ") else label, []).append(tuple(map(_number, pair)))
+    (word,) = known(words if len(words) == 1 else None)
+    return _of_word(word, {label: _distribution(pairs) for label, pairs in found.items()})
+
+
+def _distribution(pairs):
+    found = Distribution(pairs)
+    chances = [chance for _, chance in found.chances]
+    return known(found if exact(*chances) and sum(chances) == 1 and min(chances) > 0 else None)
+
+
+def printed_laws(statement, table):
+    """The distributions of the variables of `random`, as far as they are understood."""
+    names = [word for word in free_names(*statement.assumptions) if word.startswith(LAW)] if table else []
+    found = {word: maybe(_law, word.removeprefix(LAW).split(","), table) for word in names}
+    return {word: law for word, law in found.items() if law is not None}
 
 
 def _setting(table, explanation):

@@ -12,6 +12,9 @@ from .limits import NoOpinion
 from .syntax import SOURCES, Source, number
 from .trees import call, name
 
+# An unknown distribution is called LAW and then the words of its variables, or EACH if they all have it.
+LAW, EACH = "~", "each"
+
 
 class _Variable(NamedTuple):
     word: str
@@ -67,24 +70,28 @@ def read_random(reader):
     variables = _variables(reader, reader.members)
     assumptions = _sizes([one.places[-1] for one in variables if one.places], COUNTS if how else ENDS)
 
-    def unknown(members):
-        assumptions.append(("in", law := name(reader.fresh("law")), members))
+    def unknown(label, members):
+        assumptions.append(("in", law := name(LAW + label), members))
         return law
 
     if not how:
         sets = [one.over_places("families", one.right) for one in variables]
         whole = sets[0] if len(sets) == 1 else call("tuples of", *sets)
-        _add(reader, [one.word for one in variables], unknown(call("laws", whole)))
+        _add(
+            reader,
+            [one.word for one in variables],
+            unknown(",".join(one.word for one in variables), call("laws", whole)),
+        )
     elif how == "iid":
         first, *others = (one.over_places("common", one.right) for one in variables)
         for members in others:
             first = call("intersect", first, members)
-        law = unknown(call("laws", first))
+        law = unknown(EACH, call("laws", first))
         for one in variables:
             _add(reader, [one.word], one.repeated(law))
     else:
         for one in variables:
-            law = unknown(one.over_places("families", call("laws", one.right)))
+            law = unknown(one.word, one.over_places("families", call("laws", one.right)))
             _add(reader, [one.word], one.repeated(("apply", law, name(one.index)) if one.index else law))
     return assumptions
 
