@@ -3,11 +3,12 @@
 from workbench.kernel import build, smt, statement
 from workbench.kernel.axioms import expectation, extremes, limits, measures, real, sampling
 from workbench.kernel.axioms.notation import D, a, b, f, m, n, u, x
-from workbench.kernel.build import conj, eq, ge, gt, implies, lt
+from workbench.kernel.build import conj, eq, ge, gt, implies, le, lt
 from workbench.kernel.oracles import classes
 from workbench.kernel.terms import Num, lam, op, replace
-from workbench.language.elaboration import averaging, iteration, learning, random_lines
+from workbench.language.elaboration import averaging, heads, iteration, random_lines
 from workbench.language.model import vectors
+from workbench.language.model.randomness import RandomLine
 from workbench.language.syntax import latex_math
 
 STRICT_TANGENT = implies(conj(gt(a, 0), gt(b, 0)), lt(b * (op("log", a) - op("log", b)), a - b))
@@ -31,16 +32,15 @@ def _unguarded(axiom):
     return lambda: _change(axiom, lambda body: body.args[1])
 
 
-def _independent_throughout(variables):
-    return random_lines._independent(variables, False)
+def _independent_throughout():
+    random_lines._joint = lambda variables: random_lines._independent(variables, False)
+    random_lines.RandomLine = lambda words, *rest: RandomLine(
+        {"random": "random independent"}.get(words, words), *rest
+    )
 
 
 def _uncentred(kind, sources, inside, mark=""):
     return averaging.joint_mean(sources, inside**2 if kind == "variance" else inside, mark)
-
-
-def _of_usual_size(reader, _):
-    return reader.scope.context.current.values.get("m")
 
 
 # One for each axiom about means that a finite world can show false. There every quantity is bounded.
@@ -72,8 +72,8 @@ PLANTS = {
     "geq_for_leq": lambda: latex_math._SIGNS.update({r"\leq": ">="}),
     "one_norm_for_max": lambda: setattr(vectors, "MAX_NORM", vectors.ONE_NORM),
     "steps_too_early": lambda: setattr(iteration, "shifted", lambda index, _: index),
-    "silent_independence": lambda: setattr(random_lines, "_joint", _independent_throughout),
+    "silent_independence": _independent_throughout,
     "variance_uncentred": lambda: setattr(averaging, "_measure", _uncentred),
     "coin_of_signs": lambda: setattr(averaging, "bernoulli", lambda chance: op("coin", chance, 1, -1)),
-    "samples_of_one_size": lambda: setattr(learning, "own_size", _of_usual_size),
+    "every_loss_small": lambda: setattr(heads, "_losses", lambda *_: lam(a, conj(le(0, a), le(a, 1)))),
 } | IN_AXIOMS

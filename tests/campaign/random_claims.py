@@ -101,6 +101,8 @@ Pr[exists g in H: R(g) - Rhat(g) >= eps] <= |H|*exp(-m*eps^2/2) by union_bound, 
 GUESSES = """
 E[<any>] <rel> E[<any>]
 E[<any1>*<any2>] <near> E[<any1>]*E[<any2>] by independence
+random U, V in [0, 1] / E[<of_u1>*<of_v1>] <near> E[<of_u1>]*E[<of_v1>] by independence
+random independent U, V in [0, 1] / E[U*V^2] <near> E[V*U^2] by symmetry
 Var[<any1> + <any2>] <near> Var[<any1>] + Var[<any2>] by independence
 Pr[<case1> and <case2>] <near> Pr[<case1>]*Pr[<case2>] by independence
 Pr[<case>] <near> Pr[<case>] by symmetry

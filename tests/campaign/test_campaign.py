@@ -121,6 +121,10 @@ def test_typesetting_keeps_the_meaning(kind):
         pytest.param("geq_for_leq", "latex", range(25), marks=pytest.mark.slow),
         pytest.param("one_norm_for_max", "vector_guess", range(120, 150), marks=pytest.mark.slow),
         pytest.param("steps_too_early", "vector_law", range(40), marks=pytest.mark.slow),
+        pytest.param("silent_independence", "random_guess", range(68, 72), marks=pytest.mark.slow),
+        pytest.param("every_loss_small", "random_guess", range(97, 106), marks=pytest.mark.slow),
+        pytest.param("variance_uncentred", "random_law", range(11), marks=pytest.mark.slow),
+        pytest.param("coin_of_signs", "random_law", range(7, 20), marks=pytest.mark.slow),
     ],
 )
 def test_an_unsound_workbench_turns_the_campaign_red(plant, kind, cases):

@@ -8,7 +8,7 @@ from .arithmetic import compare, exact, is_integer, is_number
 from .kinds import NATURALS, integer_range, small_count
 from .learning import MOST_SAMPLES, Distribution, Sample, random_shares
 from .limits import NoOpinion, all_of, known, require
-from .things import Function, Set, Vector, all_members, those
+from .things import Function, Set, Vector, all_members, same, those
 
 ZERO, ONE = Fraction(0), Fraction(1)
 LONGEST_FAMILY = 8
@@ -38,7 +38,12 @@ def laws(members):
             return coin(high / (high - low), low, high)
         return Distribution(zip(outcomes, shares, strict=True))
 
-    return Set(lambda law: all_of(members.has, [x for x, _ in law.chances]), draw=draw)
+    def has(law):
+        return all_of(
+            members.has, [x for x, _ in known(law if isinstance(law, Distribution) else None).chances]
+        )
+
+    return Set(has, draw=draw)
 
 
 def _family(places, members):
@@ -98,6 +103,9 @@ def outcomes(distribution):
 
 
 def replaced(sequence, place, value):
+    if isinstance(sequence, Function):
+        require(sequence.domain.has(place))
+        return Function(lambda i: value if same(i, place) else sequence.at(i), sequence.domain)
     require(is_integer(place) and compare(">=", place, ONE) and compare("<=", place, Fraction(len(sequence))))
     before = small_count(place, len(sequence)) - 1
     return type(sequence)((*sequence[:before], value, *sequence[before + 1 :]))

@@ -68,7 +68,7 @@ class _Context:
 
     def formulas(self, tokens):
         reader = self.reader(tokens)
-        return reader.listed(reader.formula, ";", "")
+        return [tree for trees in reader.listed(reader.statements, ";", "") for tree in trees]
 
     def let(self, tokens):
         reader = self.reader(tokens[1:])

@@ -136,6 +136,13 @@ class Reader:
         tree = self.implication()
         return ("=", tree, self.implication()) if self.take("iff") else tree
 
+    def statements(self):
+        """A formula; or `a, b in T`, which is one for each name."""
+        if self.tokens[1] != "," or not is_name(self.tokens[0]):
+            return [self.formula()]
+        things, members = self.listed(self.term, ","), self.members()
+        return [("in", thing, members) for thing in things]
+
     def implication(self):
         tree = self.joined(lambda: self.joined(self.negation, "and"), "or")
         return ("implies", tree, self.implication()) if self.take("implies") else tree
@@ -195,7 +202,10 @@ class Reader:
         return members if relation == "in" else call("subsets", members)
 
     def space(self):
-        found = self.kind() or self.interval() or self.span()
+        if self.tokens[0] == "(" and Reader(self.tokens[1:], self.document).ahead("->") is not None:
+            found = self.take("(") and self.closed(self.space(), ")")
+        else:
+            found = self.kind() or self.interval() or self.span()
         return call("functions", found, self.space()) if self.take("->") else found
 
     def kind(self):
