@@ -27,9 +27,9 @@ def _by_arithmetic(goal: Term, facts: Facts) -> Theorem | None:
     return prove(goal, facts, "quick")
 
 
-def _few_cases(x: Var, body: Term) -> list[Term]:
-    """The values of `x`, if the formula is about a short range of them and nothing else."""
-    if body.free == {x} and is_op(body, "implies"):
+def _few_cases(x: Var, body: Term, world: World) -> list[Term]:
+    """The values of `x`, if the formula is about a short range of them and nothing else that is unknown."""
+    if body.free.difference(world.values) == {x} and is_op(body, "implies"):
         match build.range_ends(x, body.args[0]):
             case Num(low), Num(high) if high - low < _MOST_CASES:
                 return [Num(k) for k in range(ceil(low), floor(high) + 1)]
@@ -66,25 +66,31 @@ class Confirmer:
         if all(truths) and (refuted := refute_at(self._statement, terms, world)) is not None:
             return refuted
         pairs = zip(parts, truths, strict=True)
-        proofs = all_proved(assume(part) if truth else self._prove(part, facts) for part, truth in pairs)
+        proofs = all_proved(
+            assume(part) if truth else self._prove(part, facts, world) for part, truth in pairs
+        )
         failure = None if proofs is None else from_parts(self._statement.failure, self.opened, terms, proofs)
         return None if failure is None else refute_by(self._statement, terms, failure, world)
 
-    def _by_cases(self, x: Var, body: Term, cases: Sequence[Term], facts: Sequence[Term]) -> Theorem | None:
+    def _by_cases(
+        self, x: Var, body: Term, cases: Sequence[Term], facts: Sequence[Term], world: World
+    ) -> Theorem | None:
         """Of each case, only the parts that evaluation leaves open go to the prover."""
         parts = (part for k in cases for part in build.conjuncts(replace(body.children[1], {x: k})))
-        proofs = all_proved(assume(p) if decide(p, World()) else self._prove(p, facts) for p in parts)
+        proofs = all_proved(assume(p) if decide(p, world) else self._prove(p, facts, world) for p in parts)
         if proofs is None:
             return None
         return smt.conclude(body, [*proofs, *(logic.rewrite(body.children[1], (x,), (k,)) for k in cases)])
 
-    def _prove(self, formula: Term, facts: Sequence[Term]) -> Theorem | None:
+    def _prove(self, formula: Term, facts: Sequence[Term], world: World) -> Theorem | None:
         match formula:
             case (Op("forall") as quantified) | Op("not", (Op("exists") as quantified,)):
                 x, body = build.open_function(quantified.args[0], *facts)
                 body = body if quantified is formula else build.negate(body)
-                cases = _few_cases(x, body)
-                general = self._by_cases(x, body, cases, facts) if cases else self._prove(body, facts)
+                cases = _few_cases(x, body, world)
+                general = (
+                    self._by_cases(x, body, cases, facts, world) if cases else self._prove(body, facts, world)
+                )
                 if general is None:
                     return None
                 at_witness = instantiate(general, {x: logic.witness_of(quantified)})
