@@ -125,3 +125,10 @@ def test_all_samples_are_covered_by_their_beginnings():
 def test_a_series_over_a_finite_set_leaves_out_negative_terms():
     members = listed_set(REAL, [Num(-1), Num(2), Num(3)])
     assert holds(eq(series_over(members, lam(u, u)), 5))
+
+
+def test_a_sample_of_one_value_has_one_order():
+    constant, law = op("iid", op("coin", 1, 3, 0), 50), op("iid", COIN, 50)
+    for outer, inner in ((constant, law), (law, constant)):
+        assert holds(eq(op("mean", outer, lam(Y, op("mean", inner, lam(Z, total(50, Y(i) * Z(i)))))), 50))
+    assert holds(le(op("mean", constant, lam(Y, Y(1) + Y(51))), 9)) is None

@@ -13,6 +13,8 @@ from ..kernel.terms import Term
 from ..kernel.theorem import Theorem, discharge
 from ..language.model.claims import Claim
 from ..runtime.budget import OutOfTime, seconds_left, time_limit, within
+from ..search.counterexamples.drawn.recognising import has_further_draws, has_own_randomness
+from ..search.counterexamples.proposals import Effort
 from ..search.facts import assuming
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
@@ -37,10 +39,14 @@ def has_example(claim: Claim, standard: Standard | None) -> bool:
     if all(formula.term == TRUE for formula in claim.assumptions):
         return True
     with suppress(OutOfTime), time_limit(seconds_left() * _SHARE):
-        if any(is_general(part, ()) or written_out(part)[1] for part in whole):
+        is_drawn = has_own_randomness(conj(*whole)) or has_further_draws(conj(*whole))
+        efforts: tuple[Effort, ...] = ("quick", "medium") if is_drawn else ()
+        if any(find_refutation(Statement(whole, FALSE), effort, to_show=False) for effort in efforts):
+            return True
+        if is_drawn or any(is_general(part, ()) or written_out(part)[1] for part in whole):
             if close(FALSE, assuming((), *whole), background, "glance") is not None:
                 raise InputError(_CONTRADICTION, claim.assumptions[-1].place)
-            if find_refutation(Statement(whole, FALSE), "quick", to_show=False):
+            if not is_drawn and find_refutation(Statement(whole, FALSE), "quick", to_show=False):
                 return True
             lemmas = standard.facts(*whole) if standard else []
             if lemmas and solve(FALSE, assuming((), *whole), (), lemmas, quick=True) is not None:

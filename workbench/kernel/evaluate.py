@@ -113,6 +113,8 @@ class Evaluator:
                 return _any(partial(same, member, argument) for member in members)
             case Bag() if isinstance(argument, Place) and argument.bag is function:
                 return argument.outcome
+            case Bag(size, ((outcome, _),)) if _is_within(argument, size):  # it has one ordering
+                return outcome
             case OrderedSample(draws) if 1 <= whole(argument) <= len(draws):
                 return draws[whole(argument) - 1]
         raise Undecided
@@ -252,14 +254,9 @@ class Evaluator:
         place, *others = (isinstance(law, Draws) and places_read(body, 0)) or [None]
         if place is not None and not others:
             with suppress(Undecided):
-                match self.value(place, stack):
-                    case Place(bag) if len(law.sources) == 1 and bag.size <= law.size:
-                        source = law.sources[0]
-                    case number if 1 <= whole(number) <= law.size:
-                        source = law.source(whole(number))
-                    case _:
-                        raise Undecided
-                return [(Closure(Bound(1, REAL), (z,)), p) for z, p in source.weights]
+                if _is_within(index := self.value(place, stack), law.size):
+                    source = law.source(1 if len(law.sources) == 1 else whole(index))
+                    return [(Closure(Bound(1, REAL), (z,)), p) for z, p in source.weights]
         return self._outcomes(law)
 
     def _carries(self, law: Distribution | Draws, outcome: Any, kind: Type) -> bool:
@@ -324,10 +321,10 @@ class Evaluator:
     def _indices(self, ends: tuple[Term, Term], inner: Stack, stack: Stack, user: Term) -> list[Any]:
         low = whole(calculate("ceil", self.value(ends[0], inner)))
         high = whole(calculate("floor", self.value(ends[1], inner)))
-        for index, _ in sorted(user.loose):
-            bag = stack[index]
-            if isinstance(bag, Bag) and (low, high) == (1, bag.size):
-                return [(Place(bag, outcome), times) for outcome, times in bag.counts]
+        used = (stack[index] for index, _ in sorted(user.loose))
+        if bags := [bag for bag in used if isinstance(bag, Bag) and (low, high) == (1, bag.size)]:
+            bag = max(bags, key=lambda bag: len(bag.counts))
+            return [(Place(bag, outcome), times) for outcome, times in bag.counts]
         if high - low > MAX_CASES:
             raise Undecided
         return [(fmpq(i), 1) for i in range(low, high + 1)]
@@ -381,6 +378,10 @@ def places_read(term: Term, index: int) -> frozenset[Term | None]:
             return frozenset([None])
     inner = index + isinstance(term, Lam)
     return frozenset().union(*(places_read(child, inner) for child in term.children))
+
+
+def _is_within(place: Any, size: int) -> bool:
+    return place.bag.size <= size if isinstance(place, Place) else 1 <= whole(place) <= size
 
 
 def _is_outer(term: Term) -> bool:

@@ -9,7 +9,7 @@ from itertools import combinations, product
 from math import comb, prod
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from .arithmetic import Undecided
 from .sorts import BOOL, REAL, KernelError, Type
@@ -79,7 +79,7 @@ class Draws:
             counts = [b - a - 1 for a, b in zip((-1, *bars), (*bars, size + kinds - 1), strict=True)]
             weight, left = fmpq(1), size
             for count, chance in zip(counts, weights, strict=True):
-                weight, left = weight * comb(left, count) * chance**count, left - count
+                weight, left = weight * fmpz.bin_uiui(left, count) * chance**count, left - count
             yield Bag(size, tuple((z, n) for z, n in zip(outcomes, counts, strict=True) if n)), weight
 
 

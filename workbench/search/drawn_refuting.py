@@ -9,6 +9,7 @@ from functools import partial
 from ..kernel import terms
 from ..kernel.build import FALSE, conj
 from ..kernel.evaluate import decide
+from ..kernel.sorts import BOOL
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, Var, op, subterms
 from ..kernel.theorem import Theorem
@@ -41,17 +42,22 @@ from .shapes import is_numeric, uses
 from .steps import solve
 
 _PROOF_WORK = {"quick": 60, "medium": 400, "full": 400}
+_EVALUATED = ("mean", "prob", "integrable", "card", "finite")
 _USUAL_LOSS = "The loss is the 0/1 loss."
 
 
 def stays_whole(formula: Term) -> bool:
     """Whether it is proved as it stands, and not written out."""
-    return says_measurable(formula) or is_about_measure(formula)
+    return any(map(_is_of_measure, subterms(formula)))
+
+
+def _is_of_measure(formula: Term) -> bool:
+    return formula.type == BOOL and (says_measurable(formula) or is_about_measure(formula))
 
 
 def proved_at_values(effort: Effort, goal: Term, facts: Facts) -> Theorem | None:
     def search() -> Theorem | None:
-        if stays_whole(goal):
+        if _is_of_measure(goal):
             return measurable_in_a_finite_world(goal)
         theorem = introduce(goal, facts, prove_by_induction)
         return solve(goal, facts, quick=True) if theorem is None else theorem
@@ -96,10 +102,9 @@ def _in_a_plan(
 
 
 def _proved_in(world: World, goal: Term, facts: Facts) -> Theorem | None:
+    has_values = stays_whole(goal) or uses(_EVALUATED, goal, under_binders=True)
     prove = partial(proved_at_values, "full")
-    if not stays_whole(goal):
-        return from_values(world, prove, goal, facts)
-    theorem = measurable_in_a_finite_world(goal)
+    theorem = from_values(world, prove, goal, facts) if has_values else prove(goal, facts)
     return theorem if theorem is not None and decide(conj(*theorem.hypotheses), world) else None
 
 

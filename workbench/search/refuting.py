@@ -66,7 +66,7 @@ def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) 
     )
     plain = Statement(tuple(assumptions), conclusion)
     found = _search(plain, statement, effort, to_show)
-    if found is None or plain == statement:
+    if found is None or found[0].statement == statement:
         return found
     refuted, shown = found
     if refuted.theorem is None and (again := refute_at(statement, refuted.terms, refuted.world)) is not None:

@@ -12,7 +12,7 @@ from ...kernel.arithmetic import Undecided
 from ...kernel.axioms.logic import calculation, rewrite
 from ...kernel.axioms.notation import D, a, b, exp, f, integrable, mean, prob, surely, z
 from ...kernel.axioms.real import exp_positive
-from ...kernel.build import FALSE, TRUE, combination, conj, disj, eq, indicator, le, ne, open_function
+from ...kernel.build import combination, conj, disj, eq, indicator, le, ne, open_function
 from ...kernel.evaluate import Evaluator, decide
 from ...kernel.smt import conclude
 from ...kernel.sorts import REAL, function_type
@@ -35,8 +35,6 @@ _MOST_VALUES = 6
 
 def from_values(world: World, prove: Prove, goal: Term, facts: Facts) -> Theorem | None:
     """The hypotheses that this adds are true in the world."""
-    if not uses(("mean", "prob", "integrable", "card", "finite"), goal, under_binders=True):
-        return prove(goal, facts)
     return introduce(goal, facts, partial(_by_steps, world, prove))
 
 
@@ -44,11 +42,11 @@ def _by_steps(world: World, prove: Prove, goal: Term, facts: Facts) -> Theorem |
     """A sequence of the world is written with conditions on its index. Each case of these is evaluated."""
     if decide(goal, world):
         return assume(goal)
-    conditions = (part.args[0] for part in uses(["ite"], goal, under_binders=True))
-    condition = next((c for c in conditions if not c.loose and not c.free <= world.values.keys()), None)
-    if condition is None:
+    open_cases = (part for part in uses(["ite"], goal, under_binders=True) if not part.loose)
+    choice = next((part for part in open_cases if not part.args[0].free <= world.values.keys()), None)
+    if choice is None:
         return _with_means_written_out(world, prove, goal, facts)
-    laws = [rewrite(goal, (condition,), (truth,)) for truth in (TRUE, FALSE)]
+    laws = [rewrite(goal, (choice,), (branch,)) for branch in choice.args[1:]]
     cases = all_proved(_by_steps(world, prove, one.formula.children[1].children[1], facts) for one in laws)
     return None if cases is None else conclude(goal, [*laws, *cases])
 

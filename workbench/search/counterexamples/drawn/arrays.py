@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from math import comb
+from math import comb, prod
 from typing import Any
 
 import numpy as np
@@ -31,10 +31,11 @@ Stack = tuple[Value, ...]
 FAR = 1e6  # the margin of what holds, or fails, whatever the numbers are
 OVERHEAD = 900  # what one operation on arrays costs beside its entries, counted in entries
 _TIE = 1e-9
-# Where a quantifier over all numbers is tried.
+# Where a quantifier over all numbers is tried. Within many other cases, only the first few are.
 _PROBES = np.array(
-    [0, 0.25, 0.75, 1.5, 3, *(s * x for x in (1, 0.5, 2, 4, 10, 0.1, 0.01, 1e-4) for s in (1, -1))]
+    [0, 1, -1, 0.5, 2, -2, 0.25, 10, -0.5, 0.75, 1.5, 3, 4, -4, -10, 0.1, -0.1, 1e-3, -1e-3, 100]
 )
+_FEW_PROBES = 8
 
 
 class TooLarge(Exception):
@@ -92,6 +93,8 @@ class Bag:
     times: Callable[[Array], Array]
 
     def __call__(self, place: Value) -> Value:
+        if self.source.count == 1:
+            return self.source.outcome(np.int64(0))
         if not isinstance(place, Place) or place.bag is not self:
             raise NeedsOrder
         return self.source.outcome(place.pick)
@@ -273,7 +276,7 @@ class Arrays:
 
     @contextmanager
     def _axis(self, length: int) -> Iterator[Array]:
-        if reduce(int.__mul__, self._open, length) > self.domain.largest or len(self._open) > 20:
+        if prod(self._open) * length > self.domain.largest or len(self._open) > 20:
             raise TooLarge
         self._open.append(length)
         yield on_axis(np.arange(length), len(self._open))
@@ -293,8 +296,9 @@ class Arrays:
         inner, kind = (None, *stack), user.parameter
         if (ends := _ends(guard)) is not None:
             low, high = (number(self.value(end, inner)) for end in ends)
-            for bag in (stack[index] for index, _ in sorted(user.loose)):
-                if isinstance(bag, Bag) and np.all(low == 1) and np.all(high == bag.size):
+            bags = [bag for index, _ in sorted(user.loose) if isinstance(bag := stack[index], Bag)]
+            for bag in sorted(bags, key=lambda bag: bag.source.count == 1):
+                if np.all(low == 1) and np.all(high == bag.size):
                     with self._axis(bag.source.count) as pick:
                         yield Place(bag, pick), bag.times(pick)
                     return
@@ -333,7 +337,7 @@ class Arrays:
         if kind == BOOL:
             return _evenly(2, lambda j: j == 1)
         if kind == REAL:
-            return _evenly(len(_PROBES), lambda j: _PROBES[j])
+            return _evenly(len(_PROBES) if prod(self._open) < 15 else _FEW_PROBES, lambda j: _PROBES[j])
         if kind == HYPOTHESIS:
             return _evenly(domain.rows, lambda j: Row(j, self.value(Var("", kind)).predict))
         if kind == H.type:

@@ -13,7 +13,7 @@ import numpy as np
 from ....kernel.arithmetic import Undecided
 from ....kernel.terms import Term
 from ....kernel.theorem import Theorem
-from ....kernel.verdict import Refuted
+from ....kernel.verdict import Refuted, refute_at
 from ....kernel.worlds import World
 from ....runtime.budget import Budget
 from ...facts import Facts
@@ -32,7 +32,8 @@ ProveIn = Callable[[World, Term, Facts], Theorem | None]
 
 class _Limits(NamedTuple):
     work: int  # in array entries
-    share: int  # of it, for a first look at one plan
+    first_looks: float  # their part of it. The rest goes to the plans that came nearest.
+    share: int  # for a first look at one plan
     labour: int  # the most entries for one candidate, which the kernel must go through too
     rounds: int
     refusals: int
@@ -40,11 +41,10 @@ class _Limits(NamedTuple):
 
 
 _LIMITS = {
-    "quick": _Limits(12_000_000, 2_000_000, 4000, 3, 2, 2),
-    "medium": _Limits(75_000_000, 3_000_000, 20_000, 7, 4, 3),
-    "full": _Limits(280_000_000, 6_000_000, 80_000, 12, 8, 6),
+    "quick": _Limits(12_000_000, 1, 600_000, 20_000, 1, 2, 2),
+    "medium": _Limits(75_000_000, 0.75, 1_500_000, 50_000, 3, 4, 3),
+    "full": _Limits(280_000_000, 0.7, 4_000_000, 150_000, 7, 8, 6),
 }
-_FIRST_LOOKS = 0.7  # of the work. The rest goes to the plans that came nearest.
 _MOST_CANDIDATES, _FEWEST_CANDIDATES = 300, 12
 _TIDYING_WORK = 20_000_000
 _LABOUR_COST = 1000  # what the kernel takes for one entry
@@ -75,6 +75,7 @@ class _Finder:
         self._budget, self._seed = Budget(limits.work), list(_LIMITS).index(effort) * 1000
         self._refusals, self._proofs = limits.refusals, limits.proofs
         self._too_large: list[Plan] = []
+        self._unproved: set[int] = set()  # the forms of functions that the prover has failed on
 
     def _may_go_on(self, reserve: float = 0) -> bool:
         return self._budget.left > reserve * self._limits.work and self._refusals > 0 and self._proofs > 0
@@ -82,9 +83,9 @@ class _Finder:
     def find(self) -> tuple[Refuted, Stage] | None:
         herds, unsupported = [], 0
         for plan in self._problem.plans():
-            if not self._may_go_on(1 - _FIRST_LOOKS):
+            if not self._may_go_on(1 - self._limits.first_looks):
                 break
-            if any(map(plan.includes, self._too_large)):
+            if plan.form in self._unproved or any(map(plan.includes, self._too_large)):
                 continue
             try:
                 herd = self._herd(plan)
@@ -101,7 +102,7 @@ class _Finder:
             herds = sorted(herds, key=lambda herd: -herd.scores.max())[: min(6, max(1, len(herds) - 1))]
             for herd in filter(lambda _: self._may_go_on(), herds):
                 with suppress(Unsupported, NeedsOrder, TooLarge):
-                    if (found := self._breed(herd, self._limits.rounds)) is not None:
+                    if (found := self._breed(herd, 2 * self._limits.rounds)) is not None:
                         return found
             herds = [herd for herd in herds if herd.scores.max() <= 0] * (len(herds) > 1)
         return None
@@ -126,7 +127,7 @@ class _Finder:
             self._budget.charge(arrays.work)
         if arrays.entries > self._limits.labour:
             raise TooLarge
-        count = self._limits.share // (2 * self._limits.rounds * (arrays.entries + 10 * unknowns.count + 1))
+        count = self._limits.share // ((3 + self._limits.rounds) * (arrays.entries + 10 * unknowns.count + 1))
         count = min(max(count, _FEWEST_CANDIDATES), _MOST_CANDIDATES) if unknowns.count else 1
         numbers = breeder.repaired(breeder.fresh(3 * count))
         scores = breeder.scores(numbers)
@@ -150,12 +151,18 @@ class _Finder:
                 if (refuted := self._confirmed(stage)) is not None:
                     return refuted, stage
             self._budget.charge(_LABOUR_COST * herd.labour)
+            if herd.unknowns.plan.form in self._unproved:
+                break
         self._refusals -= 1
         return None
 
     def _confirmed(self, stage: Stage) -> Refuted | None:
         problem, prove = self._problem, partial(self._prove, stage.world)
+        if problem.is_evaluated and (refuted := refute_at(problem.original, stage.terms, stage.world)):
+            return refuted
         confirm = Confirmer(problem.statement, problem.opened, self._proofs, prove)
         refuted = confirm(stage.terms, stage.world)
+        if confirm.proofs < self._proofs and problem.has_forms:
+            self._unproved.add(stage.plan.form)
         self._proofs = confirm.proofs
         return refuted

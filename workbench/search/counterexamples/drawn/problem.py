@@ -25,9 +25,10 @@ from ....kernel.build import (
 from ....kernel.evaluate import decide
 from ....kernel.sorts import BOOL, REAL, Type, function_type
 from ....kernel.statement import Statement
-from ....kernel.terms import App, Bound, Num, Op, Term, Var, lam, op, replace, subterms
+from ....kernel.terms import App, Bound, Lam, Num, Op, Term, Var, lam, op, replace, subterms
 from ....kernel.worlds import World
 from ....language.model.kinds import SEQUENCE, is_named_as_function
+from ....language.model.sequences import as_series
 from ....language.model.setting import (
     BEST,
     EXAMPLE,
@@ -48,10 +49,15 @@ from ....language.model.setting import (
     S,
 )
 from ....language.model.vectors import dimensions_in
-from ...shapes import is_op, says_nothing, uses
+from ...shapes import is_op, uses
 from ..models.plans import is_unbounded, unfolded
 from ..opening import open_failure
-from .recognising import is_about_measure
+from .recognising import OF_MEASURE
+
+
+def _true_of_all(kind: Type) -> Term:
+    return TRUE if kind == BOOL else Lam(kind.args[0], _true_of_all(kind.args[1]), "x")
+
 
 # The first member of a class with the least score. No name that a claim can use has a space in it.
 FIRST_LEAST = Var("first least", function_type(H.type, function_type(HYPOTHESIS, REAL), HYPOTHESIS))
@@ -63,7 +69,8 @@ _BY_CONSTRUCTION = {
     for whole in (IS_ERM_RULE, IS_LOSS_ERM_RULE, IS_BEST, IS_LOSS_BEST, TARGET_LABELS)
     for part in conjuncts(unfolded(whole))
 }
-_LADDER = (1, 2, 3, 4, 6, 10, 20, 5, 50, 8, 100, 30, 300, 1000)
+_OF_ANY_WORLD = {name: _true_of_all(name.type) for name in OF_MEASURE}
+_LADDER = (1, 2, 3, 4, 6, 10, 30, 100, 5, 1000, 300, 20, 8, 50)
 # How many outcomes a distribution has, and how many members a class or a set; with the cost of each.
 _WITHOUT_SETS = {(2, 1): 0.0, (3, 1): 1.2, (4, 1): 3.0, (5, 1): 4.5, (8, 1): 6.0}
 _WITH_SETS = {(2, 2): 0.0, (2, 1): -0.1, (3, 3): 1.4, (2, 4): 2.2, (3, 2): 2.6, (4, 4): 2.8, (3, 8): 3.5}
@@ -106,7 +113,7 @@ class Problem:
         self.statement, self.original, self.opened = statement, original, open_failure(statement)
         denial = open_failure(Statement((), statement.conclusion), avoid=statement.assumptions)
         count = len(denial.parts) if denial.parts != (TRUE,) else 0
-        parts = [unfolded(part) if not is_about_measure(part) else TRUE for part in self.opened.parts]
+        parts = [unfolded(replace(part, _OF_ANY_WORLD)) for part in self.opened.parts]
         self.variables = variables([*statement.parts, *(x for _, x in self.opened.witnesses)])
         self.is_realizable = TARGET_LABELS in statement.assumptions
         given, aims = parts[: len(parts) - count], parts[len(parts) - count :]
@@ -125,8 +132,15 @@ class Problem:
             p.args[1]: p.args[0] for p in self.given if is_op(p, "carrier") and isinstance(p.args[1], Var)
         }
         self.needs_proof = any(map(is_unbounded, subterms(*(p for p in self.given if not _is_range(p)))))
+        is_plain = not (self.needs_proof or self.opened.witnesses)
+        self.is_evaluated = is_plain and _OF_ANY_WORLD.keys().isdisjoint(subterms(*statement.parts))
         telling = (self.aim, *self.defined.values(), *(part for part in self.given if not _is_range(part)))
         self.relevant = {v for part in (self.given if self.aim == TRUE else telling) for v in part.free}
+        over = (part.args[0] for part in uses(("inf", "least", "card"), self.aim, under_binders=True))
+        self._chooses = any(members.type.args[0] != REAL for members in over) or any(
+            v.type in (LEARNER.type, function_type(REAL, LEARNER.type)) for v in self.aim.free
+        )
+        self._in_series = {v for part in uses(["inf"], *parts) if as_series(part) for v in part.free}
         self.spoken_of = {v for part in (*self.given, self.aim, *self.defined.values()) for v in part.free}
 
     def _without_equations(self, parts: list[Term]) -> list[Term]:
@@ -141,22 +155,30 @@ class Problem:
                         return self._without_equations([replace(other, {v: value}) for other in rest])
         return parts
 
+    @property
+    def has_forms(self) -> bool:
+        return any(map(self._takes_form, self.spoken_of))
+
     def plans(self) -> list[Plan]:
         kinds = [v.type for v in self.variables]
         has_sets = any(_holds(kind, HYPOTHESIS) or _is_set(kind) for kind in kinds)
         worlds = dict(_WITH_SETS if has_sets else _WITHOUT_SETS)
+        if D in self.variables and uses(["coin"], self.aim, under_binders=True):
+            worlds[1, 2] = 1  # the signs of a sample of one example over and over need no order
         if self._fixed:
             worlds = {(1, 1): -1, **worlds}
         if has_sets and uses(["card"], *self.given):
             worlds |= {(2, n): 1.5 for n in _named(self.given) if n <= 40 and (2, n) not in worlds}
         if not any(_holds(kind, None) for kind in kinds):
             worlds = {(2, rows): cost / 2 for (_, rows), cost in reversed(worlds.items())}
-        forms = range(len(RULES) if any(self._takes_form(v) for v in self.spoken_of) else 1)
+        forms = range(len(RULES) if self.has_forms else 1)
         has_tables = any(_has_table(v.type) and not self._takes_form(v) for v in self.spoken_of)
         found = []
         for (rank, sizes), (world, cost), form in product(self._sizes(), worlds.items(), forms):
             longest = max((n for _, n in sizes), default=1)
-            cost += 0.45 * rank + 0.7 * form + 0.15 * rank * (world[0] - 2)
+            cost += 0.4 * rank + 0.7 * form + 0.2 * rank * (world[0] - 2)
+            if world == (2, 1) and self._chooses:
+                cost += 0.8 * (rank + form)
             if longest <= LONGEST_TABLE:
                 found.append((cost + 0.2 * rank * has_tables, Plan(sizes, *world, form, False)))
             if longest > LONGEST_TABLE or (has_tables and longest > 1):
@@ -191,6 +213,8 @@ class Problem:
         return [(cost - admitted[0][0], sizes) for cost, sizes in admitted]
 
     def _takes_form(self, variable: Var) -> bool:
+        if variable.type == SEQUENCE and variable in self._in_series:
+            return True
         return variable != LEARNER and variable not in self.outcomes and _form(variable, 0, 1) is not None
 
     def formulas(self, plan: Plan) -> dict[Var, Term]:
@@ -204,6 +228,8 @@ class Problem:
         }
         for variable in self.variables:
             form = _form(variable, plan.form, self.dimension(plan)) if self._takes_form(variable) else None
+            if variable.type == SEQUENCE and variable in self._in_series:
+                form = lam(_i, Var(f"{variable.name} a") * Num(Fraction(1, 2)) ** _i)
             if form is not None:
                 found[variable] = replace(form, {LOSS: loss, **sizes})
         return {v: term for v, term in found.items() if v in self.variables} | sizes
@@ -212,7 +238,7 @@ class Problem:
         return next((int(n) for n in _at(self.dimensions, plan)), self.places(plan)[-1])
 
     def places(self, plan: Plan) -> range:
-        ends = [int(end) for end in _at(self.ends, plan) if -3 < end <= 10 * _LADDER[-1]]
+        ends = [int(end) for end in _at(self.ends, plan) if -3 < end <= 10 * max(_LADDER)]
         return range(min([1, *ends]), max([1, *ends]) + 1)
 
 
@@ -242,7 +268,10 @@ def _form(variable: Var, form: int, dimension: int) -> Term | None:
         return None
     x = Var("u", kind.args[0])
     if x.type == SEQUENCE:
-        argument = reduce(add, (x(i + 1) for i in range(1, min(dimension, LONGEST_TABLE))), x(1))
+        entries = [x(i + 1) for i in range(max(1, min(dimension, LONGEST_TABLE)))]
+        # First of all, one that no single entry can change by much.
+        argument = reduce(add, entries if form else (op("min", op("max", entry, 0), 1) for entry in entries))
+        form = max(0, form - 1)
     elif x.type == SAMPLE:
         x = Var("T", SAMPLE)
         marked = Var(f"{variable.name} counts", function_type(POINT, REAL))
@@ -296,7 +325,7 @@ def _matters(formula: Term) -> bool:
     """In a finite world every mean exists."""
     while is_op(formula, "forall", "implies"):
         formula = formula.args[0].children[0] if formula.name == "forall" else formula.args[1]
-    return not says_nothing(formula) and not is_op(formula, "integrable", "finite")
+    return not all(is_op(part, "integrable", "finite") for part in conjuncts(formula))
 
 
 def _holds(kind: Type, part: Type | None) -> bool:

@@ -11,10 +11,12 @@ from ....language.model.setting import COUNTABLE, HYPOTHESIS, LOSS, ZERO_ONE, S
 from ....language.model.standard_definitions import MEASURABLE_CLASS, MEASURABLE_LEARNER, MEASURABLE_LOSSES
 from ...shapes import uses
 
+OF_MEASURE = (COUNTABLE, MEASURABLE_CLASS, MEASURABLE_LOSSES, MEASURABLE_LEARNER)
+
 
 def is_about_measure(formula: Term) -> bool:
     """Whether it says that a class is countable, or that a class or a learner is measurable."""
-    return spine(formula)[0] in (COUNTABLE, MEASURABLE_CLASS, MEASURABLE_LOSSES, MEASURABLE_LEARNER)
+    return spine(formula)[0] in OF_MEASURE
 
 
 def has_own_randomness(formula: Term) -> bool:

@@ -10,13 +10,14 @@ from itertools import count, islice
 from ....kernel import terms
 from ....kernel.build import open_function, variables
 from ....kernel.sorts import BOOL, REAL, Type
-from ....kernel.terms import Lam, Num, Var, subterms
+from ....kernel.terms import Lam, Num, Var, op, subterms
 from ....kernel.verdict import Refuted
-from ....language.model.kinds import SEQUENCE
+from ....language.model.kinds import SEQUENCE, is_named_as_function
 from ....language.model.randomness import LAW_MARK
 from ....language.model.setting import BEST, EXAMPLE, HYPOTHESIS, LEARNER, LOSS, POINT, SAMPLE, D, H
 from ....language.printing.plain_text import to_text
 from ....results import Counterexample, Rows
+from ...shapes import is_op
 from ..describing import describe, number_text, value_text
 from ..models.plans import unfolded
 from ..models.unknowns import tidied
@@ -71,7 +72,10 @@ class _Drawing:
         self._laws([v for v in own if v.name.startswith(LAW_MARK) and v in self._problem.relevant])
 
     def _thing(self, variable: Var, thing: Thing) -> None:
-        name, kind, path = variable.name, variable.type, (variable,)
+        name, kind = variable.name, variable.type
+        path: Path = (variable,)
+        if not is_op(self._problem.outcomes.get(variable, op("iid", D, 1)), "iid", "draws"):
+            path = ()  # its places are read in the distribution
         if name.startswith(LAW_MARK) or variable in (D, LOSS):
             return
         if variable in self._problem.outcomes and "," in name:
@@ -113,7 +117,8 @@ class _Drawing:
             x, value = open_function(refuted.terms[variable])
             if isinstance(value, Lam):
                 name, (x, value) = f"{name}[{x.name}]", open_function(value)
-            self.values[f"{name}({x.name})"] = to_text(tidied(value))
+            is_sequence = variable.type == SEQUENCE and not is_named_as_function(variable)
+            self.values[f"{name}[{x.name}]" if is_sequence else f"{name}({x.name})"] = to_text(tidied(value))
 
     def _learner(self, variable: Var) -> None:
         name, among = variable.name, _listed(self._names)
