@@ -11,7 +11,7 @@ from ..kernel.build import FALSE, conj
 from ..kernel.evaluate import decide
 from ..kernel.sorts import BOOL
 from ..kernel.statement import Statement
-from ..kernel.terms import Term, Var, op, subterms
+from ..kernel.terms import Bound, Lam, Op, Term, Var, op, subterms
 from ..kernel.theorem import Theorem
 from ..kernel.worlds import World
 from ..language.model.setting import (
@@ -38,7 +38,7 @@ from .facts import Facts, introduce
 from .methods.written_out import written_out
 from .probability.finite_means import from_values
 from .probability.measurability import measurable_in_a_finite_world
-from .shapes import is_numeric, uses
+from .shapes import is_numeric, is_op, uses
 from .steps import solve
 
 _PROOF_WORK = {"quick": 60, "medium": 400, "full": 400}
@@ -67,6 +67,8 @@ def proved_at_values(effort: Effort, goal: Term, facts: Facts) -> Theorem | None
 
 def refute_draws(statement: Statement, original: Statement, effort: Effort, to_show: bool) -> Found:
     """The `original` has the defined names that the statement has written out. May raise `Unsupported`."""
+    if _holds_in_finite_worlds(statement.conclusion):
+        return None
     if statement.conclusion != FALSE and _is_arithmetic(statement.conclusion):
         numbers = Statement(tuple(filter(_is_arithmetic, statement.assumptions)), statement.conclusion)
         if (refuted := refute(numbers, effort, to_show)) is None:
@@ -74,15 +76,22 @@ def refute_draws(statement: Statement, original: Statement, effort: Effort, to_s
         with suppress(Unsupported):
             if found := _in_a_plan(statement, original, dict(refuted.terms), "quick", to_show):
                 return found
-    # Large classes are for the search on risks, which is quick where nothing is random.
-    has_size = LOSS in statement.failure.free and op("card", H) in subterms(statement.failure)
+    # Large classes are for the search on risks.
     is_plain = not uses(("prob", "mean"), original.conclusion)
-    if has_size and is_plain and (found := _with_the_usual_loss(statement, original, effort)):
-        return found
-    found = _in_a_plan(statement, original, {}, effort, to_show)
-    if found is None and has_size and not is_plain:
-        return _with_the_usual_loss(statement, original, "quick") if effort == "medium" else None
-    return found
+    has_size = op("card", H) in subterms(*(statement.parts if is_plain else statement.assumptions))
+    if has_size and LOSS in statement.failure.free:
+        found = _with_the_usual_loss(statement, original, effort if is_plain else "quick")
+        if found is not None:
+            return found
+    return _in_a_plan(statement, original, {}, effort, to_show)
+
+
+def _holds_in_finite_worlds(formula: Term) -> bool:
+    """Whether it only asks that a mean exist, or an extreme."""
+    match formula:
+        case Op("exists", (Lam(_, Op("forall", (Lam(_, Op("implies", (_, Op("le", (Bound(1), _))))),))),)):
+            return True
+    return is_op(formula, "integrable", "bounded", "finite")
 
 
 def _is_arithmetic(formula: Term) -> bool:

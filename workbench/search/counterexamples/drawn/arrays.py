@@ -33,7 +33,7 @@ OVERHEAD = 900  # what one operation on arrays costs beside its entries, counted
 _TIE = 1e-9
 # Where a quantifier over all numbers is tried. Within many other cases, only the first few are.
 _PROBES = np.array(
-    [0, 1, -1, 0.5, 2, -2, 0.25, 10, -0.5, 0.75, 1.5, 3, 4, -4, -10, 0.1, -0.1, 1e-3, -1e-3, 100]
+    [0, 1, -1, 0.5, 2, -2, 0.25, 10, -0.5, 0.75, 1.5, 3, 4, -4, -10, 0.1, -0.1, 1e-3, -1e-3, 6]
 )
 _FEW_PROBES = 8
 
@@ -261,7 +261,7 @@ class Arrays:
             case "sum" | "prod" | "inf" | "least", (members, Lam() as function):
                 return self._gather(name, members, function, stack)
             case "growth" | "vc", (family, *_) if family == H:
-                return self.value(Var(name, Lam(REAL, Num(0), "").type))(value(-1))
+                return self.value(Var(name, SEQUENCE))(value(-1))
         raise Unsupported
 
     def _gather(self, name: str, members: Term, function: Lam, stack: Stack) -> Array:

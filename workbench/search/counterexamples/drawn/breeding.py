@@ -125,6 +125,9 @@ class Breeder:
         style, tosses = self._random.random(count), self._random.random((size, count)) < 0.5
         if not block.shape:
             return tosses
+        if len(block.shape) == 1:  # parities, which are independent in pairs
+            bits = np.arange(size)[:, None] & self._random.integers(1, max(2, size), count)
+            return np.where(style < 0.5, (bits ^ bits >> 1 ^ bits >> 2) % 2 == (style < 0.25), tosses)
         diagonal = (row == column) ^ (style < 0.15)
         return np.where(style < 0.3, diagonal, np.where(style < 0.45, (row >> column) % 2 == 1, tosses))
 

@@ -83,7 +83,8 @@ _FORMULAS = (
     _a * _u**2 + _b * _u,
     _a * op("abs", _u - _c) + _b,
 )
-RULES = ("least loss", "first example", "total score", "most loss")
+_RULES = ("least training error", "first example", "least total score", "greatest training error")
+LEARNERS = (LEARNER.type, function_type(REAL, LEARNER.type))
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,7 @@ class Problem:
         self.relevant = {v for part in (self.given if self.aim == TRUE else telling) for v in part.free}
         over = (part.args[0] for part in uses(("inf", "least", "card"), self.aim, under_binders=True))
         self._chooses = any(members.type.args[0] != REAL for members in over) or any(
-            v.type in (LEARNER.type, function_type(REAL, LEARNER.type)) for v in self.aim.free
+            v.type in LEARNERS for v in self.aim.free
         )
         self._in_series = {v for part in uses(["inf"], *parts) if as_series(part) for v in part.free}
         self.spoken_of = {v for part in (*self.given, self.aim, *self.defined.values()) for v in part.free}
@@ -171,7 +172,7 @@ class Problem:
             worlds |= {(2, n): 1.5 for n in _named(self.given) if n <= 40 and (2, n) not in worlds}
         if not any(_holds(kind, None) for kind in kinds):
             worlds = {(2, rows): cost / 2 for (_, rows), cost in reversed(worlds.items())}
-        forms = range(len(RULES) if self.has_forms else 1)
+        forms = range(len(_RULES) if self.has_forms else 1)
         has_tables = any(_has_table(v.type) and not self._takes_form(v) for v in self.spoken_of)
         found = []
         for (rank, sizes), (world, cost), form in product(self._sizes(), worlds.items(), forms):
@@ -229,7 +230,7 @@ class Problem:
         for variable in self.variables:
             form = _form(variable, plan.form, self.dimension(plan)) if self._takes_form(variable) else None
             if variable.type == SEQUENCE and variable in self._in_series:
-                form = lam(_i, Var(f"{variable.name} a") * Num(Fraction(1, 2)) ** _i)
+                form = lam(_i, Var(f"{variable.name} a") * Num(Fraction(1, 2 + plan.form)) ** _i)
             if form is not None:
                 found[variable] = replace(form, {LOSS: loss, **sizes})
         return {v: term for v, term in found.items() if v in self.variables} | sizes
@@ -242,6 +243,16 @@ class Problem:
         return range(min([1, *ends]), max([1, *ends]) + 1)
 
 
+def rule_of(learner: Var, form: int) -> str:
+    """What it chooses by. The members of a family must be able to differ."""
+    return _RULES[form if learner.type == LEARNER.type else 1 + form % 2]
+
+
+def marks_of(function: Var) -> Var:
+    """A function of a sample counts the examples at whose points this is positive."""
+    return Var(f"{function.name} marks", function_type(POINT, REAL))
+
+
 def scores_of(learner: Var) -> Var:
     """The table by which a learner chooses. A family of learners has one for each member."""
     table = function_type(HYPOTHESIS, POINT, REAL)
@@ -250,16 +261,15 @@ def scores_of(learner: Var) -> Var:
 
 def _form(variable: Var, form: int, dimension: int) -> Term | None:
     kind, j = variable.type, Var("j")
-    if kind in (LEARNER.type, function_type(REAL, LEARNER.type)):
+    if kind in LEARNERS:
         is_family = kind != LEARNER.type
         table = scores_of(variable)(*[j] * is_family)(_h)
-        rule = RULES[form] if not is_family else RULES[1 + form % 2]
         score = {
-            "least loss": _over_sample(LOSS(_h, S(_i))),
-            "most loss": -_over_sample(LOSS(_h, S(_i))),
+            "least training error": _over_sample(LOSS(_h, S(_i))),
+            "greatest training error": -_over_sample(LOSS(_h, S(_i))),
             "first example": table(op("fst", S(1))),
-            "total score": _over_sample(table(op("fst", S(_i)))),
-        }[rule]
+            "least total score": _over_sample(table(op("fst", S(_i)))),
+        }[rule_of(variable, form)]
         learner = lam(M, lam(S, FIRST_LEAST(ALL_ROWS, lam(_h, score))))
         return lam(j, learner) if is_family else learner
     is_family = kind == function_type(REAL, SEQUENCE) and is_named_as_function(variable)
@@ -274,8 +284,7 @@ def _form(variable: Var, form: int, dimension: int) -> Term | None:
         form = max(0, form - 1)
     elif x.type == SAMPLE:
         x = Var("T", SAMPLE)
-        marked = Var(f"{variable.name} counts", function_type(POINT, REAL))
-        argument = _over_sample(indicator(op("gt", marked(op("fst", x(_i))), 0)))
+        argument = _over_sample(indicator(op("gt", marks_of(variable)(op("fst", x(_i))), 0)))
     elif x.type.name == "Pair" and x.type.args[0] == REAL:
         argument = op("fst", x)
     elif x.type == REAL and is_named_as_function(variable):

@@ -26,7 +26,7 @@ from ..estimates import Unsupported
 from ..worlds.array_estimates import Array
 from .arrays import Row, Value
 from .problem import ALL_ROWS, FIRST_LEAST
-from .unknowns import Unknowns, told_apart
+from .unknowns import Unknowns
 
 Thing = Any
 _NUMBER = Var("the number of a point", function_type(POINT, REAL))
@@ -46,7 +46,7 @@ class Stage:
         self.codes = list(range(self.plan.rows))  # what the hypotheses predict, as bits
         if unknowns.has_predictions:
             rows = [self._thing(self._row(j), function_type(POINT, REAL)) for j in self.codes]
-            self.codes = told_apart(
+            self.codes = _told_apart(
                 tuple(sum(int(y) << x for x, y in r.items()) for r in rows), self.plan.atoms
             )
         self.points = max(self.plan.atoms, max(self.codes).bit_length()) * unknowns.has_points
@@ -170,6 +170,11 @@ def _first_least(members: Sequence[Term]) -> Lam:
     for member in reversed(members[:-1]):
         chosen = op("ite", conj(family(member), le(score(member), least)), member, chosen)
     return lam(family, lam(score, chosen))
+
+
+def _told_apart(rows: tuple[int, ...], points: int) -> list[int]:
+    """Hypotheses, as bits, that agree on these points are made to differ on further ones."""
+    return [row | rows[:index].count(row) << points for index, row in enumerate(rows)]
 
 
 def _once(things: list[Thing]) -> list[Thing]:

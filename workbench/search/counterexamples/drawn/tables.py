@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -10,19 +11,19 @@ from itertools import count, islice
 from ....kernel import terms
 from ....kernel.build import open_function, variables
 from ....kernel.sorts import BOOL, REAL, Type
-from ....kernel.terms import Lam, Num, Var, op, subterms
+from ....kernel.terms import Lam, Num, Term, Var, subterms
 from ....kernel.verdict import Refuted
 from ....language.model.kinds import SEQUENCE, is_named_as_function
 from ....language.model.randomness import LAW_MARK
 from ....language.model.setting import BEST, EXAMPLE, HYPOTHESIS, LEARNER, LOSS, POINT, SAMPLE, D, H
 from ....language.printing.plain_text import to_text
 from ....results import Counterexample, Rows
-from ...shapes import is_op
+from ...shapes import is_op, uses
 from ..describing import describe, number_text, value_text
 from ..models.plans import unfolded
 from ..models.unknowns import tidied
 from ..opening import open_failure
-from .problem import RULES, scores_of
+from .problem import LEARNERS, marks_of, rule_of, scores_of
 from .staging import Stage, Thing
 from .unknowns import Path
 
@@ -68,13 +69,13 @@ class _Drawing:
             elif variable in stage.things:
                 self._thing(variable, stage.things[variable])
             elif variable in spoken_of:
-                self._formula(variable, refuted)
+                self._formula(variable, refuted.terms[variable])
         self._laws([v for v in own if v.name.startswith(LAW_MARK) and v in self._problem.relevant])
 
     def _thing(self, variable: Var, thing: Thing) -> None:
         name, kind = variable.name, variable.type
         path: Path = (variable,)
-        if not is_op(self._problem.outcomes.get(variable, op("iid", D, 1)), "iid", "draws"):
+        if (law := self._problem.outcomes.get(variable)) is not None and not is_op(law, "iid", "draws"):
             path = ()  # its places are read in the distribution
         if name.startswith(LAW_MARK) or variable in (D, LOSS):
             return
@@ -95,101 +96,71 @@ class _Drawing:
         else:
             self.values[name] = self._text(thing, kind, path)
 
-    def _formula(self, variable: Var, refuted: Refuted) -> None:
-        name, things = variable.name, self._stage.things
+    def _formula(self, variable: Var, value: Term) -> None:
+        name = variable.name
         if variable in (LEARNER, BEST):
             what = "training error" if variable == LEARNER else "risk"
-            self.sentences += [f"Of those with the least {what}, {name} is the first."] * (
-                len(self._names) > 1
-            )
-        elif not variable.type.is_concrete and variable.type.args[1] != REAL:
+            if len(self._names) > 1:
+                self.sentences.append(f"Of the hypotheses with the least {what}, {name} is the first.")
+        elif variable.type in LEARNERS:
             self._learner(variable)
         elif variable.type.args[0] == SAMPLE:
-            marks = things[Var(f"{name} counts", Type("Fun", (POINT, REAL)))]
-            marked = ", ".join(self._example((x, 0)) for x, mark in marks.items() if mark > 0)
-            value = refuted.terms[variable](Var("T", SAMPLE))
-            counts = [
-                part for part in subterms(value, under_binders=False) if getattr(part, "name", "") == "sum"
-            ]
-            self.values[f"{name}(T)"] = to_text(tidied(terms.replace(value, dict.fromkeys(counts, Var("u")))))
+            marks = self._stage.things[marks_of(variable)]
+            marked = ", ".join(self._example((x, None)) for x, mark in marks.items() if mark > 0)
+            body = value(Var("T", SAMPLE))
+            body = terms.replace(body, dict.fromkeys(uses(["sum"], body), Var("u")))
+            self.values[f"{name}(T)"] = to_text(tidied(body))
             self.sentences.append(f"In {name}(T), u is how many examples of T are in {{{marked}}}.")
         else:
-            x, value = open_function(refuted.terms[variable])
-            if isinstance(value, Lam):
-                name, (x, value) = f"{name}[{x.name}]", open_function(value)
+            x, body = open_function(value)
+            if isinstance(body, Lam):
+                name, (x, body) = f"{name}[{x.name}]", open_function(body)
             is_sequence = variable.type == SEQUENCE and not is_named_as_function(variable)
-            self.values[f"{name}[{x.name}]" if is_sequence else f"{name}({x.name})"] = to_text(tidied(value))
+            self.values[f"{name}[{x.name}]" if is_sequence else f"{name}({x.name})"] = to_text(tidied(body))
 
     def _learner(self, variable: Var) -> None:
-        name, among = variable.name, _listed(self._names)
-        if (scores := self._stage.things.get(scores_of(variable))) is None:
-            most = "least" if RULES[self._stage.plan.form] == "least loss" else "greatest"
-            self.sentences.append(f"{name} returns the first of {among} with the {most} training error.")
-            return
-        is_family = variable.type != LEARNER.type
-        tables = (
-            {f"{name}[{j}]": scores[j] for j in self._places(scores, (scores_of(variable),))}
-            if is_family
-            else {name: scores}
-        )
-        rule, points = (
-            RULES[1 + self._stage.plan.form % 2 if is_family else self._stage.plan.form],
-            range(self._stage.plan.atoms),
-        )
-        for label, table in tables.items():
-            if rule == "first example":
-                rows = [(self._names[min(table, key=lambda h: table[h][x])],) for x in points]
-                head: tuple[str, ...] = ("first example", f"{label} returns")
-            else:
-                rows = [tuple(_number(table[h][x]) for h in table) for x in points]
-                head = (f"{label}'s scores", *self._names)
-            self.learners.append((head, *((self._example((x, None)), *rows[x]) for x in points)))
+        name, rule = variable.name, rule_of(variable, self._stage.plan.form)
         if rule != "first example":
-            self.sentences.append(
-                f"{name} returns the first of {among} with the least total score on the sample."
-            )
+            self.sentences.append(f"{name} returns the first of {_listed(self._names)} with the {rule}.")
+        if (scores := self._stage.things.get(scores_of(variable))) is None:
+            return
+        tables = {name: scores}
+        if variable.type != LEARNER.type:
+            tables = {f"{name}[{j}]": scores[j] for j in self._places(scores, (scores_of(variable),))}
+        for label, table in tables.items():
+            rows = [(f"{label}'s score", *self._names)]
+            if rule == "first example":
+                rows = [(rule, f"{label} returns")]
+            for x in range(self._stage.plan.atoms):
+                column = [row[x] for row in table.values()]
+                cells = [self._names[column.index(min(column))]] if rule in rows[0] else map(_number, column)
+                rows.append((self._example((x, None)), *cells))
+            self.learners.append(tuple(rows))
 
     def _laws(self, laws: Sequence[Var]) -> None:
-        """Those of a `random` line."""
-        hints = {
-            t.hint.partition("#")[0] for t in subterms(*self._problem.original.parts) if isinstance(t, Lam)
-        }
+        """Those of a `random` line: one joint distribution, or one for each independent variable."""
+        parts = list(subterms(*self._problem.original.parts))
+        hints = {part.hint.partition("#")[0] for part in parts if isinstance(part, Lam)}
         rows: list[tuple[str, ...]] = []
         for law in laws:
-            name, thing, path = law.name[len(LAW_MARK) :], self._stage.things[law], (law,)
-            kind = law.type.args[-1].args[0] if law.type.name == "Fun" else law.type.args[0]
-            is_family = any(
-                getattr(t, "name", "") == "iid" and law in t.free
-                for t in subterms(*self._problem.original.parts)
-            )
+            name, thing, path = law.name.removeprefix(LAW_MARK), self._stage.things[law], (law,)
+            kind, names = (law.type.args[1] if law.type.name == "Fun" else law.type).args[0], name.split(",")
+            each = {", ".join(names): thing}
             if law.type.name == "Fun":
-                places = self._places(thing, path)
-                is_same = len(places) > 1 and all(thing[i] == thing[places[0]] for i in places)
-                each = (
-                    {f"each {name}[i]": thing[places[0]]}
-                    if is_same
-                    else {f"{name}[{i}]": thing[i] for i in places}
-                )
-            elif is_family or ("," in name and (name not in hints or kind.name != "Pair")):
-                each = {
-                    "each of " * ("," in name)
-                    + "each " * ("," not in name)
-                    + ", ".join(f"{n}[i]" if is_family else n for n in name.split(",")): thing
-                }
-            elif len(laws) == 1:
-                cells = [dict(self._cells(name.split(","), z, kind, path)) for z, _ in thing]
-                body = sorted(
-                    ((*row.values(), _number(p)) for row, (_, p) in zip(cells, thing, strict=True)),
-                    key=_by_value,
-                )
-                self.table = ((*cells[0], "probability"), *body)
-                return
-            else:
-                each = {name: thing}
+                each = {f"{name}[{i}]": thing[i] for i in self._places(thing, path)}
+                if len(each) > 1 and all(one == thing[1] for one in each.values()):
+                    each = {f"each {name}[i]": thing[1]}
+            elif any(is_op(part, "iid") and part.args[0] == law for part in parts):
+                each = {"each " + ", ".join(f"{one}[i]" for one in names): thing}
+            elif len(laws) == 1 and (len(names) == 1 or (name in hints and kind.name == "Pair")):
+                cells = [
+                    dict(self._cells(names, z, kind, path)) | {"probability": _number(p)} for z, p in thing
+                ]
+                self.table = (tuple(cells[0]), *sorted((tuple(row.values()) for row in cells), key=_by_value))
             for label, outcomes in each.items():
                 body = sorted(((self._text(z, kind, path), _number(p)) for z, p in outcomes), key=_by_value)
                 rows += [(label * (index == 0), *row) for index, row in enumerate(body)]
-        if rows:
+        if rows and not self.table:
             self.table = (("variable", "value", "probability"), *rows)
 
     def _cells(self, names: list[str], outcome: Thing, kind: Type, path: Path) -> Iterator[tuple[str, str]]:
@@ -279,10 +250,7 @@ def _parts(
 
 
 def _by_value(row: Sequence[str]) -> list[Fraction]:
-    return [
-        Fraction(cell) if cell.lstrip("-").replace("/", "").replace(".", "").isdigit() else Fraction(0)
-        for cell in row
-    ]
+    return [Fraction(cell if re.fullmatch(r"-?\d+([./]\d+)?", cell) else 0) for cell in row]
 
 
 def _number(value: Fraction | int) -> str:

@@ -59,7 +59,7 @@ class Unknowns:
         settled = {*self.formulas, *problem.defined, FIRST_LEAST, ALL_ROWS}
         found = variables([*problem.variables, *self.formulas.values()])
         self.variables = sorted((v for v in found if v not in settled), key=_order)
-        self.has_points = any(not v.type.is_concrete for v in self.variables)
+        self.has_points = any(not v.type.is_concrete for v in found)
         self.has_predictions = self.has_points and LOSS not in self.variables
         for v in [PREDICTIONS] * self.has_predictions + self.variables:
             is_outcome = v in problem.outcomes
@@ -209,11 +209,6 @@ def _entry(numbers: Array, start: int, at: Any) -> Array:
 
 def _picked(law: Law, pick: Array) -> Value:
     return law.outcome(pick % law.count)
-
-
-def told_apart(rows: tuple[int, ...], points: int) -> list[int]:
-    """Hypotheses, as bits, that agree on these points are made to differ on further ones."""
-    return [row | rows[:index].count(row) << points for index, row in enumerate(rows)]
 
 
 @lru_cache(maxsize=4096)
