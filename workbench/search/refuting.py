@@ -59,7 +59,7 @@ def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) 
     """Numbers that are not `to_show` are left as they are found."""
     if (instances := at_instances(statement)) is not None:
         found = _from_instances(statement, instances, effort, to_show)
-        if found is not None or has_own_randomness(statement.failure):
+        if found is not None or has_own_randomness(statement.failure) or has_further_draws(statement.failure):
             return found
     *assumptions, conclusion = (
         part if stays_whole(part) else written_out(part)[0] for part in statement.parts

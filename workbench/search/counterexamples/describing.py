@@ -26,11 +26,11 @@ _LONGEST_EXACT = 14
 
 
 def describe(
-    refuted: Refuted, original: Statement | None = None, plainly: Callable[[Term], Term] = lambda side: side
+    refuted: Refuted, original: Statement | None = None, plainly: Callable[[Term], Term] | None = None
 ) -> Counterexample:
     """The values of the real variables and witnesses, and of the sides of the comparisons that fail.
 
-    `plainly` gives the form of a side that is evaluated.
+    `plainly` gives another form of a side that cannot be evaluated as it is written.
     """
     opened, world = open_failure(refuted.statement), refuted.world
     values: list[tuple[str, str]] = []
@@ -43,8 +43,9 @@ def describe(
     sides: dict[str, str] = {}
     explanation = ""
     for comparison in _comparisons(_as_written(opened, original), refuted):
-        at_point = [replace(plainly(side), refuted.terms) for side in comparison.args]
-        texts = _distinct_texts(at_point, world)
+        at_point = [replace(side, refuted.terms) for side in comparison.args]
+        if None in (texts := _distinct_texts(at_point, world)) and plainly is not None:
+            texts = _distinct_texts(at_point := list(map(plainly, at_point)), world)
         for side, text in zip(comparison.args, texts, strict=True):
             if text is not None and not isinstance(side, Num) and (name := to_text(side)) != text:
                 sides[name] = text

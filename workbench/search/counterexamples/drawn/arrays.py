@@ -372,6 +372,9 @@ class Arrays:
             return self._equal(a[0], b[0], kind.args[0]) & self._equal(a[1], b[1], kind.args[1])
         if kind == HYPOTHESIS:
             return np.equal(row_number(a), row_number(b))
+        if isinstance(a, Listed) and callable(b):  # as when it is said not to be empty
+            with self._axis(a.count) as index:
+                return self._fold(np.all, b(a.member(index)))
         if kind.name != "Fun" or kind.args[0] != REAL or kind.args[1] == BOOL:
             raise Unsupported
         with self._axis(len(self.domain.places)) as index:

@@ -128,9 +128,12 @@ class Problem:
         self._fixed = {v: int(rational(x) or 0) for v, x in fixed.items() if v in self.sizes}
         given[:0] = (eq(v, x) for v, x in fixed.items() if v not in self.sizes)
         *self.given, self.aim = self._without_equations([*given, aims[-1] if aims else TRUE])
-        # The outcome of which a step speaks, with its distribution.
+        # The outcome of which a step speaks, with its distribution; or a member, with its set of vectors.
         self.outcomes = {
-            p.args[1]: p.args[0] for p in self.given if is_op(p, "carrier") and isinstance(p.args[1], Var)
+            x: part.children[0]
+            for part in self.given
+            if is_op(part, "carrier") or (isinstance(part, App) and part.argument.type.is_concrete)
+            if isinstance(x := part.children[1], Var)
         }
         self.needs_proof = any(map(is_unbounded, subterms(*(p for p in self.given if not _is_range(p)))))
         is_plain = not (self.needs_proof or self.opened.witnesses)

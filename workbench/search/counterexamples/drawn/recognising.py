@@ -7,10 +7,11 @@ from ....kernel.sorts import REAL, function_type, set_type
 from ....kernel.terms import Def, Lam, Op, Term, subterms
 from ....language.model.kinds import SEQUENCE
 from ....language.model.randomness import LAW_MARK
-from ....language.model.setting import COUNTABLE, HYPOTHESIS, LOSS, ZERO_ONE, S
+from ....language.model.setting import COUNTABLE, HYPOTHESIS, LOSS, ZERO_ONE, H, S
 from ....language.model.standard_definitions import MEASURABLE_CLASS, MEASURABLE_LEARNER, MEASURABLE_LOSSES
 from ...shapes import uses
 
+_OF_CLASSES = (function_type(HYPOTHESIS, REAL), function_type(REAL, H.type))  # weights, and a sequence
 OF_MEASURE = (COUNTABLE, MEASURABLE_CLASS, MEASURABLE_LOSSES, MEASURABLE_LEARNER)
 
 
@@ -26,7 +27,7 @@ def has_own_randomness(formula: Term) -> bool:
 
 
 def has_further_draws(formula: Term) -> bool:
-    """Whether it has a second sample, looks at single losses, or gives weights to the members of a class."""
+    """Whether it has a second sample, looks at single losses, or has weights or a sequence of classes."""
     return any(map(_is_further, subterms(formula)))
 
 
@@ -36,7 +37,7 @@ def _is_further(term: Term) -> bool:
             return term in (COUNTABLE, MEASURABLE_LEARNER, ZERO_ONE) or name == "replaced"
         case Op("prob" | "mean", (Op("iid"), Lam(_, _, hint))):
             is_second = hint.partition("#")[0] != S.name
-            return is_second or any(v.type == function_type(HYPOTHESIS, REAL) for v in term.free)
+            return is_second or any(v.type in _OF_CLASSES for v in term.free)
     return False
 
 

@@ -72,9 +72,14 @@ class Stage:
 
     @property
     def _is_ordered(self) -> bool:
-        """A proof about one of several draws goes through all their orders."""
-        is_short = all(size <= 6 for _, size in self.plan.sizes)
-        return self.unknowns.domain.is_ordered or (self.unknowns.problem.needs_proof and is_short)
+        """A proof about one of several draws needs their order. So may a sum over as many coordinates."""
+        problem, is_short = (
+            self.unknowns.problem,
+            self.plan.atoms ** min(7, sum(n for _, n in self.plan.sizes)) <= 64,
+        )
+        return self.unknowns.domain.is_ordered or (
+            is_short and bool(problem.needs_proof or problem.dimensions)
+        )
 
     def _thing(self, value: Value, kind: Type) -> Thing:
         if kind == REAL:

@@ -79,6 +79,8 @@ class Unknowns:
         if variable in self.problem.outcomes and variable in self._makers:
             picks = self._makers[variable](numbers, 0)
             law = arrays.value(replace(self.problem.outcomes[variable], self.formulas))
+            if isinstance(law, Listed):
+                return law.member(picks(np.float64(1)) % law.count)
             if isinstance(law, Draws):
                 return lambda i: _picked(law.source(i), picks(i))
             return _picked(law, picks(np.float64(1)))
@@ -119,7 +121,7 @@ class Unknowns:
 
     def _picks(self, variable: Var) -> Maker:
         count, index = self._keys(REAL, (variable,))
-        picks = self._block((variable,), "pick", (count,), max(2, self.plan.atoms))
+        picks = self._block((variable,), "pick", (count,), max(2, self.plan.atoms, self.plan.rows))
         return lambda numbers, _: lambda i: picks(numbers, index(i)).astype(int)
 
     def _maker(self, kind: Type, path: Path, shape: tuple[int, ...]) -> Maker:
