@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ....kernel.build import spine
 from ....kernel.sorts import REAL, function_type, set_type
-from ....kernel.terms import Def, Lam, Op, Term, subterms
+from ....kernel.terms import App, Def, Lam, Op, Term, subterms
 from ....language.model.kinds import SEQUENCE
 from ....language.model.randomness import LAW_MARK
 from ....language.model.setting import COUNTABLE, HYPOTHESIS, LOSS, ZERO_ONE, H, S
@@ -35,6 +35,8 @@ def _is_further(term: Term) -> bool:
     match term:
         case Def(name):
             return term in (COUNTABLE, MEASURABLE_LEARNER, ZERO_ONE) or name == "replaced"
+        case App(function, _) if term.loose:
+            return function == MEASURABLE_CLASS
         case Op("prob" | "mean", (Op("iid"), Lam(_, _, hint))):
             is_second = hint.partition("#")[0] != S.name
             return is_second or any(v.type in _OF_CLASSES for v in term.free)
