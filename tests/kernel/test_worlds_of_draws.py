@@ -7,6 +7,7 @@ from math import comb, prod
 import pytest
 
 from workbench.kernel.build import (
+    FALSE,
     conj,
     eq,
     exists,
@@ -20,8 +21,10 @@ from workbench.kernel.build import (
     replaced,
 )
 from workbench.kernel.evaluate import decide
-from workbench.kernel.sorts import REAL
+from workbench.kernel.sorts import REAL, set_type
+from workbench.kernel.statement import Statement, obligations
 from workbench.kernel.terms import Num, Var, lam, op
+from workbench.kernel.verdict import holds_at, refute_at
 from workbench.kernel.worlds import World
 from workbench.language.model.kinds import SEQUENCE
 from workbench.language.model.sequences import series_over
@@ -132,3 +135,11 @@ def test_a_sample_of_one_value_has_one_order():
     for outer, inner in ((constant, law), (law, constant)):
         assert holds(eq(op("mean", outer, lam(Y, op("mean", inner, lam(Z, total(50, Y(i) * Z(i)))))), 50))
     assert holds(le(op("mean", constant, lam(Y, Y(1) + Y(51))), 9)) is None
+
+
+@pytest.mark.parametrize(("members", "is_defined"), [([Num(1), Num(2)], True), ([], False)])
+def test_an_infimum_is_defined_on_a_finite_set_with_a_member(members, is_defined):
+    A = Var("A", set_type(REAL))
+    statement = Statement((), conj(FALSE, le(op("inf", A, lam(u, u)), 0)))
+    (duty,) = obligations(Statement((), statement.conclusion.args[1]))
+    assert holds_at(duty, refute_at(statement, {A: listed_set(REAL, members)})) is is_defined

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from .build import conj, forall, implies, variables
+from .axioms.extremes import has_lower_bound
+from .build import FALSE, conj, forall, implies, inhabited, variables
 from .evaluate import decide
 from .sorts import KernelError
 from .statement import Obligation, Statement, obligations
-from .terms import Term, Var, replace
+from .terms import Lam, Num, Op, Term, Var, op, replace
 from .theorem import Theorem, _infer, assume, cut
 from .worlds import World
 
@@ -95,8 +96,18 @@ def refute_by(
 
 def holds_at(duty: Obligation, refuted: Refuted) -> bool | None:
     """Whether a part of the statement is defined at the counterexample; None if that cannot be told."""
-    guards, condition = list(duty.statement.assumptions), duty.statement.conclusion
+    match duty.statement.conclusion, duty.term:
+        case Op("integrable", (law, function)), _:
+            # Only a distribution with finitely many outcomes has a value, and under it every mean exists.
+            suffices = op("integrable", law, Lam(function.type.args[0], Num(0), "z"))
+        case needed, Op("inf", args) if needed == conj(inhabited(args[0]), has_lower_bound(*args)):
+            suffices = conj(inhabited(args[0]), op("finite", args[0]))
+        case _:
+            suffices = FALSE
     free = refuted.statement.failure.free - duty.bound  # a bound name may be free elsewhere
+    if suffices.free <= free and decide(replace(suffices, refuted.terms), refuted.world):
+        return True
+    guards, condition = list(duty.statement.assumptions), duty.statement.conclusion
     for x in reversed([x for x in variables(duty.statement.parts) if x not in free]):
         own, guards = [g for g in guards if x in g.free], [g for g in guards if x not in g.free]
         condition = forall(x, implies(conj(*own), condition))

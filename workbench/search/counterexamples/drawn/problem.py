@@ -168,7 +168,7 @@ class Problem:
         has_sets = any(_holds(kind, HYPOTHESIS) or _is_set(kind) for kind in kinds)
         worlds = dict(_WITH_SETS if has_sets else _WITHOUT_SETS)
         if D in self.variables and uses(["coin"], self.aim, under_binders=True):
-            worlds[1, 2] = 1  # the signs of a sample of one example over and over need no order
+            worlds[1, 2] = 0.5  # the signs of a sample of one example over and over need no order
         if self._fixed:
             worlds = {(1, 1): -1, **worlds}
         if has_sets and uses(["card"], *self.given):
@@ -181,6 +181,8 @@ class Problem:
         for (rank, sizes), (world, cost), form in product(self._sizes(), worlds.items(), forms):
             longest = max((n for _, n in sizes), default=1)
             cost += 0.4 * rank + 0.7 * form + 0.2 * rank * (world[0] - 2)
+            if world == (1, 2):
+                cost = 0.5 + 0.3 * abs(rank - 6) + form
             if world == (2, 1) and self._chooses:
                 cost += 0.8 * (rank + form)
             if longest <= LONGEST_TABLE:
