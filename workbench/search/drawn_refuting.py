@@ -27,6 +27,7 @@ from ..language.model.standard_definitions import says_measurable
 from ..results import Counterexample
 from ..runtime.budget import within
 from .arithmetic.prover import prove_by_induction
+from .caching import per_job
 from .counterexamples.confirming import Confirmer
 from .counterexamples.drawn.recognising import is_about_measure
 from .counterexamples.estimates import Unsupported
@@ -65,6 +66,7 @@ def proved_at_values(effort: Effort, goal: Term, facts: Facts) -> Theorem | None
     return within(_PROOF_WORK[effort], search)
 
 
+@per_job  # the one step of a proof is often the claim itself
 def refute_draws(statement: Statement, original: Statement, effort: Effort, to_show: bool) -> Found:
     """The `original` has the defined names that the statement has written out. May raise `Unsupported`."""
     if _holds_in_finite_worlds(statement.conclusion):

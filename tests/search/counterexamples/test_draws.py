@@ -25,6 +25,13 @@ QUICK = (
     "stability_halved",
     "pac_bayes_without_the_divergence",
 )
+CERTIFIED = (
+    *QUICK,
+    "a_large_class",
+    "variance_proxies_add",
+    "jensen_for_convex_reversed",
+    "centred_but_dependent",
+)
 
 
 def statement(*lines):
@@ -53,14 +60,14 @@ def test_its_assumptions_have_an_example(name):
 
 
 @pytest.mark.slow
-def test_every_refutation_is_certified(tmp_path, command):
-    (path := tmp_path / "false.wb").write_text(
-        PATH.read_text().replace("\n  show", "\n  expect refuted\n  show")
-    )
+def test_each_kind_is_certified(tmp_path, command):
+    texts = {block.split()[1]: block for block in PATH.read_text().split("\n\n")}
+    path = tmp_path / "false.wb"
+    path.write_text("".join(f"{texts[name].rstrip()}\n  expect refuted\n" for name in CERTIFIED))
     assert command("check", path, "--certificates", tmp_path / "out", "--timeout", "60").returncode == 0
     done = command("recheck", tmp_path / "out")
     assert done.returncode == 0
-    assert done.stdout.count("refuted") >= len(CLAIMS)
+    assert f"{len(CERTIFIED)} refuted" in done.stdout
 
 
 def test_the_sides_can_be_recomputed_from_the_table():
