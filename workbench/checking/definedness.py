@@ -82,9 +82,12 @@ def examine(
             if theorem is None:
                 if known and conclude(duty.statement.failure, known) is not None:
                     raise InputError(_undefined(duty), place)
-                theorem = _defined(claim, duty, place, meaning, standard)
+                is_series = _is_series_of_means(claim, duty.term)
+                theorem = _in_general(claim, duty, meaning) if is_series else None
+                if theorem is None:
+                    theorem = _defined(claim, duty, place, meaning, standard)
                 shown.extend([] if theorem is None else [theorem])
-                if theorem is not None and is_op(duty.term, "inf") and as_series_over(duty.term) is not None:
+                if theorem is not None and is_series:
                     meaning.invariants = with_facts(meaning.invariants, _under(claim.statement, [theorem]))
             if theorem is None:
                 meaning.doubt = meaning.doubt or (duty, place)
@@ -103,6 +106,25 @@ def examine(
             return meaning
     meaning.has_example = not needs_example or has_example(claim, standard)
     return meaning
+
+
+def _is_series_of_means(claim: Claim, term: Term) -> bool:
+    """Whether it is a series that the methods for means deal with. They need to be told that it converges."""
+    if not is_op(term, "inf"):
+        return False
+    is_beyond = as_series(term) is not None and is_beyond_the_sample(*claim.statement.parts)
+    return is_beyond or as_series_over(term) is not None
+
+
+def _in_general(claim: Claim, duty: Obligation, meaning: Meaning) -> Theorem | None:
+    """From the claim's assumptions alone, so that every step may use it."""
+    given = [one for one in duty.statement.assumptions if one in claim.statement.assumptions]
+    if len(given) == len(duty.statement.assumptions):
+        return None
+    facts = with_facts(assuming((), *given), _under(duty.statement, meaning.invariants))
+    with suppress(OutOfTime), time_limit(seconds_left() * _SHARE):
+        return solve(duty.statement.conclusion, facts, quick=True)
+    return None
 
 
 def _formulas(claim: Claim) -> Iterator[tuple[Term, tuple[Term, ...], Place, bool]]:

@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
 from functools import lru_cache
+from itertools import product
 
 from ..faults import Place
 from ..kernel.axioms.logic import instance
 from ..kernel.build import TRUE, conj, implies, negate, variables
 from ..kernel.smt import conclude
-from ..kernel.sorts import REAL, Type
+from ..kernel.sorts import REAL, Type, match_type
 from ..kernel.statement import Statement
 from ..kernel.terms import Lam, Op, Term, Var, replace
 from ..kernel.theorem import Theorem, cite, conjoin, detach, discharge, named
@@ -257,6 +258,10 @@ class StepChecker:
 
     def _point(self, formula: Formula, reference: Reference, used: Statement) -> Type:
         """The type of points at which to use a claim that holds for any."""
+        for variable, (name, value) in product(variables(used.parts), reference.values):
+            types: dict[Type, Type] = {}
+            if variable.name == name and match_type(variable.type, value.type, types) and POINT in types:
+                return types[POINT]
         terms = [*(value for _, value in reference.values), formula.term]
         measured = (measure.args[0].type.args[0].args[0] for measure in on_classes(*terms))
         usual = next(measured, POINT) if self.claim.setting is None else self.claim.setting.point

@@ -38,6 +38,7 @@ METHODS = Methods(
         named("induction", induction.by_telescoping),  # a sum up to n against a formula in n
         induction.by_closed_forms,  # under `induction` or `telescoping`
         named("induction", induction.by_stepping),  # along a recursion, from its first index
+        means.by_existence_at_once,
         direct.by_own_facts,  # a set is finite or has a member, from the few facts about it
         rearranging.by_rearranging,  # sums swapped, paired or cut to one term
         rearranging.as_written,  # with defined names left closed, and sums term by term
@@ -62,6 +63,7 @@ METHODS = Methods(
         direct.by_instances,  # no Pr, mean or sum: instances of facts and claims, then arithmetic
         probability.by_bounds,  # `inclusion`, `complement`, `union_bound`, and the methods below
         means.by_means_at_last,
+        means.by_entries,
         direct.by_single_terms,
         witnesses.by_denial,  # `not exists`
         witnesses.by_witness,  # `exists`, by trying numbers

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ...faults import InputError
 from ...kernel import build
-from ...kernel.sorts import BOOL, REAL, pair_type
-from ...kernel.terms import Def, Term, Var, op, replace
+from ...kernel.sorts import BOOL, REAL, pair_type, set_type
+from ...kernel.terms import Def, Lam, Term, Var, op, replace
 from ..model.kinds import follows, function_of, is_class, is_kind, kind_named
 from ..model.randomness import CENTRE_MARK, replacing
 from ..model.setting import RISK, TRAINING_ERROR, ZERO_ONE, on
@@ -13,6 +13,7 @@ from ..model.standard_definitions import MEASURABLE_CLASS, MEASURABLE_LEARNER
 from ..model.strictness import applied, needing, requiring, without_marks
 from ..syntax.tree import Node
 from .reader import Reader
+from .sets import require_range
 from .vector_terms import as_term, as_vector
 
 
@@ -98,22 +99,45 @@ def sized_sample(reader: Reader, node: Node) -> list[Term]:
         sample = reader.term(node)
         if sample.type == kind and (size := own_size(reader, sample)) is not None:
             return [size, sample]
-    return [reader.scope.context.hidden("m", "a sample", node), reader.typed(node, kind)]
+    size, sample = reader.scope.context.hidden("m", "a sample", node), reader.typed(node, kind)
+    require_range(reader, sample, None, node)
+    return [size, sample]
 
 
 def replaced(reader: Reader, whole: Node, index: Node, value: Node) -> Term:
     """A sample or a vector, with another member in one place."""
+    if (places := reader.term(index)).type == set_type(REAL):
+        return _replaced_at(reader, whole, places, value)
     place = reader.typed(index, REAL)
     is_sample = whole.is_name("S") and not reader.scope.knows("S")
     if not is_sample and (found := as_vector(reader.term(whole))) is not None:
         entries = replacing(REAL)(found.entries, place, reader.typed(value, REAL))
         within = build.integer_range(1, found.dimension)(place)
         return requiring(within, as_term(found._replace(entries=entries)))
+    if not is_sample and (domain := reader.scope.signature(family := reader.term(whole))[0]) is not None:
+        target = reader.scope.signature(family)[1]
+        if family.type.args[0] != REAL or target != Lam(family.type.args[1], build.TRUE, "x"):
+            raise InputError(
+                "`replaced` takes a sample, a vector, or a family such as `1..n -> X`", whole.place
+            )
+        changed = replacing(family.type.args[1])(family, place, reader.typed(value, family.type.args[1]))
+        reader.scope.ranges[without_marks(changed)] = reader.scope.ranges[without_marks(family)]
+        return requiring(domain(place), changed)
     size, sample = sized_sample(reader, whole)
     kind = sample.type.args[1]
     return requiring(
         build.integer_range(1, size)(place), replacing(kind)(sample, place, reader.typed(value, kind))
     )
+
+
+def _replaced_at(reader: Reader, whole: Node, places: Term, other: Node) -> Term:
+    """A sample with the examples of another in a set of places."""
+    (size, sample), (other_size, source) = sized_sample(reader, whole), sized_sample(reader, other)
+    if {size, other_size} != {reader.scope.context.hidden("m", "a sample", whole)}:
+        raise InputError("examples can be taken over only between samples of size `m`", other.place)
+    i = reader.scope.context.new_variable("i", REAL)
+    chosen = op("ite", applied(places, i), applied(source, i), applied(sample, i))
+    return function_of(i, chosen)
 
 
 def fresh_example(reader: Reader, node: Node) -> Term:

@@ -216,7 +216,8 @@ class Scope:
 
     def resolve(self, node: Node) -> Term:
         name = node.text
-        self._check_subscript(node)
+        if name not in self.meanings or self.meanings[name].type.name != "Fun":
+            self._check_subscript(node)
         if name in self.meanings:
             return self.context.abbreviated(self.meanings[name], node)
         if name in _CONSTANTS:

@@ -116,7 +116,7 @@ class BinderGrammar(Cursor, ABC):
         inside = [self.tokens[index] for index in self.enclosed_by(start)] if token.means("(") else []
         if (
             inside
-            and inside[0].means("(", *NUMBER_SETS, *KIND_WORDS)
+            and (inside[0].means("(", *NUMBER_SETS, *KIND_WORDS) or _is_a_family(inside))
             and not any(t.means(",") for t in inside)
         ):
             is_kind = len(inside) == 1 or any(t.means("->", "^") for t in inside)
@@ -345,3 +345,8 @@ class BinderGrammar(Cursor, ABC):
         self.take()
         parts = self._before("then"), self._before("else"), self.expression()
         return self.node("conditional", "", start, *parts)
+
+
+def _is_a_family(tokens: Sequence[Token]) -> bool:
+    """As `1..n -> X` is."""
+    return tokens[0].kind == "number" and all(any(t.means(sign) for t in tokens) for sign in ("..", "->"))

@@ -19,6 +19,7 @@ _COURSE = (
     "counting_step",
     "growth",
     "no_free_lunch",
+    "ghost_sample",
     "fundamental_theorem",
     "inequalities",
     "products",
@@ -26,6 +27,10 @@ _COURSE = (
     "online_learning",
     "boosting",
     "optimisation",
+    "tail_bounds",
+    "rademacher",
+    "model_selection",
+    "beyond_classes",
 )
 
 

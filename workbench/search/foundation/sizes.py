@@ -20,6 +20,7 @@ from ...kernel.axioms.notation import (
     finite,
     n,
     total,
+    u,
     x,
     z,
 )
@@ -92,6 +93,16 @@ def small_sum() -> Theorem:
     for sign in (1, -1):
         p.use(termwise(A, Num(0), (Num(sign), Num(1)), (lam(x, f(x)), lam(x, g(x))), False))
     return p.result(le(absolute(total(A, f)), total(A, g)))
+
+
+@law(A, f, c)
+def small_entries() -> Theorem:
+    squares = lam(x, f(x) ** 2)
+    p = Proof(finite(A), le(op("sqrt", total(A, squares)), c))
+    with p.fixing(u, A(u)) as member:
+        member.use(single_term(A, squares, u))
+        member.show(le(absolute(f(u)), c), square_root(total(A, squares)))
+    return p.result()
 
 
 @law(n, r, s)

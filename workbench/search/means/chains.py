@@ -24,6 +24,14 @@ class Chain(NamedTuple):
     def mean(self, quantity: Term) -> Term:
         return averaged(self.sources, quantity)
 
+    def body_of(self, mean: Term) -> Term | None:
+        """What a mean over the same sources is the mean of."""
+        for source in self.sources:
+            if not is_op(mean, "mean") or mean.args[0] != source.distribution:
+                return None
+            mean = mean.args[1](source.outcome)
+        return mean
+
     def surely(self, formula: Term) -> Term:
         for source in reversed(self.sources):
             formula = forall(source.outcome, implies(source.can_occur, formula))
@@ -55,3 +63,7 @@ def chain_of(term: Term, *avoid: Term) -> Chain:
         sources.append(Source(x, law))
         body = inner
     return Chain(tuple(sources), body)
+
+
+def laws_of(term: Term) -> list[Term]:
+    return [source.distribution for source in chain_of(term).sources]

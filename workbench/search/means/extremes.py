@@ -17,7 +17,7 @@ from ..foundation.sizes import least_is_attained
 from ..shapes import is_op, uses
 from ..sums.infima import finite_infimum
 from .ranges import uniformly_small
-from .stated import given, instances, kept, side
+from .stated import given, instances, once, side
 
 
 def has_member(members: Term, facts: Facts) -> Theorem | None:
@@ -42,7 +42,7 @@ def is_bounded_below(extreme: Op, facts: Facts) -> Theorem | None:
         ):
             yield conjunct(small, 1)
 
-    return kept(is_bounded_below, goal, facts, lambda: first(reasons()))
+    return once(is_bounded_below, goal, facts, lambda: first(reasons()))
 
 
 def below_every_value(extreme: Op, facts: Facts) -> Theorem | None:

@@ -38,7 +38,7 @@ from ..quantifiers.matching import match
 from ..shapes import is_comparison, is_op, uses
 from ..sums.set_shapes import guard_and_rest, set_of
 from .ranges import bound_of, size
-from .stated import clauses, given, inside, instances, kept, side
+from .stated import clauses, given, inside, instances, once, side
 
 
 def with_dense_parts(facts: Facts) -> Facts:
@@ -80,7 +80,7 @@ def by_form(goal: Term, facts: Facts) -> Theorem | None:
 def _settle(goal: Term, facts: Facts) -> Theorem | None:
     match goal:
         case Op("measurable", (function,)):
-            return kept(by_form, goal, facts, lambda: first(_reasons(goal, function, facts)))
+            return once(by_form, goal, facts, lambda: first(_reasons(goal, function, facts)))
         case Op("or", (Op("finite", (members,)) as finite, countable)):
             found = first(_few(finite, countable, members, facts))
             return None if found is None else conclude(goal, [found])
@@ -95,8 +95,8 @@ def _few(finite: Term, countable: Term, members: Term, facts: Facts) -> Iterator
     yield side(finite, facts)
     yield as_stated(countable, facts)
     named = set_of(*open_function(members))
-    if named != members and as_stated(op("finite", named), facts) is not None:
-        yield given(subset_size(members, named), facts)
+    if named != members and (few := side(op("finite", named), facts)) is not None:
+        yield given(subset_size(members, named), with_facts(facts, [few]))
     if members.type.args[0] == REAL:
         yield given(naturals_are_countable(members), facts)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from ...kernel.axioms.sampling import coin_mean
+from ...kernel.axioms.sums import termwise
 from ...kernel.terms import Num, Op, Term, lam, op
 from ...kernel.theorem import Theorem
 from ..facts import Facts, apply, successes
@@ -54,8 +55,25 @@ def between_moments(mean: Op, facts: Facts) -> Iterator[Theorem]:
             ]
             low, high = ends(root, frozenset([here.x]), here.facts)
             rules += [] if low is None or high is None else [between_ends(law, lam(here.x, root), low, high)]
+        case Op("abs" | "sqrt", _):
+            rules.append(cauchy_schwarz(law, mean.args[1], lam(here.x, ONE)))
         case Op("mul", (one, other)):
             rules.append(cauchy_schwarz(law, lam(here.x, one), lam(here.x, other)))
         case Op("exp", (exponent,)):
             rules.append(above_exp_of_mean(law, lam(here.x, exponent)))
     yield from successes(apply(rule, facts, conditions) for rule in rules)
+
+
+def of_sums(term: Term, facts: Facts) -> Iterator[Theorem]:
+    """A sum of means, or of outcomes, lies between the sums of the ends of their ranges."""
+    outcomes = {fact.formula.args[1] for fact in facts if is_op(fact.formula, "carrier")}
+    for total in (part for part in uses(["sum"], term) if is_random(part) or outcomes & part.free):
+        here, over = within(total, facts), total.args[0]
+        if uses(["sum"], here.body):
+            continue
+        limits = ends(here.body, frozenset([here.x]), here.facts)
+        for sign, end in ((ONE, limits[0]), (-ONE, limits[1])):
+            if end is not None:
+                yield from successes(
+                    [apply(termwise(over, -sign * end, (sign,), total.args[1:], False), facts, conditions)]
+                )

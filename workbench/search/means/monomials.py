@@ -50,6 +50,9 @@ def by_draw(product: Term, x: Var) -> dict[Term, Term] | None:
 
 def respelled(term: Term, x: Var) -> Term | None:
     """An equal term, in which an exponential or a choice shows its factors."""
+    for square in uses(["pow"], term):
+        if is_op(square.args[0], "sqrt") and square.args[1] == Num(2) and x in square.free:
+            return replace(term, {square: square.args[0].children[0]})
     for power in (part for part in uses(["exp"], term) if x in part.free):
         weights = multiplied_out(power.args[0], x)
         groups: dict[object, list[Term]] = {}

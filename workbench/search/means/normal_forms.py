@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import product
 from operator import mul
 
 from ...kernel.axioms.expectation import mean_of_indicator, mean_of_sum
@@ -41,6 +42,7 @@ from ..facts import (
     successes,
     with_facts,
 )
+from ..foundation.differences import bounded_differences
 from ..foundation.events import as_mean
 from ..foundation.means import mean_of_combination, same_mean
 from ..foundation.products import (
@@ -66,8 +68,8 @@ from ..sums.linear_forms import ONE, ZERO
 from ..sums.simplifying import rewritten
 from . import domination
 from .monomials import by_draw, decided, factors, folded, of_one_draw, respelled
-from .ranges import uniformly_small
-from .stated import Inside, given, ground, inside, instances, kept, side
+from .ranges import stated_differences, uniformly_small
+from .stated import Inside, given, ground, inside, instances, kept, once, side
 
 _MOST_ROUNDS = 12
 
@@ -88,7 +90,7 @@ def has_mean(law: Term, function: Term, facts: Facts) -> Theorem | None:
         return stated
     busy.add(goal)
     try:
-        return kept(has_mean, goal, facts, lambda: first(_reasons(law, function, facts)))
+        return once(has_mean, goal, facts, lambda: first(_reasons(law, function, facts)))
     finally:
         busy.remove(goal)
 
@@ -104,8 +106,18 @@ def _reasons(law: Term, function: Term, facts: Facts) -> Iterator[Theorem | None
             yield conjunct(step, 0)
         elif (other := conditions(told.children[1], facts)) is not None:
             yield across(conjunct(step, 0), other, forwards=False)
+    yield from _by_differences(law, function, facts) if as_draws(law) is not None else ()
     yield domination.by_parts(law, function, facts, has_mean)
     yield domination.by_stated(law, function, facts, has_mean)
+
+
+def _by_differences(law: Term, function: Term, facts: Facts) -> Iterator[Theorem | None]:
+    """A function that no one draw changes by much has a mean, and so has its exponential."""
+    x, body = open_function(function)
+    weights = multiplied_out(body.args[0], x) if is_op(body, "exp") else {body: ONE}
+    for (part, weight), step in product(weights.items(), stated_differences(facts)):
+        found = apply(for_draws(bounded_differences, law, lam(x, part), step, weight), facts, conditions)
+        yield None if found is None else as_stated(op("integrable", law, function), tuple(split(found)))
 
 
 def conditions(goal: Term, facts: Facts) -> Theorem | None:
@@ -191,6 +203,11 @@ def _of_total(total: Op, facts: Facts) -> Theorem | None:
             else same_product(ends[1], function, other),
             known,
         )
+    if total.name == "sum" and here.x not in here.body.free:
+        count = ends[1] if ends is not None and ends[0] == ONE else op("card", over)
+        rule = sum_of_multiples(over, function, lam(here.x, ZERO), 0, here.body)
+        both = all_proved((given(rule, facts), side(eq(op("card", over), count), facts)))
+        return None if both is None else is_identity(eq(total, count * here.body), tuple(both))
     if total.name == "sum":
         return _but_for_one(total, here, facts)
     return (
@@ -252,7 +269,10 @@ def _atoms(term: Term) -> Iterator[Op]:
     if is_op(term, "mean", "prob"):
         yield term
     elif is_op(term, "sum", "prod"):
-        yield from (term,) if is_random(term) or uses(["ite"], term, under_binders=True) else ()
+        is_constant = not term.args[1].children[0].loose
+        yield from (
+            (term,) if is_constant or is_random(term) or uses(["ite"], term, under_binders=True) else ()
+        )
     elif not isinstance(term, Lam):
         yield from dict.fromkeys(atom for child in term.children for atom in _atoms(child))
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import permutations
 from operator import mul
 
 from ...kernel.axioms.expectation import mean_of_sum
 from ...kernel.axioms.extremes import has_lower_bound
-from ...kernel.axioms.logic import instance
+from ...kernel.axioms.logic import extensionality, instance
 from ...kernel.axioms.sums import termwise
 from ...kernel.build import (
+    TRUE,
     as_range,
     combination,
     conj,
@@ -22,12 +23,13 @@ from ...kernel.build import (
     negate,
     open_function,
     rational,
+    variables,
 )
 from ...kernel.smt import conclude
 from ...kernel.sorts import REAL
-from ...kernel.terms import Op, Term, Var, lam, op, replace, subterms
+from ...kernel.terms import Lam, Op, Term, Var, lam, op, replace
 from ...kernel.theorem import Theorem, conjoin, conjunct, detach, discharge, generalize
-from ...language.model.sequences import as_series_over
+from ...language.model.sequences import as_series, as_series_over
 from ..arithmetic.prover import prove
 from ..facts import (
     Facts,
@@ -50,10 +52,11 @@ from ..foundation.sizes import least_is_attained
 from ..shapes import is_comparison, is_op, uses
 from ..sums.linear_forms import ONE, ZERO, linear_form, polarities, simplified, varying_parts
 from ..sums.simplifying import rewritten
+from .chains import chain_of, laws_of
 from .extremes import at_member, has_member
 from .monomials import factors, folded
 from .normal_forms import conditions, has_mean, is_identity, is_random
-from .stated import given, ground, inside, side
+from .stated import given, ground, inside, side, with_members
 
 _BINDING = ("mean", "prob", "inf", "least", "sum", "prod")
 
@@ -101,6 +104,7 @@ class Descent:
                 return
         parts = outermost(goal)
         if goal.name == "eq":
+            yield self._part_by_part(*goal.args, self.facts) if _are_alike(*goal.args) else None
             yield from (self._congruent(*pair) for pair in permutations(parts, 2) if self._face(*pair))
         lowest = [part for part in parts if part.name in ("inf", "least") and (part, 1) in polarities(goal)]
         if goal.name in ("le", "ge"):
@@ -110,7 +114,12 @@ class Descent:
             yield None if both is None else conclude(goal, both)
         if lowest:
             return
-        laws = [one.args[0] for one in varying(goal, self.facts) if self._is_over(one, one.args[0])]
+        for part, sign in dict.fromkeys(polarities(goal)) if goal.name != "eq" else ():
+            if is_op(part, "inf") and sign < 0:
+                members = (x for x in variables([goal]) if x.type == part.args[0].type.args[0])
+                yield from (self._at_one_member(part, x) for x in members if x not in part.free)
+        means = sorted(varying(goal, self.facts), key=lambda one: -len(laws_of(one)))
+        laws = [one.args[0] for one in means if self._is_over(one, one.args[0])]
         yield from (
             self._at_each_outcome(law) for law in dict.fromkeys(laws) if goal.name not in ("lt", "gt")
         )
@@ -126,7 +135,9 @@ class Descent:
 
     def _term_by_term(self, over: Term) -> Theorem | None:
         """What stands beside the sums is shared out among the terms, or else left aside."""
-        goal, size = self.goal, op("card", over)
+        goal, size, ends = self.goal, op("card", over), as_range(over)
+        counted = side(eq(size, ends[1]), self.facts) if ends is not None else None
+        size = size if counted is None else counted.formula.children[1]
         small, large = goal.children if is_op(goal, "le", "lt") else goal.children[::-1]
         sums = [part for part in outermost(goal) if part.name == "sum" and part.args[0] == over]
         forms = [linear_form(one, sums) for one in (small, large)]
@@ -162,11 +173,8 @@ class Descent:
                 for sign in ((1, -1) if is_op(goal, "eq") else (1,))
             )
             if (found := all_proved(apply(rule, known, conditions) for rule in rules)) is not None:
-                count = (
-                    side(one, self.facts)
-                    for one in (ge(size, 1), eq(size, (as_range(over) or (size, size))[1]))
-                )
-                if (theorem := follows(goal, self.facts, *found, *successes(count))) is not None:
+                count = successes((counted, side(ge(size, 1), self.facts)))
+                if (theorem := follows(goal, self.facts, *found, *count)) is not None:
                     return theorem
         return None
 
@@ -195,15 +203,39 @@ class Descent:
                 return conclude(goal, proofs)
         return self.solve(goal, facts)
 
+    def _part_by_part(self, left: Term, right: Term, facts: Facts) -> Theorem | None:
+        """Two terms or formulas of one form are equal if their parts are."""
+        goal = eq(left, right)
+        if left == right or not _are_alike(left, right):
+            return conclude(goal, ()) if left == right else self._by_cases(goal, facts)
+        if is_op(left, "exists", "forall"):
+            x, body = open_function(left.args[0], goal, *scope(facts))
+            other, guard = right.children[0](x), body.children[0] if is_op(body, "and", "implies") else TRUE
+            known = with_members(assuming(facts, guard)) if other.children[:1] == (guard,) else facts
+            each = self._part_by_part(body, other, known)
+            same = None if each is None else conclude(eq(body, other), [discharge(each, guard)])
+            whole = extensionality(left.args[0], right.children[0])
+            return None if same is None else conclude(goal, [whole, generalize(same, x)])
+        found = all_proved(
+            self._part_by_part(a, b, facts) for a, b in zip(left.children, right.children, strict=True)
+        )
+        return None if found is None else conclude(goal, found)
+
     def _face(self, one: Op, other: Op) -> bool:
         """Whether the equation says just that these two are equal."""
         left, right = self.goal.children
-        if (one.name, one.args[0]) != (other.name, other.args[0]) or one not in subterms(left):
+        if (one.name, one.args[0]) != (other.name, other.args[0]) or one.name in ("least", "prob"):
             return False
-        return (
-            one.name not in ("least", "prob")
-            and is_identity(eq(replace(left, {one: other}), right), self.facts) is not None
-        )
+        if (
+            one not in outermost(left)
+            or other not in outermost(right)
+            or len(laws_of(one)) != len(laws_of(other))
+        ):
+            return False
+        exchanged = replace(left, {one: other})
+        if {*outermost(exchanged)} != {*outermost(right)}:
+            return False
+        return exchanged == right or is_identity(eq(exchanged, right), self.facts) is not None
 
     def _congruent(self, one: Op, other: Op) -> Theorem | None:
         (over, function), ends = one.args, as_range(one.args[0]) if one.name == "prod" else None
@@ -255,6 +287,13 @@ class Descent:
             )
         return None if found is None else follows(goal, self.facts, found)
 
+    def _at_one_member(self, extreme: Op, member: Var) -> Theorem | None:
+        """A supremum is at least its value at a member of which the other side speaks."""
+        if (value := at_member(extreme, member, self.facts)) is None:
+            return None
+        found = self.solve(replace(self.goal, {extreme: extreme.args[1](member)}), self.facts)
+        return None if found is None else follows(self.goal, self.facts, found, value)
+
     def _at_each_outcome(self, law: Term) -> Theorem | None:
         goal = self.goal
         small, large = goal.children if is_op(goal, "le") else goal.children[::-1]
@@ -264,6 +303,8 @@ class Descent:
         if sides[0] is None or sides[1] is None:
             return None
         low, high = (one.formula.children[0].children[1] for one in (sides[0], sides[1]))
+        if here.x not in low(here.x).free | high(here.x).free:
+            return None
         if (
             each := self.solve((eq if is_op(goal, "eq") else le)(low(here.x), high(here.x)), here.facts)
         ) is None:
@@ -272,9 +313,20 @@ class Descent:
         found = given((same_mean if is_op(goal, "eq") else larger_mean)(law, low, high), known)
         return None if found is None else conclude(goal, [found, sides[0], sides[1]])
 
+    @cached_property
+    def _inner_names(self) -> set[str]:
+        """Two samples have one distribution. Only its name tells that a mean is over the second."""
+        chains = [chain_of(part).sources for part in uses(("mean", "prob"), self.goal)]
+        several = [
+            [one.outcome.name.rstrip("'").partition("#")[0] for one in chain] for chain in chains if chain[1:]
+        ]
+        return {name for names in several for name in names[1:]} - {names[0] for names in several}
+
     def _is_over(self, part: Term, law: Term) -> bool:
         if is_op(part, "sum"):
             return any(self._is_over(inner, law) for inner in outermost(open_function(part.args[1])[1]))
+        if _name(part) in self._inner_names:
+            return False
         return (is_op(part, "mean") or (is_op(part, "prob") and self.counts_events)) and part.children[
             0
         ] == law
@@ -334,6 +386,17 @@ class Descent:
         return None if found is None else follows(self.goal, self.facts, found)
 
 
+def _are_alike(left: Term, right: Term) -> bool:
+    """Whether they are one function or statement of their parts, which algebra cannot see through."""
+    names = ("exists", "forall", "and", "or", "not", "implies", "ite", "abs", "exp", "lt", "le", "gt", "ge")
+    return is_op(left, *names) and is_op(right, left.name) and len(left.args) == len(right.args)
+
+
+def _name(binder: Term) -> str:
+    function = binder.children[1]
+    return function.hint.rstrip("'").partition("#")[0] if isinstance(function, Lam) else ""
+
+
 def _share(total: Term, size: Term) -> Term:
     parts = factors(total)
     if size not in parts:
@@ -351,7 +414,7 @@ def _options(part: Term, sign: int) -> tuple[Term, ...]:
 
 def by_comparison(extreme: Op, facts: Facts, solve: Prove) -> Theorem | None:
     """A series over a set converges if its terms are at most a multiple of those of one that does."""
-    if (own := as_series_over(extreme)) is None:
+    if (own := as_series_over(extreme) or as_series(extreme)) is None:
         return None
     parts, function = extreme.args
     x, term = open_function(own[1], *scope(facts))
@@ -374,10 +437,21 @@ def is_best_pointwise(goal: Term) -> bool:
     """Normal forms do not look into an extreme, and would only make two like sums larger."""
     are_sums = is_op(goal, "eq") and all(is_op(one, "sum", "prod") for one in goal.args)
     parts = outermost(goal)
+    if is_op(goal, "eq") and _are_alike(*goal.args):
+        return True
     if (
         len(parts) == 1
         and parts[0].name == "sum"
         and uses(("prob", "prod"), parts[0].args[1], under_binders=True)
     ):
         return True
-    return has_like_sides(goal) and (are_sums or bool(uses(("inf", "least"), goal, under_binders=True)))
+    if is_op(goal, "le", "ge") and ZERO in goal.args and parts and set(parts) <= set(goal.args):
+        return parts[0].name == "mean"
+    if any(is_op(one, "inf") and (as_series(one) or as_series_over(one)) for one in parts):
+        return True
+    bodies = [chain_of(part).body for part in parts if part.name == "mean"]
+    if is_op(goal, "eq") and any(len(uses(("inf", "least"), body)) > 1 for body in bodies):
+        return False  # by linearity
+    return has_like_sides(goal) and (
+        are_sums or bool(uses(("inf", "least", "exists"), goal, under_binders=True))
+    )

@@ -7,6 +7,7 @@ from functools import partial, reduce
 
 from ...kernel.build import as_range, le, rational
 from ...kernel.smt import conclude
+from ...kernel.sorts import REAL
 from ...kernel.terms import Num, Op, Term, Var, lam, op
 from ...kernel.theorem import Theorem, conjunct
 from ..arithmetic.prover import prove
@@ -25,14 +26,14 @@ from ..foundation.sizes import (
 from ..shapes import is_comparison, is_op
 from ..sums.enclosures import Enclosure, enclosure_of, joined
 from ..sums.linear_forms import linear_form, negated, simplified
-from .stated import about, inside, kept, side, with_instances
+from .stated import about, clauses, inside, once, side, with_instances
 
 Varying = frozenset[Var]
 
 
 def ends(term: Term, varying: Varying, facts: Facts) -> Enclosure:
     """A guess at a lower and an upper bound that do not mention the variables."""
-    return enclosure_of(term, varying, facts, lambda part: _told(part, facts))
+    return enclosure_of(term, varying, lambda part: _told(part, facts))
 
 
 def _told(term: Term, facts: Facts) -> Iterator[tuple[bool, Term]]:
@@ -65,7 +66,7 @@ def size(term: Term, varying: Varying, facts: Facts) -> Theorem | None:
     """That |term| <= c, for some c that does not mention the variables. It need not be small."""
     if term.free.isdisjoint(varying):
         return own_size(term)
-    return kept((size, varying), term, facts, lambda: first(_sizes(term, varying, facts)))
+    return once((size, varying), term, facts, lambda: first(_sizes(term, varying, facts)))
 
 
 def bound_of(theorem: Theorem) -> Term:
@@ -125,3 +126,15 @@ def uniformly_small(over: Term, function: Term, facts: Facts) -> Theorem | None:
         return None
     law = small_mean if over.type.name == "Dist" else small_infimum
     return apply(law(over, function, bound_of(each)), with_facts(facts, [here.closed(each)]), side)
+
+
+def stated_differences(facts: Facts) -> Iterator[Term]:
+    """The bounds, as functions of the place, that general facts put on a difference."""
+    for clause in (clause for fact in reversed(facts) for clause in clauses(fact.formula)):
+        match clause.formula:
+            case Op("le", (Op("abs", (Op("sub"),)), bound)) | Op("le", (Op("sub"), bound)) if (
+                len(clause.unknowns) > 1
+            ):
+                indices = list(bound.free & clause.unknowns) or [Var("i#place")]
+                if len(indices) == 1 and indices[0].type == REAL:
+                    yield lam(indices[0], bound)

@@ -2,23 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple, TypeVar
 
-from ...kernel.axioms.logic import instance
+from ...kernel.axioms.logic import instance, witness
 from ...kernel.axioms.sampling import coin_carrier
-from ...kernel.axioms.sums import range_size, set_size
+from ...kernel.axioms.sums import range_size, set_size, termwise
 from ...kernel.build import as_range, conjuncts, disj, eq, fresh, integer_range, open_function
 from ...kernel.smt import conclude
 from ...kernel.sorts import REAL
-from ...kernel.terms import App, Op, Term, Var, op, replace, subterms
+from ...kernel.terms import App, Lam, Num, Op, Term, Var, op, replace, subterms
 from ...kernel.theorem import Theorem, assume, conjunct, detach, discharge, generalize
 from ...runtime.budget import check_time, remembered
 from ..arithmetic.prover import prove
-from ..facts import Facts, apply, as_stated, first, introduce, scope, successes, with_facts
+from ..caching import per_job
+from ..facts import (
+    Facts,
+    across,
+    apply,
+    as_stated,
+    fingerprint,
+    first,
+    introduce,
+    scope,
+    successes,
+    with_facts,
+)
 from ..foundation.products import as_draws, each_can_occur, for_draws
+from ..foundation.sizes import small_entries
 from ..quantifiers.instances import integer_facts
 from ..quantifiers.matching import Assignment, match
 from ..shapes import is_comparison, is_op, uses
@@ -79,6 +92,8 @@ def _completed(clause: Clause, values: Assignment, facts: Facts) -> Iterator[Ass
         yield values
         return
     parts = [part for guard in clause.guards for part in conjuncts(guard) if part.free & unset]
+    if not parts and all(x.type == REAL for x in unset):  # as the second point of a Lipschitz condition
+        yield values | dict.fromkeys(unset, Num(0))
     for fact in facts if parts else ():
         for more in match(parts[0], fact.formula, clause.unknowns, values):
             if len(more) > len(values):
@@ -127,6 +142,20 @@ def kept(job: object, term: Term, facts: Facts, make: Callable[[], _T]) -> _T:
     return remembered((job, term, facts), make)
 
 
+@per_job
+def _shown(_job: object, _term: Term) -> list[Theorem]:
+    return []
+
+
+def once(job: object, term: Term, facts: Facts, make: Callable[[], Theorem | None]) -> Theorem | None:
+    """For sizes and existence, which each step of a claim asks for again under the same assumptions."""
+    earlier, assumed = _shown(job, term), frozenset[Term]().union(*(fact.hypotheses for fact in facts))
+    if (theorem := next((one for one in earlier if one.hypotheses <= assumed), None)) is None:
+        theorem = kept(job, term, facts, make)
+        earlier += [theorem] if theorem is not None and not theorem.cites else []
+    return theorem
+
+
 def ground(facts: Facts) -> Facts:
     return tuple(fact for fact in facts if not is_op(fact.formula, "forall", "exists"))
 
@@ -137,7 +166,7 @@ def leaves(*terms: Term) -> list[Term]:
     return [
         p
         for p in parts
-        if isinstance(p, App) or is_op(p, "fst", "snd", "mean", "prob", "inf", "least", "sum", "prod")
+        if isinstance(p, App) or is_op(p, "fst", "snd", "card", "mean", "prob", "inf", "least", "sum", "prod")
     ]
 
 
@@ -167,9 +196,14 @@ def _sides(goal: Term, facts: Facts, depth: int) -> Iterator[Theorem | None]:
     known = ground(facts) if depth or not is_comparison(goal) else with_instances(facts, goal)
     sizes = [set_size(members) for members in _sets_in(goal)]
     sizes += (range_size(*ends) for members in _sets_in(goal) if (ends := as_range(members)) is not None)
+    squares = (total for total in uses(["sum"], goal) if total.args[1].children[0].children[1:] == (Num(2),))
+    signs = (termwise(total.args[0], Num(0), (Num(1),), total.args[1:], False) for total in squares)
+    sizes += successes(given(law, facts) for law in signs)
     known = with_facts(known, (*sizes, *(law for part in uses(["int"], goal) for law in integer_facts(part))))
     yield conclude_after_precheck(goal, known)
     if is_op(goal, "exists"):
+        some = (fact for fact in facts if is_op(fact.formula, "exists") and fact.formula.free >= goal.free)
+        facts = with_facts(facts, [across(witness(fact.formula), fact, forwards=True) for fact in some])
         for fact in ground(facts):
             for values in match(
                 conjuncts(goal.args[0](x := Var("?", goal.args[0].type.args[0])))[0], fact.formula, {x}, {}
@@ -234,7 +268,15 @@ def with_members(facts: Facts) -> Facts:
                 found.append(
                     detach(detach(instance(fact.formula, member), fact), *(stated[guard] for guard in guards))
                 )
-    return with_outcomes(with_facts(facts, found))
+    facts = with_facts(facts, found)
+    return with_outcomes(with_facts(facts, [entry for fact in facts for entry in _of_entries(fact, facts)]))
+
+
+def _of_entries(fact: Theorem, facts: Facts) -> Iterator[Theorem]:
+    """No entry of a vector is larger than its norm."""
+    match fact.formula:
+        case Op("le", (Op("sqrt", (Op("sum", (over, Lam(kind, Op("pow", (entry, Num(2))), hint))),)), bound)):
+            yield from successes([given(small_entries(over, Lam(kind, entry, hint), bound), facts)])
 
 
 def with_outcomes(facts: Facts) -> Facts:
@@ -249,7 +291,7 @@ def with_outcomes(facts: Facts) -> Facts:
 
 
 def _of_outcome(occurs: Theorem, facts: Facts) -> Iterator[Theorem]:
-    law, outcome = occurs.formula.children
+    law = occurs.formula.children[0]
     for fact in facts:
         for way in dict.fromkeys(_up_to_outcome(clause) for clause in clauses(fact.formula)):
             unknowns = [step for step in way if isinstance(step, Var)]
@@ -261,6 +303,28 @@ def _of_outcome(occurs: Theorem, facts: Facts) -> Iterator[Theorem]:
                     _completed(Clause(way, frozenset(unknowns), fact.formula), values, facts), 2
                 ):
                     yield from successes([_followed(fact, way, more, with_facts(facts, [occurs]), 1)])
+    if is_op(law, "coin") or as_draws(law) is not None:
+        general = [fact for fact in facts if any(map(_up_to_outcome, clauses(fact.formula)))]
+        seen = law.free.union(*(fact.formula.free for fact in general))
+        near = tuple(
+            fact
+            for fact in facts
+            if fact in general
+            or (fact.formula.free <= seen and not is_op(fact.formula, "forall", "exists", "carrier"))
+            or (isinstance(fact.formula, App) and fact.formula.function.free <= seen)
+        )
+        if not (found := _drawn(fingerprint((occurs, *near)))):
+            found.append(tuple(_of_draws(occurs, (occurs, *near))))
+        yield from found[0]
+
+
+@per_job
+def _drawn(_facts: Hashable) -> list[Facts]:
+    return []
+
+
+def _of_draws(occurs: Theorem, facts: Facts) -> Iterator[Theorem]:
+    law, outcome = occurs.formula.children
     if is_op(law, "coin") and (sides := given(coin_carrier(law, outcome), facts)) is not None:
         yield from successes(
             [conclude(disj(*(eq(outcome, value) for value in law.args[1:])), [sides, occurs])]

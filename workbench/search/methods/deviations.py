@@ -13,15 +13,15 @@ from ...kernel.smt import conclude
 from ...kernel.terms import Num, Op, Term, Var, lam, op, replace
 from ...kernel.theorem import Theorem
 from ..arithmetic.prover import normal_form
-from ..facts import Facts, apply, first, scope, successes
-from ..foundation.differences import mcdiarmid
+from ..facts import Facts, Prove, apply, first, scope, successes
+from ..foundation.differences import bounded_differences, mcdiarmid
 from ..foundation.events import inclusion, union_bound
 from ..foundation.products import as_draws, for_draws
 from ..foundation.tails import hoeffding_for_sums
 from ..means.monomials import of_one_draw
 from ..means.normal_forms import normalised
-from ..means.ranges import ends
-from ..means.stated import clauses, inside
+from ..means.ranges import ends, stated_differences
+from ..means.stated import inside
 from ..means.totals import tidied
 from ..shapes import is_comparison, is_op, uses
 from ..sums.expanding import multiplied_out
@@ -143,7 +143,7 @@ def _of_differences(
     function = lam(x, reduce(add, (simplified("mul", w, part) for part, w in weights.items())))
     centre = reduce(add, (w * op("mean", law, lam(x, part)) for part, w in weights.items()))
     deviation = _deviation(level, centre, facts)
-    for step in _stated_differences(facts):
+    for step in stated_differences(facts):
         own = op("sum", integer_range(1, size), lam(i, step(i) ** 2))
         yield for_draws(mcdiarmid, law, function, step, deviation, normal_form(tidied(own, facts), facts))
     for total in _totals(None, deviation, goal, facts):
@@ -152,13 +152,12 @@ def _of_differences(
         )
 
 
-def _stated_differences(facts: Facts) -> Iterator[Term]:
-    """The bounds, as functions of the place, that general facts put on a difference."""
-    for clause in (clause for fact in reversed(facts) for clause in clauses(fact.formula)):
-        match clause.formula:
-            case Op("le", (Op("abs", (Op("sub"),)), bound)) | Op("le", (Op("sub"), bound)) if (
-                len(clause.unknowns) > 1
-            ):
-                indices = list(bound.free & clause.unknowns) or [Var("i#place")]
-                if len(indices) == 1 and indices[0].type == ZERO.type:
-                    yield lam(indices[0], bound)
+def of_exponential(mean: Op, facts: Facts, search: Search, solve: Prove) -> Iterator[Theorem]:
+    """The bound from which McDiarmid's inequality follows."""
+    law, (x, body) = mean.args[0], open_function(mean.args[1], mean)
+    weights = multiplied_out(body.args[0], x) if is_op(body, "exp") and as_draws(law) is not None else {}
+    for (part, weight), step in product(
+        weights.items() if len(weights) == 1 else (), stated_differences(facts)
+    ):
+        rule = for_draws(bounded_differences, law, lam(x, part), step, weight)
+        yield from successes([search.apply("mcdiarmid", rule, facts, solve)])

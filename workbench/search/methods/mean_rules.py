@@ -2,41 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace as changed
 from functools import partial, reduce
+from itertools import product, takewhile
 from operator import add
 
 from ...kernel.axioms.calculus import differentiate
-from ...kernel.build import as_range, conj, eq, fresh, ge, le, open_function
+from ...kernel.build import as_range, conj, eq, fresh, ge, gt, implies, le, open_function
 from ...kernel.smt import conclude
 from ...kernel.sorts import REAL, KernelError
-from ...kernel.terms import Op, Term, Var, lam, op, replace, subterms
+from ...kernel.terms import App, Op, Term, Var, lam, op, replace, subterms
 from ...kernel.theorem import Theorem, cut, detach, instantiate, named
 from ...language.model.sequences import as_integers_from, series, series_over
 from ..arithmetic.prover import normal_form, prove
 from ..facts import Facts, Prove, apply, assuming, scope, successes, with_facts
 from ..foundation.countable import countable_union, union_over_integers
 from ..foundation.means import same_mean
+from ..foundation.moments import supporting_line
 from ..foundation.sequences import larger_product, product_of_exponentials
 from ..foundation.tails import hoeffding_lemma
 from ..means import measurability
 from ..means.abstraction import by_algebra
 from ..means.chains import Chain, chain_of
 from ..means.moments import in_range, of_each_mean
-from ..means.normal_forms import conditions, is_random, normal_fact
+from ..means.normal_forms import conditions, is_random
 from ..means.pointwise import Descent, follows
 from ..means.ranges import ends
-from ..means.stated import about, given, side, with_instances, within
+from ..means.stated import about, given, ground, side, with_instances, within
 from ..probability.comparing import Comparer
 from ..probability.events import probabilities
 from ..probability.probability_pool import Pool
 from ..shapes import is_comparison, is_op, uses
+from ..solver import conclude_after_precheck
 from ..sums.expanding import multiplied_out
 from ..sums.linear_forms import ONE, ZERO, linear_form, polarities
 from ..sums.set_shapes import guard_and_rest, set_of
-from .deviations import Solve, by_concentration, thresholds
-from .method import Fit, Search
+from .deviations import Solve, by_concentration, of_exponential, thresholds
+from .method import Fit, Search, uses_rule
 
 __all__ = ["Solve", "counts_events", "from_rules", "of_exponentials"]
 
@@ -44,7 +47,13 @@ __all__ = ["Solve", "counts_events", "from_rules", "of_exponentials"]
 def counts_events(goal: Term, search: Search) -> bool:
     """Whether the step may see a probability as the mean of an indicator."""
     counted = any(is_op(part, "ite") for mean in uses(["mean"], goal) for part in subterms(mean))
-    return counted or bool(search.rules & {"markov", "chebyshev", "linearity", "conditioning", "symmetry"})
+    has_several = bool(uses(["mean"], goal)) or bool(uses(["ite"], goal))
+    is_named = has_several and bool(search.rules & {"union_bound", "inclusion", "complement"})
+    return (
+        counted
+        or is_named
+        or bool(search.rules & {"markov", "chebyshev", "linearity", "conditioning", "symmetry"})
+    )
 
 
 def from_rules(goal: Term, facts: Facts, search: Search, solve: Solve) -> Iterator[Theorem]:
@@ -55,21 +64,39 @@ def from_rules(goal: Term, facts: Facts, search: Search, solve: Solve) -> Iterat
     if probabilities(goal):
         pool = _pool(goal, facts, search, lambda part, known: _on_events(part, known, search, solve))
         yield from pool.lemmas
+        yield from _summaries(goal, with_facts(ground(facts), pool.lemmas), pool.lemmas)
         wanted += (prob for prob in pool.wanted_above if prob not in wanted)
     for part in wanted:
+        tails = list(by_concentration(part, goal, facts, search, solve)) if is_op(part, "prob") else []
+        yield from tails
+        if is_op(part, "mean") and "mcdiarmid" in search.rules:
+            yield from of_exponential(part, facts, search, lambda one, known: solve(one, known, plain))
         if (
             search.rules & {"markov", "chebyshev"}
+            and not tails
             and (chain := chain_of(part, *scope(facts))).body.type != REAL
         ):
-            yield from _by_a_mean(part, chain, facts, search, solve)
-        if is_op(part, "prob"):
-            yield from by_concentration(part, goal, facts, search, solve)
-            if "union_bound" in search.rules:
-                yield from successes(
-                    [_countable_union(part, facts, search, lambda one, known: solve(one, known, plain))]
-                )
+            yield from _by_a_mean(
+                part, chain, goal, facts, search, lambda one, known: solve(one, known, plain)
+            )
+        if is_op(part, "prob") and "union_bound" in search.rules:
+            yield from successes(
+                [_countable_union(part, goal, facts, search, lambda one, known: solve(one, known, plain))]
+            )
+    yield from of_exponentials(goal, facts, search, solve)
     if "jensen" in search.rules:
         yield from _by_tangents(goal, facts, lambda part, known: solve(part, known, plain))
+
+
+def _summaries(goal: Term, facts: Facts, laws: Sequence[Theorem]) -> Iterator[Theorem]:
+    """Each probability of the goal against a sum, or the rest of one, that a union bound gives."""
+    unions = (law.formula for law in laws if uses_rule(law, "union_bound"))
+    bounds = [(one.children[1] if is_op(one, "implies") else one).children[1] for one in unions]
+    for (prob, sign), bound in product(dict.fromkeys(polarities(goal)), bounds):
+        if is_op(prob, "prob") and prob not in subterms(bound):
+            finite = successes(side(op("finite", total.args[0]), facts) for total in uses(["sum"], bound))
+            wanted = le(prob, bound) if sign < 0 else le(1 - bound, prob)
+            yield from successes([conclude_after_precheck(wanted, with_facts(facts, finite))])
 
 
 def _on_events(goal: Term, facts: Facts, search: Search, solve: Solve) -> Theorem | None:
@@ -81,49 +108,61 @@ def _pool(goal: Term, facts: Facts, search: Search, on_events: Prove) -> Pool:
     pool.offer(fact.formula for fact in with_instances(facts, goal) if is_comparison(fact.formula))
     pool.bound_tails(lambda _: ())
     pool.compare()
-    if not search.is_first_pass:
+    if not search.is_first_pass and not uses(("exp", "mean"), goal):
         pool.settle()
     return pool
 
 
-def _by_a_mean(prob: Term, chain: Chain, facts: Facts, search: Search, solve: Solve) -> Iterator[Theorem]:
-    """Markov's inequality for a side of the event, and Chebyshev's, which is Markov's for a square."""
-    plain, candidates = (
-        changed(search, rules=frozenset(["linearity"]), lemmas=()),
-        list[tuple[str, Term, Term]](),
-    )
-    parts = [
-        part for part in subterms(chain.body, under_binders=False) if part.type == REAL and chain.varies(part)
-    ]
-    for quantity, level in thresholds(
-        chain.body, [p for p in parts if p in chain.body.children or is_op(p, "abs")]
-    ):
-        if not chain.varies(level):
-            centre = ZERO if is_op(quantity, "abs") else chain.mean(quantity)
-            root = quantity.children[0] if is_op(quantity, "abs") else quantity - centre
-            candidates += [
-                ("markov", quantity, level),
-                ("chebyshev", root**2, normal_form(level - centre, facts) ** 2),
-            ]
-    for rule, quantity, level in candidates:
-        if rule in search.rules:
-            bound = le(prob, chain.mean(quantity) / level)
-            needs = next(
-                (
-                    one
-                    for one in (op("gt", level, 0), chain.surely(ge(quantity, 0)))
-                    if solve(one, facts, plain) is None
-                ),
-                None,
-            )
-            search.fits.append(Fit(rule, bound, needs))
-            if needs is None:
-                known = with_facts(facts, successes([solve(op("gt", level, 0), facts, plain)]))
-                found = Descent(bound, known, lambda part, inner: solve(part, inner, plain), True).run()
-                yield from (named(one, rule) for one in successes([found]))
+def _candidates(chain: Chain, goal: Term, facts: Facts) -> Iterator[tuple[str, Term, Term]]:
+    """A rule, a quantity and the level that it reaches on the event. The goal's means come first."""
+    parts = [p for p in subterms(chain.body, under_binders=False) if p.type == REAL and chain.varies(p)]
+    sides = [part for part in parts if part in chain.body.children or is_op(part, "abs")]
+    for quantity, level in (pair for pair in thresholds(chain.body, sides) if not chain.varies(pair[1])):
+        for mean in uses(["mean"], goal):
+            if (body := chain.body_of(mean)) is not None and body != quantity:
+                reached = replace(body, {quantity: level})
+                yield from [("markov", body, reached)] * (not chain.varies(reached))
+        yield "markov", quantity, level
+        centre = ZERO if is_op(quantity, "abs") else chain.mean(quantity)
+        root = quantity.children[0] if is_op(quantity, "abs") else quantity - centre
+        yield "chebyshev", root**2, normal_form(level - centre, facts) ** 2
 
 
-def _countable_union(prob: Op, facts: Facts, search: Search, solve: Prove) -> Theorem | None:
+def _by_a_mean(
+    prob: Term, chain: Chain, goal: Term, facts: Facts, search: Search, solve: Prove
+) -> Iterator[Theorem]:
+    """Markov's inequality, and Chebyshev's, which is Markov's for a square."""
+    for rule, quantity, level in _candidates(chain, goal, facts):
+        if rule not in search.rules:
+            continue
+        wanted = (
+            gt(level, 0),
+            chain.surely(ge(quantity, 0)),
+            chain.surely(implies(chain.body, ge(quantity, level))),
+        )
+        bound, shown = (
+            le(prob, chain.mean(quantity) / level),
+            list(takewhile(_is_found, (solve(one, facts) for one in wanted))),
+        )
+        search.fits.append(Fit(rule, bound, wanted[len(shown)] if len(shown) < len(wanted) else None))
+        if len(shown) == len(wanted):
+            found = Descent(bound, with_facts(facts, successes(shown)), _counted, True).run()
+            if found is not None:
+                yield named(found, rule)
+                return
+
+
+def _is_found(theorem: Theorem | None) -> bool:
+    return theorem is not None
+
+
+def _counted(goal: Term, facts: Facts) -> Theorem | None:
+    if is_op(goal.children[0], "mean", "prob"):
+        return Descent(goal, facts, _counted, True).run()
+    return conclude(goal, ground(facts), "real")
+
+
+def _countable_union(prob: Op, goal: Term, facts: Facts, search: Search, solve: Prove) -> Theorem | None:
     law, (outcome, event) = prob.args[0], open_function(prob.args[1], prob, *scope(facts))
     if not is_op(event, "exists"):
         return None
@@ -137,10 +176,13 @@ def _countable_union(prob: Op, facts: Facts, search: Search, solve: Prove) -> Th
     if outcome in guard.free or side(op("finite", members), facts) is not None:
         return None
     start = as_integers_from(members) if x.type == REAL else None
+    small, large = goal.children if is_op(goal, "le") else goal.children[::-1]
+    own = series_over(members, chances) if start is None else series(start, chances)
+    bound = large if small == prob and is_op(goal, "le", "ge") else own
     if start is None:
-        rule = countable_union(law, members, events, series_over(members, chances))
+        rule = countable_union(law, members, events, bound)
     else:
-        rule = union_over_integers(law, start, events, series(start, chances))
+        rule = union_over_integers(law, start, events, bound)
 
     def settle(goal: Term, known: Facts) -> Theorem | None:
         is_measure = is_op(goal, "exists") or uses(["measurable"], goal, under_binders=True)
@@ -153,21 +195,39 @@ def _by_tangents(goal: Term, facts: Facts, solve: Prove) -> Iterator[Theorem]:
     """Jensen's inequality: a convex function lies above its tangent at the mean, and a concave one below."""
     for mean in uses(["mean"], goal):
         for whole in subterms(goal, under_binders=False):
-            is_curved = isinstance(whole, Op) and whole.type == REAL and linear_form(whole, [mean]) is None
-            if is_curved and all(linear_form(part, [mean]) is not None for part in whole.children):
+            is_curved = (
+                isinstance(whole, Op | App) and whole.type == REAL and linear_form(whole, [mean]) is None
+            )
+            if whole == op("sqrt", mean):
+                yield from (named(one, "jensen") for one in successes([_of_root(mean, facts, solve)]))
+            elif is_curved and all(linear_form(part, [mean]) is not None for part in whole.children):
                 yield from (named(one, "jensen") for one in successes([_tangent(whole, mean, facts, solve)]))
+
+
+def _of_root(mean: Op, facts: Facts, solve: Prove) -> Theorem | None:
+    """The root has no tangent at 0, but its inverse has."""
+    chain = chain_of(mean, *scope(facts))
+    root, square = (chain.mean(one) for one in (op("sqrt", chain.body), op("sqrt", chain.body) ** 2))
+    below = _tangent(root**2, root, facts, solve) if isinstance(root, Op) else None
+    same = None if below is None else Descent(eq(square, mean), facts, solve, False).run()
+    return None if below is None or same is None else follows(le(root, op("sqrt", mean)), facts, below, same)
 
 
 def _tangent(whole: Term, mean: Op, facts: Facts, solve: Prove) -> Theorem | None:
     """The mean stands as an unknown in its range, until the inequality has been averaged."""
     centre, chain = fresh("c", REAL, whole, *scope(facts)), chain_of(mean, *scope(facts))
     function = lam(centre, replace(whole, {mean: centre}))
-    try:
-        line = lam(
-            y := Var("?y"), function(centre) + differentiate(function(centre), centre).slope * (y - centre)
-        )
-    except KernelError:
-        return None
+    y, support = (
+        Var("?y"),
+        given(supporting_line(whole.function, centre), facts) if isinstance(whole, App) else None,
+    )
+    if support is not None:
+        line, facts = lam(y, support.formula.children[0](y).children[0]), with_facts(facts, [support])
+    else:
+        try:
+            line = lam(y, function(centre) + differentiate(function(centre), centre).slope * (y - centre))
+        except KernelError:
+            return None
     ranges = with_facts(about(mean, facts), in_range(mean, facts))
     known = assuming(facts, *(replace(fact.formula, {mean: centre}) for fact in ranges))
     for relation in (le, ge):
@@ -178,7 +238,7 @@ def _tangent(whole: Term, mean: Op, facts: Facts, solve: Prove) -> Theorem | Non
             and (found := Descent(wanted, with_facts(known, [each]), solve, False).run()) is not None
         ):
             there = cut(instantiate(found, {centre: mean}), *ranges)
-            return follows(relation(whole, wanted.children[1]), facts, there)
+            return follows(relation(whole, wanted.children[1]), facts, there, *ranges)
     return None
 
 
@@ -228,7 +288,7 @@ def _of_product(whole: Op, facts: Facts, solve: Prove) -> Theorem | None:
     limits, here = as_range(whole.args[0]), within(whole, facts)
     bounds = {}
     for mean in uses(("mean", "prob"), here.body):
-        for formula in (normal_fact(fact, here.facts).formula for fact in about(mean, here.facts)):
+        for formula in (fact.formula for fact in about(mean, here.facts)):
             if is_op(formula, "le", "lt", "eq") and formula.args[0] == mean and mean not in bounds:
                 bounds[mean] = formula.args[1]
     if limits is None or limits[0] != ONE or not bounds:

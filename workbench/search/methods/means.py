@@ -12,26 +12,28 @@ from itertools import islice, product
 from typing import Literal
 
 from ...kernel.axioms.extremes import has_lower_bound
-from ...kernel.build import TRUE, conj, le, open_function
+from ...kernel.build import TRUE, conj, conjuncts, le, open_function, rational
 from ...kernel.sorts import BOOL
-from ...kernel.terms import Lam, Op, Term, replace, subterms
+from ...kernel.terms import App, Lam, Num, Op, Term, replace, subterms
 from ...kernel.theorem import Theorem, conjunct
 from ...language.model.sequences import as_series_over
 from ...language.model.setting import LOSS, is_given
 from ...runtime.budget import spend
 from ..arithmetic.prover import prove
 from ..facts import Facts, Prove, across, as_stated, first, introduce, successes, with_facts
+from ..foundation.sizes import small_entries
 from ..means import abstraction, extremes, measurability, moments, pointwise
 from ..means.normal_forms import has_mean, is_random, normal_fact, normalised
 from ..means.ranges import uniformly_small
 from ..means.risks import opened, opened_fact
-from ..means.stated import ground, kept, side, with_instances, with_members
+from ..means.stated import given, ground, kept, side, with_instances, with_members
 from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck
 from ..sums.linear_forms import polarities
 from ..sums.set_shapes import set_of
 from . import mean_rules, symmetry
 from .method import Search
+from .written_out import through_definitions
 
 RULES_OF_MEANS = frozenset(
     ("conditioning", "symmetry", "jensen", "chebyshev", "hoeffding_lemma", "mcdiarmid")
@@ -76,10 +78,20 @@ def _applies(goal: Term, facts: Facts, search: Search) -> bool:
 
 
 def by_means(goal: Term, facts: Facts, search: Search) -> Theorem | Literal[False] | None:
-    if not _applies(goal, facts, search):
+    is_for_others = not is_random(goal) and any(lemma.family for lemma in search.lemmas)
+    if is_for_others or not _applies(goal, facts, search):
         return None
     found = _in_any_case(goal, facts, search)
-    is_own = is_comparison(goal) and is_random(goal) and _applies(goal, (), search.aside)
+    is_own = (
+        (is_comparison(goal) or is_op(goal, "or", "not"))
+        and not uses(("forall", "exists"), goal)
+        and bool(uses(("mean", "prob", "sum", "prod"), goal, under_binders=True))
+    )
+    is_own &= _applies(goal, facts, search.aside) and not search.rules & {
+        "counting",
+        "induction",
+        "telescoping",
+    }
     return False if found is None and is_own else found
 
 
@@ -94,6 +106,22 @@ def by_means_at_last(goal: Term, facts: Facts, search: Search) -> Theorem | None
     )
 
 
+def by_entries(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """No entry of a vector is larger than its norm."""
+    if not search.is_first_pass or not is_comparison(goal):
+        return None
+    vectors = {part.function for part in subterms(goal, under_binders=False) if isinstance(part, App)}
+    if not vectors or not uses(["sqrt"], goal, *(fact.formula for fact in facts), under_binders=True):
+        return None
+    facts, laws = with_members(facts), list[Theorem]()
+    for root in uses(["sqrt"], goal, *(fact.formula for fact in ground(facts))):
+        match root.args[0]:
+            case Op("sum", (over, Lam(kind, Op("pow", (App(vector, _) as entry, Num(2))), hint))):
+                if vector in vectors:
+                    laws += successes([given(small_entries(over, Lam(kind, entry, hint), root), facts)])
+    return side(goal, with_facts(facts, laws)) if laws else None
+
+
 def by_existence(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     """That a mean or a supremum exists, or that a quantity is measurable."""
     extreme = _bounded_below(goal)
@@ -102,6 +130,21 @@ def by_existence(goal: Term, facts: Facts, search: Search) -> Theorem | None:
         found = extremes.has_member(goal.children[0], facts) if is_of_parts else None
         return found if found is not None and found.formula == goal else None
     return _with_risks_opened(goal, facts, lambda plain, known: first(_existences(plain, known, search)))
+
+
+def by_existence_at_once(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """The form of the term tells, so the general facts need not be matched against it."""
+    parts = conjuncts(goal)
+    if not is_op(goal, "integrable") and (len(parts) != 2 or _bounded_below(parts[1]) is None):
+        return None
+
+    def settle(part: Term, known: Facts) -> Theorem | None:
+        found = by_existence(part, known, search)
+        return side(part, known) if found is None and is_op(part, "exists") else found
+
+    if not _applies(goal, facts, search):
+        return None
+    return through_definitions(goal, facts, lambda plain, known: introduce(plain, known, settle))
 
 
 def _bounded_below(goal: Term) -> Op | None:
@@ -177,22 +220,49 @@ def _attempts(goal: Term, facts: Facts, search: Search, level: int) -> Iterator[
         before = len(facts)
         facts = with_facts(facts, map(opened_fact, search.with_lemmas(goal, facts)[before:]))
         search = changed(search, lemmas=()) if len(facts) > before and level else search
-    is_plain = not pointwise.outermost(goal)
+    is_plain = not any(
+        part.name in ("mean", "prob", "inf", "least") for part in pointwise.varying(goal, facts)
+    )
     yield side(goal, facts) if is_plain else conclude_after_precheck(goal, with_instances(facts, goal))
+    if any(is_op(part, "inf") and sign < 0 for part, sign in polarities(goal)):
+        yield conclude_after_precheck(goal, with_facts(ground(facts), extremes.laws(goal, facts)))
     descent = pointwise.Descent(
         goal, facts, lambda part, known: solve(part, known, search), mean_rules.counts_events(goal, search)
     )
+    if pointwise.has_like_sides(goal):  # a fact may say it pointwise, as it stands
+        yield changed(descent, solve=_as_told).run()
     yield from symmetry.by_symmetry(goal, facts, search, solve)
     if told := with_facts((), mean_rules.from_rules(goal, facts, search, solve)):
         yield conclude_after_precheck(goal, with_facts(ground(facts), told))
         yield _with_bounds(goal, facts, told, search, solve)
+        if own := [
+            one
+            for one in told
+            if is_comparison(one.formula)
+            and {*pointwise.outermost(one.formula)} <= {*pointwise.outermost(goal)}
+        ]:
+            yield pointwise.follows(goal, facts, *own)
     if is_alike := pointwise.is_best_pointwise(goal) and not told:
         yield descent.run()
     facts = with_facts(facts, told)
+    if not is_plain and not is_op(goal, "eq"):
+        yield side(goal, with_facts(facts, moments.of_each_mean(goal, facts, moments.in_range)))
     yield _by_normal_forms(goal, facts, search, solve)
     if not is_alike:
         yield descent.run()
     yield _by_stated_means(goal, facts, search, solve)
+
+
+def _as_told(goal: Term, facts: Facts) -> Theorem | None:
+    def settle(part: Term, known: Facts) -> Theorem | None:
+        found = conclude_after_precheck(part, with_instances(known, part))
+        return (
+            pointwise.Descent(part, known, _as_told, False).run()
+            if found is None and pointwise.has_like_sides(part)
+            else found
+        )
+
+    return introduce(goal, facts, settle)
 
 
 def _by_normal_forms(goal: Term, facts: Facts, search: Search, solve: mean_rules.Solve) -> Theorem | None:
@@ -218,7 +288,7 @@ def _by_normal_forms(goal: Term, facts: Facts, search: Search, solve: mean_rules
         fact for fact in facts if is_random(fact.formula) and normal_fact(fact, facts).formula != fact.formula
     }
     known = normal(extremes.laws(goal, facts), known)
-    told = normal(mean_rules.of_exponentials(plain, known, search, solve), ())
+    told = normal(mean_rules.of_exponentials(plain, known, search, solve) if same is not None else (), ())
     if (theorem := _with_bounds(plain, known, told, search, solve)) is not None:
         return theorem if same is None else across(same, theorem, forwards=False)
     known = with_facts(known, told)
@@ -229,7 +299,10 @@ def _by_normal_forms(goal: Term, facts: Facts, search: Search, solve: mean_rules
         plain,
         *(fact.formula for fact in ground(known) if fact not in replaced and is_comparison(fact.formula)),
     )
+    if is_op(plain, "eq") and (theorem := decided(known)) is not None:
+        return theorem
     known = normal(moments.of_each_mean(view, known, moments.in_range), known)
+    known = with_facts(known, moments.of_sums(view, known))
     if (theorem := decided(known)) is not None:
         return theorem
     more = normal(moments.of_each_mean(view, known, moments.between_moments), known)
@@ -244,21 +317,21 @@ def _with_bounds(
     goal: Term, facts: Facts, told: Facts, search: Search, solve: mean_rules.Solve
 ) -> Theorem | None:
     """With the bound that a rule gives in the place of each term, which algebra then need not see."""
-    stated = {
-        one.formula.args[0]: one
-        for one in told
-        if is_op(one.formula, "le") and not uses(["prob"], one.formula.args[1])
-    }
-    used = [
-        stated[part]
-        for part, sign in dict.fromkeys(polarities(goal))
-        if sign < 0 and is_op(part, "prod", "prob", "mean") and part in stated
-    ]
+    wanted = {pair for pair in polarities(goal) if is_op(pair[0], "prod", "prob", "mean")}
+    used: dict[Term, tuple[Term, Theorem]] = {}
+    for fact in (one for one in told if is_op(one.formula, "le")):
+        for part, bound, sign in ((*fact.formula.children, -1), (*fact.formula.children[::-1], 1)):
+            is_a_bound = not is_op(bound, "prob", "mean", "prod") and rational(bound) is None
+            if (part, sign) in wanted and is_a_bound and not any(one in subterms(bound) for one, _ in wanted):
+                used[part] = bound, fact
     if not used:
         return None
-    bounds = {fact.formula.children[0]: fact.formula.children[1] for fact in used}
-    found = solve(replace(goal, bounds), facts, changed(search, rules=frozenset(), lemmas=()))
-    return None if found is None else pointwise.follows(goal, facts, found, *used)
+    variant = replace(goal, {part: bound for part, (bound, _) in used.items()})
+    rules = search.rules - {"union_bound"} if uses(["prob"], variant, under_binders=True) else frozenset()
+    found = solve(variant, facts, changed(search, rules=rules, lemmas=search.lemmas if rules else ()))
+    return (
+        None if found is None else pointwise.follows(goal, facts, found, *(fact for _, fact in used.values()))
+    )
 
 
 def _by_algebra(goal: Term, facts: Facts, search: Search) -> Theorem | None:

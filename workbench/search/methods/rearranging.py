@@ -12,7 +12,7 @@ from ..probability.events import probabilities
 from ..probability.generality import is_general
 from ..quantifiers.closing import close, from_stated_numbers
 from ..quantifiers.instances import after_one_round
-from ..shapes import is_comparison
+from ..shapes import is_comparison, is_op
 from ..sums.sum_facts import rearrangements, sum_facts
 from ..sums.termwise import aggregates, compared, expanded, without_aggregates
 from .method import Search
@@ -23,7 +23,7 @@ def _is_about_sums(goal: Term) -> bool:
     """Whether the goal compares sums, and has nothing beside them that would first have to be opened."""
     if not isinstance(goal, Op) or goal.name not in COMPARISONS or probabilities(goal):
         return False
-    has_names = any(isinstance(part, Def) for part in subterms(goal, under_binders=False))
+    has_names = any(isinstance(p, Def) or is_op(p, "inf") for p in subterms(goal, under_binders=False))
     return not has_names and any(total.name == "sum" for total in aggregates(goal))
 
 

@@ -20,7 +20,7 @@ from ..foundation.exchanging import flipping_signs, trading_one, trading_places
 from ..foundation.means import same_mean
 from ..foundation.products import as_draws, for_draws, for_iid
 from ..means import measurability
-from ..means.chains import chain_of
+from ..means.chains import chain_of, laws_of
 from ..means.normal_forms import conditions
 from ..means.ranges import bound_of, size
 from ..means.stated import inside
@@ -39,7 +39,8 @@ def by_symmetry(goal: Term, facts: Facts, search: Search, solve: Solve) -> Itera
     if rule not in search.rules:
         return
     rest = changed(search, rules=search.rules - {"symmetry", "conditioning"} | {"linearity"})
-    means, mover = uses(("mean", "prob"), goal), _Mover(goal, search, rule)
+    means = sorted(uses(("mean", "prob"), goal), key=lambda one: len(uses(["ite"], one, under_binders=True)))
+    mover = _Mover(goal, search, rule)
     plans = [(mean, moves) for mean in means for moves in mover.plans(mean, facts)]
     for mean, (_, moves) in islice(sorted(plans, key=lambda plan: plan[1][0]), _MOST_FORMS):
         chain: list[Theorem] = []
@@ -52,10 +53,6 @@ def by_symmetry(goal: Term, facts: Facts, search: Search, solve: Solve) -> Itera
             whole = None if same is None else rewritten(goal, [named(same, rule)])
             found = None if whole is None else solve(whole.formula.children[1], facts, rest)
             yield None if whole is None or found is None else across(whole, found, forwards=False)
-
-
-def _laws(mean: Term) -> list[Term]:
-    return [source.distribution for source in chain_of(mean).sources]
 
 
 def _at_depth(depth: int, move: _Move) -> _Move:
@@ -88,7 +85,10 @@ class _Mover:
     def plans(self, mean: Term, facts: Facts) -> Iterator[tuple[int, list[_Move]]]:
         """Lists of moves, each with a rank: the likelier to help, the lower."""
         chain = chain_of(mean)
-        laws, others = _laws(mean), [_laws(one) for one in uses(("mean", "prob"), self._goal) if one != mean]
+        laws, others = (
+            laws_of(mean),
+            [laws_of(one) for one in uses(("mean", "prob"), self._goal) if one != mean],
+        )
         start = [_at_depth(len(laws) - 1, _counted)] * (chain.body.type != REAL)
         for order in permutations(range(len(laws))) if len(laws) < 5 else ():
             moves, after = [*start, *self._reordering(order)], [laws[place] for place in order]
@@ -113,7 +113,7 @@ class _Mover:
         """On the last one or two of the means."""
         i, depth = Var("i#place"), len(laws) - 2
         if is_op(laws[-1], "iid") and laws[-1].args[0] == SIGN:
-            for flipped in (lam(i, TRUE), *(lam(i, eq(i, k)) for k in self._places())):
+            for flipped in (*(lam(i, eq(i, k)) for k in self._places()), lam(i, TRUE)):
                 yield 1, _at_depth(depth + 1, partial(self._flipped, flipped))
         if depth < 0 or (draws := as_draws(laws[-2])) is None:
             return
@@ -122,7 +122,7 @@ class _Mover:
             if signs in laws[:-2] or any(signs in fact.formula.children for fact in facts):
                 yield 0, _at_depth(depth, self._by_signs)
             for places in self._sets():
-                yield 1, _at_depth(depth, partial(self._traded, trading_places, places))
+                yield -1, _at_depth(depth, partial(self._traded, trading_places, places))
         for k in self._places():
             if draws[0](k) == laws[-1]:
                 yield 0, _at_depth(depth, partial(self._traded, trading_one, k))

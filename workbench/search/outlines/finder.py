@@ -130,7 +130,7 @@ class Finder:
     def _by_way_of_best(self, goal: Term, frame: Frame) -> list[Step] | None:
         """`erm` has no less risk and no more training error than `best`, whose expectations are known."""
         means, words = means_of_erm(goal, self._claim.setting), self._words
-        if words is None or not means or words(IS_BEST) not in frame.context:
+        if words is None or not means or words.for_the_loss(words(IS_BEST)) not in frame.context:
             return None
 
         def at_best(mean: Term) -> Term:

@@ -35,8 +35,10 @@ def integer_facts(term: Term) -> Iterator[Theorem]:
                 yield from integer_facts(is_integer(part))
         case Op("int", (Op("ceil" | "floor", _) as number,)):
             yield rounding(number)
-        case Op("le", (number, Op("add", (end, Num(1))))) if isinstance(number, Var):
+        case Op("le", (number, Op("add", (end, Num(1))))) if isinstance(number, Var | App):
             yield integer_gap(number, end)
+        case Op("le", (Var() as number, Op("sub", (Var() as end, Num(1))))):
+            yield integer_gap(end, number)
 
 
 class Instances:

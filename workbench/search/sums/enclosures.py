@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import product
 
 from ...kernel.build import conjuncts, open_function, rational
@@ -26,30 +26,35 @@ def enclosure(function: Term, facts: Facts) -> Enclosure:
     return _Encloser(facts).of(body, frozenset([x]), 0)
 
 
-def enclosure_of(term: Term, varying: frozenset[Var], facts: Facts, told: Told) -> Enclosure:
-    """The same for a term in some variables. `told` gives more bounds, and whether each is an upper one."""
-    return _Encloser(facts, told).of(term, varying, 0)
+def enclosure_of(term: Term, varying: frozenset[Var], told: Told) -> Enclosure:
+    """The same for a term in some variables. `told` gives its bounds, and whether each is an upper one."""
+    return _Encloser((), told).of(term, varying, 0)
 
 
 class _Encloser:
     def __init__(self, facts: Facts, told: Told = lambda _: ()) -> None:
-        self._told = told
+        self._told, self.of = told, cache(self._of)
         self._formulas = [fact.formula for fact in facts]
         self._stated = [bound for fact in facts for bound in _stated_bounds(fact.formula, frozenset())]
 
-    def of(self, term: Term, varying: frozenset[Var], depth: int) -> Enclosure:
+    def _of(self, term: Term, varying: frozenset[Var], depth: int) -> Enclosure:
         if term.free.isdisjoint(varying):
             return term, term
         ends: list[Term | None] = [None, None]
-        for is_upper, bound in sorted(self._told(term), key=lambda pair: len(pair[1].free & varying)):
-            if ends[is_upper] is None and depth < _DEEPEST:
-                ends[is_upper] = self.of(bound, varying, depth + 1)[is_upper]
+        told = [] if is_op(term, "add", "sub", "neg") else list(self._told(term))
+        for is_upper, bound in told:
+            if ends[is_upper] is None and bound.free.isdisjoint(varying):
+                ends[is_upper] = bound
         for pattern, is_upper, bound, unknowns in self._stated if depth < _DEEPEST else ():
             for found in match(pattern, term, unknowns, {}) if ends[is_upper] is None else ():
                 if (value := replace(bound, found)).free.isdisjoint(unknowns):
                     ends[is_upper] = self.of(value, varying, depth + 1)[is_upper]
         low, high = self._by_form(term, varying, depth) if None in ends else ends
-        return low if ends[0] is None else ends[0], high if ends[1] is None else ends[1]
+        ends = [low if ends[0] is None else ends[0], high if ends[1] is None else ends[1]]
+        for is_upper, bound in told if depth < _DEEPEST - 1 else ():
+            if ends[is_upper] is None:
+                ends[is_upper] = self.of(bound, varying, depth + 1)[is_upper]
+        return ends[0], ends[1]
 
     def _by_form(self, term: Term, varying: frozenset[Var], depth: int) -> Enclosure:
         def of(part: Term) -> Enclosure:

@@ -24,7 +24,7 @@ from ...kernel.build import (
     union,
 )
 from ...kernel.sorts import BOOL
-from ...kernel.terms import App, Bound, Lam, Op, Term, Var, lam, op
+from ...kernel.terms import App, Bound, Lam, Op, Term, Var, lam
 from ...kernel.theorem import Theorem
 from ..shapes import is_op
 
@@ -110,7 +110,7 @@ def few_subsets(members: Term, sizes: list[Term]) -> Iterator[Theorem]:
     """Instances for `{B subset T: |B| <= d}`, with each of `sizes` as a bound on |T|."""
     part, body = open_function(members)
     match guard_and_rest(body):
-        case guard, Op("le", (size, most)) if part.type.name == "Fun" and size == op("card", part):
+        case guard, Op("le", (size, most)) if is_op(size, "card") and size.args[0] == part:
             whole = as_subsets(lam(part, guard))
             if whole is not None and part not in most.free and guard == is_subset(part, whole):
                 yield from (small_subsets(whole, bound, most) for bound in sizes)
