@@ -34,7 +34,11 @@ def by_series(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | Non
 
 
 def _bears_on(goal: Term, fact: Term) -> bool:
-    if not series_in(fact) or is_op(goal, "exists", "finite", "int"):
+    if not series_in(fact) or is_op(goal, "exists", "finite", "int", "measurable"):
+        return False
+    if uses(("mean", "prob"), goal, under_binders=True) and not uses(
+        ("mean", "prob"), fact, under_binders=True
+    ):
         return False
     return goal == FALSE or not goal.free.isdisjoint(fact.free)
 
