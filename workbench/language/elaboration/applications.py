@@ -146,10 +146,14 @@ def defined(reader: Reader, name: Node, definition: Definition, arguments: Seque
         values.append(reader.typed(argument, substitute_type(pattern, {POINT: scope.point} | found)))
         match_type(pattern, values[-1].type, found)
     point, written = found.get(POINT, scope.point), len(values) - len(arguments)
+    if definition.has_labels and point == scope.point:
+        scope.require_labels(f"the definition of {what}", name)
     *sets, target = [None if one is None else on(point, one)(*values) for one in definition.sets] or [None]
     for place, members in enumerate(sets or [None] * len(arguments)):
         if members is None:
             refuse_vector(values[written + place], arguments[place])
+            if values[written + place].type == kind_named("samples", point):
+                require_range(reader, values[written + place], None, arguments[place])
         if (size := space_dimension(members)) is not None:
             values[written + place] = vector(reader, arguments[place], size).entries
         elif (

@@ -90,6 +90,8 @@ def binder(reader: Reader, node: Node) -> Term:
             word == "sum" and not is_series and as_vector(reader.term(body))
         ):
             inside = reader.term(body)
+            if word == "image":  # a member of a set has lost its own size, so it must have the usual one
+                reader.typed(body, inside.type)
         else:
             inside = reader.typed(body, REAL if word in ("sum", "prod", *_EXTREMES) else BOOL)
     if is_series:

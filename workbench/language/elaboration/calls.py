@@ -83,6 +83,7 @@ def call(reader: Reader, node: Node) -> Term:
             members = reader.term(argument)
             if element_type(members.type) is None:
                 raise mismatch(argument, members.type, "a set")
+            reader.scope.read_as_set(members.type, argument)
             return op(name, members) if name == "finite" else _countable(members)
         case "measurable", (argument,):
             return _measurable(reader, argument)
@@ -100,6 +101,8 @@ def _measurable(reader: Reader, argument: Node) -> Term:
     function = reader.term(argument)
     if function.type.name != "Fun":
         raise mismatch(argument, function.type, "a function or a set")
+    if reader.scope.in_definition:  # there it is said of the set, and would not follow a loss
+        reader.scope.read_as_set(function.type, argument)
     return learning.measurable(reader, function)
 
 

@@ -162,7 +162,8 @@ def read_definition(name: str, parser: Parser, scope: Scope) -> Definition:
     closed = tuple(
         None if one is None else reduce(lambda inner, x: lam(x, inner), arguments[::-1], one) for one in sets
     )
-    return Definition(Def(name, body), hidden, names, closed if any(one is not None for one in sets) else ())
+    kept = closed if any(one is not None for one in sets) else ()
+    return Definition(Def(name, body), hidden, names, kept, scope.has_labels and point == POINT)
 
 
 def _sets_no_condition(members: Term) -> bool:

@@ -105,6 +105,7 @@ class Elaborator:
                 index = node._replace(kind="number" if below.isdigit() else "name", text=below)
                 return sample_part(self, node, whole, index)
         if node.kind == "set" and not node.children and (element := element_type(wanted)) is not None:
+            scope.read_as_set(wanted, node)
             return build.listed_set(element, [])
         return None
 
@@ -241,6 +242,7 @@ class Elaborator:
             raise InputError(
                 f"bars go round a number, a set or a class, not {describe(inside.type)}", node.place
             )
+        self.scope.read_as_set(inside.type, node)
         return op("abs" if inside.type == REAL else "card", inside)
 
     def _conditional(self, node: Node) -> Term:

@@ -20,7 +20,7 @@ from ..model.randomness import Source
 from ..model.setting import BEST, HIDDEN, LEARNER, POINT, H, M, Setting, on
 from ..model.strictness import without_marks
 from ..model.vectors import use_of
-from ..syntax.names import FUNCTIONS, RANDOM_FUNCTIONS, is_indexed_by, stem, subscript
+from ..syntax.names import FUNCTIONS, RANDOM_FUNCTIONS, has_word_below, is_indexed_by, stem, subscript
 from ..syntax.tokens import Token
 from ..syntax.tree import Node, Role
 from .ambiguities import Doubts
@@ -68,6 +68,7 @@ class Scope:
     inferred: list[Formula] = field(default_factory=list)  # the declarations of those sequences
     free_indices: list[Node] = field(default_factory=list)  # at which they are read
     sizes: dict[Term, Term] = field(default_factory=dict)  # of the samples that are drawn beside S
+    has_labels: bool = False  # whether anything read so far speaks of points or labels
     _outcomes: set[Var] = field(default_factory=set)  # of all that `random` and `draw` have declared
     _ever_bound: set[str] = field(default_factory=set)
     _parameters: set[str] = field(default_factory=set)  # of the classes written out in the claim
@@ -122,12 +123,18 @@ class Scope:
             )
 
     def require_labels(self, what: str, node: Node) -> None:
+        self.has_labels = True
         if self.setting is not None and self.setting.loss is not None:
             raise InputError(
                 f"{what} speaks of points and labels, but with a `loss` hypotheses and examples are of any "
                 "kind; write `loss(h, z)`, or leave the loss out of `given`",
                 node.place,
             )
+
+    def read_as_set(self, type_: Type, node: Node) -> None:
+        """A hypothesis is a set of points only under the 0/1 loss."""
+        if type_ == set_type(self.point):
+            self.require_labels("`X`" if node.kind == "kind" else "a hypothesis that is used as a set", node)
 
     def for_this_loss(self, constant: Def) -> Term:
         """A definition in which R, Rhat and `loss` follow the setting."""
@@ -216,8 +223,7 @@ class Scope:
 
     def resolve(self, node: Node) -> Term:
         name = node.text
-        if name not in self.meanings or self.meanings[name].type.name != "Fun":
-            self._check_subscript(node)
+        self._check_subscript(node)
         if name in self.meanings:
             return self.context.abbreviated(self.meanings[name], node)
         if name in _CONSTANTS:
@@ -254,14 +260,17 @@ class Scope:
         return op("e") if name == "e" and not self.in_class else Var(name)
 
     def _check_subscript(self, node: Node) -> None:
-        for index in takewhile(lambda bound: bound != node.text, reversed(self._bound)):
-            if is_indexed_by(node.text, index):
-                raise InputError(
-                    f"`{node.text}` is one number and does not vary with `{index}`; "
-                    f"for a sequence, add `assume {stem(node.text)} in N -> R` "
-                    f"and write `{stem(node.text)}[{index}]`",
-                    node.place,
-                )
+        name, whole = node.text, stem(node.text)
+        kind = self.meanings[name].type if name in self.meanings else REAL
+        indices = list(takewhile(lambda bound: bound != name, reversed(self._bound)))
+        if kind.name == "Fun" and has_word_below(name, indices):
+            return
+        for index in (index for index in indices if is_indexed_by(name, index)):
+            advice = f"for a sequence, add `assume {whole} in N -> R` and write `{whole}[{index}]`"
+            if kind.name == "Fun":
+                advice = f"make `{index}` an argument, as in `{whole}({index})`, or choose another name"
+            what = "thing" if kind.name == "Fun" else "number"
+            raise InputError(f"`{name}` is one {what} and does not vary with `{index}`; {advice}", node.place)
 
     def check_readings(self) -> None:
         """Once all is read, refuse the text that still has two readings."""

@@ -172,7 +172,9 @@ def members_of(reader: Reader, node: Node) -> Term:
     scope = reader.scope
     if node.kind == "kind":
         scope.refuse_in_class("this kind of thing", node)
-        return _kind(reader, node)
+        everything = _kind(reader, node)
+        scope.read_as_set(everything.type, node)
+        return everything
     if is_number_set(reader, node):
         return build.function("x", REAL, _MEMBERSHIP[NUMBER_SETS[node.text]])
     if node.kind == "tuple" and len(node.children) == 2:
@@ -187,6 +189,7 @@ def members_of(reader: Reader, node: Node) -> Term:
             f"but this is {describe(members.type)}",
             node.place,
         )
+    scope.read_as_set(members.type, node)
     return members
 
 

@@ -175,6 +175,7 @@ class Definition:
     parameters: tuple[str, ...]
     # As functions of all the arguments: for each parameter and then for the value, its set, if that matters.
     sets: tuple[Term | None, ...] = ()
+    has_labels: bool = False  # whether it speaks of points or labels, and so cannot follow a general loss
 
 
 @dataclass(frozen=True)

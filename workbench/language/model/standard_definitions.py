@@ -17,7 +17,7 @@ def _relabelled() -> Definition:
     body = lam(i, op("ite", integer_range(1, M)(i), op("pair", point, h(point)), anything(EXAMPLE)))
     for variable, mark in ((h, WRITTEN_MARK), (S, WRITTEN_MARK), (M, HIDDEN_MARK)):
         body = function_of(variable, body, variable.name + mark)
-    return Definition(Def("relabelled", body), ("m",), ("S", "h"))
+    return Definition(Def("relabelled", body), ("m",), ("S", "h"), has_labels=True)
 
 
 def _measurable_class(has_loss: bool) -> Def:

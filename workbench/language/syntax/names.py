@@ -94,6 +94,12 @@ def is_indexed_by(name: str, index: str) -> bool:
     return bool(letters) and letters in below
 
 
+def has_word_below(name: str, indices: list[str]) -> bool:
+    """Whether the subscript is a word, as in `worst_gap`, and is not made of these indices."""
+    letters, stems = "".join(filter(str.isalpha, subscript(name))), set(map(stem, indices))
+    return len(letters) > 2 and canonical(letters) not in stems and not stems.issuperset(letters)
+
+
 def canonical(name: str) -> str:
     """One spelling for each name: `epsilon_1` is `eps_1`."""
     letters = stem(name)
