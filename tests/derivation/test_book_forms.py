@@ -6,7 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from workbench.cli import app
-from workbench.derivation.deriving import derive_now, shown_step
+from workbench.derivation.deriving import derive_now
+from workbench.derivation.showing import shown_step
 from workbench.language.elaboration.standalone import read_formula
 
 
@@ -25,6 +26,7 @@ from workbench.language.elaboration.standalone import read_formula
         ("m >= -p*log(p) - (1 - p)*log(1 - p)", "0 < p < 1", "p*log(1/p) + (1 - p)*log(1/(1 - p))"),
         ("m >= a*log(m) + log(4) - log(delta)", "m >= 1", "2*a*log(2*a) + 2*log(4/delta)"),
         ("m >= d - log(1/delta)", "delta > 2", "d + log(delta)"),
+        ("m + log(delta) >= log(delta)^2", "", "log(1/delta) + log(1/delta)^2"),
         ("m + log(x) >= d", "", "d - log(x)"),
         ("m >= d - log(delta)", "delta > 2", "d - log(delta)"),
         ("m >= log2(K) - log(delta)", "", "log2(K) + log(1/delta)"),
@@ -59,11 +61,15 @@ def test_the_latex_compiles(program, tmp_path):
     pdflatex = program("pdflatex")
     questions = [
         ("Pr[R(erm) > eps] <= delta", "--given", "finite H, realizable"),
+        ("bernstein", "--for", "eps", "--at", "v=0.01, M=1, m=1000, delta=0.05"),
+        ("occam",),
+        ("holdout",),
         ("hedge", "--at", "K=10, T=1000"),
         ("adaboost_consistent", "--at", "gamma=0.1, m=1000"),
     ]
     body = "".join(CliRunner().invoke(app, ["derive", *q, "--format", "latex"]).stdout for q in questions)
     assert r"\text{union bound}" in body and r"\sqrt{\frac{8 \log(K)}{T}}" in body
+    assert r"occam\_guarantee" in body and " eps" not in body
     head = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
     (tmp_path / "main.tex").write_text(rf"{head}{body}\end{{document}}", encoding="utf-8")
     arguments = [pdflatex, "-interaction=nonstopmode", "-no-shell-escape", "main.tex"]

@@ -22,12 +22,15 @@ def run(*arguments):
 
 @pytest.mark.slow
 def test_the_vc_bound_has_a_threshold_a_formula_and_a_claim_file(tmp_path):
-    result = derive("vc", at="d=10, eps=0.05, delta=0.05")
+    result = workbench.derive("vc", at="d=10, eps=0.05, delta=0.05", timeout=60)
     assert result.value == 452957 and "not at m = 452956" in result.at_values
-    assert "Cited" in result.message and "16*d/eps^2*log(16*d/eps^2)" in result.formula
+    assert (result.theorem, result.source) == (
+        "vc_guarantee",
+        None,
+    ) and "16*d/eps^2*log(16*d/eps^2)" in result.formula
     path = tmp_path / "derived.wb"
     path.write_text(result.claims, encoding="utf-8")
-    assert [claim.verdict for claim in workbench.check(path, jobs=1).claims] == ["proved"] * 3
+    assert [claim.verdict for claim in workbench.check(path, jobs=1, timeout=60).claims] == ["proved"] * 4
 
 
 @pytest.mark.parametrize(
@@ -89,7 +92,7 @@ def test_a_maximum_or_a_value_that_is_not_reached_is_no_minimum(monkeypatch):
 def test_compare_agrees_with_floating_point():
     rows = json.loads(run("compare", "--at", "eps=0.1, delta=0.05, d=3, K=8", "--json").stdout)["bounds"]
     sizes = {row["name"]: row["value"] for row in rows}
-    assert [row["status"] for row in rows] == ["proved"] * 3 + ["cited"] * 6
+    assert [row["status"] for row in rows] == ["proved"] * 6 + ["cited"] * 3
     assert sizes["realizable"] == math.ceil(10 * math.log(160))
     assert sizes["blumer"] == math.ceil(240 * math.log2(130))
 
@@ -99,7 +102,22 @@ def test_compare_agrees_with_floating_point():
     assert radius(sizes["mohri"]) <= 0.1 < radius(sizes["mohri"] - 1)
 
 
-@pytest.mark.parametrize("at", ["", "eps=0.1, delta=0.1", "eps=0.1, delta=0.1, x=1", "eps=2, delta=0.1, d=1"])
+@pytest.mark.slow
+def test_a_cited_bound_is_marked():
+    result = derive("blumer", at="d=3, eps=0.1, delta=0.05")
+    assert "Cited" in result.message and "Blumer" in result.source and result.theorem is None
+
+
+@pytest.mark.parametrize(
+    "at",
+    [
+        "",
+        "eps=0.1, delta=0.1",
+        "eps=0.1, delta=0.1, x=1",
+        "eps=2, delta=0.1, d=1",
+        "eps=0.1, m=9, delta=0.1, d=1",
+    ],
+)
 def test_compare_refuses_bad_values(at):
     assert run("compare", "--at", at).exit_code == 2
 

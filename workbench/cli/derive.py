@@ -31,7 +31,8 @@ def derive(
         str,
         typer.Argument(
             metavar="TARGET",
-            help="An inequality, a term to minimise, or a name such as realizable, uniform, vc, chernoff, "
+            help="An inequality, a term to minimise, or a name such as realizable, uniform, chebyshev, "
+            "hoeffding, bernstein, vc, rademacher, occam, holdout, chernoff, "
             "gradient_descent, hedge, adaboost or adaboost_consistent.",
         ),
     ],
@@ -74,12 +75,18 @@ def derive(
 def compare(
     at: Annotated[
         list[str] | None,
-        option("--at", "VALUES", "As in 'eps=0.05, delta=0.05, d=10'. K is the size of a finite class."),
+        option(
+            "--at",
+            "VALUES",
+            "As in 'eps=0.05, delta=0.05, d=10'. With m in the place of eps, radii are compared. Each bound "
+            "needs its measure: VC dimension d, class size K, variance v, range M, Rademacher complexity "
+            "c/sqrt(m), b bits, k candidates.",
+        ),
     ] = None,
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
 ) -> None:
-    """Set the sample sizes of the textbook bounds side by side."""
+    """Set the sample sizes, or the radii, of the textbook bounds side by side."""
     from ..derivation import book_sizes
     from ..report import derivation as report
 

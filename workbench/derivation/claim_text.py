@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from ..kernel import build
 from ..kernel.terms import Term, Var, replace
 from ..kernel.verdict import Proved
 from ..language.documents.drafts import parse_document
-from ..language.model.claims import Claim
+from ..language.model.claims import Claim, Document
 from ..language.printing.plain_text import to_text
 from ..runtime.budget import check_time
 from .isolating import Line
@@ -103,10 +103,22 @@ def _assume(premises: Sequence[Term], formula: Term) -> list[str]:
 
 def check_text(lines: list[str], conclusion: Term, lemma: str = "") -> Checked:
     text = "\n".join([lemma, *lines] if lemma else lines) + "\n"
+    claims, proofs = check_claims(text, {}, ())
+    if lemma:
+        del claims[0], proofs[0]
+    if proofs[0].statement.conclusion != conclusion:
+        raise Unchecked("the inequality reads differently once it is printed")
+    return Checked(text, tuple(claims), proofs[0])
+
+
+def check_claims(
+    text: str, earlier: Mapping[str, Outcome], used: Sequence[Document]
+) -> tuple[list[Claim], list[Proved]]:
+    """`earlier` and `used` are the claims and the definitions that the text has from the library."""
     claims: list[Claim] = []
-    outcomes: dict[str, Outcome] = {}
+    outcomes = dict(earlier)
     proofs: list[Proved] = []
-    for claim in parse_document(text, "derivation.wb").claims:
+    for claim in parse_document(text, "derivation.wb", used).claims:
         if not isinstance(claim, Claim):
             raise Unchecked(claim.fault.message)
         outcome = check_claim(claim, {name: outcomes[name] for name in named_in(claim) if name in outcomes})
@@ -118,8 +130,4 @@ def check_text(lines: list[str], conclusion: Term, lemma: str = "") -> Checked:
         claims.append(claim)
         proofs.append(outcome.proved)
         outcomes[claim.name] = outcome
-    if lemma:
-        del claims[0], proofs[0]
-    if proofs[0].statement.conclusion != conclusion:
-        raise Unchecked("the inequality reads differently once it is printed")
-    return Checked(text, tuple(claims), proofs[0])
+    return claims, proofs

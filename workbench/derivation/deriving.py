@@ -8,11 +8,10 @@ from dataclasses import replace as amended
 
 from ..faults import InputError
 from ..kernel import build
-from ..kernel.terms import Num, Op, Term, replace
+from ..kernel.terms import Num, Term, replace
 from ..kernel.theorem import assume
 from ..language.elaboration.standalone import read_formula
 from ..language.model.claims import Chain
-from ..language.operators import OPERATORS
 from ..language.printing.latex_printing import to_latex
 from ..language.printing.plain_text import to_text
 from ..runtime.pool import report_progress
@@ -20,12 +19,12 @@ from ..search.arithmetic.prover import prove
 from ..search.counterexamples.estimates import Unsupported
 from .claim_text import Checked, Unchecked, check_outright, check_solution
 from .evaluating import with_minimum, with_regions, with_value, without_value
-from .isolating import Line, Reason, solve
+from .isolating import Line, solve
 from .log_linear import solve_log_linear
 from .minimising import minimise
 from .question import Question, domain, read_question
 from .result import Derivation, DerivationStep
-from .sentences import escaped
+from .showing import shown_step
 from .side_conditions import Conditions, Stuck, opposite, seems_possible
 from .threshold import find_threshold
 
@@ -37,7 +36,10 @@ class _BrokenCondition(Exception):
 
 
 def derive_now(target: str, unknown: str | None, assumed: str, at: str) -> Derivation:
-    question = read_question(target, unknown, assumed, at)
+    return answer(read_question(target, unknown, assumed, at))
+
+
+def answer(question: Question) -> Derivation:
     name = question.unknown.name
     try:
         if question.minimise:
@@ -65,11 +67,13 @@ def derive_now(target: str, unknown: str | None, assumed: str, at: str) -> Deriv
     return _at_values(derivation, question)
 
 
-def sample_size(target: str, at: str) -> Derivation:
+def sample_size(target: str, unknown: str, at: str) -> Derivation:
     """The value alone, unless the target has a proof to be checked."""
-    question = read_question(target, None, "", at)
-    if question.target.links:
-        return derive_now(target, None, "", at)
+    question = read_question(target, unknown, "", at)
+    return answer(question) if question.target.links else value_alone(question)
+
+
+def value_alone(question: Question) -> Derivation:
     return _at_values(Derivation(question.unknown.name, ""), question)
 
 
@@ -233,19 +237,6 @@ def _described(
         claims=checked.text,
         settled=True,
     )
-
-
-def shown_step(formula: Term, reason: Reason, continues: bool = False) -> DerivationStep:
-    left, right = formula.children
-    name = formula.name if isinstance(formula, Op) else ""
-    sign = OPERATORS[name].latex if OPERATORS[name].signs else rf"\quad\text{{{name}}}\quad"
-    text = to_text(left), OPERATORS[name].text, to_text(right)
-    latex = to_latex(left), sign, to_latex(right)
-    if isinstance(reason, str):
-        return DerivationStep(reason, escaped(reason), text, latex, continues)
-    words, term = reason
-    latex_reason = f"{escaped(words)} ${to_latex(term)}$"
-    return DerivationStep(f"{words} {to_text(term)}", latex_reason, text, latex, continues)
 
 
 def _steps(question: Question, checked: Checked, lines: Sequence[Line]) -> tuple[DerivationStep, ...]:

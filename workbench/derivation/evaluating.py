@@ -44,8 +44,9 @@ def with_value(
     derivation: Derivation, question: Question, threshold: Threshold, *more: list[Part]
 ) -> Derivation:
     x, values, lower = question.unknown, question.values, derivation.kind == "lower"
-    small = [v for v, t in values.items() if v.name in SMALL_NAMES and decide(build.ge(t, 1), World())]
-    if lower and x.name in SMALL_NAMES and threshold.value is not None and threshold.value >= 1:
+    capped = [name for name in SMALL_NAMES if name != "eps" or question.target.is_risk]
+    small = [v for v, t in values.items() if v.name in capped and decide(build.ge(t, 1), World())]
+    if lower and x.name in capped and threshold.value is not None and threshold.value >= 1:
         small.append(x)
     vacuous = "The bound is vacuous: "
     notes: list[list[Part]] = [

@@ -23,15 +23,11 @@ from ..search.probability.events import probabilities
 from ..search.probability.probability_pool import UPPER
 from ..search.sums.linear_forms import polarities
 from .claim_text import Unchecked, check_text
-from .deriving import derive_now, shown_step
+from .deriving import derive_now
 from .result import Derivation, DerivationStep
+from .showing import shown_chain
 
 _SIZE = Var("K")
-_REASONS = {
-    "union_bound": "union bound",
-    "hoeffding": "Hoeffding's inequality",
-    "markov": "Markov's inequality",
-}
 
 
 def derive_guarantee(text: str, unknown: str | None, assume: str, at: str, given: str) -> Derivation:
@@ -124,6 +120,5 @@ def _claims(
 def _shown(steps: Sequence[Step]) -> Iterator[DerivationStep]:
     """Only the first chain is set as one; the others are given link by link."""
     for position, step in enumerate(steps):
-        for index, link in enumerate(step.links if isinstance(step, Chain) else ()):
-            reason = ", ".join(_REASONS.get(reference.name, reference.name) for reference in link.by)
-            yield shown_step(link.formula.term, reason or "arithmetic", continues=index > 0 and position == 0)
+        if isinstance(step, Chain):
+            yield from shown_chain(step, is_joined=position == 0)

@@ -63,13 +63,16 @@ def limits_on(x: Var, formulas: Iterable[Term]) -> list[Term]:
     return [part for formula in formulas for part in build.conjuncts(formula) if x in part.free]
 
 
-def read_question(text: str, unknown_text: str | None, assume: str, at: str) -> Question:
+def read_question(
+    text: str, unknown_text: str | None, assume: str, at: str, stated: Target | None = None
+) -> Question:
+    """`stated` is what the library says, for a target that starts from one of its theorems."""
     name = text.strip()
     if name not in TARGETS and re.fullmatch(r"[\w-]*", name):
         close = "".join(f" Did you mean {other}?" for other in get_close_matches(name, TARGETS, 1))
         raise InputError(f"{name!r} is neither an inequality nor one of {', '.join(TARGETS)}.{close}")
     numbers = [*read_values(at), canonical((unknown_text or "").removeprefix("\\"))]
-    name, target = (name, TARGETS[name]) if name in TARGETS else ("bound", Target(text))
+    name, target = (name, stated or TARGETS[name]) if name in TARGETS else ("bound", Target(text))
     minimise = _is_term(target.text)
     claim = read_claim(f"{target.text} >= 0" if minimise else target.text, assume, numbers=numbers)
     inequality = claim.show.term

@@ -29,6 +29,7 @@ class Derivation(Displayed):
     kind: str | None = None
     formula: str | None = None
     steps: tuple[DerivationStep, ...] = ()
+    setting: tuple[str, ...] = ()  # the lines `given`, `random` and `draw` of the theorem
     assumptions: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()  # what the steps need beyond the assumptions
     latex_premises: tuple[str, ...] = ()  # the assumptions and the conditions
@@ -38,6 +39,8 @@ class Derivation(Displayed):
     intervals: tuple[tuple[int | str | None, int | str | None], ...] | None = None
     minimum: str | None = None  # the least value of a term
     source: str | None = None  # for a cited bound
+    theorem: str | None = None  # the library's claim that assumes the inequality
+    guarantee: str | None = None  # what that claim shows
     at_values: str | None = None  # a sentence on what holds at the given numbers
     notes: tuple[str, ...] = ()
     latex_remarks: tuple[str, ...] = ()  # `at_values` and the notes

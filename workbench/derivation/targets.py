@@ -1,6 +1,7 @@
 """The bounds that `derive` knows by name, in the claim language.
 
-Those with a proof have it checked on every run. The cited ones are in cited.toml.
+Those with `links` have their proof checked on every run. Those with a `theorem` take their statement from the
+library. The cited ones are in cited.toml.
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ class Link(NamedTuple):
 class Target:
     """What to solve or minimise. With `links`, it is `tail <= delta`, for a tail bound with K = |H|."""
 
-    text: str
+    text: str = ""
     assume: str = ""
     given: str = ""
     probability: str = ""
@@ -30,8 +31,10 @@ class Target:
     links: tuple[Link, ...] = ()  # the chain from `probability` up to the tail bound
     guarantee: str = ""  # what then holds with probability at least 1 - delta
     source: str = ""
-    size: str = ""  # the name by which a guarantee measures the class
+    measures: tuple[str, ...] = ()  # what `compare` needs a value for, beside the accuracy and delta
     unknown: str | None = None  # what to solve for, unless the user says otherwise
+    is_risk: bool = True  # whether eps measures a risk, and so says nothing from 1 on
+    theorem: str = ""  # the library's claim that gives the text, the assumptions and the guarantee
 
 
 def _cited() -> dict[str, Target]:
@@ -42,7 +45,7 @@ def _cited() -> dict[str, Target]:
             "; ".join(filter(None, (_VC, entry.get("assume")))),
             guarantee=entry["guarantee"],
             source=entry["source"],
-            size="d",
+            measures=("d",),
         )
         for name, entry in entries.items()
     }
@@ -53,6 +56,7 @@ _VC = "d in N; d >= 1; m in N; m >= 1; 0 < eps < 1; 0 < delta < 1"
 _ROUNDS = "T in N; T >= 1"
 _EDGE = "0 < gamma <= 1/2"
 _BOOK = "Shalev-Shwartz and Ben-David, Understanding Machine Learning"
+_NETWORKS = "Anthony and Bartlett, Neural Network Learning"
 _UNION = "union bound"
 _HOEFFDING = "Hoeffding's inequality"
 _COUNT = "add up equal terms"
@@ -73,7 +77,7 @@ TARGETS = {
         ),
         "R(erm) <= eps, if realizable",
         _BOOK,
-        "K",
+        ("K",),
     ),
     "uniform": Target(
         "2*K*exp(-2*m*eps^2) <= delta",
@@ -88,7 +92,7 @@ TARGETS = {
         ),
         "abs(R(h) - Rhat(h)) <= eps for all h",
         _BOOK,
-        "K",
+        ("K",),
     ),
     "agnostic": Target(
         "2*K*exp(-m*eps^2/2) <= delta",
@@ -108,7 +112,7 @@ TARGETS = {
         ),
         "R(erm) <= R(best) + eps",
         _BOOK,
-        "K",
+        ("K",),
     ),
     "coordinates": Target("(d - 1)*2^(-m) <= delta", "d in N; d >= 2; m in N; m >= 1; delta > 0"),
     "chernoff": Target("exp(-s*eps + s^2/(8*m))", "m > 0; eps > 0; s > 0"),
@@ -120,5 +124,22 @@ TARGETS = {
     "adaboost_consistent": Target(
         "exp(-2*gamma^2*T) < 1/m", f"{_ROUNDS}; {_EDGE}; m in N; m >= 1", unknown="T"
     ),
+    "chebyshev": Target(theorem="chebyshev_guarantee", measures=("v",)),
+    "hoeffding": Target(theorem="hoeffding_guarantee", measures=("M",)),
+    "bernstein": Target(theorem="bernstein_guarantee", measures=("v", "M")),
+    "rademacher": Target(theorem="rademacher_guarantee", measures=("c",)),
+    "occam": Target(theorem="occam_guarantee", measures=("b",)),
+    "holdout": Target(theorem="holdout_guarantee", measures=("k",)),
+    "vc": Target(
+        theorem="vc_guarantee",
+        measures=("d",),
+        source="Abu-Mostafa, Magdon-Ismail and Lin, Learning from Data",
+    ),
+    "vc_sauer": Target(
+        theorem="vc_sauer_guarantee",
+        measures=("d",),
+        source=f"Vapnik and Chervonenkis, with Sauer's lemma, in {_NETWORKS}",
+    ),
+    "anthony_bartlett": Target(theorem="anthony_bartlett_guarantee", measures=("d",), source=_NETWORKS),
     **_cited(),
 }

@@ -95,6 +95,8 @@ def with_logs_positive(expression: Expr, is_small: Callable[[Expr], bool]) -> Ex
     def rewritten(part: Expr) -> Expr:
         if not part.args:
             return part
+        if part.is_Pow and part.exp.is_even and called(part.base) in LOGS and is_small(part.base.args[0]):
+            return inverted(part.base) ** part.exp
         if not part.is_Add:
             return turned(part.func(*map(rewritten, part.args)))
         total = [summand for summand in part.args if rewritten(summand) == summand]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..derivation.book_sizes import SampleSize
 
 _NOT_IN_JSON = ("latex_premises", "latex_remarks", "claims", "symbols")
+_WIDEST = 72  # a longer formula does not push the other reasons out
 _ORDER = "Each inequality follows from the one below it."
 
 
@@ -25,6 +26,9 @@ def derivation_json(result: Derivation) -> dict[str, object]:
 
 
 def write_derivation(console: Console, result: Derivation) -> None:
+    for setting in result.setting:
+        word, _, rest = setting.partition(" ")
+        write(console, rest, f"{word.title()}: ")
     for label, parts in (("Assume: ", result.assumptions), ("Side conditions: ", result.conditions)):
         if parts:
             write(console, "; ".join(parts), label)
@@ -35,11 +39,11 @@ def write_derivation(console: Console, result: Derivation) -> None:
         links = [(f"  {step.text[1]} {step.text[2]}", step.reason) for step in chain]
         rows += [(chain[0].text[0], ""), *links, ("", "")]
     rows += [(step.formula, step.reason) for step in result.steps[len(chain) :]]
-    width = max((len(formula) for formula, reason in rows if reason), default=0)
+    width = max((len(formula) for formula, reason in rows if reason and len(formula) <= _WIDEST), default=0)
     if rows and (result.assumptions or result.conditions):
         console.print()
     for formula, reason in rows:
-        line = f"  {formula.ljust(width + 2) if reason else formula}" if formula else ""
+        line = f"  {formula.ljust(width) + '  ' if reason else formula}" if formula else ""
         console.print(Text.assemble(harmless(line), (harmless(reason), "dim")), soft_wrap=True)
     if rows:
         console.print()
@@ -55,16 +59,18 @@ def _remarks(result: Derivation) -> list[str]:
 def write_comparison(console: Console, rows: Sequence[SampleSize]) -> None:
     from flint import fmpz
 
-    heading = ("bound", "m", "status", "with probability at least 1 - delta")
-    cells = [
-        (r.name, "?" if r.value is None else str(fmpz(r.value)), r.status or "open", r.guarantee)
-        for r in rows
-    ]
+    heading = ("bound", rows[0].unknown, "status", "with probability at least 1 - delta")
+    values = [str(fmpz(row.value)) if isinstance(row.value, int) else row.value or "?" for row in rows]
+    cells = [(r.name, value, r.status or "open", r.guarantee) for r, value in zip(rows, values, strict=True)]
     write_table(console, [heading, *cells])
     for row in rows:
         console.print()
         write(console, row.inequality, f"{row.name}: ")
-        write(console, row.source, "  Source: ")
+        if row.theorem is not None:
+            write(console, row.assumptions, "  Assume: ")
+            write(console, row.theorem, "  Claim: ")
+        if row.source:
+            write(console, row.source, "  Source: ")
         if row.value is None or "vacuous" in row.message:
             write(console, row.message, "  ")
 
@@ -75,11 +81,14 @@ def as_latex(result: Derivation) -> str:
     if result.latex_premises:
         lines.append(f"Let {', '.join(f'${premise}$' for premise in result.latex_premises)}.")
     blocks: list[list[str]] = [[]]
+    has_chain = any(step.continues for step in result.steps)
     for before, step in zip((None, *result.steps), result.steps, strict=False):
         if before is not None and before.continues and not step.continues:
             blocks.append([])
         left, relation, right = step.latex
         row = f"  {'' if step.continues else left} &{relation} {right}"
+        if before is None and has_chain and len(step.formula) > _WIDEST:
+            row = f"  &{left} \\\\\n  &{relation} {right}"
         blocks[-1].append(rf"{row} && \text{{{step.latex_reason}}}")
     for block in blocks:
         if block is blocks[-1] and len(block) > 1 and result.kind != "minimum":

@@ -31,6 +31,7 @@ _COURSE = (
     "rademacher",
     "model_selection",
     "beyond_classes",
+    "guarantees",
 )
 
 
