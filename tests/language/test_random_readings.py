@@ -59,6 +59,7 @@ def test_a_mean_is_assumed_to_exist_only_where_it_is_needed(assumption, guard):
 
 _DEFINITIONS = """
 define fit(h in hypotheses, T in samples) = Rhat(h, T)
+define first(h in hypotheses, F in R -> samples) = Rhat(h, F(1))
 define err(h in hypotheses) = P[u, v: h(u) != v]
 define twice(h in hypotheses) = 2*err(h)
 define nice(h in hypotheses) = measurable(h)
@@ -91,6 +92,7 @@ _LOSS = "given H, loss in [0, 1] | assume h in H; g in H"
         ("assume g_ijk in R -> R | show forall i, j, k in N: g_ijk(1) > 0", "does not vary with"),
         ("let one_side(u) = u | show sum(i in 1..n: one_side(i)) >= 0", None),
         (f"{_SAMPLES} | show E[sup(T in {{V for k in 1..2}}: Rhat(h, T))] = R(h)", "size of its own"),
+        (f"{_SAMPLES} | let F(k) = V | show E[first(h, F)] = R(h)", "size of its own"),
         ("given H | assume h in H; T in 1..n -> examples | show fit(h, T) = 0", "declared on other sets"),
     ],
 )

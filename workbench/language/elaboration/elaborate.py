@@ -10,6 +10,7 @@ from ...kernel.terms import Def, Lam, Num, Term, Var, op
 from ..model.dimensions import compare, finiteness
 from ..model.kinds import SEQUENCE, describe, element_type, is_kind, kind_named
 from ..model.setting import D, on
+from ..model.strictness import without_marks
 from ..model.vectors import is_built_in
 from ..operators import CONNECTIVES
 from ..syntax.factors import meant_function
@@ -65,7 +66,7 @@ class Elaborator:
         if result is None:
             result = self.term(node)
         if result.type == wanted:
-            if self.scope.sizes and is_kind("samples", wanted):
+            if self.scope.sizes:
                 self._require_usual_size(result, node)
             return result
         if (point := vector_terms.converted(result, wanted)) is not None:
@@ -86,7 +87,11 @@ class Elaborator:
         raise mismatch(node, result.type, wanted, advice)
 
     def _require_usual_size(self, sample: Term, node: Node) -> None:
-        size = own_size(self, sample)
+        """Of a sample, or of the samples that a written-out function gives."""
+        sample = without_marks(sample)
+        while isinstance(sample, Lam) and not is_kind("samples", sample.type):
+            sample = build.open_function(sample)[1]
+        size = own_size(self, sample) if is_kind("samples", sample.type) else None
         if size is not None and size != self.scope.context.current.values.get("m"):
             raise InputError(
                 "a sample of `m` examples must stand here, but this one has a size of its own", node.place

@@ -239,6 +239,12 @@ def abstraction(out: Writer, term: Lam) -> Printed:
     if members is not None and (members or term.parameter == REAL):
         return Printed(out.listed(members))
     variable, body = opened(term)
+    match body:
+        case Op("ite", (chosen, App(Var() as source, i), App(Var() as sample, j))) if i == j == variable:
+            if is_kind("samples", term.type):
+                return out.call(
+                    "replaced", out.commas([sample, reduced(function_of(variable, chosen)), source])
+                )
     if body.type != BOOL:
         with out.within(variable):
             return out.style.layouts["function"](out, out.declaration(variable), body)
