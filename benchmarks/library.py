@@ -41,7 +41,7 @@ def _seconds(tree: Path, *arguments: str) -> float:
     return perf_counter() - start
 
 
-def _beside_the_baseline(scratch: Path) -> Iterator[str]:
+def _beside_the_baseline(scratch: Path, whole: float) -> Iterator[str]:
     archive = subprocess.check_output(["git", "archive", BASELINE], cwd=_ROOT)
     subprocess.run(["tar", "-x", "-C", scratch], input=archive, check=True)
     for tree in (scratch, _ROOT):
@@ -52,6 +52,7 @@ def _beside_the_baseline(scratch: Path) -> Iterator[str]:
     ]
     old, new = map(median, zip(*times, strict=True))
     yield f"its chapters anew: {new:.1f} s, against {old:.1f} s at {BASELINE}: {against(old / new, 1)}"
+    yield f"the first run, against those chapters at {BASELINE}: {against(old / whole, 1 / 4)}"
 
 
 def _edited(scratch: Path) -> Iterator[str]:
@@ -79,4 +80,4 @@ def run() -> Iterator[str]:
         again = median(_seconds(_ROOT, "check") for _ in range(_ROUNDS))
         yield f"the first run: {first:.1f} s; again: {again:.2f} s, {against(first / again, 10)}"
         yield from _edited(Path(folder))
-        yield from _beside_the_baseline(Path(folder))
+        yield from _beside_the_baseline(Path(folder), first)

@@ -13,12 +13,14 @@ import workbench
 
 FOLDER = Path(__file__).parent / "cases"
 SLOW = (
+    "any_loss",
     "easy_steps",
     "models",
     "general_proofs",
     "inequalities",
     "inequalities_hard",
     "more_proofs",
+    "random_variables",
     "unaided_variants",
     "vectors",
 )

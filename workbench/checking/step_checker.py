@@ -18,7 +18,7 @@ from ..kernel.terms import Lam, Op, Term, Var, replace
 from ..kernel.theorem import Theorem, cite, conjoin, detach, discharge, named
 from ..language.model.claims import FURTHER_RULES, INEQUALITIES, RULES, Chain, Cite, Claim, Formula, Reference
 from ..language.model.dimensions import as_comparison, compare
-from ..language.model.setting import POINT, has_probability
+from ..language.model.setting import LOSS, POINT, ZERO_ONE, has_probability, on
 from ..language.operators import RELATION_WITH, SIGNS_OF
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample, StepState
@@ -235,6 +235,8 @@ class StepChecker:
         values: dict[Var, Term] = {}
         lemma = Lemma(name, proved, values, self._point(formula, reference, proved.statement))
         own = variables(lemma.statement.parts)
+        if on(lemma.point, LOSS) in own and self.claim.setting and self.claim.setting.loss is None:
+            values[on(lemma.point, LOSS)] = on(lemma.point, ZERO_ONE)
         for wanted, value in reference.values:
             variable = next((v for v in own if (v.name, v.type) == (wanted, value.type)), None)
             if variable is None:

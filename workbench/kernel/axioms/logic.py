@@ -6,7 +6,7 @@ from ..axiom import Axiom
 from ..build import conj, eq, forall, implies, is_natural, negate, open_function, unfolded
 from ..evaluate import decide
 from ..sorts import REAL, KernelError, set_type
-from ..terms import Op, Term, Var, lam, op, replace
+from ..terms import Op, Term, Var, lam, op, replace, subterms
 from ..theorem import rule
 from ..worlds import World
 from .notation import Y, g, n, u, x
@@ -67,6 +67,9 @@ def definition(term: Term) -> Term:
 @rule
 def calculation(formula: Term) -> Term:
     """A formula that exact or ball arithmetic finds true without the value of any variable."""
-    if decide(formula, World()) is not True:
+    truth = decide(formula, World())
+    if truth is None and any(isinstance(part, Op) and part.name == "coin" for part in subterms(formula)):
+        truth = decide(formula, World(ordered=True))  # the event may look at the order of the draws
+    if truth is not True:
         raise KernelError("calculation does not show this formula")
     return formula

@@ -49,7 +49,7 @@ def with_dense_parts(facts: Facts) -> Facts:
             found.append(across(witness(fact.formula), fact, forwards=True))
             if fact.formula == on(members.type.args[0].args[0], MEASURABLE_CLASS.body)(members):
                 losses = detach(measurable_errors(members), fact)
-                found.append(across(witness(losses.formula), losses, forwards=True))
+                found += losses, across(witness(losses.formula), losses, forwards=True)
     return with_facts(facts, found)
 
 
