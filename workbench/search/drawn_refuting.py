@@ -7,12 +7,14 @@ from dataclasses import replace
 from functools import partial
 
 from ..kernel import terms
-from ..kernel.build import FALSE, conj
+from ..kernel.axioms.logic import rewrite
+from ..kernel.build import FALSE, TRUE, conj
 from ..kernel.evaluate import decide
+from ..kernel.smt import conclude
 from ..kernel.sorts import BOOL
 from ..kernel.statement import Statement
 from ..kernel.terms import Bound, Lam, Op, Term, Var, op, subterms
-from ..kernel.theorem import Theorem
+from ..kernel.theorem import Theorem, assume
 from ..kernel.worlds import World
 from ..language.model.setting import (
     LOSS,
@@ -31,11 +33,12 @@ from .caching import per_job
 from .counterexamples.confirming import Confirmer
 from .counterexamples.drawn.recognising import is_about_measure
 from .counterexamples.estimates import Unsupported
+from .counterexamples.models.plans import is_unbounded
 from .counterexamples.numbers import refute
 from .counterexamples.opening import open_failure
 from .counterexamples.proposals import Effort
 from .counterexamples.worlds.in_setting import Found, refute_in_a_world
-from .facts import Facts, introduce
+from .facts import Facts, all_proved, introduce
 from .methods.written_out import written_out
 from .probability.finite_means import from_values
 from .probability.measurability import measurable_in_a_finite_world
@@ -113,10 +116,24 @@ def _in_a_plan(
 
 
 def _proved_in(world: World, goal: Term, facts: Facts) -> Theorem | None:
+    if (shorter := _without_sure_parts(world, goal, facts)) is not None:
+        return shorter
     has_values = stays_whole(goal) or uses(_EVALUATED, goal, under_binders=True)
     prove = partial(proved_at_values, "full")
     theorem = from_values(world, prove, goal, facts) if has_values else prove(goal, facts)
     return theorem if theorem is not None and decide(conj(*theorem.hypotheses), world) else None
+
+
+def _without_sure_parts(world: World, goal: Term, facts: Facts) -> Theorem | None:
+    """What an event says of all numbers, whatever the outcome, is proved. The rest is then evaluated."""
+    inside = subterms(*(chance.args[1] for chance in uses(["prob"], goal)))
+    parts = tuple(dict.fromkeys(part for part in inside if is_unbounded(part) and not part.loose))
+    if not parts or not decide(rest := terms.replace(goal, dict.fromkeys(parts, TRUE)), world):
+        return None
+    proofs = all_proved(_proved_in(world, part, facts) for part in parts)
+    if proofs is None:
+        return None
+    return conclude(goal, [assume(rest), rewrite(goal, parts, (TRUE,) * len(parts)), *proofs])
 
 
 def _with_the_usual_loss(statement: Statement, original: Statement, effort: Effort) -> Found:

@@ -17,7 +17,7 @@ import numpy as np
 
 from ....kernel.build import COMPARISONS, TRUE, conjuncts, range_ends
 from ....kernel.evaluate import places_read
-from ....kernel.sorts import BINDERS, BOOL, REAL, Type
+from ....kernel.sorts import BINDERS, BOOL, REAL, Type, function_type
 from ....kernel.terms import App, Bound, Def, Lam, Num, Op, Term, Var, shift
 from ....language.model.kinds import SEQUENCE
 from ....language.model.setting import HYPOTHESIS, POINT, SAMPLE, H
@@ -347,6 +347,8 @@ class Arrays:
             return _evenly(a.count * b.count, lambda j: (a.outcome(j // b.count), b.outcome(j % b.count)))
         if kind == SAMPLE:
             return self._in_order(Draws(lambda _: self._all(kind.args[1]), domain.reach))
+        if kind == function_type(REAL, POINT):
+            return self._in_order(Draws(lambda _: self._all(POINT), domain.places[-1]))
         if kind == SEQUENCE:
             return self._in_order(Draws(lambda _: _evenly(3, lambda j: j - 1.0), domain.places[-1]))
         raise Unsupported

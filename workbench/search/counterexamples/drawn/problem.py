@@ -84,7 +84,8 @@ _FORMULAS = (
     _a * op("abs", _u - _c) + _b,
 )
 _RULES = ("least training error", "first example", "least total score", "greatest training error")
-LEARNERS = (LEARNER.type, function_type(REAL, LEARNER.type))
+FAMILY = function_type(REAL, LEARNER.type)
+LEARNERS = (LEARNER.type, FAMILY, function_type(SEQUENCE, LEARNER.type))  # the last ignores its index
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,9 @@ class Problem:
             v.type in LEARNERS for v in self.aim.free
         )
         self._in_series = {v for part in uses(["inf"], *parts) if as_series(part) for v in part.free}
+        throughout = (p for p in self.given if _is_range(p) and not uses(["int"], p, under_binders=True))
+        self._bounded_throughout = {v for part in throughout for v in part.free}  # at negative numbers too
+        self._padded = dict(filter(None, map(_padded, self.given)))
         self.spoken_of = {v for part in (*self.given, self.aim, *self.defined.values()) for v in part.free}
 
     def _without_equations(self, parts: list[Term]) -> list[Term]:
@@ -235,8 +239,9 @@ class Problem:
         for variable in self.variables:
             form = _form(variable, plan.form, self.dimension(plan)) if self._takes_form(variable) else None
             if variable.type == SEQUENCE and variable in self._in_series:
-                form = lam(_i, Var(f"{variable.name} a") * Num(Fraction(1, 2 + plan.form)) ** _i)
-            if form is not None:
+                power = op("abs", _i) if variable in self._bounded_throughout else _i
+                form = lam(_i, Var(f"{variable.name} a") * Num(Fraction(1, 2 + plan.form)) ** power)
+            if (form := self._padded.get(variable, form)) is not None:
                 found[variable] = replace(form, {LOSS: loss, **sizes})
         return {v: term for v, term in found.items() if v in self.variables} | sizes
 
@@ -250,7 +255,7 @@ class Problem:
 
 def rule_of(learner: Var, form: int) -> str:
     """What it chooses by. The members of a family must be able to differ."""
-    return _RULES[form if learner.type == LEARNER.type else 1 + form % 2]
+    return _RULES[1 + form % 2 if learner.type == FAMILY else form]
 
 
 def marks_of(function: Var) -> Var:
@@ -258,17 +263,23 @@ def marks_of(function: Var) -> Var:
     return Var(f"{function.name} marks", function_type(POINT, REAL))
 
 
+def count_of_marks(function: Var, points: Term, length: int) -> Term:
+    """So does a function of a sequence of points."""
+    marks = (marks_of(function)(points(i + 1)) for i in range(max(1, min(length, LONGEST_TABLE))))
+    return reduce(add, (indicator(op("gt", mark, 0)) for mark in marks))
+
+
 def scores_of(learner: Var) -> Var:
     """The table by which a learner chooses. A family of learners has one for each member."""
     table = function_type(HYPOTHESIS, POINT, REAL)
-    return Var(f"{learner.name} score", table if learner.type == LEARNER.type else function_type(REAL, table))
+    return Var(f"{learner.name} score", function_type(REAL, table) if learner.type == FAMILY else table)
 
 
 def _form(variable: Var, form: int, dimension: int) -> Term | None:
     kind, j = variable.type, Var("j")
     if kind in LEARNERS:
-        is_family = kind != LEARNER.type
-        table = scores_of(variable)(*[j] * is_family)(_h)
+        j = Var("j", kind.args[0])
+        table = scores_of(variable)(*[j] * (kind == FAMILY))(_h)
         score = {
             "least training error": _over_sample(LOSS(_h, S(_i))),
             "greatest training error": -_over_sample(LOSS(_h, S(_i))),
@@ -276,7 +287,7 @@ def _form(variable: Var, form: int, dimension: int) -> Term | None:
             "least total score": _over_sample(table(op("fst", S(_i)))),
         }[rule_of(variable, form)]
         learner = lam(M, lam(S, FIRST_LEAST(ALL_ROWS, lam(_h, score))))
-        return lam(j, learner) if is_family else learner
+        return learner if kind == LEARNER.type else lam(j, learner)
     is_family = kind == function_type(REAL, SEQUENCE) and is_named_as_function(variable)
     kind = kind.args[1] if is_family else kind
     if kind.name != "Fun" or kind.args[1] != REAL:
@@ -290,6 +301,8 @@ def _form(variable: Var, form: int, dimension: int) -> Term | None:
     elif x.type == SAMPLE:
         x = Var("T", SAMPLE)
         argument = _over_sample(indicator(op("gt", marks_of(variable)(op("fst", x(_i))), 0)))
+    elif x.type == function_type(REAL, POINT):
+        argument = count_of_marks(variable, x, dimension)
     elif x.type.name == "Pair" and x.type.args[0] == REAL:
         argument = op("fst", x)
     elif x.type == REAL and is_named_as_function(variable):
@@ -299,6 +312,17 @@ def _form(variable: Var, form: int, dimension: int) -> Term | None:
     named = {p: Var(f"{variable.name} {p.name}") for p in (_a, _b, _c)}
     function = lam(x, replace(_FORMULAS[form], {_u: argument, **named}))
     return lam(j, function) if is_family else function
+
+
+def _padded(formula: Term) -> tuple[Var, Term] | None:
+    """For a sequence that is prescribed wherever a condition fails: one that is constant elsewhere."""
+    match formula:
+        case Op(
+            "forall", (Lam(_, Op("ite", (condition, _, Op("eq", (App(Var() as v, Bound(0)), filler))))),)
+        ):
+            if v.type == SEQUENCE and v not in condition.free | filler.free:
+                return v, Lam(REAL, op("ite", condition, Var(f"{v.name} a"), filler), "i")
+    return None
 
 
 def _over_sample(summand: Term) -> Term:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import count, islice
 
 from ....kernel import terms
-from ....kernel.build import open_function, variables
+from ....kernel.build import TRUE, open_function, variables
 from ....kernel.sorts import BOOL, REAL, Type
 from ....kernel.terms import Lam, Num, Term, Var, subterms
 from ....kernel.verdict import Refuted
@@ -20,10 +20,10 @@ from ....language.printing.plain_text import to_text
 from ....results import Counterexample, Rows
 from ...shapes import is_op, uses
 from ..describing import describe, number_text, value_text
-from ..models.plans import unfolded
+from ..models.plans import is_unbounded, unfolded
 from ..models.unknowns import tidied
 from ..opening import open_failure
-from .problem import LEARNERS, marks_of, rule_of, scores_of
+from .problem import FAMILY, LEARNERS, count_of_marks, marks_of, rule_of, scores_of
 from .staging import Stage, Thing
 from .unknowns import Path
 
@@ -31,7 +31,12 @@ _MOST_COLUMNS = 8
 
 
 def describe_stage(refuted: Refuted, stage: Stage) -> Counterexample:
-    shown, drawing = describe(refuted, stage.unknowns.problem.original, unfolded), _Drawing(refuted, stage)
+    original = stage.unknowns.problem.original
+    # What is assumed of all numbers cannot be evaluated, but it was proved.
+    assumed = (unfolded(terms.replace(part, refuted.terms)) for part in original.assumptions)
+    proved = dict.fromkeys(filter(is_unbounded, assumed), TRUE)
+    shown = describe(refuted, original, lambda side: terms.replace(unfolded(side), proved))
+    drawing = _Drawing(refuted, stage)
     return replace(
         shown,
         values=tuple(drawing.values.items()),
@@ -111,6 +116,18 @@ class _Drawing:
             body = terms.replace(body, dict.fromkeys(uses(["sum"], body), Var("u")))
             self.values[f"{name}(T)"] = to_text(tidied(body))
             self.sentences.append(f"In {name}(T), u is how many examples of T are in {{{marked}}}.")
+        elif marks_of(variable) in self._stage.things:
+            marks = self._stage.things[marks_of(variable)]
+            marked = ", ".join(self._text(x, POINT, ()) for x, mark in marks.items() if mark > 0)
+            x, body = open_function(self._stage.unknowns.formulas[variable])
+            numbers = {v: Num(n) for v, n in self._stage.things.items() if v.type == REAL}
+            body = terms.replace(
+                body, {count_of_marks(variable, x, self._stage.unknowns.dimension): Var("k")}
+            )
+            self.values[f"{name}({x.name})"] = to_text(tidied(terms.replace(body, numbers)))
+            self.sentences.append(
+                f"In {name}({x.name}), k is how many entries of {x.name} are in {{{marked}}}."
+            )
         else:
             x, body = open_function(value)
             if isinstance(body, Lam):
@@ -125,7 +142,7 @@ class _Drawing:
         if (scores := self._stage.things.get(scores_of(variable))) is None:
             return
         tables = {name: scores}
-        if variable.type != LEARNER.type:
+        if variable.type == FAMILY:
             tables = {f"{name}[{j}]": scores[j] for j in self._places(scores, (scores_of(variable),))}
         for label, table in tables.items():
             rows = [(f"{label}'s score", *self._names)]
