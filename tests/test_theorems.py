@@ -21,9 +21,9 @@ LECTURE = {
     "proved": """finite_realizable uniform_convergence finite_agnostic model_selection finite_precision
         c_programs vc_coordinates vc_linear_10 sine_on_powers constant_one_example parity_one_example
         thresholds_pac intervals_pac rectangles_pac interval_unions_fail hoeffding_inequality vc_finite
-        vc_sine vc_linear no_free_lunch_small no_free_lunch coordinate_m0 sauer_bound""",
+        vc_sine vc_linear no_free_lunch_small no_free_lunch coordinate_m0 sauer_bound
+        fundamental_theorem""",
     "refuted": "finite_precision_44 sine_on_integers finite_realizable_as_printed finite_agnostic_as_printed",
-    "conditional": "fundamental_theorem",
 }
 ALGORITHMS = [
     "cauchy_schwarz_inequality",
@@ -36,6 +36,27 @@ ALGORITHMS = [
     "gradient_descent",
     "vc_halfspaces",
     "vc_union",
+]
+PROBABILITY = [
+    "chebyshev_inequality",
+    "variance_of_sum",
+    "hoeffding_general",
+    "chernoff_upper",
+    "bernstein_inequality",
+    "mcdiarmid_inequality",
+    "maximal_inequality",
+    "massart_lemma",
+    "symmetrisation",
+    "contraction_lemma",
+    "rademacher_bound",
+    "rademacher_linear",
+    "vc_inequality",
+    "occam_bound",
+    "structural_risk_minimisation",
+    "holdout_selection",
+    "compression_bound",
+    "stability_generalises",
+    "pac_bayes",
 ]
 
 
@@ -60,9 +81,13 @@ def test_the_library():
     assert [name for name, result in results.items() if not result.as_expected()] == []
     wanted = {name: verdict for verdict, names in LECTURE.items() for name in names.split()}
     assert {name: results[name].verdict for name in wanted} == wanted
-    assert {results[name].verdict for name in ALGORITHMS} == {"proved"}
+    assert {results[name].verdict for name in (*ALGORITHMS, *PROBABILITY, "thresholds_measurable")} == {
+        "proved"
+    }
+    assert results["chernoff_upper_as_often_printed"].verdict == "refuted"
+    assert [name for name, result in results.items() if result.verdict == "conditional"] == []
     assert "hoeffding" not in results["hoeffding_inequality"].rests_on
-    established = {name for name, result in results.items() if result.verdict in ("proved", "conditional")}
+    established = {name for name, result in results.items() if result.verdict == "proved"}
     assert established == {neighbour["claim"] for neighbour in NEIGHBOURS}
 
 
@@ -78,7 +103,7 @@ def test_no_false_neighbour_is_accepted(tmp_path):
     refuted = {
         one["claim"] for one, verdict in zip(NEIGHBOURS, verdicts, strict=True) if verdict == "refuted"
     }
-    assert set(ALGORITHMS) <= refuted
+    assert {*ALGORITHMS, *PROBABILITY} <= refuted
 
 
 def test_the_contents_list_every_chapter():

@@ -109,8 +109,6 @@ def through_the_checker(text, path, seconds, rng, is_law=False):
     verdict = outcome.result.verdict
     if verdict == "refuted" and is_law:
         return verdict, "refuted, but true by construction"
-    if verdict == "conditional" and path in CHAPTERS and "cite" not in text:
-        verdict = "proved"  # what its lemmas cite is unchanged, and true
     return verdict, opinion_of(text, verdict, outcome.result.counterexample, rng)
 
 
