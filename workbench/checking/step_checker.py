@@ -235,8 +235,8 @@ class StepChecker:
         values: dict[Var, Term] = {}
         lemma = Lemma(name, proved, values, self._point(formula, reference, proved.statement))
         own = variables(lemma.statement.parts)
-        if on(lemma.point, LOSS) in own and self.claim.setting and self.claim.setting.loss is None:
-            values[on(lemma.point, LOSS)] = on(lemma.point, ZERO_ONE)
+        if self.claim.setting and self.claim.setting.loss is None:
+            values |= {v: on(lemma.point, ZERO_ONE) for v in own if v == on(lemma.point, LOSS)}
         for wanted, value in reference.values:
             variable = next((v for v in own if (v.name, v.type) == (wanted, value.type)), None)
             if variable is None:

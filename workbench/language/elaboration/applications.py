@@ -152,7 +152,8 @@ def defined(reader: Reader, name: Node, definition: Definition, arguments: Seque
     for place, members in enumerate(sets or [None] * len(arguments)):
         if members is None:
             refuse_vector(values[written + place], arguments[place])
-            if values[written + place].type == kind_named("samples", point):
+            given = without_marks(values[written + place])
+            if given.type == kind_named("samples", point) or isinstance(given, Lam):
                 require_range(reader, values[written + place], None, arguments[place])
         if (size := space_dimension(members)) is not None:
             values[written + place] = vector(reader, arguments[place], size).entries

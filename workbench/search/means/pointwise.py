@@ -104,7 +104,9 @@ class Descent:
                 return
         parts = outermost(goal)
         if goal.name == "eq":
-            yield self._part_by_part(*goal.args, self.facts) if _are_alike(*goal.args) else None
+            yield (
+                self._part_by_part(goal.args[0], goal.args[1], self.facts) if _are_alike(*goal.args) else None
+            )
             yield from (self._congruent(*pair) for pair in permutations(parts, 2) if self._face(*pair))
         lowest = [part for part in parts if part.name in ("inf", "least") and (part, 1) in polarities(goal)]
         if goal.name in ("le", "ge"):

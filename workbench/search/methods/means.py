@@ -12,6 +12,7 @@ from itertools import islice, product
 from typing import Literal
 
 from ...kernel.axioms.extremes import has_lower_bound
+from ...kernel.axioms.sampling import identical_draws
 from ...kernel.build import TRUE, conj, conjuncts, le, open_function, rational
 from ...kernel.sorts import BOOL
 from ...kernel.terms import App, Lam, Num, Op, Term, replace, subterms
@@ -31,6 +32,7 @@ from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck
 from ..sums.linear_forms import polarities
 from ..sums.set_shapes import set_of
+from ..sums.simplifying import rewritten
 from . import mean_rules, symmetry
 from .method import Search
 from .written_out import through_definitions
@@ -216,6 +218,9 @@ def _attempts(goal: Term, facts: Facts, search: Search, level: int) -> Iterator[
         return introduce(part, known, lambda atom, more: _solve(atom, with_members(more), how, level + 1))
 
     spend(2)
+    if (same := _as_draws(goal, search)) is not None:
+        found = solve(same.formula.children[1], with_facts(facts, _drawn_facts(facts, search)))
+        yield None if found is None else across(same, found, forwards=False)
     if search.lemmas:
         before = len(facts)
         facts = with_facts(facts, map(opened_fact, search.with_lemmas(goal, facts)[before:]))
@@ -251,6 +256,23 @@ def _attempts(goal: Term, facts: Facts, search: Search, level: int) -> Iterator[
     if not is_alike:
         yield descent.run()
     yield _by_stated_means(goal, facts, search, solve)
+
+
+def _as_draws(formula: Term, search: Search) -> Theorem | None:
+    """For a claim about independent variables, identical draws are written as any others."""
+    general = uses(["draws"], *(one.proved.theorem.formula for one in search.lemmas), under_binders=True)
+    laws = [
+        identical_draws(*law.args)
+        for law in uses(["iid"], formula, under_binders=True)
+        if not law.loose and any(law.type == one.type for one in general)
+    ]
+    return rewritten(formula, laws) if laws else None
+
+
+def _drawn_facts(facts: Facts, search: Search) -> Iterator[Theorem]:
+    for fact in facts:
+        if (same := _as_draws(fact.formula, search)) is not None:
+            yield across(same, fact, forwards=True)
 
 
 def _as_told(goal: Term, facts: Facts) -> Theorem | None:
@@ -320,7 +342,8 @@ def _with_bounds(
     wanted = {pair for pair in polarities(goal) if is_op(pair[0], "prod", "prob", "mean")}
     used: dict[Term, tuple[Term, Theorem]] = {}
     for fact in (one for one in told if is_op(one.formula, "le")):
-        for part, bound, sign in ((*fact.formula.children, -1), (*fact.formula.children[::-1], 1)):
+        small, large = fact.formula.children
+        for part, bound, sign in ((small, large, -1), (large, small, 1)):
             is_a_bound = not is_op(bound, "prob", "mean", "prod") and rational(bound) is None
             if (part, sign) in wanted and is_a_bound and not any(one in subterms(bound) for one, _ in wanted):
                 used[part] = bound, fact
