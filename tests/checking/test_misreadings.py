@@ -39,6 +39,7 @@ def test_it_is_not_proved(head, given, show):
         ("define j = 3\nclass K = (x) -> x >= j\n", "", "VCdim(K) = 1"),
         ("", "", "function(u in R: 1)(1/0) = 1"),
         ("", "let a = function(u in R: 1)", "a[1/0] = 1"),
+        ("define fifth(a in sequences) = a[5]\n", "", "fifth(function(i in 1..2: i)) = 5"),
         ("", "", "function(u in R: if 1 > 2 then u else 0)(1/0) = 0"),
         ("", "", "sum(i in 0..1: function(u in R: function(v in R: v))(1/i)(2)) = 4"),
         ("define j(a) = function(u in R: 0)(1/a)\n", "", "j(0) = 0"),
