@@ -96,5 +96,5 @@ def test_the_mistake_is_named(tmp_path, text, verdict, cause, hint):
     (tmp_path / "claim.wb").write_text(text)
     (result,) = workbench.check(tmp_path / "claim.wb", timeout=60).claims
     assert result.verdict == verdict
-    assert cause in result.states[-1].message
+    assert cause in result.failed_step.reason
     assert hint in result.hint

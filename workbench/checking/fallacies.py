@@ -63,7 +63,8 @@ def _fallacies(goal: Term, premises: Premises) -> Iterator[Advice]:
             )
     needs = [fit.needs for fit in premises.fits if fit.rule == "markov"]
     signs = [one for one in needs if one is not None and is_op(one, "forall")]
-    if signs and len(signs) == len(needs):
+    is_of_one_example = any(one.children[0].type.args[0].name == "Pair" for one in signs)
+    if signs and len(signs) == len(needs) and not is_of_one_example:  # there the open condition says it
         quantity = to_text(_never_negative(signs[0]))
         cause = f"Markov's inequality holds only for a quantity that is never negative, and {quantity} may be"
         yield cause, "Apply it to an absolute value, a square or an exponential."
