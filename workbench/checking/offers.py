@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..kernel.terms import Def, Op, subterms
 from ..language.model.claims import FURTHER_RULES, RULES, Chain, Claim, Have, Link
 from ..language.model.setting import Setting, has_probability
+from ..search.methods.means import RULES_OF_MEANS
 from .library import Entry
 
 _MAX_CLAIMS = 6
@@ -44,7 +45,7 @@ def _may_serve(other: Claim, claim: Claim) -> bool:
     return (
         other.proof is not None
         and other.expect in (None, "proved", "conditional")
-        and other.name not in (*RULES, *FURTHER_RULES)
+        and other.name not in {*RULES, *FURTHER_RULES} - RULES_OF_MEANS
         and has_probability(other.show.term)
         and needs.finite <= has.finite
         and needs.realizable <= has.realizable

@@ -100,7 +100,7 @@ def by_means(goal: Term, facts: Facts, search: Search) -> Theorem | Literal[Fals
 def by_means_at_last(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     """For the sample and the 0/1 loss, where the methods that are made for them have failed."""
     is_wanted = is_random(goal) or (uses(["inf"], goal) and opened(goal) is not None)
-    is_first = search.is_first_pass and not search.depth
+    is_first = search.is_first_pass and not search.depth and search.uses_laws
     return (
         _in_any_case(goal, facts, search)
         if is_wanted and is_first and not _applies(goal, facts, search)
