@@ -98,3 +98,10 @@ def test_the_mistake_is_named(tmp_path, text, verdict, cause, hint):
     assert result.verdict == verdict
     assert cause in result.failed_step.reason
     assert hint in result.hint
+
+
+def test_a_conditional_probability_is_told_how_to_write_it():
+    text = "claim c\n  random U in [0, 1]\n  show Pr[U > 1/2 | U > 1/4] <= 1\n"
+    (result,) = workbench.check(texts={"c.wb": text}).claims
+    assert result.verdict == "error"
+    assert "Pr[A and B]/Pr[B]" in result.message

@@ -134,6 +134,9 @@ class Cursor:
             raise self.stray()
         if self.next.kind == "end" or self.next.means(END_UNIT, "by", ";"):
             raise InputError(f"this bracket is never closed: a `{shown}` is missing", opening.place)
+        if shown == "|" and self.next.means("]"):
+            advice = "for a conditional probability, write `Pr[A and B]/Pr[B]`"
+            raise InputError(f"this `|` is never closed; {advice}", opening.place)
         raise self.missing(f"`{shown}` to close the bracket in column {opening.place.column}")
 
     def enclosed_by(self, opening: int) -> Iterator[int]:
