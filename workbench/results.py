@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from .faults import Place
 
@@ -53,6 +54,36 @@ class StepState:
     facts: tuple[str, ...] = ()
     reason: str = ""  # why it failed
     counterexample: Counterexample | None = None
+
+
+Status = Literal[
+    "correct", "follows", "wrong", "missing", "changed", "forbidden", "large", "unreadable", "undecided"
+]
+
+
+@dataclass(frozen=True)
+class BadLine:
+    """A line of a submission that costs credit. `file` is the attachment, or its cell, that holds it."""
+
+    file: str
+    line: int
+    step: str
+    message: str
+    counterexample: Counterexample | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The grade of one proof. `line` and `step` are those of the first of the `bad_lines`."""
+
+    claim: str
+    status: Status
+    message: str
+    line: int | None = None
+    step: str | None = None
+    points: float | None = 0  # None if it is undecided
+    worth: float = 1
+    bad_lines: tuple[BadLine, ...] = ()
 
 
 @dataclass(frozen=True)

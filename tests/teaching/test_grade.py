@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from workbench.faults import InputError
-from workbench.teaching import grading, marking
+from workbench.teaching import grading, marking, workers
 from workbench.teaching.api import exercise, grade
 from workbench.teaching.sheets import open_source, read_sheet
 
@@ -163,13 +163,13 @@ class Endless(str):
 
 def test_a_submission_that_hangs_affects_only_itself(sheet, monkeypatch):
     rules = read_sheet(*open_source(Path(sheet)), 60)
-    submit = grading.Pool.submit
+    submit = workers.Pool.submit
 
     def short_for_the_endless(pool, key, function, arguments, seconds):
         submit(pool, key, function, arguments, 0.1 if isinstance(key, Endless) else seconds)
 
-    monkeypatch.setattr(grading.Pool, "submit", short_for_the_endless)
-    found = grading.mark_all(rules, [Endless(), HEAD + PROOF], 60, 1)
+    monkeypatch.setattr(workers.Pool, "submit", short_for_the_endless)
+    found = workers.mark_all(rules, [Endless(), HEAD + PROOF], 60, 1)
     assert [marks[0].status for marks in found.values()] == ["undecided", "correct"]
     assert "time limit" in found[Endless()][0].message
 

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 import stat
-from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from ..faults import InputError
+from ..results import Mark
 from ..runtime.files import decode
-from ..runtime.pool import Pool, default_jobs
+from ..runtime.pool import default_jobs
 from ..runtime.reads import note_read
 from ..runtime.replacing import original_name
-from .marking import mark_text
-from .marks import Graded, Grades, Mark, Status
+from .marks import Graded, Grades
 from .sheets import Sheet
+from .workers import completed, mark_all
 
 MAX_BYTES = 200_000
 
@@ -53,29 +54,11 @@ def grade_files(sheet: Sheet, files: list[Path], timeout: float) -> Grades:
         try:
             texts[file] = _read(file)
         except InputError as fault:
-            marks[file] = _completed(sheet, (), "unreadable", fault.message)
+            marks[file] = completed(sheet, (), "unreadable", fault.message)
     by_text = mark_all(sheet, texts.values(), timeout, default_jobs())
     marks |= {file: by_text[text] for file, text in texts.items()}
     students = zip(students_of(files), files, strict=True)
     return Grades(tuple(sheet.claims), tuple(Graded(name, file.name, marks[file]) for name, file in students))
-
-
-def mark_all(sheet: Sheet, texts: Iterable[str], timeout: float, jobs: int) -> dict[str, tuple[Mark, ...]]:
-    waiting = deque(dict.fromkeys(texts))
-    marks: dict[str, tuple[Mark, ...]] = {}
-    with Pool[str]() as pool:
-        while waiting or len(pool):
-            if waiting and len(pool) < jobs:
-                text = waiting.popleft()
-                pool.submit(text, mark_text, (sheet, text, timeout), timeout * (len(sheet.claims) + 1))
-            else:
-                text, ending = pool.wait()
-                marks[text] = _completed(sheet, ending.value or (), "undecided", str(ending.fault))
-    return marks
-
-
-def _completed(sheet: Sheet, marks: tuple[Mark, ...], status: Status, message: str) -> tuple[Mark, ...]:
-    return (*marks, *(Mark(name, status, message) for name in list(sheet.claims)[len(marks) :]))
 
 
 def _read(path: Path) -> str:

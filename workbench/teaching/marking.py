@@ -27,13 +27,12 @@ from ..language.model.claims import (
     Unreadable,
 )
 from ..language.printing.plain_text import statement_text, to_text
-from ..results import ClaimResult
+from ..results import ClaimResult, Mark, Status
 from ..runtime.budget import OutOfTime, time_limit
 from ..runtime.serving import describe_fault, report_progress
 from ..search.frames import Frame, Premises
 from ..search.methods.calculus_steps import MOVES
 from . import step_size
-from .marks import Mark, Status
 from .passages import GAP, file_names
 from .sheets import Sheet
 
@@ -62,7 +61,9 @@ def mark_text(sheet: Sheet, text: str, timeout: float) -> tuple[Mark, ...]:
     for name in sheet.claims:
         with time_limit(timeout):
             found = submission.judged(name)
-        marks += (found.mark(name) if isinstance(found, _NoCredit) else Mark(name, "correct", "proved"),)
+        marks += (
+            found.mark(name) if isinstance(found, _NoCredit) else Mark(name, "correct", "proved", points=1),
+        )
         report_progress(marks)
     return marks
 

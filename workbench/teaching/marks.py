@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-Status = Literal["correct", "wrong", "missing", "changed", "forbidden", "large", "unreadable", "undecided"]
+from ..results import Mark
+
+
+class Attachment(NamedTuple):
+    """One file that a student handed in. Its name is only a label, and is never opened."""
+
+    name: str
+    data: bytes
+
+
+Work = tuple[Attachment, ...]  # all that counts of one student, the oldest file first
 
 
 @dataclass(frozen=True)
-class Mark:
-    """The grade of one proof. `line` and `step` are the first bad line of the submission, if there is one."""
+class Scheme:
+    """How marks become points. An exercise that `points` does not list is worth 1."""
 
-    claim: str
-    status: Status
-    message: str
-    line: int | None = None
-    step: str | None = None
+    points: Mapping[str, float] = field(default_factory=dict)
+    gap_credit: bool | None = None  # None leaves it as the sheet has it
+    follow_through: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -26,8 +35,17 @@ class Graded:
     marks: tuple[Mark, ...]
 
     @property
-    def score(self) -> int:
-        return sum(mark.status == "correct" for mark in self.marks)
+    def score(self) -> float:
+        """The points so far. An undecided mark may add to them."""
+        return round(sum(mark.points or 0 for mark in self.marks), 2)
+
+    @property
+    def out_of(self) -> float:
+        return round(sum(mark.worth for mark in self.marks), 2)
+
+    @property
+    def is_decided(self) -> bool:
+        return all(mark.points is not None for mark in self.marks)
 
 
 @dataclass(frozen=True)

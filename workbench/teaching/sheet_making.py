@@ -11,11 +11,11 @@ from ..faults import InputError
 from ..language.syntax.names import canonical
 from ..runtime.pool import run_limited
 from .gaps import leave_out
-from .grading import mark_all
 from .marks import Exercise
 from .passages import GAP, Passage, joined, passages
 from .sheets import Rules, Sheet, find_entry, needs, open_source, proved_outcomes, read_sheet, readable
 from .step_size import is_plain
+from .workers import mark_all
 
 _ADVICE = f"# Replace each {GAP}, and try your work with `workbench check`. Leave the statements as they are."
 

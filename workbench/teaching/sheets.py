@@ -17,6 +17,7 @@ from ..language.documents.drafts import parse_document
 from ..language.model.claims import Claim, Document, Unreadable
 from ..runtime.files import MAX_DOCUMENT_MB, decode, read_limited
 from ..runtime.pool import default_jobs
+from .marks import Scheme
 from .passages import file_names, joined, passages
 
 _VERSION = "1"
@@ -85,7 +86,7 @@ def open_source(path: Path) -> tuple[str, Source]:
     return decode(read_limited(path, MAX_DOCUMENT_MB, "split it into several files"), str(path)), source
 
 
-def read_sheet(text: str, source: Source, timeout: float) -> Sheet:
+def read_sheet(text: str, source: Source, timeout: float, scheme: Scheme | None = None) -> Sheet:
     """`source` is where the allowed theorems are looked up."""
     file = str(source.path.with_suffix(".wb"))
     rules, parts = read_rules(text, str(source.path)), passages(text, file)
