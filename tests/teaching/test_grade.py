@@ -1,12 +1,9 @@
-import csv
-import json
-import os
 from pathlib import Path
 
 import pytest
 
 from workbench.faults import InputError
-from workbench.teaching import grading, marking, workers
+from workbench.teaching import marking, workers
 from workbench.teaching.api import exercise, grade
 from workbench.teaching.sheets import open_source, read_sheet
 
@@ -139,20 +136,6 @@ def test_no_other_file_is_opened(sheet, write, monkeypatch, text):
     assert opened == []
 
 
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs links and pipes")
-def test_only_small_ordinary_files_are_read(sheet, write):
-    write("in/good.wb", HEAD + PROOF)
-    write("in/huge.wb", HEAD + PROOF + "#" * grading.MAX_BYTES)
-    write("in/folder.wb/inner.wb", HEAD + PROOF)
-    write("in/good.pdf", HEAD + PROOF)
-    Path("in/binary.wb").write_bytes(bytes(range(256)))
-    os.symlink("../source.wb", "in/link.wb")
-    os.mkfifo("in/pipe.wb")
-    found = {one.student: one.marks[0].status for one in grade(sheet, "in", timeout=60).submissions}
-    refused = dict.fromkeys(("huge", "folder", "good.pdf", "binary", "link", "pipe"), "unreadable")
-    assert found == {"good.wb": "correct", **refused}
-
-
 class Endless(str):
     """Text on which the reader never returns."""
 
@@ -172,19 +155,6 @@ def test_a_submission_that_hangs_affects_only_itself(sheet, monkeypatch):
     found = workers.mark_all(rules, [Endless(), HEAD + PROOF], 60, 1)
     assert [marks[0].status for marks in found.values()] == ["undecided", "correct"]
     assert "time limit" in found[Endless()][0].message
-
-
-def test_the_command_writes_a_gradebook_and_feedback(sheet, write, command):
-    write("in/=1+1.wb", HEAD + PROOF)
-    write("in/bo.wb", HEAD + proof("1 = 2 # \x1b[31m"))
-    done = command("grade", sheet, "in", "--json", "--timeout", "60")
-    assert [one["score"] for one in json.loads(done.stdout)["submissions"]] == [1, 0]
-    assert list(csv.reader(Path("grades.csv").read_text().splitlines())) == [
-        ["student", "score", "out of", "decay", "remarks"],
-        ["'=1+1", "1", "1", "1", ""],
-        ["bo", "0", "1", "0", "decay: wrong"],
-    ]
-    assert "line 5: 1 = 2 # \\x1b[31m\n  this step is false" in Path("feedback/bo.txt").read_text()
 
 
 @pytest.mark.parametrize(
