@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ..faults import InputError, Place
 from ..results import ClaimResult, Displayed
-from ..runtime.pool import default_jobs, valid_limit
+from ..runtime.pool import default_jobs, valid_jobs, valid_limit
 from ..runtime.processes import warm_up
 
 if TYPE_CHECKING:
@@ -57,14 +57,12 @@ def start_check(
 ) -> tuple[int, Iterator[ClaimResult]]:
     """The number of results, and each as it arrives. `checker` is what a worker does with each claim."""
     timeout = valid_limit(timeout)
-    if jobs is not None and not (isinstance(jobs, int) and jobs >= 1):
-        raise InputError(f"the number of jobs must be a whole number from 1 up, not {jobs!r}")
+    jobs = valid_jobs(jobs)
     for path in (*paths, *(texts or ())):
         if not isinstance(path, str | os.PathLike) or path == "":
             raise InputError(f"{path!r} is not the path of a file or folder")
     if not all(isinstance(text, str) for text in (texts or {}).values()):
         raise InputError("`texts` maps each path to a string")
-    jobs = jobs or default_jobs()
     # One core reads while a second starts workers. With stored results, one worker may be all that is needed.
     warm_up(min(jobs, default_jobs(), 2 if fresh else 1), CHECKER)
     from ..runtime.reads import contents_of, recording_reads

@@ -2,13 +2,49 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .common import DEFAULT_TIMEOUT, JsonOption, TimeoutOption, flag, option, print_json, say, working
+from ..faults import InputError
+from .common import (
+    DEFAULT_TIMEOUT,
+    JsonOption,
+    TimeoutOption,
+    console,
+    flag,
+    option,
+    print_json,
+    say,
+    working,
+)
+
+PointsOption = Annotated[
+    list[str] | None, option("--points", "NAME=N", "What an exercise is worth, if not 1. May be repeated.")
+]
+GapCreditOption = Annotated[
+    bool | None, flag("--gap-credit/--no-gap-credit", "Give a share of the points for each gap.")
+]
+FollowThroughOption = Annotated[
+    bool | None,
+    flag("--follow-through/--no-follow-through", "Give credit for a proof that names a failed exercise."),
+]
+
+
+def points_of(values: list[str] | None) -> dict[str, float]:
+    """From `--points a=2,b=0.5 --points c=3`. The sheet knows which names and numbers will do."""
+    points: dict[str, float] = {}
+    for pair in (pair for value in values or () for pair in value.split(",")):
+        name, _, number = (part.strip() for part in pair.partition("="))
+        if name in points:
+            raise InputError(f"--points names {name} twice")
+        try:
+            points[name] = float(number)
+        except ValueError:
+            raise InputError(f"--points takes NAME=N, as in tail=2.5, not {pair!r}") from None
+    return points
 
 
 def exercise(
@@ -23,58 +59,83 @@ def exercise(
         list[str] | None, option("--allow", "THEOREM", "One more that proofs may name. May be repeated.")
     ] = None,
     large_steps: Annotated[bool, flag("--large-steps", "Accept steps of any size.")] = False,
+    gradescope: Annotated[bool, flag("--gradescope", "Also write an autograder for Gradescope.")] = False,
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
 ) -> None:
     """Turn proved claims into a sheet, a solution and hints."""
     from ..teaching import api
+    from ..teaching.autograder.packing import autograder
     from ..teaching.written_files import ExerciseFiles
 
     with working(as_json) as outputs:
-        files = ExerciseFiles(output, outputs)
+        files = ExerciseFiles(output, outputs, gradescope)
         made = api.exercise(
             file, *claims or (), reasons=reasons, allow=allow or (), large_steps=large_steps, timeout=timeout
         )
-        hints = [str(path) for path in files.write(made)]
+        archive = autograder(made.sheet, file, timeout) if gradescope else None
+        hints = [str(path) for path in files.write(made, archive)]
     sheet, solution = str(files.sheet), str(files.solution)
     if as_json:
-        print_json({"sheet": sheet, "solution": solution, "hints": hints, "warnings": made.warnings})
+        extra = {"autograder": str(files.autograder)} if gradescope else {}
+        print_json({"sheet": sheet, "solution": solution, "hints": hints, "warnings": made.warnings, **extra})
         return
     say(f"{sheet}, with {', '.join(name for name, _ in made.hints)}", "sheet:    ")
     say(solution, "solution: ")
     say(f"{len(hints)} in {Path(hints[0]).parent}" if hints else "none", "hints:    ")
+    if gradescope:
+        say(f"{files.autograder}, for Gradescope", "grader:   ")
     for warning in made.warnings:
         say(warning, "warning:  ")
 
 
 def grade(
     sheet: Annotated[Path, typer.Argument(metavar="SHEET", help="Your own copy of the sheet.")],
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="One file for each student, or one file.")],
+    folder: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FOLDER", help="A folder, the archive from Moodle, Canvas or Gradescope, or one file."
+        ),
+    ],
     output: Annotated[Path, option("--output -o", "CSV", "The gradebook.")] = Path("grades.csv"),
     feedback: Annotated[Path, option("--feedback", "FOLDER", "Where each student's feedback goes.")] = Path(
         "feedback"
     ),
+    summary: Annotated[
+        Path | None, option("--summary", "PAGE", "The summary: by default .html in the place of .csv.")
+    ] = None,
+    roster: Annotated[
+        Path | None, option("--roster", "CSV", "Fill in a copy of this gradebook from Moodle or Canvas.")
+    ] = None,
+    column: Annotated[str | None, option("--column", "NAME", "The roster's column for the marks.")] = None,
+    points: PointsOption = None,
+    gap_credit: GapCreditOption = None,
+    follow_through: FollowThroughOption = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option("--jobs", min=1, metavar="N", help="Checks at once: by default one a core, up to 4."),
+    ] = None,
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
 ) -> None:
     """Grade submissions against a sheet."""
+    from ..report.claims_text import progress_bar
     from ..teaching import api
+    from ..teaching.grades_report import grades_json, write_grades
+    from ..teaching.marks import Scheme
+    from ..teaching.rosters.reading import read_roster
     from ..teaching.written_files import GradeFiles
 
     with working(as_json) as outputs:
-        files = GradeFiles(folder, output, feedback, outputs)
-        grades = api.grade_folder(sheet, folder, files, timeout)
-        others = files.write(grades) - len(grades.submissions)
+        scheme = Scheme(points_of(points), gap_credit, follow_through)
+        if column is not None and roster is None:
+            raise InputError("--column names a column of the roster, so give --roster too")
+        listed = None if roster is None else read_roster(roster, column)
+        files = GradeFiles(folder, output, feedback, outputs, summary, listed)
+        progress = partial(progress_bar, console(stderr=True))
+        grades = api.grade_folder(sheet, folder, files, timeout, jobs, scheme, progress)
+        written = files.write(grades)
     if as_json:
-        submissions = [{**asdict(one), "score": one.score} for one in grades.submissions]
-        print_json({"claims": grades.claims, "submissions": submissions})
-        return
-    for one in grades.submissions:
-        say(one.student, f"{one.score}/{len(one.marks)}  ", label_style="bold")
-        for mark in one.marks:
-            if mark.status != "correct":
-                where = "" if mark.line is None else f" on line {mark.line}"
-                say(f"{mark.claim}: {mark.status}{where}: {mark.message}", indent=5)
-    say(f"Wrote {output}, and feedback for each student in {feedback}.")
-    if others:
-        say(f"The gradebook keeps its {others} other row{'' if others == 1 else 's'}.")
+        print_json(grades_json(grades, written))
+    else:
+        write_grades(console(), grades, written, output, feedback)

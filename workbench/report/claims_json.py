@@ -19,7 +19,7 @@ def _claim(result: ClaimResult) -> dict[str, object]:
     return {
         **_fields(result, "name", "file", "line", "statement", "verdict", "expect", "message"),
         **_fields(result, "rests_on", "cites"),
-        "counterexample": _counterexample(result.counterexample),
+        "counterexample": counterexample_json(result.counterexample),
         "failed_step": result.failed_step and _failed_step(result.failed_step),
         "failed_steps": list(map(_failed_step, result.failed_steps)),
         "states": [_fields(s, "line", "formula", "by", "outcome", "goal", "facts") for s in result.states],
@@ -30,11 +30,11 @@ def _claim(result: ClaimResult) -> dict[str, object]:
 
 
 def _failed_step(step: StepState) -> dict[str, object]:
-    example = _counterexample(step.counterexample)
+    example = counterexample_json(step.counterexample)
     return {**_fields(step, "line", "reason", "formula"), "counterexample": example}
 
 
-def _counterexample(example: Counterexample | None) -> dict[str, object] | None:
+def counterexample_json(example: Counterexample | None) -> dict[str, object] | None:
     if example is None:
         return None
     data: dict[str, object] = {"values": dict(example.values), "sides": dict(example.sides)}

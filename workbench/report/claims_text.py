@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
-from contextlib import nullcontext
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from time import monotonic
 
 from rich.console import Console
@@ -22,22 +22,29 @@ _BREAKS = re.compile(r" (?:and|or|implies|by|[<>]=?|[=+-]) |[:,] "), re.compile(
 _LABEL_WIDTH = len("counterexample: ")
 
 
+@contextmanager
+def progress_bar(console: Console, total: int) -> Iterator[Callable[[], None]]:
+    """Gives the function that moves it on. Only a terminal shows it."""
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    bar = Progress(*columns, console=console, transient=True)
+    task = bar.add_task("", total=total)
+    with bar if console.is_interactive and console.file.isatty() else nullcontext():
+        yield lambda: bar.advance(task)
+
+
 def write_run(
     console: Console, results: Iterable[ClaimResult], total: int, strict: bool, verbose: bool
 ) -> list[ClaimResult]:
     """Show each result as it arrives, then a summary."""
     began = monotonic()
     shown: list[ClaimResult] = []
-    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, console=console, transient=True)
-    task = bar.add_task("", total=total)
-    with bar if console.is_interactive and console.file.isatty() else nullcontext():
+    with progress_bar(console, total) as advance:
         for result in results:
             if not shown or shown[-1].file != result.file:
                 write_line(console, result.file, "bold")
             write_claim(console, result, strict, verbose)
             shown.append(result)
-            bar.advance(task)
+            advance()
     if shown[-1].as_expected(strict):  # a failure ends in a blank line of its own
         console.print()
     good = all(result.as_expected(strict) for result in shown)
@@ -128,7 +135,7 @@ def _write_failure(console: Console, result: ClaimResult, in_file: bool) -> None
     elif result.verdict == "conditional":
         _detail(console, "expected", "a proof that cites nothing, because of --strict")
     _detail(console, "why", result.message)
-    _write_counterexample(console, "counterexample", result.counterexample)
+    write_counterexample(console, "counterexample", result.counterexample)
     steps = [step for step in result.failed_steps if step.outcome != "error"]
     for step in steps[:1]:
         _write_step(console, step, result)
@@ -143,10 +150,10 @@ def _write_step(console: Console, step: StepState, result: ClaimResult) -> None:
     if step is not result.failed_step or step.reason not in result.message:
         _detail(console, "", step.reason)
     if step.counterexample != result.counterexample:
-        _write_counterexample(console, "step fails at", step.counterexample)
+        write_counterexample(console, "step fails at", step.counterexample)
 
 
-def _write_counterexample(console: Console, label: str, example: Counterexample | None) -> None:
+def write_counterexample(console: Console, label: str, example: Counterexample | None) -> None:
     if example is None:
         return
     for line in filter(None, (*_equations(example), example.explanation)):

@@ -38,6 +38,12 @@ def default_jobs() -> int:
     return min(cores or 1, _MAX_DEFAULT_JOBS)
 
 
+def valid_jobs(jobs: int | None) -> int:
+    if jobs is not None and not (isinstance(jobs, int) and jobs >= 1):
+        raise InputError(f"the number of jobs must be a whole number from 1 up, not {jobs!r}")
+    return jobs or default_jobs()
+
+
 def backstop(seconds: float) -> float:
     """How long a job with this much CPU time may take by the clock. Only one that hangs gets there."""
     return 60 + 30 * seconds

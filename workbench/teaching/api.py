@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from ..faults import InputError
-from ..runtime.pool import valid_limit
-from .grading import grade_files, students_of, submissions_in
-from .marks import Exercise, Grades
+from ..runtime.outputs import real_path
+from ..runtime.pool import valid_jobs, valid_limit
+from ..runtime.replacing import original_name
+from .exports.collecting import collect
+from .grading import grade_each
+from .marks import Exercise, Grades, Scheme
 from .sheet_making import make_exercise
 from .sheets import open_source, read_sheet
 from .written_files import GradeFiles
@@ -29,18 +33,49 @@ def exercise(
     return make_exercise(_path(file), claims, reasons, allow, large_steps, valid_limit(timeout))
 
 
-def grade(sheet: str | os.PathLike[str], folder: str | os.PathLike[str], *, timeout: float = 10) -> Grades:
-    """Grade each file in a folder, or one file. `timeout` is in seconds, for each proof."""
-    return grade_folder(_path(sheet), _path(folder), None, timeout)
+def grade(
+    sheet: str | os.PathLike[str],
+    folder: str | os.PathLike[str],
+    *,
+    timeout: float = 10,
+    jobs: int | None = None,
+    points: Mapping[str, float] | None = None,
+    gap_credit: bool | None = None,
+    follow_through: bool | None = None,
+) -> Grades:
+    """Grade a folder, a platform's archive or one file. `timeout` is in seconds, for each proof."""
+    scheme = Scheme({} if points is None else points, gap_credit, follow_through)
+    return grade_folder(_path(sheet), _path(folder), None, timeout, jobs, scheme)
 
 
-def grade_folder(sheet: Path, folder: Path, targets: GradeFiles | None, timeout: float) -> Grades:
-    timeout = valid_limit(timeout)
-    files = submissions_in(folder, sheet, lambda entry: targets is not None and targets.is_ours(entry))
-    rules = read_sheet(*open_source(sheet), timeout)
+def grade_folder(
+    sheet: Path,
+    folder: Path,
+    targets: GradeFiles | None,
+    timeout: float,
+    jobs: int | None,
+    scheme: Scheme,
+    progress: Callable[[int], AbstractContextManager[Callable[[], None]]] = lambda _: nullcontext(
+        lambda: None
+    ),
+) -> Grades:
+    """`progress` is told the number of students, and gives the function to call as each is done."""
+    timeout, jobs = valid_limit(timeout), valid_jobs(jobs)
+
+    def is_left_out(entry: Path) -> bool:
+        is_sheet = real_path(entry.parent) / original_name(entry.name) == real_path(sheet)
+        return is_sheet or (targets is not None and targets.is_ours(entry))
+
+    export = collect(folder, is_left_out)
+    rules = read_sheet(*open_source(sheet), timeout, scheme)
     if targets is not None:
-        targets.check(students_of(files))
-    return grade_files(rules, files, timeout)
+        targets.prepare(export)
+    with progress(len(export.submissions)) as advance:
+        graded = grade_each(rules, export.submissions, timeout, jobs, advance)
+    if not any(one.is_readable for one in graded):
+        first = graded[0]
+        raise InputError(f"no submission in {folder} can be read. {first.label}: {first.marks[0].message}")
+    return Grades(tuple(rules.claims), graded, export.platform, tuple(getattr(rules, "warnings", ())))
 
 
 def _path(path: str | os.PathLike[str]) -> Path:

@@ -1,0 +1,1 @@
+"""An autograder for Gradescope: the archive, and the program that runs there."""

@@ -1,0 +1,1 @@
+"""From a folder or an archive, as a platform exports it, to the work of each student."""

@@ -1,0 +1,1 @@
+"""Filling in the gradebook file that a platform exported."""
