@@ -47,6 +47,7 @@ LAYOUTS = {
             "Wei Li_12_assignsubmission_file/more/hw.wb",
             "Wei Li_13_assignsubmission_file/hw_1_2_x.wb",
             "Default group_assignsubmission_file/hw.wb",
+            ". Sukarno_14_assignsubmission_file/.hidden.wb",
             "by email.wb",
         ],
         {
@@ -54,6 +55,7 @@ LAYOUTS = {
             "Wei Li (12)": ["more/hw.wb"],
             "Wei Li (13)": ["hw_1_2_x.wb"],
             "Default group": ["hw.wb"],
+            ". Sukarno (14)": [],
             "by email": ["by email.wb"],
         },
     ),

@@ -62,6 +62,19 @@ def test_canvas_is_matched_by_number_and_scaled(run):
     assert (filling.absent, filling.unmatched) == (["Müller, Zoë (12)"], ["müllerzoë (99)"])
 
 
+@pytest.mark.parametrize(
+    "book",
+    [
+        "ID,Student,HW (5)\n,Points\xa0Possible,10\n11,Ada,{}\n,Total,3\n",
+        "Grade,Maximum grade,Identifier\n{},,Participant 11\n,10,Participant 12\n3,,Total\n",
+    ],
+)
+def test_a_rearranged_roster_is_still_scaled(run, book):
+    platform = Platform.MOODLE if "Participant" in book else Platform.CANVAS
+    text, filling = run(book.format(""), platform, {("Ada", "11"): 3})
+    assert (text, "Total" in filling.absent) == (book.format("10"), False)
+
+
 def test_no_grade_gives_way_to_a_blank_and_none_changes_unsaid(run):
     points = {("a", "11"): None, ("b", "12"): 3, ("c", "13"): 3}
     text, filling = run(CANVAS.format("7.00", "EX", "1.00", "2.00"), Platform.CANVAS, points, "51")

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -46,8 +47,9 @@ class Item:
 
 
 def is_litter(name: str) -> bool:
-    """What systems and editors leave behind."""
-    return _LITTER.fullmatch(name) is not None
+    """What systems and editors leave behind. But a student who has only one name may be ". Sukarno"."""
+    is_student = "_assignsubmission_" in name and not name.startswith("._")
+    return _LITTER.fullmatch(name) is not None and not is_student
 
 
 def refused(parts: tuple[str, ...], cause: str) -> Item:
@@ -111,11 +113,11 @@ def in_archive(file: Path | IO[bytes], name: str) -> Iterator[list[Item]]:
             parts = tuple(part for part in path.split("/") if part not in ("", "."))
             if ".." in parts or re.match(r"/|[A-Za-z]:/", path):
                 raise InputError(f"{name} has an entry that leads out of its folder: {path}")
-            if parts and not any(map(is_litter, parts)):
-                if path.endswith("/"):
-                    folders.add(parts)
-                else:
-                    items.append(Item(parts, partial(_read_entry, archive, entry, name), entry.date_time))
+            shown = tuple(takewhile(lambda part: not is_litter(part), parts))
+            if shown and (shown != parts or path.endswith("/")):
+                folders.add(shown)
+            elif shown:
+                items.append(Item(parts, partial(_read_entry, archive, entry, name), entry.date_time))
         # In this order, whatever is in a folder comes straight after it.
         order = sorted({*folders, *(item.parts for item in items)})
         for parts, after in zip(order, [*order[1:], ()], strict=False):

@@ -37,6 +37,7 @@ _ROLES = {
     for heading in headings.split()
 }
 _GRADE = re.compile(r"(grade|score|points|marks?)|.+ \([0-9]+\)|(?!.*\btotal \().+ \(real\)", re.IGNORECASE)
+_MAXIMA = {"pointspossible", "readonly"}
 _POINTS = re.compile(r"[0-9]{1,9}([.,][0-9]{1,2}|\.[0-9]{4,9})?")  # 1,000 and 1.000 could be 1 or 1000
 _PARTICIPANT = re.compile(r"([^\W\d]\D*)([0-9]+)")  # "Participant 12345", in the teacher's language
 
@@ -100,12 +101,13 @@ def _parsed(path: Path, text: str, wanted: str | None, encoding: str) -> Roster:
     roles = [_role(cell) for cell in heading]
     body = {n: record for n, record in enumerate(records) if n > top and any(map(str.strip, record.cells))}
     # Canvas has rows for the maximum and for how grades are posted. Neither has a student's number.
-    points = next((r for r in body.values() if r(0).casefold() == "points possible"), None)
+    points = next((row for row in body.values() if _MAXIMA & set(map(_letters, row.cells))), None)
     is_worksheet = _is_worksheet(roles, list(body.values()))
-    if is_worksheet:
-        roles[0] = "number"
-        if "name" not in roles and not roles[1]:  # another language
-            roles[1] = "name"
+    if is_worksheet and "open" not in roles:  # in another language, only their places tell the columns
+        roles[0] = roles[0] if "number" in roles else "number"
+        roles[1] = roles[1] if "name" in roles else roles[1] or "name"
+    is_canvas = "number" in roles and (points is not None or "section" in map(_letters, heading))
+    platform = Platform.MOODLE if is_worksheet else Platform.CANVAS if is_canvas else None
     column = _find_column(path, heading, roles, points, wanted)
     if is_worksheet and "maximum" not in roles and column + 1 < len(roles):
         roles[column + 1] = "maximum"
@@ -114,7 +116,9 @@ def _parsed(path: Path, text: str, wanted: str | None, encoding: str) -> Roster:
     people = []
     for index, record in body.items():
         person = _person(index, record, roles, points(column) if points else "", is_worksheet)
-        if record is not points and person.label:
+        if record is not points and (
+            person.number.isdecimal() or person.keys or (person.label and not platform)
+        ):
             if len(record.cells) > width or any(map(str.strip, record.cells[len(heading) :])):
                 refuse(path, record.line, "this row has more cells than the heading; export the file again")
             if person.maximum and not _POINTS.fullmatch(person.maximum):
@@ -122,8 +126,8 @@ def _parsed(path: Path, text: str, wanted: str | None, encoding: str) -> Roster:
             people.append(person)
     if not people:
         refuse(path, None, "the roster lists no students")
-    is_canvas = "number" in roles and (points is not None or "section" in map(str.casefold, heading))
-    platform = Platform.MOODLE if is_worksheet else Platform.CANVAS if is_canvas else None
+    stated = next(filter(None, (person.maximum for person in people)), "")
+    people = [person._replace(maximum=person.maximum or stated) for person in people]
     return Roster(path, platform, records, separator, encoding, heading[column], column, tuple(people))
 
 
@@ -142,7 +146,11 @@ def _records(path: Path, text: str, separator: str) -> Iterator[Record]:
 
 
 def _role(heading: str) -> str:
-    return _ROLES.get(re.sub(r"[\W_]", "", heading.casefold()), "")
+    return _ROLES.get(_letters(heading), "")
+
+
+def _letters(cell: str) -> str:
+    return re.sub(r"[\W_]", "", cell.casefold())
 
 
 def _find_heading(path: Path, text: str) -> tuple[str, int]:
@@ -166,11 +174,13 @@ def _find_heading(path: Path, text: str) -> tuple[str, int]:
 
 
 def _is_worksheet(roles: list[str], rows: list[Record]) -> bool:
-    """Moodle's offline grading worksheet starts each row with the same word and a number."""
-    words = {match and match[1].strip().casefold() for match in (_PARTICIPANT.fullmatch(r(0)) for r in rows)}
-    if roles[:1] == ["number"] and "participant" in words:
+    """Moodle's offline grading worksheet gives each row the same word and a number."""
+    column = roles.index("number") if "number" in roles else 0
+    matches = (_PARTICIPANT.fullmatch(row(column)) for row in rows)
+    words = {match and _letters(match[1]) for match in matches}
+    if "number" in roles and "participant" in words:
         return True
-    return len(roles) > 5 and roles[0] in ("", "number") and len(words) == 1 and None not in words
+    return len(roles) > 5 and roles[column] in ("", "number") and len(words) == 1 and None not in words
 
 
 def _find_column(
