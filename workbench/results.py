@@ -105,6 +105,7 @@ class ClaimResult(Displayed):
     states: tuple[StepState, ...] = ()
     argument: tuple[str, ...] = ()  # in words, for a claim about a class
     found_proof: str | None = None  # in the claim language, where the workbench found one
+    mark: Mark | None = None  # on a sheet
 
     @property
     def steps(self) -> tuple[StepState, ...]:
@@ -120,6 +121,8 @@ class ClaimResult(Displayed):
         return next(iter(self.failed_steps), None)
 
     def as_expected(self, strict: bool = False) -> bool:
+        if self.mark is not None:
+            return self.mark.status in ("correct", "follows")
         if self.expect is not None:
             return self.verdict == self.expect
         return self.verdict == "proved" or (self.verdict == "conditional" and not strict)

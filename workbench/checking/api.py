@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import groupby, islice
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
@@ -15,6 +17,7 @@ from ..runtime.pool import default_jobs, valid_jobs, valid_limit
 from ..runtime.processes import warm_up
 
 if TYPE_CHECKING:
+    from .library import Source
     from .outcome import Outcome
 
 # The reader is imported inside the functions, once a worker has been set going.
@@ -54,8 +57,12 @@ def start_check(
     texts: Mapping[str, str] | None = None,
     cancel: Event | None = None,
     checker: Callable[..., Outcome] | None = None,
+    on_sheet: Callable[[Source, float, Event | None], Iterable[ClaimResult]] | None = None,
 ) -> tuple[int, Iterator[ClaimResult]]:
-    """The number of results, and each as it arrives. `checker` is what a worker does with each claim."""
+    """The number of results, and each as it arrives. `checker` is what a worker does with each claim.
+
+    `on_sheet` gives the results of an exercise sheet. Without it, a sheet is a claim file like any other.
+    """
     timeout = valid_limit(timeout)
     jobs = valid_jobs(jobs)
     for path in (*paths, *(texts or ())):
@@ -71,22 +78,28 @@ def start_check(
 
     # Where no file has changed, even the reading is spared.
     library = Library([*map(Path, paths or texts or ())], texts or {})
-    key = library.digest(timeout)
-    if not fresh and (stored := Store().get(key)) is not None and contents_of(stored[0]) == stored[0]:
+    key, has_sheets = library.digest(timeout), any(source.is_sheet for source in library.sources.values())
+    if not (fresh or has_sheets) and (stored := Store().get(key)) is not None and contents_of(stored[0]) == stored[0]:
         return len(stored[1]), iter(stored[1])
     from .runner import Run
 
     with recording_reads() as tables:
         entries = library.entries()
-    run = Run(entries, timeout, jobs, fresh, cancel)
+    sheets = {source for source in library.sources.values() if on_sheet and source.is_sheet}
+    run = Run([entry for entry in entries if entry.source not in sheets], timeout, jobs, fresh, cancel)
     run.check = checker or run.check
 
     def results() -> Iterator[ClaimResult]:
         found = []
-        for result in run.results():
-            found.append(replace(result, seconds=0.0))
-            yield result
-        if run.is_repeatable and not fresh and contents_of(tables) == tables:
+        with closing(run.results()) as arriving:
+            for source, own in groupby(entries, lambda entry: entry.source):
+                if on_sheet is not None and source in sheets:
+                    yield from on_sheet(source, timeout, cancel)
+                    continue
+                for result in islice(arriving, len(list(own))):
+                    found.append(replace(result, seconds=0.0))
+                    yield result
+        if run.is_repeatable and not (fresh or has_sheets) and contents_of(tables) == tables:
             Store().put(key, (tables, found))
 
     return len(entries), results()

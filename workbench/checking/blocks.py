@@ -50,13 +50,15 @@ class _Walk:
             self.checker.goal = goal
             if not isinstance(step, Have | Cite | Chain):
                 return self._structure(step, steps[index + 1 :], goal, frame)
-            last = [self._statement(step, frame)]
+            again = self._said_again(step, last, frame) if last and index + 1 == len(steps) else None
+            last = [self._statement(step, frame) if again is None else again]
             self.checker.derived += last
             place = (step.links[-1] if isinstance(step, Chain) else step).formula.place
             if step.name is not None:
                 frame = Frame(frame.context, {**frame.haves, step.name: last[0]})
         self.checker.goal = goal
         if (shown := plainly(goal, with_facts(frame.facts, last))) is not None:
+            self.checker.gives(Formula(goal, place), frame, tuple(last), shown)
             return shown
         if not last:
             reason = f"after this line {to_text(goal)} is left to be shown, and no step gives it"
@@ -70,6 +72,20 @@ class _Walk:
             bad = BadStep(Formula(ending, place), reason, hint=hint)
         self.checker.fail(bad, frame)
         return as_given(goal, frame)
+
+    def _said_again(self, step: Have | Cite | Chain, last: list[Theorem], frame: Frame) -> Theorem | None:
+        """A last line with no reason may draw the conclusion from the statement before it."""
+        lines = step.links if isinstance(step, Chain) else [step] if isinstance(step, Have) else []
+        if len(lines) != 1 or lines[0].by or (isinstance(step, Have) and step.proof is not None):
+            return None
+        formula = lines[0].formula
+        if open_sources([formula], frame.context):
+            return None
+        self.checker.reach(formula.place)
+        if (theorem := plainly(formula.term, with_facts(frame.facts, last))) is not None:
+            self.checker.gives(formula, frame, tuple(last), theorem)
+            self.checker.record(formula, frame, "holds")
+        return theorem
 
     def _statement(self, step: Have | Cite | Chain, frame: Frame) -> Theorem:
         if isinstance(step, Cite):

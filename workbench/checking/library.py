@@ -22,6 +22,7 @@ from ..runtime.store import THEOREMS
 SUFFIXES = (".wb", *EXTRACTORS)
 # `use` prefers these, since a notebook is often kept beside a text that says the same.
 _PREFERRED = (".wb", ".md", ".tex")
+SHEET_MARK = "# workbench sheet "
 
 
 def bundled_folder() -> Path:
@@ -55,6 +56,10 @@ class Source:
     @property
     def is_empty(self) -> bool:
         return not self.entries and not self.document.definitions
+
+    @property
+    def is_sheet(self) -> bool:
+        return any(line.code.lstrip().startswith(SHEET_MARK) for line in self.extract.lines)
 
     def find(self, name: str, user: Entry) -> Entry | str | None:
         """The claim that `user` means by `name`; or why it cannot have it; or None if there is none."""

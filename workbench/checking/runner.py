@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from graphlib import TopologicalSorter
@@ -61,7 +61,7 @@ class Run:
         self._ready = deque(task for task in tasks.values() if not task.needs)
         self._in_order: _Task | None = None
 
-    def results(self) -> Iterator[ClaimResult]:
+    def results(self) -> Generator[ClaimResult]:
         return (outcome.result for outcome in self.outcomes())
 
     def outcomes(self) -> Iterator[Outcome]:

@@ -93,7 +93,10 @@ class StepChecker:
         self.reach(formula.place)
         self.goal = goal
         if not self._has_failed(formula.place):
-            self._record(formula, frame, "opens")
+            self.record(formula, frame, "opens")
+
+    def gives(self, formula: Formula, frame: Frame, last: Facts, theorem: Theorem) -> None:
+        """The last statement of a block has given this by plain algebra. Grading takes note of it."""
 
     def _has_failed(self, place: Place) -> bool:
         return any(bad.formula.place == place for bad in self.bad_steps)
@@ -103,10 +106,10 @@ class StepChecker:
             return
         outcome = "undecided" if bad.is_undecided else "false" if bad.counterexample else "not established"
         self.bad_steps.append(bad)
-        self._record(bad.formula, frame, outcome, by, bad)
+        self.record(bad.formula, frame, outcome, by, bad)
         self.on_bad_step(bad)
 
-    def _record(
+    def record(
         self, formula: Formula, frame: Frame, outcome: str, by: Sequence[str] = (), bad: BadStep | None = None
     ) -> None:
         given = self.claim.setting.assumptions if self.claim.setting else ()
@@ -140,7 +143,7 @@ class StepChecker:
         local = frame.context[len(assumptions) :]
         cited = cite(step.name, implies(conj(*local), formula) if local else formula, assumptions)
         self.on_trust.append(cited)
-        self._record(step.formula, frame, "cited", ["cite"])
+        self.record(step.formula, frame, "cited", ["cite"])
         return detach(cited, *frame.facts) if local else cited
 
     def chain(self, chain: Chain, frame: Frame) -> Theorem:
@@ -175,7 +178,7 @@ class StepChecker:
         except BadStep as bad:
             self.fail(BadStep(formula, failure, bad.counterexample) if failure else bad, frame, names)
             return as_given(formula.term, frame)
-        self._record(formula, frame, "holds", names)
+        self.record(formula, frame, "holds", names)
         return theorem
 
     def premises(

@@ -14,6 +14,7 @@ import z3
 from flint import fmpz
 
 from ..kernel import smt
+from ..kernel.build import conj, implies
 from ..kernel.oracles.witnesses import Member, Root
 from ..kernel.smt import DEFAULT_EFFORT, Model, Theory, Translation, Workspace, current_workspace
 from ..kernel.sorts import BOOL
@@ -93,6 +94,18 @@ def truths(
     return [value.startswith("true") for value in values[1::2]]
 
 
+def minimal_core(fixed: Term, optional: Sequence[Term], theory: Theory, effort: int) -> list[int]:
+    """The places of some optional formulas that still contradict `fixed`. Earlier ones are dropped first."""
+    flags = [Var(f"#{index}", BOOL) for index in range(len(optional))]
+    constraint = Constraint(conj(fixed, *map(implies, flags, optional)), theory, effort)
+    kept = dict(enumerate(flags))
+    for index in range(len(flags)):
+        check_time()
+        if constraint.excludes([flag for place, flag in kept.items() if place != index]):
+            del kept[index]
+    return list(kept)
+
+
 class Constraint:
     """A formula whose solutions are wanted. They are proposals, which the kernel checks."""
 
@@ -134,6 +147,11 @@ class Constraint:
         return {
             v: bool(z3.is_true(value)) if v.type == BOOL else _fraction(value) for v, value in found.items()
         }
+
+    def excludes(self, flags: Sequence[Term]) -> bool:
+        """Whether it surely has no solution in which these Boolean variables are all true."""
+        symbols = (z3.Bool(self._names[flag], self._solver.ctx) for flag in flags)
+        return bool(self._solver.check(*symbols) == z3.unsat)
 
     def unsolved(self, flags: Sequence[Term], choices: Iterable[int]) -> Iterator[int]:
         """Those choices of truth values for the Boolean variables, as bits, that have no known solution."""

@@ -24,8 +24,7 @@ class Gapped:
 
 def leave_out(passage: Passage, claim: Claim, steps: Collection[int], reasons: bool) -> Gapped:
     """With no `steps` and no `reasons`, the whole proof goes."""
-    opening, *body = passage.proof
-    rows, head = _with_reasons_joined(body), joined((*passage.head, opening))
+    rows, head = steps_of(passage), joined((*passage.head, passage.proof[0]))
     numbered = [index for index in range(len(rows)) if _is_step(rows, index)]
     if wrong := [number for number in steps if not 1 <= number <= len(numbered)]:
         raise InputError(f"the proof of {claim.name} has steps 1 to {len(numbered)}, and no step {wrong[0]}")
@@ -37,7 +36,7 @@ def leave_out(passage: Passage, claim: Claim, steps: Collection[int], reasons: b
     shown, skipped, hints = [head], [head], []
     for index, row in enumerate(rows):
         number = numbered.index(index) + 1 if index in numbered else 0
-        bare = _REASON.sub("", row.text)
+        bare = without_reason(row.text)
         reason = " ".join(row.text[len(bare) :].split())
         if number in steps:
             shown.append(_blank(row))
@@ -53,24 +52,31 @@ def leave_out(passage: Passage, claim: Claim, steps: Collection[int], reasons: b
     return Gapped("\n".join(shown), "\n".join(skipped), tuple(hints))
 
 
-def _with_reasons_joined(rows: Sequence[Row]) -> list[Row]:
+def without_reason(text: str) -> str:
+    return _REASON.sub("", text)
+
+
+def steps_of(passage: Passage) -> list[Row]:
+    """The rows below `proof`, each with its reason."""
     whole: list[Row] = []
-    for row in rows:
-        if row.line.word == "by":
+    for row in passage.proof[1:]:
+        if row.line.word == "by" and whole:
             whole[-1] = Row(whole[-1].line, f"{whole[-1].text}\n{row.text}")
         else:
             whole.append(row)
     return whole
 
 
-def _is_link(row: Row) -> bool:
-    return row.line.scanned[0].means(*RELATIONS)
+def is_link(row: Row) -> bool:
+    """A row with a gap has no tokens, and so is told by its text."""
+    tokens = row.line.scanned
+    return tokens[0].means(*RELATIONS) if tokens else row.text.lstrip()[0] in "<>=≤≥"
 
 
 def _is_step(rows: Sequence[Row], index: int) -> bool:
     """A `let` or a `draw` is none, and nor is the line that only starts a chain."""
     row = rows[index]
-    starts_chain = not _is_link(row) and any(map(_is_link, rows[index + 1 : index + 2]))
+    starts_chain = not is_link(row) and any(map(is_link, rows[index + 1 : index + 2]))
     return not row.line.only_names and not (starts_chain and not _REASON.search(row.text))
 
 
@@ -80,7 +86,7 @@ def _margin(row: Row) -> str:
 
 def _blank(row: Row) -> str:
     """A step's name stays, since later steps use it."""
-    if _is_link(row):
+    if is_link(row):
         return f"{_margin(row)}{row.line.scanned[0].text} {GAP}"
     label = re.match(r"\s*have\s+[\w']+\s*:", row.text)
     return f"{label.group()} {GAP}" if label else _margin(row) + GAP

@@ -1,9 +1,12 @@
-"""Marking one submission. This runs in a worker process, since its text may be anything."""
+"""Marking one submission. This runs in a worker process, since its files may hold anything."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
 
 from ..checking.advice import obstacle
 from ..checking.blocks import check_proof
@@ -11,222 +14,308 @@ from ..checking.claim import STANDARD
 from ..checking.definedness import examine
 from ..checking.ordering import in_defined_order
 from ..checking.outcome import Outcome
-from ..checking.step_checker import BadStep, StepChecker
+from ..checking.step_checker import BadStep, Stopped
 from ..faults import InputError, Place
-from ..kernel.theorem import Theorem
-from ..kernel.verdict import accept
-from ..language.documents.drafts import parse_document
-from ..language.model.claims import (
-    FURTHER_RULES,
-    INEQUALITIES,
-    RULES,
-    Cite,
-    Claim,
-    Formula,
-    Reference,
-    Unreadable,
-)
+from ..kernel.build import TRUE, conj
+from ..kernel.theorem import cite
+from ..kernel.verdict import Proved, accept
+from ..language.model.claims import FURTHER_RULES, INEQUALITIES, Claim, Formula, Reference, Unreadable
 from ..language.printing.plain_text import statement_text, to_text
-from ..results import ClaimResult, Mark, Status
+from ..results import ClaimResult, Counterexample, Mark, Status, StepState
 from ..runtime.budget import OutOfTime, time_limit
 from ..runtime.serving import describe_fault, report_progress
-from ..search.frames import Frame, Premises
 from ..search.methods.calculus_steps import MOVES
-from . import step_size
-from .passages import GAP, file_names
+from .examiner import Examiner, Refused
+from .marks import Work
+from .reading import Block, blocks_in
 from .sheets import Sheet
+from .spelling import is_idle, tidied
+from .step_size import Argument, Scales, Taken
+from .submission import Submission
+
+_VERDICTS: dict[Status, str] = {"wrong": "rejected", "forbidden": "rejected", "unreadable": "error"}
 
 
-@dataclass
-class _NoCredit(Exception):
+class _Fault(NamedTuple):
     status: Status
     message: str
     place: Place | None = None
-
-    def mark(self, claim: str) -> Mark:
-        if self.place is None:
-            return Mark(claim, self.status, self.message)
-        return Mark(claim, self.status, self.message, self.place.line, self.place.text.strip())
+    counterexample: Counterexample | None = None
 
 
-def mark_text(sheet: Sheet, text: str, timeout: float) -> tuple[Mark, ...]:
-    """A mark for each exercise. Those made so far are reported as progress."""
-    for quoted in file_names(text, sheet.file):
-        if quoted.text not in sheet.tables:
-            message = "a submission may name no file but the sheet's tables"
-            return tuple(map(_NoCredit("forbidden", message, quoted.place).mark, sheet.claims))
-    # Read as if it stood in the sheet's place, so that a table is the instructor's. No `use` is followed.
-    submission = _Submission(sheet, parse_document(text, sheet.file, sheet.used).claims)
-    marks: tuple[Mark, ...] = ()
-    for name in sheet.claims:
+@dataclass
+class _Judgement:
+    faults: list[_Fault] = field(default_factory=list)
+    proved: Proved | None = None
+    argument: Argument | None = None
+    states: Sequence[StepState] = ()
+    taken: Sequence[Taken] = ()
+    is_complete: bool = False  # whether every step was looked at
+
+    @property
+    def fault(self) -> _Fault | None:
+        """The one that decides. What is undecided counts only where nothing else costs the credit."""
+        return min(self.faults, key=lambda fault: fault.status == "undecided", default=None)
+
+
+def mark_work(sheet: Sheet, work: Work, names: Sequence[str], timeout: float) -> tuple[Mark, ...]:
+    """A mark for each of these exercises. Those made so far are reported as progress."""
+    try:
+        blocks = blocks_in(work)
+    except InputError as fault:
+        return tuple(Mark(name, "unreadable", fault.message, worth=sheet.worth(name)) for name in names)
+    marker, marks = _Marker(Submission(sheet, blocks)), tuple[Mark, ...]()
+    for name in names:
         with time_limit(timeout):
-            found = submission.judged(name)
-        marks += (
-            found.mark(name) if isinstance(found, _NoCredit) else Mark(name, "correct", "proved", points=1),
-        )
+            marks += (marker.mark(name),)
         report_progress(marks)
     return marks
 
 
-class _Submission:
-    def __init__(self, sheet: Sheet, claims: Sequence[Claim | Unreadable]) -> None:
-        self.sheet = sheet
-        self.claims = {claim.name: claim for claim in reversed(claims)}
-        self.searched: set[str] = set()  # lemmas whose whole proof is one step that the search found
-        self._judged: dict[str, Outcome | _NoCredit] = {}
+def check_blocks(sheet: Sheet, blocks: Sequence[Block], name: str) -> ClaimResult:
+    """One claim of a student's own copy of the sheet, with its mark."""
+    return _Marker(Submission(sheet, blocks)).result(name)
 
-    def judged(self, name: str) -> Outcome | _NoCredit:
+
+class _Marker:
+    def __init__(self, submission: Submission) -> None:
+        self.submission, self.sheet = submission, submission.sheet
+        self._judged: dict[str, _Judgement] = {}
+
+    def mark(self, name: str) -> Mark:
+        judgement, worth = self._judgement(name), self.sheet.worth(name)
+        if (fault := judgement.fault) is None:
+            failed = (
+                sorted({cited for cited, _ in judgement.proved.theorem.cites}) if judgement.proved else []
+            )
+            if failed:
+                message = f"it follows from {', '.join(failed)}, for which there is no credit"
+                return Mark(name, "follows", message, points=worth, worth=worth)
+            return Mark(name, "correct", "proved", points=worth, worth=worth)
+        faults = sorted(judgement.faults, key=lambda other: other is not fault)
+        lines = tuple(
+            self.submission.bad_line(place, message, example)
+            for _, message, place, example in faults
+            if place
+        )
+        share = self._share(name, judgement)
+        points = None if share is None else _plain_number(share * Fraction(worth))
+        line, step = (lines[0].line, lines[0].step) if fault.place else (None, None)
+        return Mark(name, fault.status, fault.message, line, step, points, worth, lines)
+
+    def result(self, name: str) -> ClaimResult:
+        mark, judgement, claim = self.mark(name), self._judgement(name), self.submission.claims.get(name)
+        fault, located = judgement.fault, self.submission.located
+        if judgement.proved is not None:
+            verdict = judgement.proved.verdict
+        else:
+            verdict = "error" if self.submission.gaps.get(name) else _VERDICTS.get(mark.status, "unknown")
+        stated = self.sheet.claims.get(name, claim)
+        place = located(claim.place) if claim else Place(self.sheet.file, 1, 1, 0, "")
+        return ClaimResult(
+            name,
+            place.file,
+            place.line,
+            statement_text(stated) if isinstance(stated, Claim) else None,
+            verdict,
+            mark.message,
+            rests_on=tuple(sorted(judgement.proved.theorem.rests_on)) if judgement.proved else (),
+            place=located(fault.place) if fault and fault.place else None,
+            notes=claim.warnings if isinstance(claim, Claim) else (),
+            states=tuple(
+                replace(state, line=self.submission.line_of(state.line)) for state in judgement.states
+            ),
+            mark=mark,
+        )
+
+    def _share(self, name: str, judgement: _Judgement) -> Fraction | None:
+        """Of the points, for a proof that has a fault. None if that is not decided."""
+        statuses = {fault.status for fault in judgement.faults}
+        has_gaps = self.sheet.gap_credit and name in self.sheet.steps
+        if "undecided" in statuses and (has_gaps or statuses == {"undecided"}):
+            return None
+        if not (has_gaps and judgement.is_complete):
+            return Fraction(0)
+        own = self.submission.beside_the_sheet(name)
+        return own.share(
+            bad=[fault.place.line for fault in judgement.faults if fault.place],
+            false=[fault.place.line for fault in judgement.faults if fault.place and fault.counterexample],
+            idle=[step.formula.place.line for step in judgement.taken if is_idle(step.formula.term)],
+        )
+
+    def _judgement(self, name: str) -> _Judgement:
         if name not in self._judged:
-            try:
-                self._judged[name] = self._outcome(name)
-            except _NoCredit as refusal:
-                self._judged[name] = refusal
+            self._judged[name] = _Judgement([_Fault("forbidden", "its proof goes round in a circle")])
+            self._judged[name] = self._judge(name)
         return self._judged[name]
 
-    def _outcome(self, name: str) -> Outcome:
-        claim = self.claims.get(name)
-        if claim is None:
-            raise _NoCredit("missing", f"there is no claim {name}")
-        if isinstance(claim, Unreadable):
-            place = claim.fault.place or claim.place
-            if GAP in place.text:
-                raise _NoCredit("missing", "a gap is not filled in", place)
-            raise _NoCredit("unreadable", claim.fault.message, place)
-        given = self.sheet.theorems.get(name)
-        if given is not None and given.proved is not None and claim.statement == given.proved.statement:
-            return given
-        if (wanted := self.sheet.claims.get(name)) is not None:
-            _require_same(claim, wanted)
-            if claim.statement != wanted.statement:  # the same assumptions in another order
-                claim = replace(claim, assumptions=wanted.assumptions)
-        if claim.expect is not None:
-            raise _NoCredit("forbidden", "`expect` earns no credit; remove that line", claim.place)
-        if claim.proof is None:
-            raise _NoCredit(
+    def _judge(self, name: str) -> _Judgement:
+        submission, wanted, given = (
+            self.submission,
+            self.sheet.claims.get(name),
+            self.sheet.theorems.get(name),
+        )
+        claim, gaps = submission.claims.get(name), submission.gaps.get(name, [])
+        faults = [_Fault("missing", "a gap is not filled in", place) for place in gaps]
+        if name in submission.foreign:
+            fault = _Fault(
+                "forbidden", "a proof may name no file but the sheet's tables", submission.foreign[name]
+            )
+        elif claim is None:
+            fault = _Fault("missing", f"there is no claim {name}")
+        elif gaps and (isinstance(claim, Unreadable) or not self.sheet.gap_credit):
+            return _Judgement(faults)
+        elif isinstance(claim, Unreadable):
+            fault = _Fault("unreadable", claim.fault.message, claim.fault.place or claim.place)
+            if claim.readable_part is not None and not (wanted and _change(claim.readable_part, wanted)):
+                return self._examined(claim.readable_part, wanted, [fault], fault.place)
+        elif given is not None and given.proved is not None and claim.statement == given.proved.statement:
+            return _Judgement(proved=given.proved)
+        elif wanted is not None and (place := _change(claim, wanted)) is not None:
+            message = "the claim, or a class or definition in it, is not the sheet's. The sheet asks for: "
+            fault = _Fault("changed", message + statement_text(wanted), place)
+        elif claim.expect is not None:
+            fault = _Fault("forbidden", "`expect` earns no credit; remove that line", claim.place)
+        elif claim.proof is None:
+            fault = _Fault(
                 "missing", "there is no proof, and the search for one earns no credit", claim.place
             )
-        return self._proved(claim, wanted or claim)
+        else:
+            return self._examined(claim, wanted, faults)
+        return _Judgement([fault])
 
-    def _proved(self, claim: Claim, wanted: Claim) -> Outcome:
-        checker = _Examiner(claim, {}, standard=STANDARD, submission=self)
+    def _examined(
+        self, own: Claim, wanted: Claim | None, faults: list[_Fault], stops_at: Place | None = None
+    ) -> _Judgement:
+        claim = own if wanted is None else _with_statement(own, wanted)
+        checker = Examiner(
+            claim,
+            {},
+            lambda bad: faults.append(_fault_of(bad)),
+            standard=STANDARD,
+            stops_at=stops_at,
+            admit=partial(self._admit, own),
+        )
+        judgement = _Judgement(faults, states=checker.states, taken=checker.taken)
         try:
-            checker.claim = in_defined_order(claim)
-            meaning = examine(checker.claim, standard=STANDARD)
-            checker.invariants = meaning.invariants
-            if meaning.step_fault is not None:
-                raise meaning.step_fault
-            theorem = check_proof(checker)
-            if meaning.doubt is not None:
-                duty, place = meaning.doubt
-                raise _NoCredit("undecided", f"{to_text(duty.term)} is not shown to be defined", place)
-            checker.finish()
-            proved = accept(in_defined_order(wanted).statement, theorem, meaning.definedness)
-        except BadStep as bad:
-            cause = None if bad.premises is None else obstacle(bad.formula.term, bad.premises)
-            reason = bad.reason if cause is None else f"{bad.reason}: {cause[0]}"
-            raise _NoCredit("wrong", reason, bad.formula.place) from None
+            self._check(checker, judgement, wanted is not None)
+        except (BadStep, Stopped) as ending:
+            judgement.is_complete = isinstance(ending, BadStep)
         except InputError as fault:
-            raise _NoCredit("wrong", fault.message, fault.place) from None
+            faults.append(_Fault("wrong", fault.message, fault.place))
         except OutOfTime:
-            raise _NoCredit("undecided", "the time limit ended the check", checker.current) from None
-        except _NoCredit:
-            raise
+            faults.append(_Fault("undecided", "the time limit ended the check", checker.current))
         except Exception as fault:
-            raise _NoCredit("undecided", describe_fault(fault), checker.current) from None
-        if proved.verdict != "proved":
-            raise _NoCredit("forbidden", "the proof rests on a `cite`", claim.place)
-        return Outcome(ClaimResult(claim.name, "", claim.place.line, None, proved.verdict, ""), proved)
+            faults.append(_Fault("undecided", describe_fault(fault), checker.current))
+        return judgement
+
+    def _check(self, checker: Examiner, judgement: _Judgement, is_exercise: bool) -> None:
+        claim = checker.claim = in_defined_order(checker.claim)
+        meaning = examine(claim, standard=STANDARD, needs_example=not is_exercise)
+        checker.invariants = meaning.invariants
+        if (fault := meaning.step_fault) is not None:
+            example = getattr(fault, "counterexample", None)
+            judgement.faults.append(_Fault("wrong", fault.message, fault.place, example))
+            checker.stops_at = fault.place or claim.place
+        theorem = check_proof(checker)
+        judgement.is_complete = True
+        if judgement.faults:
+            return
+        if meaning.doubt is not None:
+            duty, place = meaning.doubt
+            judgement.faults.append(
+                _Fault("undecided", f"{to_text(duty.term)} is not shown to be defined", place)
+            )
+            return
+        judgement.proved = accept(claim.statement, theorem, meaning.definedness)
+        own = (name for name in checker.earlier if name not in self.sheet.claims and name in self._judged)
+        lemmas = {name: argument for name in own if (argument := self._judged[name].argument)}
+        judgement.argument = Argument(
+            claim.show.term, claim.statement.assumptions, theorem, checker.taken, lemmas
+        )
+        if is_exercise and not self.sheet.large_steps:
+            scales = Scales(judgement.argument, partial(self._is_supplied, claim.name))
+            if large := scales.too_large(claim.show.term):
+                judgement.faults.append(_Fault("large", large.message, large.place))
+
+    def _is_supplied(self, name: str, place: Place) -> bool:
+        return name in self.sheet.steps and self.submission.beside_the_sheet(name).is_supplied(place.line)
+
+    def _admit(self, user: Claim, formula: Formula, reference: Reference) -> Outcome | None:
+        name, sheet = reference.name, self.sheet
+        own, order = self.submission.claims.get(name), list(sheet.claims)
+        if name in order and user.name in order:
+            is_earlier = order.index(name) < order.index(user.name)
+        else:
+            is_earlier = own is not None and own.place.line < user.place.line
+        if is_earlier:
+            judgement = self._judgement(name)
+            if (fault := judgement.fault) is None:
+                return _outcome(name, judgement.proved)
+            if sheet.follow_through and name in order:
+                return _outcome(name, _on_trust(sheet.claims[name]))
+            line = f" (line {self.submission.line_of(fault.place.line)})" if fault.place else ""
+            reason = f"it names {name}, which earns no credit: {fault.message}{line}"
+            raise Refused(formula, reason, status=fault.status)
+        if name in sheet.theorems:
+            return sheet.theorems[name]
+        if name in (*FURTHER_RULES, *INEQUALITIES, *MOVES):
+            return None
+        reason = f"{name} is no rule, earlier step or earlier claim, and no theorem that the sheet allows"
+        raise Refused(formula, reason, status="forbidden")
 
 
-def _require_same(claim: Claim, wanted: Claim) -> None:
+def _plain_number(points: Fraction) -> float:
+    return int(points) if points.denominator == 1 else round(float(points), 2)
+
+
+def _outcome(name: str, proved: Proved | None) -> Outcome:
+    return Outcome(ClaimResult(name, "", 0, None, proved.verdict if proved else "unknown", ""), proved)
+
+
+def _on_trust(exercise: Claim) -> Proved:
+    claim = in_defined_order(exercise)
+    theorem = cite(claim.name, claim.show.term, claim.statement.assumptions)
+    return accept(
+        claim.statement, theorem, examine(claim, standard=STANDARD, needs_example=False).definedness
+    )
+
+
+def _fault_of(bad: BadStep) -> _Fault:
+    cause = None if bad.premises is None else obstacle(bad.formula.term, bad.premises)
+    reason = bad.reason if cause is None else f"{bad.reason}: {cause[0]}"
+    return _Fault(
+        bad.status if isinstance(bad, Refused) else "wrong", reason, bad.formula.place, bad.counterexample
+    )
+
+
+def _with_statement(own: Claim, wanted: Claim) -> Claim:
+    """The student's proof of the sheet's own statement."""
+
+    def joined(proof: Claim, statement: Claim) -> Claim:
+        assumptions = tuple(replace(formula, place=own.place) for formula in statement.assumptions)
+        show = replace(statement.show, place=own.show.place)
+        return replace(proof, show=show, assumptions=assumptions, setting=statement.setting)
+
+    is_marked = own.marked is not None or wanted.marked is not None
+    marked = joined(own.marked or own, wanted.marked or wanted) if is_marked else None
+    return replace(joined(own, wanted), marked=marked)
+
+
+def _change(claim: Claim, wanted: Claim) -> Place | None:
+    """Where the claim plainly says something else than the sheet's."""
     own, theirs = claim.statement, wanted.statement
-    added = [formula for formula in claim.assumptions if formula.term not in theirs.assumptions]
+    if own == theirs and claim.setting == wanted.setting and not claim.randomness:
+        return None
     lines = {(line.words, line.sources) for line in wanted.randomness}
     changed = [line for line in claim.randomness if (line.words, line.sources) not in lines]
-    if changed and (changed[0].words != "draw" or own.conclusion != theirs.conclusion):
-        place = changed[0].place
-    elif own.conclusion != theirs.conclusion:
-        place = claim.show.place
-    elif set(own.assumptions) != set(theirs.assumptions) or claim.setting != wanted.setting:
-        place = added[0].place if added else claim.place
-    else:
-        return
-    message = (
-        "the claim, or a class or definition in it, is not the sheet's. "
-        f"The sheet asks for: {statement_text(wanted)}"
-    )
-    raise _NoCredit("changed", message, place)
-
-
-@dataclass
-class _Examiner(StepChecker):
-    """Checks steps as `check` does, and holds each to the sheet's rules."""
-
-    submission: _Submission = field(kw_only=True)
-    checked: int = 0
-    is_respelled: bool = False
-
-    def cite(self, step: Cite, frame: Frame) -> Theorem:
-        raise _NoCredit("forbidden", "`cite` earns no credit; prove this step", step.formula.place)
-
-    def establish(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
-        for reference in by:
-            if reference.name not in (*RULES, *frame.haves):
-                self._admit(reference)
-        premises, moves = self.premises(formula, by, frame)
-        wants_small = not self.submission.sheet.large_steps
-        if wants_small and (rules := step_size.many_rules(premises)):
-            raise _NoCredit(
-                "large", f"this step names {' and '.join(rules)}; give each a step", formula.place
-            )
-        theorem = super().establish(formula, by, frame)
-        self.checked += 1
-        if wants_small and self.checked == 1 and not by:
-            self.is_respelled = step_size.respells(formula.term, self.claim.show.term, frame.context)
-        if wants_small and not moves:
-            self._require_small(formula, theorem, premises)
-        return theorem
-
-    def finish(self) -> None:
-        """One step is no proof if the claim is plain algebra, or if the step only respells it."""
-        is_short = self.checked < 2 and not self.submission.sheet.large_steps
-        if is_short and (
-            self.is_respelled or step_size.is_plain(self.claim.show.term, self.claim.statement.assumptions)
-        ):
-            self._left_to_search(self.claim.show.place)
-
-    def _admit(self, reference: Reference) -> None:
-        name, submission = reference.name, self.submission
-        own = submission.claims.get(name)
-        if own is not None and own.place.line < self.claim.place.line:
-            found = submission.judged(name)
-            if isinstance(found, _NoCredit):
-                message = f"it names {name}, which earns no credit: {found.message}"
-                raise _NoCredit(found.status, message, found.place or reference.place)
-        elif name in submission.sheet.theorems:
-            found = submission.sheet.theorems[name]
-        elif name in (*FURTHER_RULES, *INEQUALITIES, *MOVES):
-            return
-        else:
-            message = (
-                f"{name} is no rule, earlier step or earlier claim, and no theorem that the sheet allows"
-            )
-            raise _NoCredit("forbidden", message, reference.place)
-        self.earlier = {**self.earlier, name: found}
-
-    def _require_small(self, formula: Formula, theorem: Theorem, premises: Premises) -> None:
-        if step_size.uses_calculus(theorem, premises):
-            message = "the workbench needed calculus for this step; split it, or name the method"
-            raise _NoCredit("large", message, formula.place)
-        goals = step_size.goals(self.claim.show.term, self.claim.proof or ())
-        if any(step_size.restates(formula.term, goal, premises.frame.context) for goal in goals):
-            searched = [one for one in premises.lemmas if one.family or one.name in self.submission.searched]
-            if step_size.is_left_to_search(formula.term, premises, searched):
-                self._left_to_search(formula.place)
-
-    def _left_to_search(self, place: Place) -> None:
-        if self.claim.name in self.submission.sheet.claims:
-            raise _NoCredit(
-                "large", "this leaves the whole claim to the workbench; show the steps between", place
-            )
-        self.submission.searched.add(self.claim.name)
+    is_other = tidied(own.conclusion) != tidied(theirs.conclusion)
+    if changed and (changed[0].words != "draw" or is_other):
+        return changed[0].place
+    if is_other:
+        return claim.show.place
+    assumed = tidied(conj(TRUE, *theirs.assumptions))
+    if tidied(conj(TRUE, *own.assumptions)) == assumed and claim.setting == wanted.setting:
+        return None
+    added = (one.place for one in claim.assumptions if tidied(conj(*theirs.assumptions, one.term)) != assumed)
+    return next(added, claim.place)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..language.documents.drafts import extract, top_level_blocks
@@ -36,7 +36,10 @@ class Passage:
 
 def passages(text: str, file: str) -> list[Passage]:
     """Of a `.wb` file this opens no other, whatever the text names."""
-    sources = extract(text, file).lines
+    return passages_in(extract(text, file).lines)
+
+
+def passages_in(sources: Sequence[SourceLine]) -> list[Passage]:
     lines = list(logical_lines(sources))
     written: dict[tuple[str, int], list[str]] = {row_of(line.place): [] for line in lines}
     current: list[str] = []

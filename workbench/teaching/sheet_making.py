@@ -9,13 +9,12 @@ from pathlib import Path
 from ..checking.library import Source, bundled_folder
 from ..faults import InputError
 from ..language.syntax.names import canonical
-from ..runtime.pool import run_limited
 from .gaps import leave_out
-from .marks import Exercise
+from .marks import Attachment, Exercise
 from .passages import GAP, Passage, joined, passages
-from .sheets import Rules, Sheet, find_entry, needs, open_source, proved_outcomes, read_sheet, readable
-from .step_size import is_plain
-from .workers import mark_all
+from .rules import Rules
+from .sheets import Sheet, find_entry, needs, open_source, proved_outcomes, read_sheet, readable
+from .workers import mark_works
 
 _ADVICE = f"# Replace each {GAP}, and try your work with `workbench check`. Leave the statements as they are."
 
@@ -98,15 +97,13 @@ def _assembled(header: str, parts: Sequence[Passage], claims: Mapping[str, str])
 
 
 def _about_grading(sheet: Sheet, solution: str, skipped: str, timeout: float) -> Iterator[str]:
-    marks = mark_all(sheet, (solution, skipped), timeout, 1)
-    for claim, full, lazy in zip(sheet.claims.values(), marks[solution], marks[skipped], strict=True):
+    marks = mark_works(sheet, [(Attachment("", text.encode()),) for text in (solution, skipped)], timeout, 1)
+    for full, lazy in zip(*marks, strict=True):
         if full.status != "correct":
             advice = " Split that step, or pass --large-steps." if full.status == "large" else ""
             yield f"The solution of {full.claim} fails at `{full.step}`: {full.message}.{advice}"
         if lazy.status == "correct":
             yield f"{lazy.claim} earns credit with its gaps left empty. Leave out more."
-        if run_limited(is_plain, (claim.show.term, claim.statement.assumptions), timeout):
-            yield f"{full.claim} is plain algebra, so the grader cannot tell a proof of it from padding."
 
 
 def _about_files(sheet: Sheet, source: Source, printed: Sequence[str]) -> Iterator[str]:

@@ -1,8 +1,7 @@
-"""What an instructor has set: the rules at the top of a sheet, its statements, and what may be named."""
+"""What an instructor has set: the statements of a sheet, its gaps, and what may be named."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,33 +14,19 @@ from ..checking.runner import Run
 from ..faults import InputError
 from ..language.documents.drafts import parse_document
 from ..language.model.claims import Claim, Document, Unreadable
+from ..language.syntax.lines import source_lines
 from ..runtime.files import MAX_DOCUMENT_MB, decode, read_limited
 from ..runtime.pool import default_jobs
+from .gaps import steps_of
 from .marks import Scheme
-from .passages import file_names, joined, passages
+from .passages import GAP, Row, file_names, joined, passages
+from .reading import Block, blocks_of
+from .rules import below_the_rules, copy_in, read_rules
 
-_VERSION = "1"
-_HEADER = re.compile(
-    r"# exercises:(?P<exercises>.*)\n# allowed theorems:(?P<allowed>.*)\n"
-    r"# large steps: *(?P<large>yes|no) *$",
-    re.MULTILINE,
+_STALE_COPY = (
+    "The sheet was edited after it was set. For students, `workbench check` goes by the copy in its last "
+    "lines: set the sheet again, or delete those lines."
 )
-
-
-@dataclass(frozen=True)
-class Rules:
-    exercises: tuple[str, ...]
-    allowed: tuple[str, ...]
-    large_steps: bool
-
-    @property
-    def header(self) -> str:
-        return (
-            f"# workbench sheet {_VERSION}\n"
-            f"# exercises: {', '.join(self.exercises)}\n"
-            f"# allowed theorems: {', '.join(self.allowed)}".rstrip()
-            + f"\n# large steps: {'yes' if self.large_steps else 'no'}"
-        )
 
 
 @dataclass(frozen=True)
@@ -52,28 +37,15 @@ class Sheet:
     used: tuple[Document, ...]  # only their definitions
     tables: frozenset[str]
     large_steps: bool
+    definitions: tuple[Block, ...]  # for a submission that holds the claims alone
+    steps: Mapping[str, Sequence[Row]]  # of the exercises whose proofs are partly given, with their gaps
+    points: Mapping[str, float]
+    gap_credit: bool
+    follow_through: bool
+    warnings: tuple[str, ...]
 
-
-def read_rules(text: str, file: str) -> Rules:
-    first, _, rest = "\n".join(text.splitlines()).partition("\n")
-    version = re.fullmatch(r"# workbench sheet (\S+)", first.strip())
-    if version is None:
-        raise InputError(f"{file} is not a sheet; make one with `workbench exercise`")
-    if version[1] != _VERSION:
-        raise InputError(
-            f"{file} is a sheet of version {version[1]}; this workbench reads version {_VERSION}"
-        )
-    header = _HEADER.match(rest)
-    if header is None or not _names(header["exercises"]):
-        raise InputError(
-            f"lines 2 to 4 of {file} must be `# exercises: NAMES`, `# allowed theorems: NAMES` "
-            "and `# large steps: yes` or `no`"
-        )
-    return Rules(_names(header["exercises"]), _names(header["allowed"]), header["large"] == "yes")
-
-
-def _names(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(text.replace(",", " ").split()))
+    def worth(self, name: str) -> float:
+        return self.points.get(name, 1) if name in self.claims else 0
 
 
 def open_source(path: Path) -> tuple[str, Source]:
@@ -89,7 +61,7 @@ def open_source(path: Path) -> tuple[str, Source]:
 def read_sheet(text: str, source: Source, timeout: float, scheme: Scheme | None = None) -> Sheet:
     """`source` is where the allowed theorems are looked up."""
     file = str(source.path.with_suffix(".wb"))
-    rules, parts = read_rules(text, str(source.path)), passages(text, file)
+    rules, parts = read_rules(text, str(source.path)).under(scheme or Scheme()), passages(text, file)
     used = tuple(replace(other.document, uses=(), claims=()) for other in dict.fromkeys(source.used.values()))
     heads = parse_document("\n".join(joined(part.head) for part in parts), file, used)
     stated = {claim.name: claim for claim in reversed(heads.claims)}
@@ -106,7 +78,26 @@ def read_sheet(text: str, source: Source, timeout: float, scheme: Scheme | None 
     allowed = proved_outcomes([find_entry(source, name) for name in rules.allowed], timeout)
     theorems = dict(zip(rules.allowed, allowed, strict=True))
     tables = frozenset(name.text for name in file_names(text, file))
-    return Sheet(file, claims, theorems, used, tables, rules.large_steps)
+    definitions = tuple(block for block in blocks_of(source_lines(text, file)) if block.kind != "claim")
+    proofs = {part.name: steps_of(part) for part in reversed(parts) if part.name in claims}
+    steps = {name: rows for name, rows in proofs.items() if len(rows) > 1 or joined(rows).strip() != GAP}
+    warnings = [_STALE_COPY] * (copy_in(text) not in (None, below_the_rules(text)))
+    if solved := [name for name, rows in steps.items() if rows and GAP not in joined(rows)]:
+        warnings.append(f"{', '.join(solved)}: the sheet leaves no gap, so all its steps count as supplied.")
+    return Sheet(
+        file,
+        claims,
+        theorems,
+        used,
+        tables,
+        rules.large_steps,
+        definitions,
+        steps,
+        rules.points,
+        rules.gap_credit,
+        rules.follow_through,
+        tuple(warnings),
+    )
 
 
 def find_entry(source: Source, name: str) -> Entry:

@@ -21,7 +21,7 @@ from ..elaboration.lone_names import check_rule_names, with_lone_names
 from ..elaboration.proof_reader import read_label
 from ..elaboration.scope import Scope
 from ..model.claims import Claim, Definition, Document, Unreadable, Use
-from ..syntax.lines import Line, line_name, logical_lines, row_of, source_lines
+from ..syntax.lines import Line, SourceLine, line_name, logical_lines, row_of, source_lines
 from ..syntax.names import CLAIM_WORDS, FILE_WORDS, FUNCTIONS, canonical
 from ..syntax.parser import Parser
 from ..syntax.tokens import RELATIONS
@@ -77,6 +77,10 @@ def open_draft(path: Path) -> Draft:
 
 def parse_document(text: str, file: str, used: Sequence[Document] = ()) -> Document:
     return Draft(text, file).read(used)
+
+
+def read_lines(lines: Iterable[SourceLine], file: str, used: Sequence[Document] = ()) -> Document:
+    return _DocumentReader(file, used).read(top_level_blocks(logical_lines(lines)), ())
 
 
 @dataclass

@@ -66,10 +66,17 @@ def read_tex(text: str, file: str) -> Extract:
     return first
 
 
+def read_tex_alone(text: str, file: str) -> Extract:
+    """For a stranger's text: no other file is looked for."""
+    return _Document(text, file, is_alone=True).found
+
+
 class _Document:
-    def __init__(self, text: str, file: str, names: dict[str, str] | None = None) -> None:
+    def __init__(
+        self, text: str, file: str, names: dict[str, str] | None = None, is_alone: bool = False
+    ) -> None:
         """`names` are what to call the files with these real paths."""
-        self.names = names or {}
+        self.names, self.is_alone = names or {}, is_alone
         self.found = Extract()
         self.parts: dict[str, list[Extract]] = {}  # what each included file gave, each time
         self.files: list[Text] = []  # those that are open
@@ -280,7 +287,7 @@ class _Document:
             if word == r"\documentclass":
                 self._document_class(names)
             for name in names:
-                path = find_file(STYLES[word].format(name), self.folders[:1])
+                path = self._find(STYLES[word].format(name), self.folders[:1])
                 if path and os.path.realpath(path) not in self.loaded:
                     self._include(word, name, path)
             return
@@ -290,12 +297,14 @@ class _Document:
         name = self._written_out(text.match(_BARE_NAME) if is_bare else text.name()).strip().replace('"', "")
         here = Path(self.files[-1].file)
         folders = [self.folders[-1] if word.startswith(r"\sub") else self.folders[0], here.parent]
-        path = find_file(name, [base / folder for base in (*folders, *self.folders)])
-        is_optional = (
-            word in (r"\InputIfFileExists", r"\@input") or name.removesuffix(".tex") in self.optional
-        )
+        path = self._find(name, [base / folder for base in (*folders, *self.folders)])
+        is_optional = self.is_alone or word in (r"\InputIfFileExists", r"\@input")
+        is_optional |= name.removesuffix(".tex") in self.optional
         if path or not (is_optional or INSTALLED.fullmatch(name) or self._in_style):
             self._include(word, name, path)
+
+    def _find(self, name: str, folders: list[Path]) -> Path | None:
+        return None if self.is_alone else find_file(name, folders)
 
     def _document_class(self, names: list[str]) -> None:
         if self.has_class:

@@ -1,0 +1,66 @@
+"""`check` on a student's own copy of a sheet: each claim with the mark that grading will give it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from threading import Event
+
+from ..checking.library import SHEET_MARK, Library, Source
+from ..faults import InputError
+from ..results import ClaimResult, Mark
+from ..runtime.pool import Pool
+from .reading import Block, blocks_of, chosen
+from .rules import copy_in, read_rules
+from .sheets import Sheet, read_sheet, readable
+
+_NO_COPY = (
+    "This file has no copy of the exercises as they were set. So the mark takes your statements to be the "
+    "sheet's, and no step to be supplied by it."
+)
+
+
+def check_sheet(source: Source, timeout: float, cancel: Event | None = None) -> Iterator[ClaimResult]:
+    blocks, file = blocks_of(source.extract.lines), str(source.path)
+    try:
+        sheet, notes = _as_it_was_set(source, blocks, timeout)
+    except InputError as fault:
+        place = fault.place
+        yield ClaimResult(
+            source.path.name, file, place.line if place else 1, None, "error", fault.message, place=place
+        )
+        return
+    exercises = {name.casefold(): name for name in sheet.claims}
+    written = [
+        exercises.get(block.name.casefold(), block.name) for block in chosen(blocks) if block.kind == "claim"
+    ]
+    with Pool[None](cancel) as pool:
+        for name in dict.fromkeys((*written, *sheet.claims)):
+            pool.submit(None, _check, (sheet, blocks, name), timeout)
+            ending = pool.wait()[1]
+            unmarked = Mark(name, "undecided", str(ending.fault), points=None, worth=sheet.worth(name))
+            result = ending.value or ClaimResult(
+                name, file, 1, None, "unknown", unmarked.message, mark=unmarked
+            )
+            yield replace(result, notes=(*result.notes, *notes), seconds=ending.seconds)
+            notes = ()
+
+
+def _as_it_was_set(source: Source, blocks: Sequence[Block], timeout: float) -> tuple[Sheet, tuple[str, ...]]:
+    lines = [line.code.strip() for line in source.extract.lines]
+    text = "\n".join(lines[next(n for n, line in enumerate(lines) if line.startswith(SHEET_MARK)) :])
+    header, copy = read_rules(text, str(source.path)).header, copy_in(text)
+    own = [*(f"use {use.name}" for use in source.document.uses)]
+    own += (line.text for block in chosen(blocks) for line in block.lines)
+    text, path = "\n".join([header, "", *([copy] if copy else own)]), source.path.with_suffix(".wb")
+    original = Library([path], {str(path): text}).entries()[0].source
+    for entry in original.faults:
+        readable(entry.claim)
+    sheet = read_sheet(text, original, timeout)
+    return (sheet, ()) if copy else (replace(sheet, steps={}), (_NO_COPY,))
+
+
+def _check(sheet: Sheet, blocks: Sequence[Block], name: str) -> ClaimResult:
+    from .marking import check_blocks
+
+    return check_blocks(sheet, blocks, name)
