@@ -1,4 +1,4 @@
-"""Grading 200 different answers to a sheet of three proofs, with the command as a user runs it."""
+"""Grading 300 different answers to a sheet of three proofs: beside an earlier commit, and on a busy machine."""
 
 from __future__ import annotations
 
@@ -9,14 +9,17 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from time import monotonic
 
 from workbench.teaching.api import exercise
 
-STUDENTS = 200
+from .measuring import BASELINE, against, run_command, unpack_baseline
+
+STUDENTS = 300
+_ROOT = Path(__file__).parents[1]
 _HEADS = {
     "realizable": "given finite H, realizable\n  assume 0 < eps < 1\n"
     "  show Pr[R(erm) > eps] <= |H|*exp(-eps*m)",
@@ -46,7 +49,7 @@ _ANSWERS = {
         (8, "wrong", f"{_START} <= MISS\n <= DECAY"),
         (8, "wrong", f"{_START} <= |H|*eps^m by independence\n <= DECAY"),
         (7, "wrong", "Pr[R(erm) > eps] <= (1 - eps)^m by independence\n <= DECAY"),
-        (6, "large", "Pr[R(erm) > eps] <= DECAY by inclusion, union_bound, independence"),
+        (6, "wrong", "Pr[R(erm) > eps] <= DECAY by inclusion, union_bound, independence"),
         (6, "missing", "???"),
     ],
     "uniform": [
@@ -80,6 +83,34 @@ def _written(proofs: dict[str, str], random: Random) -> str:
     return re.sub("|".join(spelling), lambda word: spelling[word[0]], text)
 
 
+def _graded(tree: Path, folder: Path, submitted: str = "in") -> tuple[list[list[str]], float]:
+    """The statuses, and the time by the clock."""
+    with TemporaryDirectory() as out:
+        paths = [
+            folder / "sheet.wb",
+            folder / submitted,
+            "-o",
+            f"{out}/g.csv",
+            "--feedback",
+            f"{out}/feedback",
+        ]
+        output, seconds = run_command(tree, "grade", "--json", *map(str, paths))
+    return [[mark["status"] for mark in one["marks"]] for one in json.loads(output)["submissions"]], seconds
+
+
+@contextmanager
+def _busy_machine() -> Iterator[None]:
+    others = [
+        subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2 * (os.cpu_count() or 1))
+    ]
+    try:
+        yield
+    finally:
+        for other in others:
+            other.kill()
+            other.wait()
+
+
 def run() -> Iterator[str]:
     random = Random(0)
     deserved: dict[str, list[str]] = {}
@@ -94,19 +125,16 @@ def run() -> Iterator[str]:
         (folder / "in").mkdir()
         for number, text in enumerate(deserved):
             (folder / "in" / f"{number:03}.wb").write_text(text)
-        paths = [folder / "sheet.wb", folder / "in", "-o", folder / "g.csv", "--feedback", folder / "out"]
-        before, began = os.times(), monotonic()
-        output = subprocess.check_output(
-            [sys.executable, "-m", "workbench", "grade", "--json", *map(str, paths)]
-        )
-        seconds, cpu = monotonic() - began, sum(os.times()[2:4]) - sum(before[2:4])
-    given = [[mark["status"] for mark in one["marks"]] for one in json.loads(output)["submissions"]]
-    for (text, wanted), got in zip(deserved.items(), given, strict=True):
-        if wanted != got:
-            raise SystemExit(f"this answer deserves {wanted}, but got {got}:\n{text}")
+        baseline = unpack_baseline(folder / "baseline")
+        for tree in (baseline, _ROOT):
+            _graded(tree, folder, "in/000.wb")  # writes the bytecode
+        (given, seconds), (_, before) = _graded(_ROOT, folder), _graded(baseline, folder)
+        with _busy_machine():
+            under_load, slow = _graded(_ROOT, folder)
+    for (text, wanted), *marks in zip(deserved.items(), given, under_load, strict=True):
+        if marks != [wanted, wanted]:
+            raise SystemExit(f"this answer deserves {wanted}, but got {marks} when idle and busy:\n{text}")
     counts = Counter(status for statuses in given for status in statuses)
     yield ", ".join(f"{count} {status}" for status, count in counts.most_common())
-    yield (
-        f"{STUDENTS} submissions: {seconds:.1f} s, with {cpu:.1f} s of CPU "
-        f"(target 60 s: {'met' if seconds < 60 else 'MISSED'})"
-    )
+    yield f"{STUDENTS} submissions: {seconds:.1f} s, against {before:.1f} s at {BASELINE}: {against(before / seconds, 2)}"
+    yield f"with two other programs for each core: {slow:.1f} s, and the same marks"

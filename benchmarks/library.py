@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from workbench.checking.api import check
+from workbench import check
 
-from .measuring import against
+from .measuring import BASELINE, against, run_command, unpack_baseline
 
-BASELINE = "85e4952"
 _ROOT = Path(__file__).parents[1]
 _ROUNDS = 3
 _CLAIM = """claim bound_{k}
@@ -33,17 +29,11 @@ _CLAIM = """claim bound_{k}
 
 
 def _seconds(tree: Path, *arguments: str) -> float:
-    """By the clock. As after an installation, bytecode is cached."""
-    environment = os.environ | {"PYTHONPATH": str(tree), "PYTHONDONTWRITEBYTECODE": ""}
-    start = perf_counter()
-    command = [sys.executable, "-m", "workbench", *arguments]
-    subprocess.run(command, check=True, capture_output=True, cwd=tree, env=environment)
-    return perf_counter() - start
+    return run_command(tree, *arguments)[1]
 
 
 def _beside_the_baseline(scratch: Path, whole: float) -> Iterator[str]:
-    archive = subprocess.check_output(["git", "archive", BASELINE], cwd=_ROOT)
-    subprocess.run(["tar", "-x", "-C", scratch], input=archive, check=True)
+    unpack_baseline(scratch)
     for tree in (scratch, _ROOT):
         _seconds(tree, "check", "theorems/first_examples.md")  # writes the bytecode
     shared = [f"theorems/{path.name}" for path in sorted(scratch.glob("theorems/*.md"))]

@@ -2,14 +2,34 @@
 
 from __future__ import annotations
 
+import os
+import subprocess
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from statistics import median
-from time import process_time
+from time import perf_counter, process_time
 from typing import TypeVar
 
 _Answer = TypeVar("_Answer")
 _RUNS = 5
+BASELINE = "85e4952"
+
+
+def unpack_baseline(folder: Path) -> Path:
+    folder.mkdir(exist_ok=True)
+    archive = subprocess.check_output(["git", "archive", BASELINE], cwd=Path(__file__).parents[1])
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return folder
+
+
+def run_command(tree: Path, *arguments: str) -> tuple[bytes, float]:
+    """The output of the workbench in this tree, and its time by the clock. Bytecode is cached."""
+    environment = os.environ | {"PYTHONPATH": str(tree), "PYTHONDONTWRITEBYTECODE": ""}
+    start = perf_counter()
+    command = [sys.executable, "-m", "workbench", *arguments]
+    done = subprocess.run(command, check=True, capture_output=True, cwd=tree, env=environment)
+    return done.stdout, perf_counter() - start
 
 
 def forget() -> None:

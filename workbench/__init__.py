@@ -4,8 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .api import derive, growth, prove, shatter, vcdim
-    from .checking.api import check
+    from .api import check, derive, growth, prove, shatter, vcdim
     from .exchange.to_sympy import to_sympy
     from .faults import InputError
     from .simulation.api import simulate
@@ -31,7 +30,7 @@ __all__ = [
 # Each name is imported when it is first used, which keeps start-up short.
 _HOMES = {
     "InputError": ".faults",
-    "check": ".checking.api",
+    "check": ".api",
     "derive": ".api",
     "exercise": ".teaching.api",
     "grade": ".teaching.api",

@@ -1,9 +1,9 @@
-"""The public functions that take SymPy expressions and NumPy values as well as text."""
+"""The public functions that join several layers. Most take SymPy and NumPy values as well as text."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -11,8 +11,12 @@ from .exchange.arguments import Arguments
 from .results import ClaimResult
 
 if TYPE_CHECKING:
+    from threading import Event
+
     from sympy import Basic, Lambda
 
+    from .checking.api import CheckResult
+    from .checking.library import Source
     from .classes.arrays import Array
     from .classes.class_results import DimensionResult, GrowthResult, ShatterResult
     from .derivation.result import Derivation
@@ -23,6 +27,34 @@ _Result = TypeVar("_Result", ClaimResult, "Derivation", "ShatterResult", "Dimens
 
 def _noted(result: _Result, read: Arguments) -> _Result:
     return replace(result, notes=(*read.notes, *result.notes))
+
+
+def check(
+    *paths: str | os.PathLike[str],
+    timeout: float = 10,
+    jobs: int | None = None,
+    fresh: bool = False,
+    texts: Mapping[str, str] | None = None,
+    cancel: Event | None = None,
+) -> CheckResult:
+    """Check files and folders; with none, the bundled theorems. `timeout` is CPU seconds for each claim.
+
+    `texts` gives the content of some paths from memory. With `fresh`, no stored result is used. Once `cancel`
+    is set, the call raises `concurrent.futures.CancelledError`.
+    A fault in a claim is that claim's verdict. A path that cannot be opened raises InputError.
+    """
+    from .checking.api import CheckResult, start_check
+
+    return CheckResult(
+        tuple(start_check(paths, timeout, jobs, fresh, texts, cancel, on_sheet=check_sheet)[1])
+    )
+
+
+def check_sheet(source: Source, timeout: float, cancel: Event | None) -> Iterator[ClaimResult]:
+    """Grading is loaded only where there is a sheet."""
+    from .teaching.own_sheet import marked_results
+
+    return marked_results(source, timeout, cancel)
 
 
 def prove(

@@ -11,13 +11,13 @@ from bs4 import BeautifulSoup
 from typer.testing import CliRunner
 
 from workbench.cli import app
-from workbench.cli.teaching import points_of
 from workbench.faults import InputError
 from workbench.results import BadLine, Counterexample, Mark
 from workbench.teaching import gradebook, grading, summary
 from workbench.teaching.api import exercise
 from workbench.teaching.feedback import feedback_text
 from workbench.teaching.marks import Graded, Grades
+from workbench.teaching.rules import read_points
 
 HEAD = "claim decay\n  assume 0 < p < 1; m in N\n  show (1 - p)^m <= exp(-p*m)\n  proof\n"
 GOOD = HEAD + "    have t: 1 - p <= exp(-p)\n    (1 - p)^m <= exp(-p)^m  by t\n      = exp(-p*m)\n"
@@ -254,7 +254,7 @@ def test_the_summary_counts_marks_and_bad_steps():
 
 
 def test_how_points_are_written():
-    assert points_of(["a=2, b=0.5", "c=3"]) == {"a": 2, "b": 0.5, "c": 3}
-    for values in (["a"], ["a=0,5"], ["a=1", "a=2"]):
-        with pytest.raises(InputError, match="--points"):
-            points_of(values)
+    assert read_points("a=2, b=0.5,c = 3") == {"a": 2, "b": 0.5, "c": 3}
+    for values in ("a", "a=0,5", "a=1,a=2"):
+        with pytest.raises(InputError, match="points"):
+            read_points(values)

@@ -1,4 +1,4 @@
-"""`check` and `prove`, for Python and for the commands of those names."""
+"""The work of `check` and `prove`, for Python and for the commands of those names."""
 
 from __future__ import annotations
 
@@ -32,23 +32,6 @@ class CheckResult(Displayed):
         return all(claim.as_expected(strict) for claim in self.claims)
 
 
-def check(
-    *paths: str | os.PathLike[str],
-    timeout: float = 10,
-    jobs: int | None = None,
-    fresh: bool = False,
-    texts: Mapping[str, str] | None = None,
-    cancel: Event | None = None,
-) -> CheckResult:
-    """Check files and folders; with none, the bundled theorems. `timeout` is CPU seconds for each claim.
-
-    `texts` gives the content of some paths from memory. With `fresh`, no stored result is used. Once `cancel`
-    is set, the call raises `concurrent.futures.CancelledError`.
-    A fault in a claim is that claim's verdict. A path that cannot be opened raises InputError.
-    """
-    return CheckResult(tuple(start_check(paths, timeout, jobs, fresh, texts, cancel)[1]))
-
-
 def start_check(
     paths: Sequence[str | os.PathLike[str]],
     timeout: float,
@@ -79,7 +62,11 @@ def start_check(
     # Where no file has changed, even the reading is spared.
     library = Library([*map(Path, paths or texts or ())], texts or {})
     key, has_sheets = library.digest(timeout), any(source.is_sheet for source in library.sources.values())
-    if not (fresh or has_sheets) and (stored := Store().get(key)) is not None and contents_of(stored[0]) == stored[0]:
+    if (
+        not (fresh or has_sheets)
+        and (stored := Store().get(key)) is not None
+        and contents_of(stored[0]) == stored[0]
+    ):
         return len(stored[1]), iter(stored[1])
     from .runner import Run
 

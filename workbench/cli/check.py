@@ -48,6 +48,7 @@ def check(
     fresh: Annotated[bool, flag("--fresh", "Use no stored result.")] = False,
 ) -> None:
     """Check files or folders; with none, the bundled theorems."""
+    from ..api import check_sheet
     from ..checking import api
 
     with reporting_faults(as_json), ExitStack() as stack:
@@ -58,7 +59,10 @@ def check(
             outputs = stack.enter_context(writing_files())
             certifier = stack.enter_context(certifying(Path(certificates), outputs))
             fresh = True  # a stored result has no evidence
-        total, arriving = api.start_check(paths or (), timeout, jobs, fresh, checker=certifier)
+        on_sheet = check_sheet if certifier is None else None
+        total, arriving = api.start_check(
+            paths or (), timeout, jobs, fresh, checker=certifier, on_sheet=on_sheet
+        )
         if as_json:
             results = list(arriving)
         else:

@@ -33,20 +33,6 @@ FollowThroughOption = Annotated[
 ]
 
 
-def points_of(values: list[str] | None) -> dict[str, float]:
-    """From `--points a=2,b=0.5 --points c=3`. The sheet knows which names and numbers will do."""
-    points: dict[str, float] = {}
-    for pair in (pair for value in values or () for pair in value.split(",")):
-        name, _, number = (part.strip() for part in pair.partition("="))
-        if name in points:
-            raise InputError(f"--points names {name} twice")
-        try:
-            points[name] = float(number)
-        except ValueError:
-            raise InputError(f"--points takes NAME=N, as in tail=2.5, not {pair!r}") from None
-    return points
-
-
 def exercise(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A file of proved claims.")],
     claims: Annotated[
@@ -59,6 +45,9 @@ def exercise(
         list[str] | None, option("--allow", "THEOREM", "One more that proofs may name. May be repeated.")
     ] = None,
     large_steps: Annotated[bool, flag("--large-steps", "Accept steps of any size.")] = False,
+    points: PointsOption = None,
+    gap_credit: GapCreditOption = None,
+    follow_through: FollowThroughOption = None,
     gradescope: Annotated[bool, flag("--gradescope", "Also write an autograder for Gradescope.")] = False,
     as_json: JsonOption = False,
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
@@ -66,12 +55,21 @@ def exercise(
     """Turn proved claims into a sheet, a solution and hints."""
     from ..teaching import api
     from ..teaching.autograder.packing import autograder
+    from ..teaching.rules import read_points
     from ..teaching.written_files import ExerciseFiles
 
     with working(as_json) as outputs:
         files = ExerciseFiles(output, outputs, gradescope)
         made = api.exercise(
-            file, *claims or (), reasons=reasons, allow=allow or (), large_steps=large_steps, timeout=timeout
+            file,
+            *claims or (),
+            reasons=reasons,
+            allow=allow or (),
+            large_steps=large_steps,
+            points=read_points(",".join(points or ())),
+            gap_credit=bool(gap_credit),
+            follow_through=bool(follow_through),
+            timeout=timeout,
         )
         archive = autograder(made.sheet, file, timeout) if gradescope else None
         hints = [str(path) for path in files.write(made, archive)]
@@ -124,10 +122,11 @@ def grade(
     from ..teaching.grades_report import grades_json, write_grades
     from ..teaching.marks import Scheme
     from ..teaching.rosters.reading import read_roster
+    from ..teaching.rules import read_points
     from ..teaching.written_files import GradeFiles
 
     with working(as_json) as outputs:
-        scheme = Scheme(points_of(points), gap_credit, follow_through)
+        scheme = Scheme(read_points(",".join(points or ())), gap_credit, follow_through)
         if column is not None and roster is None:
             raise InputError("--column names a column of the roster, so give --roster too")
         listed = None if roster is None else read_roster(roster, column)

@@ -25,6 +25,7 @@ def _claim(result: ClaimResult) -> dict[str, object]:
         "states": [_fields(s, "line", "formula", "by", "outcome", "goal", "facts") for s in result.states],
         "place": result.place and _fields(result.place, "file", "line", "column"),
         **_fields(result, "found_proof", "hint", "notes", "argument"),
+        "mark": result.mark and _fields(result.mark, "status", "message", "points", "worth"),
         "seconds": round(result.seconds, 3),
     }
 

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from ..language.model.claims import VERDICTS
-from ..results import ClaimResult, Counterexample, StepState
+from ..results import ClaimResult, Counterexample, Mark, StepState
 from .text import harmless, write, write_line, write_place, write_table
 
 _VERDICT_WIDTH = max(map(len, VERDICTS)) + 1
@@ -63,7 +63,15 @@ def summary(results: Collection[ClaimResult], strict: bool, errata_apart: bool =
     ]
     failures = sum(not result.as_expected(strict) for result in results)
     ending = f"{failures} failed." if failures else "All as expected."
+    marked = [(result.file, result.mark) for result in results if result.mark is not None]
+    if len({file for file, _ in marked}) == 1:
+        ending += f" The mark is {_points([mark for _, mark in marked])}."
     return f"{len(results)} claim{'' if len(results) == 1 else 's'}: {', '.join(parts)}. {ending}"
+
+
+def _points(marks: Collection[Mark]) -> str:
+    earned, worth = sum(mark.points or 0 for mark in marks), sum(mark.worth for mark in marks)
+    return f"{'at least ' * any(mark.points is None for mark in marks)}{earned:g} of {worth:g}"
 
 
 def _is_erratum(result: ClaimResult) -> bool:
@@ -86,6 +94,8 @@ def write_claim(
         _detail(console, "counterexample", "; ".join(_equations(example)))
     elif erratum:
         _detail(console, "why", (example and example.explanation) or result.message)
+    if (mark := result.mark) is not None and mark.worth:
+        _detail(console, "mark", f"{mark.status}, {_points([mark])}")
     for cited in result.cites:
         _detail(console, "cites", cited)
     for note in result.notes:

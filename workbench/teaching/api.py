@@ -25,12 +25,16 @@ def exercise(
     reasons: bool = False,
     allow: Sequence[str] = (),
     large_steps: bool = False,
+    points: Mapping[str, float] | None = None,
+    gap_credit: bool = False,
+    follow_through: bool = False,
     timeout: float = 10,
 ) -> Exercise:
     """Make a sheet from proved claims. "tail" leaves out that proof, and "tail:2,3" two of its steps."""
     if isinstance(allow, str) or not all(isinstance(name, str) for name in (*claims, *allow)):
         raise InputError("claims are named by strings, and `allow` is a list of them")
-    return make_exercise(_path(file), claims, reasons, allow, large_steps, valid_limit(timeout))
+    scheme = Scheme({} if points is None else points, gap_credit, follow_through)
+    return make_exercise(_path(file), claims, reasons, allow, large_steps, scheme, valid_limit(timeout))
 
 
 def grade(
@@ -75,7 +79,7 @@ def grade_folder(
     if not any(one.is_readable for one in graded):
         first = graded[0]
         raise InputError(f"no submission in {folder} can be read. {first.label}: {first.marks[0].message}")
-    return Grades(tuple(rules.claims), graded, export.platform, tuple(getattr(rules, "warnings", ())))
+    return Grades(tuple(rules.claims), graded, export.platform, rules.warnings)
 
 
 def _path(path: str | os.PathLike[str]) -> Path:

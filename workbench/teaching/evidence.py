@@ -85,7 +85,11 @@ class Weighing:
             return (found - settled).union(*(self._pieces(lemmas[one], is_minimal) for one in settled))
         if inference == "conclude" and is_minimal:
             premises = self._needed(formula, premises, arguments[2])
-        elif inference == "conjunct" and premises[0].origin[0] == "conjoin" and premises[0].formula not in self._facts:
+        elif (
+            inference == "conjunct"
+            and premises[0].origin[0] == "conjoin"
+            and premises[0].formula not in self._facts
+        ):
             premises = [one for one in premises[0].origin[1] if formula in conjuncts(one.formula)] or premises
         elif inference == "detach":
             conditions = set(conjuncts(premises[0].formula.children[0]))

@@ -45,6 +45,11 @@ class Comparison:
         step = steps(self._own)[index]
         return GAP not in "".join(step) and step in steps(self._sheet)
 
+    def awaits_a_gap(self, line: int) -> bool:
+        """Whether this step leans on one that is still to be written."""
+        gaps = (index for index, row in enumerate(self._own) if GAP in row.text)
+        return any(self.row_at(line) in (index, *self._users(index)) for index in gaps)
+
     def share(self, bad: Collection[int], false: Collection[int], idle: Collection[int]) -> Fraction:
         """Of the gaps, those that are rightly filled. The arguments are lines: `idle` ones say nothing."""
         failed, refuted, empty = ({self.row_at(line) for line in lines} for lines in (bad, false, idle))

@@ -180,9 +180,25 @@ class _Marker:
             fault = _Fault(
                 "missing", "there is no proof, and the search for one earns no credit", claim.place
             )
+        elif gaps:
+            return self._with_gaps(claim, wanted, faults)
         else:
             return self._examined(claim, wanted, faults)
         return _Judgement([fault])
+
+    def _with_gaps(self, own: Claim, wanted: Claim | None, gaps: list[_Fault]) -> _Judgement:
+        """A step that waits for an open gap is blamed only if it is false."""
+        judgement, rows = self._examined(own, wanted, list(gaps)), self.submission.beside_the_sheet(own.name)
+        waiting = {
+            s.line for s in judgement.states if s.outcome == "not established" and rows.awaits_a_gap(s.line)
+        }
+        others = (
+            fault
+            for fault in judgement.faults[len(gaps) :]
+            if not (fault.place and fault.place.line in waiting)
+        )
+        states = [replace(s, outcome="undecided") if s.line in waiting else s for s in judgement.states]
+        return replace(judgement, faults=[*gaps, *others], states=states)
 
     def _examined(
         self, own: Claim, wanted: Claim | None, faults: list[_Fault], stops_at: Place | None = None

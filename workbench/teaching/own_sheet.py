@@ -20,7 +20,7 @@ _NO_COPY = (
 )
 
 
-def check_sheet(source: Source, timeout: float, cancel: Event | None = None) -> Iterator[ClaimResult]:
+def marked_results(source: Source, timeout: float, cancel: Event | None = None) -> Iterator[ClaimResult]:
     blocks, file = blocks_of(source.extract.lines), str(source.path)
     try:
         sheet, notes = _as_it_was_set(source, blocks, timeout)

@@ -60,7 +60,10 @@ def blocks_in(work: Work) -> list[Block]:
     faults = []
     for attachment in work:
         try:
-            blocks += blocks_of(_lines(attachment))
+            lines = _lines(attachment)
+            blocks += blocks_of(lines)
+            if any(line.text.strip() for line in lines):
+                faults.append(f"{attachment.name} has no line of the form `claim NAME`")
         except InputError as fault:
             faults.append(fault.message)
     if not blocks and (faults or not work):

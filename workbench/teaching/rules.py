@@ -50,6 +50,8 @@ class Rules:
         return "\n".join(lines)
 
     def under(self, scheme: Scheme) -> Rules:
+        if not isinstance(scheme.points, Mapping):
+            raise InputError("`points` maps the names of exercises to numbers")
         for name, worth in scheme.points.items():
             if name not in self.exercises:
                 raise InputError(
@@ -103,6 +105,8 @@ def read_points(text: str) -> dict[str, float]:
     for part in filter(str.strip, text.split(",")):
         if (match := re.fullmatch(r"\s*([\w']+)\s*=\s*([0-9]+(?:\.[0-9]*)?|\.[0-9]+)\s*", part)) is None:
             raise InputError(f"points are written as `decay = 2, tail = 1.5`, not as `{text.strip()}`")
+        if match[1] in points:
+            raise InputError(f"the points of {match[1]} are given twice")
         points[match[1]] = float(match[2])
     return points
 

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from textwrap import indent
 
-from ..checking.library import Source, bundled_folder
+from ..checking.library import Entry, Source, bundled_folder
+from ..checking.runner import Run
 from ..faults import InputError
+from ..kernel.statement import Statement
+from ..language.model.setting import has_probability
 from ..language.syntax.names import canonical
+from ..results import Mark
+from ..runtime.pool import default_jobs, run_limited
 from .gaps import leave_out
-from .marks import Attachment, Exercise
+from .marks import Attachment, Exercise, Scheme
 from .passages import GAP, Passage, joined, passages
-from .rules import Rules
+from .rules import Rules, copy_of
 from .sheets import Sheet, find_entry, needs, open_source, proved_outcomes, read_sheet, readable
 from .workers import mark_works
 
@@ -20,13 +27,19 @@ _ADVICE = f"# Replace each {GAP}, and try your work with `workbench check`. Leav
 
 
 def make_exercise(
-    path: Path, wanted: Sequence[str], reasons: bool, allow: Sequence[str], large_steps: bool, timeout: float
+    path: Path,
+    wanted: Sequence[str],
+    reasons: bool,
+    allow: Sequence[str],
+    large_steps: bool,
+    scheme: Scheme,
+    timeout: float,
 ) -> Exercise:
     text, source = open_source(path)
     chosen = _chosen(source, wanted)
     proved_outcomes([source.named[name] for name in chosen], timeout)
     named = [name for exercise in chosen for name in needs(source.named[exercise]) if name not in chosen]
-    rules = Rules(tuple(chosen), tuple(dict.fromkeys((*named, *allow))), large_steps)
+    rules = Rules(tuple(chosen), tuple(dict.fromkeys((*named, *allow))), large_steps).under(scheme)
     printed = _printed(source, rules)
     parts = passages(text, str(path))
     claims = {part.name: part for part in reversed(parts) if part.kind == "claim"}
@@ -44,9 +57,22 @@ def make_exercise(
     for name, claim in sheet.claims.items():
         if claim.statement != readable(source.named[name].claim).statement:
             raise InputError(f"{name} reads differently outside {path}; write it without the file's macros")
-    warnings = (*_about_grading(sheet, solution, skipped, timeout), *_about_files(sheet, source, printed))
+    found = _found_proofs([source.named[name] for name in chosen], timeout)
+    searched = [
+        _assembled(rules.header, parts, whole | {name: f"{joined(claims[name].head)}\n{proof}"})
+        for name, proof in found.items()
+    ]
+    works = [(Attachment("", text.encode()),) for text in (solution, skipped, *searched)]
+    full, lazy, *copied = mark_works(sheet, works, timeout, default_jobs())
+    warnings = [*_about_grading(sheet, full, lazy, timeout)]
+    warnings += (
+        f"The search prints a proof of {name} that earns credit. Students can copy it from another file."
+        for name, marks in zip(found, copied, strict=True)
+        if any(mark.claim == name and mark.status == "correct" for mark in marks)
+    )
+    warnings += _about_files(sheet, source, printed)
     hints = tuple((name, gaps.hints) for name, gaps in gapped.items())
-    return Exercise(sheet_text, solution, hints, warnings)
+    return Exercise(sheet_text + copy_of(sheet_text), solution + copy_of(sheet_text), hints, tuple(warnings))
 
 
 def _chosen(source: Source, wanted: Sequence[str]) -> dict[str, set[int]]:
@@ -96,14 +122,37 @@ def _assembled(header: str, parts: Sequence[Passage], claims: Mapping[str, str])
     return "\n\n".join([header, *(texts[index] for index in sorted(texts))]) + "\n"
 
 
-def _about_grading(sheet: Sheet, solution: str, skipped: str, timeout: float) -> Iterator[str]:
-    marks = mark_works(sheet, [(Attachment("", text.encode()),) for text in (solution, skipped)], timeout, 1)
-    for full, lazy in zip(*marks, strict=True):
+def _found_proofs(entries: Sequence[Entry], timeout: float) -> dict[str, str]:
+    """What `check` prints for these claims if their proofs are deleted. Only probabilities get a proof."""
+    bare = []
+    for entry in entries:
+        if has_probability((claim := readable(entry.claim)).show.term):
+            marked = claim.marked and replace(claim.marked, proof=None)
+            bare.append(replace(entry, claim=replace(claim, proof=None, draws=(), marked=marked)))
+    results = Run(bare, timeout, default_jobs()).results()
+    return {result.name: indent(result.found_proof, "  ") for result in results if result.found_proof}
+
+
+def _about_grading(
+    sheet: Sheet, solution: Sequence[Mark], skipped: Sequence[Mark], timeout: float
+) -> Iterator[str]:
+    for claim, full, lazy in zip(sheet.claims.values(), solution, skipped, strict=True):
         if full.status != "correct":
             advice = " Split that step, or pass --large-steps." if full.status == "large" else ""
             yield f"The solution of {full.claim} fails at `{full.step}`: {full.message}.{advice}"
         if lazy.status == "correct":
             yield f"{lazy.claim} earns credit with its gaps left empty. Leave out more."
+        if not sheet.large_steps and run_limited(_is_plain, (claim.statement,), timeout):
+            yield f"{full.claim} is plain algebra, so the grader cannot always tell a proof from padding."
+
+
+def _is_plain(statement: Statement) -> bool:
+    from ..search.facts import assuming
+    from ..search.methods.plain import plainly
+
+    return (
+        plainly(statement.conclusion, assuming((), *statement.assumptions), with_identities=False) is not None
+    )
 
 
 def _about_files(sheet: Sheet, source: Source, printed: Sequence[str]) -> Iterator[str]:

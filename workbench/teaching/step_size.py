@@ -149,7 +149,8 @@ class Scales:
         if self.is_supplied(step.formula.place) or (total and not own):
             return ""
         is_the_goal = (amounts_to if own else restates)(step.formula.term, argument.goal, step.context)
-        if len(own) < 2 and not is_the_goal:
+        is_unnamed_calculus = CALCULUS in _kinds(own) and not step.names_method
+        if len(own) < 2 and not (is_the_goal or is_unnamed_calculus):
             return ""
         whole = len(total) if total <= self._keyed(step) else self._covered_whole(step, is_the_goal)
         if whole is None:
@@ -157,6 +158,8 @@ class Scales:
         if whole > 1:
             needs = " and ".join(kind if n == 1 else f"{kind} ({n} times)" for kind, n in _kinds(own).items())
             return f"this one step needs as much as the whole exercise: {needs}. Give each part its own step"
+        if is_unnamed_calculus:
+            return "this step leaves all the work to the workbench's calculus; split it, or name the method"
         if may_be_small and is_the_goal and not self._shows_its_reason(step, exercise):
             return "this step only restates the exercise, and leaves it to the workbench; show why it holds"
         return ""
