@@ -1,4 +1,4 @@
-"""Grading 300 different answers to a sheet of three proofs: beside an earlier commit, and on a busy machine."""
+"""Grading 300 different answers to three exercises: beside an earlier commit, and on a busy machine."""
 
 from __future__ import annotations
 
@@ -136,5 +136,6 @@ def run() -> Iterator[str]:
             raise SystemExit(f"this answer deserves {wanted}, but got {marks} when idle and busy:\n{text}")
     counts = Counter(status for statuses in given for status in statuses)
     yield ", ".join(f"{count} {status}" for status, count in counts.most_common())
-    yield f"{STUDENTS} submissions: {seconds:.1f} s, against {before:.1f} s at {BASELINE}: {against(before / seconds, 2)}"
+    times = f"{seconds:.1f} s, against {before:.1f} s at {BASELINE}"
+    yield f"{STUDENTS} submissions: {times}: {against(before / seconds, 2)}"
     yield f"with two other programs for each core: {slow:.1f} s, and the same marks"

@@ -1,337 +1,114 @@
-"""Marking one submission. This runs in a worker process, since its files may hold anything."""
+"""The mark of one proof. This runs in a worker process, since a student's files may hold anything."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
-from functools import partial
-from typing import NamedTuple
+from functools import lru_cache
 
-from ..checking.advice import obstacle
-from ..checking.blocks import check_proof
-from ..checking.claim import STANDARD
-from ..checking.definedness import examine
-from ..checking.ordering import in_defined_order
-from ..checking.outcome import Outcome
-from ..checking.step_checker import BadStep, Stopped
 from ..faults import InputError, Place
-from ..kernel.build import TRUE, conj
-from ..kernel.theorem import cite
-from ..kernel.verdict import Proved, accept
-from ..language.model.claims import FURTHER_RULES, INEQUALITIES, Claim, Formula, Reference, Unreadable
-from ..language.printing.plain_text import statement_text, to_text
-from ..results import ClaimResult, Counterexample, Mark, Status, StepState
-from ..runtime.budget import OutOfTime, time_limit
-from ..runtime.serving import describe_fault, report_progress
-from ..search.methods.calculus_steps import MOVES
-from .examiner import Examiner, Refused
+from ..language.model.claims import Claim
+from ..language.printing.plain_text import statement_text
+from ..results import BadLine, ClaimResult, Mark, Status
+from .judging import Judge, Judgement
 from .marks import Work
 from .reading import Block, blocks_in
 from .sheets import Sheet
-from .spelling import is_idle, tidied
-from .step_size import Argument, Scales, Taken
-from .submission import Submission
+from .spelling import is_idle
+from .submission import Excerpt, Submission
 
 _VERDICTS: dict[Status, str] = {"wrong": "rejected", "forbidden": "rejected", "unreadable": "error"}
 
 
-class _Fault(NamedTuple):
-    status: Status
-    message: str
-    place: Place | None = None
-    counterexample: Counterexample | None = None
-
-
-@dataclass
-class _Judgement:
-    faults: list[_Fault] = field(default_factory=list)
-    proved: Proved | None = None
-    argument: Argument | None = None
-    states: Sequence[StepState] = ()
-    taken: Sequence[Taken] = ()
-    is_complete: bool = False  # whether every step was looked at
-
-    @property
-    def fault(self) -> _Fault | None:
-        """The one that decides. What is undecided counts only where nothing else costs the credit."""
-        return min(self.faults, key=lambda fault: fault.status == "undecided", default=None)
-
-
-def mark_work(sheet: Sheet, work: Work, names: Sequence[str], timeout: float) -> tuple[Mark, ...]:
-    """A mark for each of these exercises. Those made so far are reported as progress."""
+def mark_work(sheet: Sheet, work: Work, name: str) -> Mark:
     try:
         blocks = blocks_in(work)
     except InputError as fault:
-        return tuple(Mark(name, "unreadable", fault.message, worth=sheet.worth(name)) for name in names)
-    marker, marks = _Marker(Submission(sheet, blocks)), tuple[Mark, ...]()
-    for name in names:
-        with time_limit(timeout):
-            marks += (marker.mark(name),)
-        report_progress(marks)
-    return marks
+        return Mark(name, "unreadable", fault.message, worth=sheet.worth(name))
+    return _mark(Excerpt.of(sheet, blocks, name), name)
 
 
 def check_blocks(sheet: Sheet, blocks: Sequence[Block], name: str) -> ClaimResult:
     """One claim of a student's own copy of the sheet, with its mark."""
-    return _Marker(Submission(sheet, blocks)).result(name)
+    excerpt = Excerpt.of(sheet, blocks, name)
+    judge = _judge(excerpt)
+    judgement, claim = judge.judgement(name), judge.submission.claims.get(name)
+    mark, fault, proved = (
+        _mark_of(judgement, judge.submission, excerpt, name),
+        judgement.fault,
+        judgement.proved,
+    )
+    failure = "error" if judge.submission.gaps.get(name) else _VERDICTS.get(mark.status, "unknown")
+    stated = sheet.claims.get(name, claim)
+    place = (
+        excerpt.located(claim.place)
+        if claim
+        else Place(blocks[0].lines[0].file if blocks else sheet.file, 1, 1, 0, "")
+    )
+    states = ((state, excerpt.origin(state.line)) for state in judgement.states)
+    return ClaimResult(
+        name,
+        place.file,
+        place.line,
+        statement_text(stated) if isinstance(stated, Claim) else None,
+        proved.verdict if proved else failure,
+        mark.message,
+        rests_on=tuple(sorted(proved.theorem.rests_on)) if proved else (),
+        place=excerpt.located(fault.place) if fault and fault.place else None,
+        notes=claim.warnings if isinstance(claim, Claim) else (),
+        states=tuple(replace(state, line=origin.number) for state, origin in states if origin),
+        mark=mark,
+    )
 
 
-class _Marker:
-    def __init__(self, submission: Submission) -> None:
-        self.submission, self.sheet = submission, submission.sheet
-        self._judged: dict[str, _Judgement] = {}
+# In a large class many write the same proof.
+@lru_cache(maxsize=500)
+def _judge(excerpt: Excerpt) -> Judge:
+    return Judge(Submission(excerpt))
 
-    def mark(self, name: str) -> Mark:
-        judgement, worth = self._judgement(name), self.sheet.worth(name)
-        if (fault := judgement.fault) is None:
-            failed = (
-                sorted({cited for cited, _ in judgement.proved.theorem.cites}) if judgement.proved else []
+
+def _mark(excerpt: Excerpt, name: str) -> Mark:
+    judge = _judge(excerpt)
+    return _mark_of(judge.judgement(name), judge.submission, excerpt, name)
+
+
+def _mark_of(judgement: Judgement, submission: Submission, excerpt: Excerpt, name: str) -> Mark:
+    worth = submission.sheet.worth(name)
+    if (fault := judgement.fault) is None:
+        if failed := sorted(
+            {cited for cited, _ in judgement.proved.theorem.cites} if judgement.proved else ()
+        ):
+            message = f"it follows from {', '.join(failed)}, for which there is no credit"
+            return Mark(name, "follows", message, points=worth, worth=worth)
+        return Mark(name, "correct", "proved", points=worth, worth=worth)
+    lines = []
+    for other in sorted(judgement.faults, key=lambda other: other is not fault):
+        if other.place is not None:
+            place = excerpt.located(other.place)
+            lines.append(
+                BadLine(place.file, place.line, place.text.strip(), other.message, other.counterexample)
             )
-            if failed:
-                message = f"it follows from {', '.join(failed)}, for which there is no credit"
-                return Mark(name, "follows", message, points=worth, worth=worth)
-            return Mark(name, "correct", "proved", points=worth, worth=worth)
-        faults = sorted(judgement.faults, key=lambda other: other is not fault)
-        lines = tuple(
-            self.submission.bad_line(place, message, example)
-            for _, message, place, example in faults
-            if place
-        )
-        share = self._share(name, judgement)
-        points = None if share is None else _plain_number(share * Fraction(worth))
-        line, step = (lines[0].line, lines[0].step) if fault.place else (None, None)
-        return Mark(name, fault.status, fault.message, line, step, points, worth, lines)
+    share = _share(judgement, submission, name)
+    points = None if share is None else _plain_number(share * Fraction(worth))
+    line, step = (lines[0].line, lines[0].step) if fault.place else (None, None)
+    return Mark(name, fault.status, fault.message, line, step, points, worth, tuple(lines))
 
-    def result(self, name: str) -> ClaimResult:
-        mark, judgement, claim = self.mark(name), self._judgement(name), self.submission.claims.get(name)
-        fault, located = judgement.fault, self.submission.located
-        if judgement.proved is not None:
-            verdict = judgement.proved.verdict
-        else:
-            verdict = "error" if self.submission.gaps.get(name) else _VERDICTS.get(mark.status, "unknown")
-        stated = self.sheet.claims.get(name, claim)
-        place = located(claim.place) if claim else Place(self.sheet.file, 1, 1, 0, "")
-        return ClaimResult(
-            name,
-            place.file,
-            place.line,
-            statement_text(stated) if isinstance(stated, Claim) else None,
-            verdict,
-            mark.message,
-            rests_on=tuple(sorted(judgement.proved.theorem.rests_on)) if judgement.proved else (),
-            place=located(fault.place) if fault and fault.place else None,
-            notes=claim.warnings if isinstance(claim, Claim) else (),
-            states=tuple(
-                replace(state, line=self.submission.line_of(state.line)) for state in judgement.states
-            ),
-            mark=mark,
-        )
 
-    def _share(self, name: str, judgement: _Judgement) -> Fraction | None:
-        """Of the points, for a proof that has a fault. None if that is not decided."""
-        statuses = {fault.status for fault in judgement.faults}
-        has_gaps = self.sheet.gap_credit and name in self.sheet.steps
-        if "undecided" in statuses and (has_gaps or statuses == {"undecided"}):
-            return None
-        if not (has_gaps and judgement.is_complete):
-            return Fraction(0)
-        own = self.submission.beside_the_sheet(name)
-        return own.share(
-            bad=[fault.place.line for fault in judgement.faults if fault.place],
-            false=[fault.place.line for fault in judgement.faults if fault.place and fault.counterexample],
-            idle=[step.formula.place.line for step in judgement.taken if is_idle(step.formula.term)],
-        )
-
-    def _judgement(self, name: str) -> _Judgement:
-        if name not in self._judged:
-            self._judged[name] = _Judgement([_Fault("forbidden", "its proof goes round in a circle")])
-            self._judged[name] = self._judge(name)
-        return self._judged[name]
-
-    def _judge(self, name: str) -> _Judgement:
-        submission, wanted, given = (
-            self.submission,
-            self.sheet.claims.get(name),
-            self.sheet.theorems.get(name),
-        )
-        claim, gaps = submission.claims.get(name), submission.gaps.get(name, [])
-        faults = [_Fault("missing", "a gap is not filled in", place) for place in gaps]
-        if name in submission.foreign:
-            fault = _Fault(
-                "forbidden", "a proof may name no file but the sheet's tables", submission.foreign[name]
-            )
-        elif claim is None:
-            fault = _Fault("missing", f"there is no claim {name}")
-        elif gaps and (isinstance(claim, Unreadable) or not self.sheet.gap_credit):
-            return _Judgement(faults)
-        elif isinstance(claim, Unreadable):
-            fault = _Fault("unreadable", claim.fault.message, claim.fault.place or claim.place)
-            if claim.readable_part is not None and not (wanted and _change(claim.readable_part, wanted)):
-                return self._examined(claim.readable_part, wanted, [fault], fault.place)
-        elif given is not None and given.proved is not None and claim.statement == given.proved.statement:
-            return _Judgement(proved=given.proved)
-        elif wanted is not None and (place := _change(claim, wanted)) is not None:
-            message = "the claim, or a class or definition in it, is not the sheet's. The sheet asks for: "
-            fault = _Fault("changed", message + statement_text(wanted), place)
-        elif claim.expect is not None:
-            fault = _Fault("forbidden", "`expect` earns no credit; remove that line", claim.place)
-        elif claim.proof is None:
-            fault = _Fault(
-                "missing", "there is no proof, and the search for one earns no credit", claim.place
-            )
-        elif gaps:
-            return self._with_gaps(claim, wanted, faults)
-        else:
-            return self._examined(claim, wanted, faults)
-        return _Judgement([fault])
-
-    def _with_gaps(self, own: Claim, wanted: Claim | None, gaps: list[_Fault]) -> _Judgement:
-        """A step that waits for an open gap is blamed only if it is false."""
-        judgement, rows = self._examined(own, wanted, list(gaps)), self.submission.beside_the_sheet(own.name)
-        waiting = {
-            s.line for s in judgement.states if s.outcome == "not established" and rows.awaits_a_gap(s.line)
-        }
-        others = (
-            fault
-            for fault in judgement.faults[len(gaps) :]
-            if not (fault.place and fault.place.line in waiting)
-        )
-        states = [replace(s, outcome="undecided") if s.line in waiting else s for s in judgement.states]
-        return replace(judgement, faults=[*gaps, *others], states=states)
-
-    def _examined(
-        self, own: Claim, wanted: Claim | None, faults: list[_Fault], stops_at: Place | None = None
-    ) -> _Judgement:
-        claim = own if wanted is None else _with_statement(own, wanted)
-        checker = Examiner(
-            claim,
-            {},
-            lambda bad: faults.append(_fault_of(bad)),
-            standard=STANDARD,
-            stops_at=stops_at,
-            admit=partial(self._admit, own),
-        )
-        judgement = _Judgement(faults, states=checker.states, taken=checker.taken)
-        try:
-            self._check(checker, judgement, wanted is not None)
-        except (BadStep, Stopped) as ending:
-            judgement.is_complete = isinstance(ending, BadStep)
-        except InputError as fault:
-            faults.append(_Fault("wrong", fault.message, fault.place))
-        except OutOfTime:
-            faults.append(_Fault("undecided", "the time limit ended the check", checker.current))
-        except Exception as fault:
-            faults.append(_Fault("undecided", describe_fault(fault), checker.current))
-        return judgement
-
-    def _check(self, checker: Examiner, judgement: _Judgement, is_exercise: bool) -> None:
-        claim = checker.claim = in_defined_order(checker.claim)
-        meaning = examine(claim, standard=STANDARD, needs_example=not is_exercise)
-        checker.invariants = meaning.invariants
-        if (fault := meaning.step_fault) is not None:
-            example = getattr(fault, "counterexample", None)
-            judgement.faults.append(_Fault("wrong", fault.message, fault.place, example))
-            checker.stops_at = fault.place or claim.place
-        theorem = check_proof(checker)
-        judgement.is_complete = True
-        if judgement.faults:
-            return
-        if meaning.doubt is not None:
-            duty, place = meaning.doubt
-            judgement.faults.append(
-                _Fault("undecided", f"{to_text(duty.term)} is not shown to be defined", place)
-            )
-            return
-        judgement.proved = accept(claim.statement, theorem, meaning.definedness)
-        own = (name for name in checker.earlier if name not in self.sheet.claims and name in self._judged)
-        lemmas = {name: argument for name in own if (argument := self._judged[name].argument)}
-        judgement.argument = Argument(
-            claim.show.term, claim.statement.assumptions, theorem, checker.taken, lemmas
-        )
-        if is_exercise and not self.sheet.large_steps:
-            scales = Scales(judgement.argument, partial(self._is_supplied, claim.name))
-            if large := scales.too_large(claim.show.term):
-                judgement.faults.append(_Fault("large", large.message, large.place))
-
-    def _is_supplied(self, name: str, place: Place) -> bool:
-        return name in self.sheet.steps and self.submission.beside_the_sheet(name).is_supplied(place.line)
-
-    def _admit(self, user: Claim, formula: Formula, reference: Reference) -> Outcome | None:
-        name, sheet = reference.name, self.sheet
-        own, order = self.submission.claims.get(name), list(sheet.claims)
-        if name in order and user.name in order:
-            is_earlier = order.index(name) < order.index(user.name)
-        else:
-            is_earlier = own is not None and own.place.line < user.place.line
-        if is_earlier:
-            judgement = self._judgement(name)
-            if (fault := judgement.fault) is None:
-                return _outcome(name, judgement.proved)
-            if sheet.follow_through and name in order:
-                return _outcome(name, _on_trust(sheet.claims[name]))
-            line = f" (line {self.submission.line_of(fault.place.line)})" if fault.place else ""
-            reason = f"it names {name}, which earns no credit: {fault.message}{line}"
-            raise Refused(formula, reason, status=fault.status)
-        if name in sheet.theorems:
-            return sheet.theorems[name]
-        if name in (*FURTHER_RULES, *INEQUALITIES, *MOVES):
-            return None
-        reason = f"{name} is no rule, earlier step or earlier claim, and no theorem that the sheet allows"
-        raise Refused(formula, reason, status="forbidden")
+def _share(judgement: Judgement, submission: Submission, name: str) -> Fraction | None:
+    """Of the points, for a proof that has a fault. None if that is not decided."""
+    statuses = {fault.status for fault in judgement.faults}
+    has_gaps = submission.sheet.gap_credit and name in submission.sheet.steps
+    if "undecided" in statuses and (has_gaps or statuses == {"undecided"}):
+        return None
+    if not (has_gaps and judgement.is_complete):
+        return Fraction(0)
+    return submission.beside_the_sheet(name).share(
+        bad=[fault.place.line for fault in judgement.faults if fault.place],
+        false=[fault.place.line for fault in judgement.faults if fault.place and fault.counterexample],
+        idle=[step.formula.place.line for step in judgement.taken if is_idle(step.formula.term)],
+    )
 
 
 def _plain_number(points: Fraction) -> float:
     return int(points) if points.denominator == 1 else round(float(points), 2)
-
-
-def _outcome(name: str, proved: Proved | None) -> Outcome:
-    return Outcome(ClaimResult(name, "", 0, None, proved.verdict if proved else "unknown", ""), proved)
-
-
-def _on_trust(exercise: Claim) -> Proved:
-    claim = in_defined_order(exercise)
-    theorem = cite(claim.name, claim.show.term, claim.statement.assumptions)
-    return accept(
-        claim.statement, theorem, examine(claim, standard=STANDARD, needs_example=False).definedness
-    )
-
-
-def _fault_of(bad: BadStep) -> _Fault:
-    cause = None if bad.premises is None else obstacle(bad.formula.term, bad.premises)
-    reason = bad.reason if cause is None else f"{bad.reason}: {cause[0]}"
-    return _Fault(
-        bad.status if isinstance(bad, Refused) else "wrong", reason, bad.formula.place, bad.counterexample
-    )
-
-
-def _with_statement(own: Claim, wanted: Claim) -> Claim:
-    """The student's proof of the sheet's own statement."""
-
-    def joined(proof: Claim, statement: Claim) -> Claim:
-        assumptions = tuple(replace(formula, place=own.place) for formula in statement.assumptions)
-        show = replace(statement.show, place=own.show.place)
-        return replace(proof, show=show, assumptions=assumptions, setting=statement.setting)
-
-    is_marked = own.marked is not None or wanted.marked is not None
-    marked = joined(own.marked or own, wanted.marked or wanted) if is_marked else None
-    return replace(joined(own, wanted), marked=marked)
-
-
-def _change(claim: Claim, wanted: Claim) -> Place | None:
-    """Where the claim plainly says something else than the sheet's."""
-    own, theirs = claim.statement, wanted.statement
-    if own == theirs and claim.setting == wanted.setting and not claim.randomness:
-        return None
-    lines = {(line.words, line.sources) for line in wanted.randomness}
-    changed = [line for line in claim.randomness if (line.words, line.sources) not in lines]
-    is_other = tidied(own.conclusion) != tidied(theirs.conclusion)
-    if changed and (changed[0].words != "draw" or is_other):
-        return changed[0].place
-    if is_other:
-        return claim.show.place
-    assumed = tidied(conj(TRUE, *theirs.assumptions))
-    if tidied(conj(TRUE, *own.assumptions)) == assumed and claim.setting == wanted.setting:
-        return None
-    added = (one.place for one in claim.assumptions if tidied(conj(*theirs.assumptions, one.term)) != assumed)
-    return next(added, claim.place)

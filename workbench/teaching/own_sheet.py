@@ -8,11 +8,13 @@ from threading import Event
 
 from ..checking.library import SHEET_MARK, Library, Source
 from ..faults import InputError
-from ..results import ClaimResult, Mark
+from ..results import ClaimResult
+from ..runtime.budget import off_the_clock
 from ..runtime.pool import Pool
 from .reading import Block, blocks_of, chosen
 from .rules import copy_in, read_rules
 from .sheets import Sheet, read_sheet, readable
+from .workers import undecided
 
 _NO_COPY = (
     "This file has no copy of the exercises as they were set. So the mark takes your statements to be the "
@@ -30,15 +32,12 @@ def marked_results(source: Source, timeout: float, cancel: Event | None = None) 
             source.path.name, file, place.line if place else 1, None, "error", fault.message, place=place
         )
         return
-    exercises = {name.casefold(): name for name in sheet.claims}
-    written = [
-        exercises.get(block.name.casefold(), block.name) for block in chosen(blocks) if block.kind == "claim"
-    ]
+    written = [block.name for block in chosen(blocks, sheet.claims) if block.kind == "claim"]
     with Pool[None](cancel) as pool:
         for name in dict.fromkeys((*written, *sheet.claims)):
             pool.submit(None, _check, (sheet, blocks, name), timeout)
             ending = pool.wait()[1]
-            unmarked = Mark(name, "undecided", str(ending.fault), points=None, worth=sheet.worth(name))
+            unmarked = undecided(sheet, name, ending.fault)
             result = ending.value or ClaimResult(
                 name, file, 1, None, "unknown", unmarked.message, mark=unmarked
             )
@@ -61,6 +60,7 @@ def _as_it_was_set(source: Source, blocks: Sequence[Block], timeout: float) -> t
 
 
 def _check(sheet: Sheet, blocks: Sequence[Block], name: str) -> ClaimResult:
-    from .marking import check_blocks
+    with off_the_clock():
+        from .marking import check_blocks
 
     return check_blocks(sheet, blocks, name)

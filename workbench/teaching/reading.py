@@ -6,7 +6,7 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
@@ -204,12 +204,21 @@ def _mended(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:
         yield replace(line, text=" " * indent + code, start=0, end=None)
 
 
-def chosen(blocks: Sequence[Block]) -> list[Block]:
+def _renamed(block: Block, exercises: Collection[str]) -> Block:
+    """`Claim Decay` answers `decay`."""
+    names = [name for name in exercises if name.casefold() == block.name.casefold()]
+    if block.kind != "claim" or not names or block.name in names:
+        return block
+    return Block("claim", names[0], [replace(block.lines[0], text=f"claim {names[0]}"), *block.lines[1:]])
+
+
+def chosen(written: Sequence[Block], exercises: Collection[str] = ()) -> list[Block]:
     """Of several claims of one name, the last with the fewest gaps. Of definitions, the first."""
 
     def rank(block: Block) -> tuple[bool, int]:
         return any(_code(line) == "proof" for line in block.lines), -block.gaps
 
+    blocks = [_renamed(block, exercises) for block in written]
     best: dict[tuple[str, str], Block] = {}
     for block in blocks:
         key = block.kind, block.name

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from uuid import UUID, uuid4
 
 from ..checking.library import Entry, Source, load
 from ..checking.offers import helpful_claims
@@ -29,7 +30,7 @@ _STALE_COPY = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sheet:
     file: str
     claims: Mapping[str, Claim]  # the exercises, without proofs
@@ -43,6 +44,13 @@ class Sheet:
     gap_credit: bool
     follow_through: bool
     warnings: tuple[str, ...]
+    identity: UUID = field(default_factory=uuid4)  # by which a worker knows it again
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sheet) and self.identity == other.identity
+
+    def __hash__(self) -> int:
+        return hash(self.identity)
 
     def worth(self, name: str) -> float:
         return self.points.get(name, 1) if name in self.claims else 0
