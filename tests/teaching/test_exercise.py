@@ -5,6 +5,7 @@ import pytest
 import workbench
 from workbench.faults import InputError
 from workbench.teaching.api import exercise
+from workbench.teaching.rules import below_the_rules, copy_in
 
 NOTES = """
 The trick is a tangent.
@@ -35,8 +36,10 @@ def notes(write):
 
 def test_the_sheet_keeps_nothing_of_a_proof_that_is_left_out(notes, write):
     made = exercise(notes)
-    assert made.sheet.endswith("  show (1 - p)^m <= exp(-p*m)\n  proof\n    ???\n")
-    assert [word for word in ("tangent", "slope", "exp(-p)^m") if word in made.sheet] == []
+    assert below_the_rules(made.sheet).endswith("  show (1 - p)^m <= exp(-p*m)\n  proof\n    ???\n")
+    assert [
+        word for word in ("tangent", "slope", "exp(-p)^m") if word in made.sheet + copy_in(made.sheet)
+    ] == []
     assert "# allowed theorems: below\n" in made.sheet
     assert workbench.check(write("solution.wb", made.solution)).as_expected()
     assert [claim.verdict for claim in workbench.check(write("s.wb", made.sheet)).claims] == [
@@ -50,13 +53,15 @@ def test_the_sheet_keeps_nothing_of_a_proof_that_is_left_out(notes, write):
 
 def test_chosen_steps_are_left_out(notes):
     made = exercise(notes, "decay:1,2")
-    assert made.sheet.endswith("    have t: ???\n    (1 - p)^m\n      <= ???\n      = exp(-p*m)\n")
+    assert below_the_rules(made.sheet).endswith(
+        "    have t: ???\n    (1 - p)^m\n      <= ???\n      = exp(-p*m)\n"
+    )
     assert made.hints[0][1][0] == "Step 1 goes by below."
 
 
 def test_reasons_that_no_step_needs_draw_a_warning(notes):
     made = exercise(notes, reasons=True)
-    assert made.sheet.endswith(
+    assert below_the_rules(made.sheet).endswith(
         "slope(p)  by ???\n    (1 - p)^m\n      <= exp(-p)^m  by ???\n      = exp(-p*m)\n"
     )
     assert any("gaps left empty" in warning for warning in made.warnings)
@@ -93,3 +98,14 @@ def test_the_source_is_never_overwritten(write, command):
     done = command("exercise", write("sheet.wb", text))
     assert (done.returncode, Path("sheet.wb").read_text()) == (2, text)
     assert "would overwrite" in done.stderr
+
+
+def test_a_proof_that_the_search_prints_draws_a_warning(write):
+    left = "Pr[exists h in H: |R(h) - Rhat(h)| > eps]"
+    source = (
+        f"claim tail\n  given finite H\n  assume eps > 0\n  show {left} <= 2*|H|*exp(-2*m*eps^2)\n  proof\n"
+        f"    {left} <= sum(h in H: Pr[|R(h) - Rhat(h)| > eps]) by union_bound\n"
+        "      <= 2*|H|*exp(-2*m*eps^2) by hoeffding\n"
+    )
+    (warning,) = exercise(write("a.wb", source)).warnings
+    assert warning.startswith("The search prints a proof of tail")

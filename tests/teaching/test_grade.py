@@ -1,3 +1,4 @@
+import io
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from workbench.faults import InputError
 from workbench.teaching import marking, workers
 from workbench.teaching.api import exercise, grade
+from workbench.teaching.marks import Attachment
 from workbench.teaching.sheets import open_source, read_sheet
 
 HEAD = "claim decay\n  assume 0 < p < 1; m in N\n  show (1 - p)^m <= exp(-p*m)\n"
@@ -57,7 +59,8 @@ ANSWERS = {
     "one_step_lemma": (IN_ONE_STEP + HEAD + proof(f"{WHOLE} by same"), "large"),
     "false_step": (HEAD + proof("have t: 1 - p >= exp(-p)", "1 = 2"), "wrong"),
     "garbage": (HEAD + proof("((("), "unreadable"),
-    "table": ('class c = table("../private.csv")\n' + HEAD + PROOF, "forbidden"),
+    "table": ('class c = table("../private.csv")\n' + HEAD + PROOF, "correct"),
+    "table_in_proof": (HEAD + proof('VCdim(table("../private.csv")) = 1', *chain("t")), "forbidden"),
 }
 
 
@@ -123,38 +126,57 @@ def test_a_table_is_always_the_instructors(marks, write):
         'class c = table("private.csv")\n',
         'claim c\n  show VCdim(table(\n "private.csv")) = 1\n',
         'define g(expect) =\n  expect + VCdim(table("private.csv"))\n',
+        HEAD + proof('VCdim(table("private.csv")) = 1'),
+        "\\input{private.wb}\n\\begin{workbench}\n" + HEAD + "\\end{workbench}\n",
         "use private\n" + HEAD,
         "use ../private\n" + HEAD,
     ],
 )
-def test_no_other_file_is_opened(sheet, write, monkeypatch, text):
+@pytest.mark.parametrize("name", ["ada.wb", "ada.tex"])
+def test_no_other_file_is_opened(sheet, write, monkeypatch, text, name):
     write("private.csv", "0,1\n")
     write("private.wb", TANGENT)
     rules, opened = read_sheet(*open_source(Path(sheet)), 60), []
-    monkeypatch.setattr(Path, "read_bytes", lambda path: opened.append(path) or b"")
-    assert marking.mark_text(rules, text, 60)[0].status in ("forbidden", "missing")
+    monkeypatch.setattr(Path, "open", lambda path, *_, **__: opened.append(path) or io.BytesIO())
+    assert marking.mark_work(rules, (Attachment(name, text.encode()),), "decay").status != "correct"
     assert opened == []
 
 
 class Endless(str):
-    """Text on which the reader never returns."""
+    """A name on which the reader never returns."""
 
-    def removeprefix(self, _):
+    def __fspath__(self):
+        return self
+
+    def __str__(self):
         while True:
             pass
 
 
-def test_a_submission_that_hangs_affects_only_itself(sheet, monkeypatch):
-    rules = read_sheet(*open_source(Path(sheet)), 60)
-    submit = workers.Pool.submit
+def test_a_submission_that_hangs_is_tried_again_and_affects_only_itself(sheet, monkeypatch):
+    rules, submit, tries = read_sheet(*open_source(Path(sheet)), 60), workers.Pool.submit, []
 
-    def short_for_the_endless(pool, key, function, arguments, seconds):
-        submit(pool, key, function, arguments, 0.1 if isinstance(key, Endless) else seconds)
+    def short_for_the_first(pool, job, function, arguments, seconds):
+        tries.append((job.student, seconds))
+        submit(pool, job, function, arguments, seconds if job.student else 0.1)
 
-    monkeypatch.setattr(workers.Pool, "submit", short_for_the_endless)
-    found = workers.mark_all(rules, [Endless(), HEAD + PROOF], 60, 1)
-    assert [marks[0].status for marks in found.values()] == ["undecided", "correct"]
-    assert "time limit" in found[Endless()][0].message
+    monkeypatch.setattr(workers.Pool, "submit", short_for_the_first)
+    works = [(Attachment(name, (HEAD + PROOF).encode()),) for name in (Endless("a.wb"), "b.wb")]
+    (hung,), (other,) = workers.mark_works(rules, works, 60, 1)
+    assert (hung.status, hung.points, other.status) == ("undecided", None, "correct")
+    assert "time limit" in hung.message
+    assert tries == [(0, 60), (1, 60), (0, 60 * workers.MORE_TIME)]
+
+
+def test_more_time_settles_an_undecided_mark(sheet, monkeypatch):
+    rules, submit = read_sheet(*open_source(Path(sheet)), 60), workers.Pool.submit
+
+    def none_at_first(pool, job, function, arguments, seconds):
+        submit(pool, job, function, arguments, 1e-4 if seconds == 60 else seconds)
+
+    monkeypatch.setattr(workers.Pool, "submit", none_at_first)
+    ((mark,),) = workers.mark_works(rules, [(Attachment("a.wb", (HEAD + PROOF).encode()),)], 60, 1)
+    assert (mark.status, mark.points) == ("correct", 1)
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from ..language.model.setting import LOSS, POINT, ZERO_ONE, has_probability, on
 from ..language.operators import RELATION_WITH, SIGNS_OF
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample, StepState
-from ..runtime.budget import Memory, check_time
+from ..runtime.budget import Memory, check_time, within
 from ..search.facts import Facts, fingerprint, with_facts
 from ..search.frames import Frame, Premises
 from ..search.methods.calculus_steps import MOVES
@@ -39,6 +39,8 @@ from ..search.steps import solve
 from .outcome import Outcome
 from .outline import for_every_outcome, open_sample
 from .standard import Standard, on_classes, summed_over
+
+_FITTING_WORK = 60
 
 
 @dataclass
@@ -73,6 +75,7 @@ class StepChecker:
     on_state: Callable[[], None] = lambda: None
     standard: Standard | None = None
     invariants: Facts = field(default=(), kw_only=True)  # what the check of definedness has found
+    expects_errors: bool = field(default=False, kw_only=True)  # changes only the order of the searches
     stops_at: Place | None = None
     states: list[StepState] = field(default_factory=list)
     bad_steps: list[BadStep] = field(default_factory=list)
@@ -191,7 +194,8 @@ class StepChecker:
     def establish(self, formula: Formula, by: Sequence[Reference], frame: Frame) -> Theorem:
         # The reasons for a claim about a class are read off this job's own search.
         answer = _answer.__wrapped__ if mentions_class(written_out(formula.term)[0]) else _answer
-        found, premises = answer(_Question(formula.term, *self.premises(formula, by, frame), self.standard))
+        question = _Question(formula.term, *self.premises(formula, by, frame), self.standard)
+        found, premises = answer(question, self.expects_errors and has_probability(formula.term))
         if not isinstance(found, Theorem):
             reason = (
                 "this step is not established" if found is None else f"this step is false{point_text(found)}"
@@ -299,17 +303,27 @@ class _Question:
 
 # An edit leaves most steps of a proof as they were, and a class writes the same steps again and again.
 @lru_cache(maxsize=5000)
-def _answer(question: _Question) -> tuple[Theorem | Counterexample | None, Premises]:
+def _answer(question: _Question, doubts_first: bool) -> tuple[Theorem | Counterexample | None, Premises]:
     """With the premises, whose lemmas tell how far they fitted."""
     goal, premises = question.goal, question.premises
     facts = with_facts(premises.frame.facts, premises.facts)
     memory: Memory = {}
     lemmas = premises.lemmas
+    statement = Statement(premises.frame.context, goal)
+
+    def search(quick: bool) -> Theorem | None:
+        return solve(goal, facts, premises.rules, lemmas, quick, memory, question.moves, premises.fits)
+
+    if (found := find_counterexample(statement, "quick") if doubts_first else None) is not None:
+        if premises.rules or lemmas:  # the message tells what they do give
+            within(_FITTING_WORK, lambda: search(True))
+        return found, premises
     for quick in (True, False):
-        theorem = solve(goal, facts, premises.rules, lemmas, quick, memory, question.moves, premises.fits)
+        theorem = search(quick)
         if theorem is not None:
             return theorem, premises
-        found = find_counterexample(Statement(premises.frame.context, goal), "quick" if quick else "full")
+        if not (quick and doubts_first):
+            found = find_counterexample(statement, "quick" if quick else "full")
         if found is not None:
             return found, premises
         if quick and question.standard is not None:

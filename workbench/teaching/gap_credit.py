@@ -57,7 +57,8 @@ class Comparison:
         def is_spoilt(user: int) -> bool:
             """A step that also leans on a failed one cannot hold. It must still not be false."""
             is_excused = any(user in self._users(other) for other in failed if other >= 0)
-            return self.is_supplied(self._starts[user]) and user in (refuted if is_excused else failed)
+            is_given = _formula(self._own[user]) in map(_formula, self._sheet)
+            return is_given and user in (refuted if is_excused else failed)
 
         filled = 0
         for gaps, rows in self._places():

@@ -11,6 +11,7 @@ from ..checking.advice import obstacle
 from ..checking.blocks import check_proof
 from ..checking.claim import STANDARD
 from ..checking.definedness import examine
+from ..checking.fallacies import fallacy
 from ..checking.ordering import in_defined_order
 from ..checking.outcome import Outcome
 from ..checking.step_checker import BadStep, Stopped
@@ -128,6 +129,7 @@ class Judge:
             lambda bad: faults.append(_fault_of(bad)),
             standard=STANDARD,
             stops_at=stops_at,
+            expects_errors=True,
             admit=partial(self._admit, own, faults),
         )
         judgement = Judgement(faults, states=checker.states, taken=checker.taken)
@@ -215,7 +217,11 @@ def _on_trust(exercise: Claim) -> Proved:
 
 
 def _fault_of(bad: BadStep) -> Fault:
-    cause = None if bad.premises is None else obstacle(bad.formula.term, bad.premises)
+    cause = None
+    if (premises := bad.premises) is not None:
+        # The search for a false step is cut short, so a rule that it has not fitted may fit all the same.
+        is_cut_short = bad.counterexample and premises.rules and not premises.fits
+        cause = (fallacy if is_cut_short else obstacle)(bad.formula.term, premises)
     reason = bad.reason if cause is None else f"{bad.reason}: {cause[0]}"
     return Fault(
         bad.status if isinstance(bad, Refused) else "wrong", reason, bad.formula.place, bad.counterexample

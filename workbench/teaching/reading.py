@@ -33,7 +33,7 @@ _OPENING = re.compile(
     r"(?P<kind>claim)\s+(?P<name>[\w']+)\s*[:.]?$|(?P<other>class|define)\s+(?P<own>[\w']+)\s*(?:\(.*\))?\s*=",
     re.IGNORECASE,
 )
-_CLOSING = re.compile(r"```|~~~|\\(?:end|begin)\b|use\s+[\w., /\"-]+$")
+_CLOSING = re.compile(r"[> ]*(?:```|~~~)|\\(?:end|begin)\b|use\s+[\w., /\"-]+$")
 _RELATION = r"[<>=≤≥≠⩽⩾]|!=|\$\s*(?:[<>=]|\\[lg]e|\\neq?\b)"
 _MATHEMATICS = re.compile(rf"{_RELATION}|\w[(\[]|[$∈⊆∀∃]|\?\?\?|\bin [A-Z0-9\[({{]")
 _GOES_ON = re.compile(r"(?:[-+*/^,;:<>=≤≥(\[{]|\b(?:and|or|implies|by|in))$")

@@ -122,6 +122,12 @@ def slack(formula: Term) -> Weights | None:
     return _weights(sides[2]) if sides and sides[2].type == REAL else None
 
 
+def is_a_sign(formula: Term) -> bool:
+    """Whether it only tells the sign of a product with no bracket, as `K/delta > 0` and `x^2 >= 0` do."""
+    weights = slack(formula) or {}
+    return len(weights) == 1 and not any(is_op(factor, "add") for one in weights for factor, _ in one)
+
+
 def cores(formula: Term) -> Iterator[Term]:
     """The formula, and what it says without its conditions and its leading `forall`s."""
     yield formula

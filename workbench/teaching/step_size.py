@@ -24,7 +24,7 @@ from ..search.quantifiers.closing import close
 from ..search.shapes import is_numeric, is_op, uses
 from ..search.steps import solve
 from .evidence import CALCULUS, CLAIM, FACT, MONOTONICITY, TANGENT, Piece, Pieces, Weighing, theorems_in
-from .spelling import amounts_to, cores, is_one_rule, restates, tidied
+from .spelling import amounts_to, cores, is_a_sign, is_one_rule, restates, tidied
 
 _OF_FUNCTIONS = (MONOTONICITY, TANGENT)
 # To name one of these says how a proof would go, and not why it goes through.
@@ -141,7 +141,7 @@ class Scales:
             for rules in dict.fromkeys(((), premises.rules)):
                 if (theorem := _found(goal, known, rules, premises.lemmas)) is not None:
                     again = _weighed(theorem, premises, facts)
-                    self._sizes[step] = again if len(again.own) < len(size.own) else size
+                    self._sizes[step] = size if _kinds(size.own) <= _kinds(again.own) else again
                     return
 
     def _fault(self, step: Taken, needed: Sequence[Taken], exercise: Term, may_be_small: bool) -> str:
@@ -199,13 +199,13 @@ class Scales:
         news = [
             fact.formula
             for fact in (*step.premises.facts, *step.earlier)
-            if not restates(fact.formula, goal, step.context)
+            if not (restates(fact.formula, goal, step.context) or is_a_sign(fact.formula))
             and not _at_a_glance(tidied(fact.formula), assuming((), *map(tidied, step.context)))
         ]
         if not step.is_written:
             return any(goal.free <= fact.free for fact in news)
         if size.own and all(map(is_numeric, (goal, *news))):
-            return any(_stands_in(fact, goal, step.context) for fact in news)
+            return any(goal.free <= fact.free or _stands_in(fact, goal, step.context) for fact in news)
         return any(fact.free & goal.free for fact in news)
 
     def _in_lemmas(self, needed: Sequence[Taken], exercise: Term) -> TooLarge | None:
@@ -282,9 +282,7 @@ def _conditions(step: Taken, context: Context) -> bool:
 
 
 def _stands_in(fact: Term, goal: Term, context: Context) -> bool:
-    """Whether the fact seems to do for the goal what one of the assumptions does, and is more than a sign."""
-    if any(not side.free for side in fact.children) and is_op(fact, "lt", "gt"):
-        return False
+    """Whether the fact seems to do for the goal what one of the assumptions does."""
     return any(
         is_falsified(goal, rest) and not is_falsified(goal, (*rest, *literals(fact)))
         for rest in _less_one(context)
