@@ -4,6 +4,7 @@ from textwrap import dedent, indent
 
 import pytest
 
+import workbench
 from workbench.checking.claim import check_claim
 from workbench.language.documents.drafts import parse_document
 from workbench.language.model.claims import Claim
@@ -89,3 +90,13 @@ def test_a_contradiction_in_a_step_that_is_not_needed_is_noticed():
 def test_a_misplaced_step_is_blamed_alone():
     outcome = checked("show forall x: forall y: x^2 + y^2 >= 0", "take z = 1\nfix x\nfix y\nx^2 + y^2 >= 0")
     assert [step.line for step in outcome.result.failed_steps] == [4]
+
+
+def test_a_last_line_may_conclude_from_the_one_before_and_from_no_other(write):
+    left, right = "Pr[|R(h) - Rhat(h)| > t]", "2*exp(-2*m*t^2)"
+    head = f"  given H\n  assume h in H; t > 0\n  show {left} <= {right}\n  proof\n"
+    tail = f"    {left} <= {right}  by hoeffding\n"
+    endings = f"    {right} >= {left}\n", f"    t > 0\n    {right} >= {left}\n", f"    {left} <= {right}/2\n"
+    text = "".join(f"claim c{n}\n{head}{tail}{ending}" for n, ending in enumerate(endings))
+    claims = workbench.check(write("a.wb", text), timeout=60).claims
+    assert [claim.verdict for claim in claims] == ["proved", "rejected", "rejected"]

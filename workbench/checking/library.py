@@ -13,7 +13,7 @@ from pathlib import Path
 from ..faults import InputError, Place
 from ..language.documents.drafts import EXTRACTORS, Draft, file_of, open_draft
 from ..language.documents.extracts import Extract
-from ..language.model.claims import INEQUALITIES, RULES, Claim, Document, Unreadable, Use
+from ..language.model.claims import FURTHER_RULES, INEQUALITIES, RULES, Claim, Document, Unreadable, Use
 from ..language.syntax.lines import line_name
 from ..language.syntax.typos import nearest
 from ..runtime.serving import describe_fault
@@ -74,7 +74,7 @@ class Source:
             return f"{name} is ambiguous, since {files} each define it: rename one, or drop a `use`"
         if owners:
             return owners[0].named[name]
-        if name in INEQUALITIES:
+        if name in (*INEQUALITIES, *FURTHER_RULES):
             return None
         earlier = [*INEQUALITIES, *(entry.claim.name for entry in self.entries[: user.position])]
         near = nearest(name, [*RULES, *earlier, *(known for s in self.used.values() for known in s.named)])
