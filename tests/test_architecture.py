@@ -23,7 +23,8 @@ LAYERS = {
         checking
         classes derivation certificates
         exchange report
-        teaching
+        teaching audit
+        live
         api
         cli
         __main__""",

@@ -28,7 +28,9 @@ def test_every_imported_package_is_declared():
     # The second solver is an extra, and need not be installed.
     modules = {name.partition(".")[0] for name in imported()} - {*sys.stdlib_module_names, "cvc5"}
     owners = packages_distributions()
-    assert names(owners[module][0] for module in modules) == names(PROJECT["dependencies"])
+    assert names(owners[module][0] for module in modules) | {"nicegui"} == names(
+        [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["live"]]
+    )
 
 
 def test_every_declared_package_is_pinned_to_a_version():

@@ -54,6 +54,7 @@ class StepState:
     facts: tuple[str, ...] = ()
     reason: str = ""  # why it failed
     counterexample: Counterexample | None = None
+    ends_early: bool = False  # the step may hold, but its block ends there without its goal
 
 
 Status = Literal[

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..faults import Place
 from ..kernel.axioms.logic import definition, instance, witness, witness_of
@@ -47,7 +47,7 @@ class _Walk:
         """`place` is blamed if there are no steps."""
         last: list[Theorem] = []
         for index, step in enumerate(steps):
-            self.checker.goal = goal
+            self.checker.goal, self.checker.frame = goal, frame
             if not isinstance(step, Have | Cite | Chain):
                 return self._structure(step, steps[index + 1 :], goal, frame)
             again = self._said_again(step, last, frame) if last and index + 1 == len(steps) else None
@@ -70,7 +70,7 @@ class _Walk:
             )
             hint = "Go on from this step, until one states what was to be shown."
             bad = BadStep(Formula(ending, place), reason, hint=hint)
-        self.checker.fail(bad, frame)
+        self.checker.fail(replace(bad, ends_early=True), frame)
         return as_given(goal, frame)
 
     def _said_again(self, step: Have | Cite | Chain, last: list[Theorem], frame: Frame) -> Theorem | None:

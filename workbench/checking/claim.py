@@ -248,7 +248,8 @@ class _Judge:
         with suppress(Stopped, BadStep):
             check_proof(checker)
         written, found = place.text.strip(), self._result.counterexample
-        checker.states.append(StepState(place.line, written, (), "error", "", (), fault.message, found))
+        in_force = checker.in_force(checker.frame) if checker.frame else ("", ())
+        checker.states.append(StepState(place.line, written, (), "error", *in_force, fault.message, found))
 
     def _with_proof(self) -> None:
         self._busy_with("the check of the proof")

@@ -95,6 +95,10 @@ class Source:
         return target in seen
 
 
+# What the bundled chapters were read as, for a caller who opens them again and again.
+Readings = dict[Path, tuple[Draft, Document]]
+
+
 def load(paths: Sequence[Path]) -> list[Entry]:
     return Library(paths, {}).entries()
 
@@ -122,7 +126,10 @@ def _with_content(path: Path, found: list[Source], parts: set[Source]) -> list[S
 class Library:
     """Some files and folders, and the files that they use. Those in `texts` are not looked for on disk."""
 
-    def __init__(self, paths: Sequence[Path], texts: Mapping[str, str]) -> None:
+    def __init__(
+        self, paths: Sequence[Path], texts: Mapping[str, str], readings: Readings | None = None
+    ) -> None:
+        self._readings = {} if readings is None else readings
         self._texts = {os.path.realpath(path): text for path, text in texts.items()}
         self.sources: dict[str, Source] = {}
         self.drafts: dict[Source, Draft] = {}
@@ -142,6 +149,9 @@ class Library:
         entries = [entry for source in dict.fromkeys(sources) for entry in (*source.faults, *source.entries)]
         # Definitions alone are no fault beside claims, but a check of nothing must not pass.
         return entries or _empty(sources[0].path if sources else self._opened[0][0]).entries
+
+    def source_of(self, path: Path) -> Source:
+        return self.sources[os.path.realpath(path)]
 
     def digest(self, timeout: float) -> bytes:
         """Of all that `entries` and their results depend on, but for the tables that the claims name."""
@@ -190,9 +200,20 @@ class Library:
             if source in self.drafts:
                 documents = [used.document for used in dict.fromkeys(source.used.values())]
                 try:
-                    source.hold(self.drafts[source].read(documents))
+                    source.hold(self._document(source, documents))
                 except Exception as fault:
                     self._give_up(source, fault)
+
+    def _document(self, source: Source, used: list[Document]) -> Document:
+        draft, key = self.drafts[source], os.path.realpath(source.path)
+        is_bundled = Path(key).parent == THEOREMS and self._texts.keys().isdisjoint(
+            os.path.realpath(other.path) for other in self.sources.values() if source.reaches(other)
+        )
+        if not is_bundled:
+            return draft.read(used)
+        if source.path not in self._readings:
+            self._readings[source.path] = draft, draft.read(used)
+        return self._readings[source.path][1]
 
     def _open(self, path: Path) -> Source:
         try:
@@ -203,7 +224,12 @@ class Library:
             source = Source(path, Document(str(path), (), ()))
             try:
                 text = self._texts.get(key)
-                self.drafts[source] = open_draft(path) if text is None else Draft(text, str(path))
+                if text is not None:
+                    self.drafts[source] = Draft(text, str(path))
+                else:
+                    self.drafts[source] = (
+                        self._readings[path][0] if path in self._readings else open_draft(path)
+                    )
                 source.extract = self.drafts[source].extract
                 self.unlinked.append(source)
             except OSError as fault:

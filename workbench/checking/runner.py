@@ -26,7 +26,7 @@ from .stored import StoredOutcome
 
 @dataclass(eq=False)
 class _Task:
-    claim: Claim | Unreadable
+    entry: Entry
     needs: dict[str, _Task] = field(default_factory=dict)
     needed_by: list[_Task] = field(default_factory=list)
     waiting_for: int = 0
@@ -35,6 +35,10 @@ class _Task:
     notes: list[str] = field(default_factory=list)
     stored: StoredOutcome | None = None
     outcome: Outcome | None = None
+
+    @property
+    def claim(self) -> Claim | Unreadable:
+        return self.entry.claim
 
     @property
     def readable(self) -> Claim | None:
@@ -53,6 +57,8 @@ class Run:
         cancel: Event | None = None,
     ) -> None:
         self.check: Callable[..., Outcome] = jobs.check_afresh if fresh else jobs.check
+        # Hears of each result as it grows, in any order, and whether it is final.
+        self.on_result: Callable[[Entry, ClaimResult, bool], None] | None = None
         self.is_repeatable = True  # whether no limit and no fault has shaped a result so far
         self._timeout, self._workers, self._cancel = timeout, workers, cancel
         self._store = None if fresh else Store()
@@ -65,7 +71,7 @@ class Run:
         return (outcome.result for outcome in self.outcomes())
 
     def outcomes(self) -> Iterator[Outcome]:
-        with Pool[_Task](self._cancel) as pool:
+        with Pool[_Task](self._cancel, self._tell if self.on_result else None) as pool:
             for task in self._reported:
                 while task.outcome is None:
                     pool.raise_if_cancelled()
@@ -74,6 +80,10 @@ class Run:
                     else:
                         self._ended(*pool.wait())
                 yield task.outcome
+
+    def _tell(self, task: _Task, outcome: Outcome) -> None:
+        if self.on_result is not None:
+            self.on_result(task.entry, outcome.result, task.outcome is not None)
 
     def _next(self) -> _Task:
         """One worker keeps to the order of the report. The others start the longest chains early."""
@@ -119,6 +129,7 @@ class Run:
         task.outcome = replace(
             outcome, result=replace(outcome.result, notes=(*outcome.result.notes, *task.notes))
         )
+        self._tell(task, task.outcome)
         for user in reversed(task.needed_by):
             user.waiting_for -= 1
             if not user.waiting_for:
@@ -126,7 +137,7 @@ class Run:
 
 
 def _plan(entries: Sequence[Entry]) -> dict[Entry, _Task]:
-    tasks = {entry: _Task(entry.claim) for entry in entries}
+    tasks = {entry: _Task(entry) for entry in entries}
     unplanned = deque(entries)
     while unplanned:
         entry = unplanned.popleft()
@@ -138,7 +149,7 @@ def _plan(entries: Sequence[Entry]) -> dict[Entry, _Task]:
                 task.notes.append(found)
             elif found is not None:
                 if found not in tasks:
-                    tasks[found] = _Task(found.claim)
+                    tasks[found] = _Task(found)
                     unplanned.append(found)
                 task.needs[name] = tasks[found]
                 task.waiting_for += 1

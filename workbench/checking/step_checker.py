@@ -51,6 +51,7 @@ class BadStep(Exception):
     hint: str | None = None
     premises: Premises | None = None  # set where the step was searched for in vain
     is_undecided: bool = False  # it names a claim that is `unknown`, and so may be right
+    ends_early: bool = False
 
 
 class Stopped(Exception):
@@ -84,6 +85,7 @@ class StepChecker:
     on_trust: list[Theorem] = field(default_factory=list)
     current: Place | None = None
     goal: Term = TRUE
+    frame: Frame | None = None  # of the step in hand
     _texts: dict[Term, str] = field(default_factory=dict)
 
     def reach(self, place: Place) -> None:
@@ -115,16 +117,22 @@ class StepChecker:
     def record(
         self, formula: Formula, frame: Frame, outcome: str, by: Sequence[str] = (), bad: BadStep | None = None
     ) -> None:
+        state = StepState(
+            formula.place.line, to_text(formula.term), tuple(by), outcome, *self.in_force(frame)
+        )
+        self.states.append(
+            changed(state, reason=bad.reason, counterexample=bad.counterexample, ends_early=bad.ends_early)
+            if bad
+            else state
+        )
+        self.on_state()
+
+    def in_force(self, frame: Frame) -> tuple[str, tuple[str, ...]]:
+        """The goal and the facts, as text."""
         given = self.claim.setting.assumptions if self.claim.setting else ()
         facts = [self._text(part) for part in frame.context[len(given) :] if _is_written(part)]
         facts += [f"{name}: {self._text(_as_written(have.formula))}" for name, have in frame.haves.items()]
-        state = StepState(
-            formula.place.line, to_text(formula.term), tuple(by), outcome, self._text(self.goal), tuple(facts)
-        )
-        self.states.append(
-            changed(state, reason=bad.reason, counterexample=bad.counterexample) if bad else state
-        )
-        self.on_state()
+        return self._text(self.goal), tuple(facts)
 
     def _text(self, formula: Term) -> str:
         if formula not in self._texts:

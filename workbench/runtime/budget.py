@@ -27,7 +27,12 @@ class OutOfTime(Exception):
 @dataclass
 class TimeLimit:
     deadline: float
+    outermost: TimeLimit | None = None
     was_met: bool = False  # whether it, or a limit inside it, has ended some work
+
+    def end_now(self) -> None:
+        """Another thread may call this, on a limit that is inside no other."""
+        self.deadline = -inf
 
 
 _limit: ContextVar[TimeLimit | None] = ContextVar("limit", default=None)
@@ -60,7 +65,8 @@ def off_the_clock() -> Iterator[None]:
 @contextmanager
 def time_limit(seconds: float) -> Iterator[TimeLimit]:
     """Limit the work inside the block. An outer limit still applies."""
-    outer, limit = _limit.get(), TimeLimit(_now() + min(seconds, seconds_left()))
+    outer = _limit.get()
+    limit = TimeLimit(_now() + min(seconds, seconds_left()), outer and (outer.outermost or outer))
     token = _limit.set(limit)
     try:
         yield limit
@@ -73,7 +79,7 @@ def time_limit(seconds: float) -> Iterator[TimeLimit]:
 
 def seconds_left() -> float:
     limit = _limit.get()
-    return inf if limit is None else limit.deadline - _now()
+    return inf if limit is None else min(limit.deadline, (limit.outermost or limit).deadline) - _now()
 
 
 def check_time() -> None:

@@ -18,6 +18,7 @@ class Kind(IntEnum):
     RAISED = 4
     CLOSED = 5
     READ = 6  # the path of a file that the job reads
+    STOP = 7  # the job is no longer wanted
 
 
 class WorkerFailed(RuntimeError):

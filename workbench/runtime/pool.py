@@ -6,6 +6,7 @@ import os
 import pickle
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -30,7 +31,8 @@ _MAX_DEFAULT_JOBS = 4
 _MAX_SECONDS = 1_000_000
 _ATTEMPTS = 2
 _START_SECONDS = 120
-_POLL_SECONDS = 0.2  # a wait without end cannot be interrupted on Windows
+_POLL_SECONDS = 0.02  # how soon a cancelled wait ends
+_STOP_SECONDS = 2
 
 
 def default_jobs() -> int:
@@ -86,8 +88,10 @@ class _Job(Generic[_Key]):
 class Pool(Generic[_Key]):
     """Jobs that run side by side, each known by a key. Leaving the `with` block kills what still runs."""
 
-    def __init__(self, cancel: Event | None = None) -> None:
-        self._cancel = cancel
+    def __init__(
+        self, cancel: Event | None = None, on_progress: Callable[[_Key, Any], None] | None = None
+    ) -> None:
+        self._cancel, self._on_progress = cancel, on_progress
         self._running: dict[Worker, _Job[_Key]] = {}
         self._inbox: SimpleQueue[Message] = SimpleQueue()
 
@@ -95,8 +99,25 @@ class Pool(Generic[_Key]):
         return self
 
     def __exit__(self, *_: object) -> None:
-        while self._running:
-            self._running.popitem()[0].kill()
+        try:
+            if self._cancel is not None and self._cancel.is_set():
+                self._wind_down()
+        finally:
+            while self._running:
+                self._running.popitem()[0].kill()
+
+    def _wind_down(self) -> None:
+        """A worker that stops when asked is kept, with all that it remembers."""
+        deadline = monotonic() + _STOP_SECONDS
+        for worker in self._running:
+            worker.stop()
+        with suppress(Empty):
+            while self._running:
+                worker, kind, *_ = self._inbox.get(timeout=max(0, deadline - monotonic()))
+                if kind is Kind.STARTED:
+                    worker.stop()
+                elif kind in (Kind.RETURNED, Kind.RAISED) and self._running.pop(worker, None) is not None:
+                    processes.put_back(worker)
 
     def __len__(self) -> int:
         return len(self._running)
@@ -149,6 +170,8 @@ class Pool(Generic[_Key]):
                 job.began, job.deadline = now, now + backstop(job.limit)
             case Kind.PROGRESS:
                 job.progress = data
+                if self._on_progress is not None:
+                    self._on_progress(job.key, pickle.loads(data))
             case Kind.READ:
                 note_read(Path(os.fsdecode(data)))
             case Kind.RETURNED:

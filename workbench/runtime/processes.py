@@ -68,6 +68,11 @@ class Worker:
         if not self.alive:
             inbox.put(Message(self, Kind.CLOSED, b"", monotonic()))
 
+    def stop(self) -> None:
+        """Ask it to end its job, as if the time had run out."""
+        with suppress(OSError):
+            send(self._jobs, Kind.STOP)
+
     def kill(self) -> str:
         """Returns what ended the process: a signal's name, or its exit status."""
         self._process.kill()

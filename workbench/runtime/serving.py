@@ -17,7 +17,7 @@ from queue import SimpleQueue
 from typing import IO
 
 from ..faults import InputError
-from .budget import OutOfTime, time_limit
+from .budget import OutOfTime, TimeLimit, time_limit
 from .channel import GREETING, Kind, WorkerFailed, WorkerLost, receive, send
 from .reads import watching_reads
 
@@ -31,6 +31,7 @@ _OVERRUN, _GRACE_SECONDS = 1.25, 0.5
 _ORPHAN_SECONDS = 5
 
 _to_parent: IO[bytes] | None = None
+_running: TimeLimit | None = None  # of the latest job
 
 
 def report_progress(value: object) -> None:
@@ -62,8 +63,11 @@ def serve(preload: str) -> None:
     jobs: SimpleQueue[bytes] = SimpleQueue()
     # Jobs run beside this thread, so that a closed pipe is noticed in the middle of one.
     threading.Thread(target=_work, args=(jobs, _to_parent, preload), daemon=True).start()
-    while (message := receive(from_parent))[0] is Kind.JOB:
-        jobs.put(message[1])
+    while (message := receive(from_parent))[0] is not Kind.CLOSED:
+        if message[0] is Kind.JOB:
+            jobs.put(message[1])
+        elif _running is not None:
+            _running.end_now()
     os._exit(0)
 
 
@@ -97,17 +101,19 @@ def _work(jobs: SimpleQueue[bytes], to_parent: IO[bytes], preload: str) -> None:
 
 
 def _run(job: bytes, to_parent: IO[bytes]) -> object:
+    global _running
     function, arguments, seconds, backstop, folder = pickle.loads(job)
     with suppress(OSError):
         os.chdir(folder)
     # This watchdog needs no interpreter lock, which a long call into C may hold.
     faulthandler.dump_traceback_later(backstop + _ORPHAN_SECONDS, exit=True)
     _end_after(seconds * _OVERRUN + _GRACE_SECONDS)
-    send(to_parent, Kind.STARTED)
     with (
         time_limit(seconds) as limit,
         watching_reads(lambda path: send(to_parent, Kind.READ, os.fsencode(path))),
     ):
+        _running = limit
+        send(to_parent, Kind.STARTED)
         value = function(*arguments)
     return value, limit.was_met
 

@@ -84,7 +84,7 @@ class Judge:
             )
         elif claim is None:
             fault = Fault("missing", f"there is no claim {name}")
-        elif gaps and (isinstance(claim, Unreadable) or not self.sheet.gap_credit):
+        elif gaps and isinstance(claim, Unreadable):
             return Judgement(faults)
         elif isinstance(claim, Unreadable):
             fault = Fault("unreadable", claim.fault.message, claim.fault.place or claim.place)

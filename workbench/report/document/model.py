@@ -43,6 +43,7 @@ class Row:
     relation: str = ""
     reasons: Line = ()
     is_bad: bool = False
+    line: int = 0
 
 
 @dataclass(frozen=True)

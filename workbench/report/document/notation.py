@@ -154,7 +154,14 @@ class ProofSetter:
 
     def _step(self, step: Step, depth: int, own: frozenset[str]) -> Iterator[Row]:
         def row(formula: Formula, *body: Node, label: str | None = None, by: Sequence[Reference] = ()) -> Row:
-            return Row(depth, body, label or "", reasons=self._reasons(by, own), is_bad=self.is_bad(formula))
+            return Row(
+                depth,
+                body,
+                label or "",
+                reasons=self._reasons(by, own),
+                is_bad=self.is_bad(formula),
+                line=formula.place.line,
+            )
 
         match step:
             case claims.Have(name, formula, by, proof):
@@ -163,9 +170,7 @@ class ProofSetter:
                 yield from self.rows(proof or (), depth + 1, own)
             case claims.Cite(name, formula):
                 trust = (Node("strong", children=(words("cited, not proved"),)),)
-                yield Row(
-                    depth, (self._typeset(formula.term),), name, reasons=trust, is_bad=self.is_bad(formula)
-                )
+                yield replace(row(formula, self._typeset(formula.term), label=name), reasons=trust)
             case claims.Chain(links, name):
                 for index, link in enumerate(links):
                     formula, label = link.formula, None if index else name

@@ -21,7 +21,7 @@ def web_page(report: Report) -> str:
         lstrip_blocks=True,
         finalize=lambda value: _visible(value) if type(value) is str else value,
     )
-    environment.filters |= {"line": _line, "plain": plain, "math": to_mathml}
+    environment.filters |= {"line": line_html, "plain": plain, "math": to_mathml}
     return environment.get_template("page.html").render(report=report, marks=_MARKS)
 
 
@@ -29,10 +29,10 @@ def _visible(text: str) -> str:
     return "\n".join(map(harmless, text.expandtabs().split("\n")))
 
 
-def _line(line: Line, large: bool = False) -> Markup:
+def line_html(line: Line, large: bool = False) -> Markup:
     parts = []
     for node in line:
-        inside = _line(node.children, large)
+        inside = line_html(node.children, large)
         match node.kind:
             case "math":
                 parts.append(to_mathml(node.text, large))

@@ -1,0 +1,1 @@
+"""Checking as one types: one service, behind the page and the language server."""

@@ -1,0 +1,72 @@
+"""Checking a text that keeps changing, and telling each result as soon as it is known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+
+from ..checking.api import CHECKER
+from ..checking.library import Entry, Library, Readings
+from ..checking.runner import Run
+from ..results import ClaimResult
+from ..runtime.pool import default_jobs
+from ..runtime.processes import warm_up
+from .catalogue import Catalogue
+from .snapshots import Snapshot, claim_views
+
+
+class Service:
+    """Its checks may run in several threads. It keeps nothing of a text, but the results in the store."""
+
+    def __init__(self, timeout: float) -> None:
+        self.timeout = timeout
+        self.catalogue = Catalogue()
+        self._readings: Readings = {}
+        warm_up(1, CHECKER)
+
+    def read(self, path: Path, text: str) -> Snapshot:
+        """The claims of the text, with no results yet."""
+        library = Library([path], {str(path): text}, self._readings)
+        entries, source = library.entries(), library.source_of(path)
+        return Snapshot(text, source, claim_views(source, entries))
+
+    def check(
+        self,
+        path: Path,
+        text: str,
+        tell: Callable[[Snapshot], None],
+        cancel: Event | None = None,
+        edited_line: int | None = None,
+    ) -> Snapshot:
+        """`tell` hears of each change. Once `cancel` is set, this raises `CancelledError`."""
+        snapshot = self.read(path, text)
+        tell(snapshot)
+        rows = {view.entry: row for row, view in enumerate(snapshot.claims)}
+
+        def note(entry: Entry, result: ClaimResult, is_final: bool) -> None:
+            nonlocal snapshot
+            if (row := rows.get(entry)) is not None:
+                claims = list(snapshot.claims)
+                claims[row] = replace(claims[row], result=result, is_final=is_final)
+                snapshot = replace(snapshot, claims=tuple(claims))
+                tell(snapshot)
+
+        if snapshot.source.is_sheet:
+            from ..teaching.own_sheet import marked_results
+
+            for result in marked_results(snapshot.source, self.timeout, cancel):
+                snapshot = snapshot.with_marked(result)
+                tell(snapshot)
+        else:
+            edited = edited_line and snapshot.claim_at(edited_line)
+            entries = sorted(rows, key=lambda entry: not (edited and entry is edited.entry))
+            # After an edit one worker does it all, since it remembers the steps that have not changed.
+            run = Run(entries, self.timeout, 1 if edited_line else default_jobs(), cancel=cancel)
+            run.on_result = note
+            for _ in run.outcomes():
+                pass
+        snapshot = snapshot.finished()
+        tell(snapshot)
+        return snapshot
