@@ -2,6 +2,7 @@
 
 import pytest
 
+import workbench
 from workbench import check
 from workbench.checking.claim import check_claim
 from workbench.language.documents.drafts import parse_document
@@ -103,3 +104,13 @@ def test_an_assumption_that_follows_from_more_than_arithmetic_is_not_blamed(writ
             n + k >= 2  by both(a = n, b = k)
     """
     assert "both needs k >= 1" in check(write("a.wb", text)).claims[1].failed_step.reason
+
+
+def test_a_missing_union_bound_is_named(write):
+    event = "R(h) > eps and Rhat(h) = 0"
+    step = f"Pr[exists h in H: {event}] <= sum(h in H: Pr[{event}])"
+    text = (
+        f"claim c\n  given finite H, realizable\n  assume 0 < eps < 1\n  show {step}\n  proof\n    {step}\n"
+    )
+    (result,) = workbench.check(write("a.wb", text), timeout=60).claims
+    assert result.hint == "It follows if you also name union_bound after `by`."

@@ -59,10 +59,18 @@ _WEAKEN = "Weaken the statement, or add an assumption that rules this out."
 
 
 def check_claim(
-    claim: Claim, earlier: Mapping[str, Outcome], progress: Progress = lambda _: None, may_recall: bool = True
+    claim: Claim,
+    earlier: Mapping[str, Outcome],
+    progress: Progress = lambda _: None,
+    may_recall: bool = True,
+    steps_first: bool = False,
 ) -> Outcome:
-    """`progress` is told, again and again, the outcome that stands if the time runs out."""
+    """`progress` is told, again and again, the outcome that stands if the time runs out.
+
+    With `steps_first`, the search for a hint and for a counterexample to the claim waits until the last step.
+    """
     judge = _Judge(claim, earlier, progress, may_recall)
+    judge.postponed = [] if steps_first else None
     try:
         judge.run()
     except InputError as fault:
@@ -99,6 +107,7 @@ class _Judge:
         self._checker = StepChecker(
             claim, earlier, self._on_bad_step, lambda: progress(self.outcome()), standard
         )
+        self.postponed: list[BadStep] | None = None
         self._meaning = Meaning()
         self._proved: Proved | None = None
         self._refutation: Refuted | None = None
@@ -257,6 +266,9 @@ class _Judge:
             theorem = check_proof(self._checker)
             self._checker.current = None
             self._accept(theorem)
+        for bad in self.postponed or ():
+            self._checker.current = None
+            self._look_into(bad, bad.hint)
 
     def _doubt(self, duty: Obligation, place: Place) -> None:
         needed = duty.statement.conclusion
@@ -312,7 +324,14 @@ class _Judge:
         verdict = "unknown" if bad.is_undecided else "rejected"
         hint = "Settle that claim first." if bad.is_undecided else hint
         self.record(verdict, f"line {place.line}: {reason}", place=place, hint=hint)
-        if is_first:
+        if self.postponed is None:
+            self._look_into(bad, hint)
+        else:
+            self.postponed.append(replace(bad, hint=hint))
+
+    def _look_into(self, bad: BadStep, hint: str | None) -> None:
+        goal = bad.formula.term
+        if bad.formula is self._checker.bad_steps[0].formula:
             self._doubt_the_statement()
         if bad.premises is not None and bad.counterexample is None and self._result.verdict == "rejected":
             hint = self._missing_name(goal, bad.premises) or hint

@@ -19,7 +19,7 @@ from ..search.methods.means import RULES_OF_MEANS
 from ..search.shapes import is_op, uses
 from ..search.steps import solve
 
-_HINT_WORK = 400
+_HINT_WORK, _GLANCE_WORK = 400, 80
 Bundled = Callable[[Term], Iterable[tuple[str, Lemma]]]  # those most like a goal, each with its chapter
 
 
@@ -57,11 +57,19 @@ def missing_name(
         fewest(rules),
     )
     with suppress(OutOfTime), time_limit(seconds_left() * 0.7):
+        # A rule that fits is quick to succeed, and must not wait for the others to fail.
+        for rule in rules:
+            if within(_GLANCE_WORK, partial(follows, [rule])):
+                return _naming([rule])
         # Each kind has its own budget, so that a costly failure of one does not hide the next.
         for options in kinds:
             if (names := within(_HINT_WORK, partial(next, options, None))) is not None:
-                return f"It follows if you also name {' and '.join(names)} after `by`."
+                return _naming(names)
         for chapter, lemma in bundled(goal):
             if within(_HINT_WORK // 2, partial(follows, lemmas=[lemma])):
                 return f"It follows `by {lemma.name}`, a bundled theorem, after `use {chapter}`."
     return None
+
+
+def _naming(names: Sequence[str]) -> str:
+    return f"It follows if you also name {' and '.join(names)} after `by`."

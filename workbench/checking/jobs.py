@@ -19,3 +19,15 @@ def check_afresh(claim: Claim, earlier: Mapping[str, Outcome], progress: Progres
 
     forget_steps()
     return check(claim, earlier, progress)
+
+
+def check_steps_first(claim: Claim, earlier: Mapping[str, Outcome], progress: Progress) -> Outcome:
+    from .claim import check_claim
+
+    return check_claim(claim, earlier, progress, steps_first=True)
+
+
+def prepare_hints() -> None:
+    from .standard import bundled_statements
+
+    bundled_statements()

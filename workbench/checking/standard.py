@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 from ..kernel.build import COMPARISONS
 from ..kernel.sorts import Type
+from ..kernel.statement import Statement
 from ..kernel.terms import Def, Lit, Op, Term, subterms
 from ..kernel.theorem import cite
 from ..language.model.claims import Claim
 from ..language.model.vectors import use_of
 from ..language.operators import CONNECTIVES, FIELD_OPERATIONS
 from ..runtime.budget import off_the_clock
-from ..runtime.store import THEOREMS
+from ..runtime.store import THEOREMS, Store
 from ..search.caching import apart
 from ..search.methods.lemmas import Lemma, Supposed
 from ..search.methods.written_out import written_out
@@ -32,6 +33,7 @@ Check = Callable[[Claim, Mapping[str, Outcome]], Outcome]
 
 _CHAPTERS = _CLASSES, _PRODUCTS, _INEQUALITIES = "standard_facts", "products", "inequalities"
 _ON_CLASSES = ("vc", "vc_finite", "shatters", "labelings", "growth")
+_STATEMENTS = b"the bundled statements"
 _MOST_INSTANCES = 12
 _MOST_ALIKE, _LEAST_LIKENESS = 5, 0.6
 
@@ -76,14 +78,13 @@ class Standard:
     def alike(self, goal: Term, point: Type) -> Iterator[tuple[str, Lemma]]:
         """The bundled theorems that have most in common with a goal, unchecked, each with its chapter."""
         own, ranked = _vocabulary(goal), []
-        for entry in _chapter(""):
-            if isinstance(claim := entry.claim, Claim) and claim.expect is None:
-                words = _vocabulary(claim.show.term)
-                ranked.append((len(own & words) / len(own | words), entry.source.path.stem, claim))
-        for likeness, chapter, claim in sorted(ranked, key=lambda row: -row[0])[:_MOST_ALIKE]:
+        for chapter, name, statement in bundled_statements():
+            words = _vocabulary(statement.conclusion)
+            ranked.append((len(own & words) / len(own | words), chapter, name, statement))
+        for likeness, chapter, name, statement in sorted(ranked, key=lambda row: -row[0])[:_MOST_ALIKE]:
             if likeness >= _LEAST_LIKENESS:
-                theorem = cite(claim.name, claim.show.term, claim.statement.assumptions)
-                yield chapter, Lemma(claim.name, Supposed(claim.statement, theorem), point=point)
+                theorem = cite(name, statement.conclusion, statement.assumptions)
+                yield chapter, Lemma(name, Supposed(statement, theorem), point=point)
 
     def checked(self, entry: Entry) -> Outcome:
         with off_the_clock():
@@ -126,6 +127,19 @@ def _functions(*formulas: Term) -> set[object]:
 def _vocabulary(formula: Term) -> set[str]:
     names = {part.name for part in subterms(formula) if isinstance(part, Op | Def)}
     return names.difference((*CONNECTIVES, *COMPARISONS, *FIELD_OPERATIONS, "int")) | {""}
+
+
+@cache
+def bundled_statements() -> list[tuple[str, str, Statement]]:
+    """Each with its chapter and its name. They serve only for hints, and take seconds to read."""
+    with off_the_clock():
+        if (found := Store().get(_STATEMENTS)) is None:
+            claims = ((entry.source.path.stem, entry.claim) for entry in _chapter(""))
+            found = [
+                (stem, c.name, c.statement) for stem, c in claims if isinstance(c, Claim) and not c.expect
+            ]
+            Store().put(_STATEMENTS, found)
+    return list(found)
 
 
 @cache

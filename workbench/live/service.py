@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
+from ..checking import jobs
 from ..checking.api import CHECKER
 from ..checking.library import Entry, Library, Readings
 from ..checking.runner import Run
 from ..results import ClaimResult
-from ..runtime.pool import default_jobs
+from ..runtime.budget import OutOfTime
+from ..runtime.pool import WorkerFailed, default_jobs, run_limited
 from ..runtime.processes import warm_up
 from .catalogue import Catalogue
 from .snapshots import Snapshot, claim_views
+
+_PREPARING_SECONDS = 60
 
 
 class Service:
@@ -25,6 +30,12 @@ class Service:
         self.catalogue = Catalogue()
         self._readings: Readings = {}
         warm_up(1, CHECKER)
+
+    def prepare(self) -> None:
+        """Slow work that the first hint and the first completion would else wait for. Give it a thread."""
+        self.catalogue.search("")
+        with suppress(OutOfTime, WorkerFailed):
+            run_limited(jobs.prepare_hints, (), _PREPARING_SECONDS)
 
     def read(self, path: Path, text: str) -> Snapshot:
         """The claims of the text, with no results yet."""
@@ -64,7 +75,7 @@ class Service:
             entries = sorted(rows, key=lambda entry: not (edited and entry is edited.entry))
             # After an edit one worker does it all, since it remembers the steps that have not changed.
             run = Run(entries, self.timeout, 1 if edited_line else default_jobs(), cancel=cancel)
-            run.on_result = note
+            run.on_result, run.check = note, jobs.check_steps_first
             for _ in run.outcomes():
                 pass
         snapshot = snapshot.finished()

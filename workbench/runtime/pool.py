@@ -32,7 +32,7 @@ _MAX_SECONDS = 1_000_000
 _ATTEMPTS = 2
 _START_SECONDS = 120
 _POLL_SECONDS = 0.02  # how soon a cancelled wait ends
-_STOP_SECONDS = 2
+_STOP_SECONDS = 1
 
 
 def default_jobs() -> int:
