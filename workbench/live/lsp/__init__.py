@@ -1,0 +1,1 @@
+"""The language server: the live service, told to an editor."""
