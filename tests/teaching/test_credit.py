@@ -60,6 +60,7 @@ def test_each_gap_earns_its_share(sheet, write):
         "first": (FIRST, "???"),
         "second_false": (FIRST, "x + y - 3 + log(z)"),
         "too_weak": ("x + y + z", "???"),
+        "junk": ("x + y + z", "0"),
         "idle": ("log(y) + log(x) + log(z)", "???"),
         "neither": ("???", "???"),
     }
@@ -69,6 +70,7 @@ def test_each_gap_earns_its_share(sheet, write):
         "first": 1.5,
         "second_false": 1.5,
         "too_weak": 0,
+        "junk": 0,
         "idle": 0,
         "neither": 0,
     }
@@ -98,7 +100,7 @@ def test_check_shows_the_marks_that_grading_gives(sheet, write):
     text = sheet(points={"logs": 3}, gap_credit=True, follow_through=True)
     answers = {
         "half": filled(text, FIRST, "???", "log(x*x*x)"),
-        "changed": "Name: Bo\n" + filled(text, FIRST, SECOND).replace("z > 0", "z > 1"),
+        "changed": filled(text, FIRST, SECOND).replace("\n", "\n# Name: Bo\n", 1).replace("z > 0", "z > 1"),
         "large": filled(text, "log(x) + log(y) + log(z)", "log(x*y*z)"),
     }
     graded = points(write, answers)

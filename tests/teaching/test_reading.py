@@ -6,6 +6,7 @@ from pathlib import Path
 
 import docx
 import pytest
+from docx.oxml import OxmlElement
 from docx.shared import Pt
 
 from workbench.teaching import reading
@@ -27,11 +28,14 @@ ANSWER = """claim decay
 BLANK = ANSWER.partition("    have")[0] + "    ???\n"
 
 
-def word(text, by_paragraph=False):
+def word(text, by_paragraph=False, is_tracked=False):
     document, file = docx.Document(), io.BytesIO()
     for line in text.splitlines():
         paragraph = document.add_paragraph(line.lstrip() if by_paragraph else line)
         paragraph.paragraph_format.left_indent = Pt(9 * (len(line) - len(line.lstrip())) * by_paragraph)
+        if is_tracked and "have" in line:
+            paragraph.runs[0].element.addprevious(inserted := OxmlElement("w:ins"))
+            inserted.append(paragraph.runs[0].element)
     document.save(file)
     return file.getvalue()
 
@@ -42,6 +46,7 @@ def notebook(kind, text):
     )
 
 
+AFTERWORDS = "=======", "Exercise 3(a)", "By a student", "Have fun!", "So (1-p)^m <= exp(-p*m), as required."
 FILES = {
     "bare": DEFINITION + ANSWER,
     "without the definition.wb": ANSWER,
@@ -55,6 +60,11 @@ FILES = {
     "remarks.wb": ANSWER.replace(
         "    (1 - p)^m\n", "    Now we take the power of both sides.\n    (1 - p)^m\n"
     ),
+    "endings.wb": ANSWER.replace("= exp(-p*m)\n", "= exp(-p*m).\n    Hence (1 - p)^m <= fall(p*m) ∎\n"),
+    **{f"after {n}.txt": f"{ANSWER}{line}\n" for n, line in enumerate(AFTERWORDS)},
+    "draft last.wb": ANSWER + ANSWER.replace("<= exp(-p)\n", ">= exp(-p)\n"),
+    "string.ipynb": notebook("code", f"answer = '''{ANSWER}'''"),
+    "tracked.docx": word(ANSWER, is_tracked=True),
     "below.wb": DEFINITION + BLANK + DEFINITION + ANSWER,
     "above.wb": ANSWER + BLANK,
     "second try.wb": ANSWER.replace("<= exp(-p)\n", ">= exp(-p)\n") + ANSWER,
@@ -136,3 +146,14 @@ def test_every_bad_step_is_listed_where_it_stands(mark):
 )
 def test_a_statement_that_is_plainly_the_same_is_no_change(mark, old, new, status):
     assert mark({"a.wb": ANSWER.replace(old, new)}).status == status
+
+
+@pytest.mark.parametrize("line", ["    - 1", "  and false", "and false", "- 1", "  but only for small p"])
+def test_no_line_of_a_statement_is_passed_over(mark, line):
+    assert mark({"a.wb": ANSWER.replace("  proof", f"{line}\n  proof")}).status == "unreadable"
+
+
+@pytest.mark.parametrize("line", ["      = 0 by some magic trick", "      + 1"])
+def test_a_step_that_cannot_be_read_is_blamed_itself(mark, line):
+    found = mark({"a.wb": ANSWER + line})
+    assert (found.status, found.line) == ("unreadable", 9)

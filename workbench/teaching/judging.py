@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
@@ -27,7 +28,7 @@ from ..runtime.serving import describe_fault
 from ..search.methods.calculus_steps import MOVES
 from .examiner import Examiner, Refused
 from .spelling import tidied
-from .step_size import Argument, Scales, Taken
+from .step_size import Argument, Scales
 from .submission import Submission
 
 
@@ -44,7 +45,7 @@ class Judgement:
     proved: Proved | None = None
     argument: Argument | None = None
     states: Sequence[StepState] = ()
-    taken: Sequence[Taken] = ()
+    idle_lines: Sequence[int] = ()  # of steps that hold, and lead nowhere
     is_complete: bool = False  # whether every step was looked at
 
     @property
@@ -132,11 +133,15 @@ class Judge:
             expects_errors=True,
             admit=partial(self._admit, own, faults),
         )
-        judgement = Judgement(faults, states=checker.states, taken=checker.taken)
+        judgement = Judgement(faults, states=checker.states)
         try:
-            self._check(checker, judgement, wanted is not None)
-        except (BadStep, Stopped) as ending:
-            judgement.is_complete = isinstance(ending, BadStep)
+            with suppress(BadStep):
+                self._check(checker, judgement, wanted is not None)
+            judgement.is_complete = True
+            if faults and self.sheet.gap_credit:
+                judgement.idle_lines = list(checker.idle_lines())
+        except Stopped:
+            pass
         except InputError as fault:
             faults.append(Fault("wrong", fault.message, fault.place))
         except OutOfTime:
@@ -154,7 +159,6 @@ class Judge:
             judgement.faults.append(Fault("wrong", fault.message, fault.place, example))
             checker.stops_at = fault.place or claim.place
         theorem = check_proof(checker)
-        judgement.is_complete = True
         if judgement.faults:
             return
         if meaning.doubt is not None:

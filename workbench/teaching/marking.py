@@ -15,7 +15,6 @@ from .judging import Judge, Judgement
 from .marks import Work
 from .reading import Block, blocks_in
 from .sheets import Sheet
-from .spelling import is_idle
 from .submission import Excerpt, Submission
 
 _VERDICTS: dict[Status, str] = {"wrong": "rejected", "forbidden": "rejected", "unreadable": "error"}
@@ -26,12 +25,12 @@ def mark_work(sheet: Sheet, work: Work, name: str) -> Mark:
         blocks = blocks_in(work)
     except InputError as fault:
         return Mark(name, "unreadable", fault.message, worth=sheet.worth(name))
-    return _mark(Excerpt.of(sheet, blocks, name), name)
+    return _mark(_best_attempt(sheet, blocks, name), name)
 
 
 def check_blocks(sheet: Sheet, blocks: Sequence[Block], name: str) -> ClaimResult:
     """One claim of a student's own copy of the sheet, with its mark."""
-    excerpt = Excerpt.of(sheet, blocks, name)
+    excerpt = _best_attempt(sheet, blocks, name)
     judge = _judge(excerpt)
     judgement, claim = judge.judgement(name), judge.submission.claims.get(name)
     mark, fault, proved = (
@@ -60,6 +59,15 @@ def check_blocks(sheet: Sheet, blocks: Sequence[Block], name: str) -> ClaimResul
         states=tuple(replace(state, line=origin.number) for state, origin in states if origin),
         mark=mark,
     )
+
+
+def _best_attempt(sheet: Sheet, blocks: Sequence[Block], name: str) -> Excerpt:
+    """Of two answers to one exercise, neither order nor the files' names tell which is the draft."""
+    last, first = (Excerpt.of(sheet, blocks, name, is_earliest) for is_earliest in (False, True))
+    is_better = (
+        first != last and _judge(last).judgement(name).fault and not _judge(first).judgement(name).fault
+    )
+    return first if is_better else last
 
 
 # In a large class many write the same proof.
@@ -106,7 +114,7 @@ def _share(judgement: Judgement, submission: Submission, name: str) -> Fraction 
     return submission.beside_the_sheet(name).share(
         bad=[fault.place.line for fault in judgement.faults if fault.place],
         false=[fault.place.line for fault in judgement.faults if fault.place and fault.counterexample],
-        idle=[step.formula.place.line for step in judgement.taken if is_idle(step.formula.term)],
+        idle=judgement.idle_lines,
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from threading import Event
@@ -16,6 +17,10 @@ from .rules import copy_in, read_rules
 from .sheets import Sheet, read_sheet, readable
 from .workers import undecided
 
+# A student may have put other lines between these.
+_RULE = re.compile(
+    rf"{SHEET_MARK}|# (?:exercises|allowed theorems|large steps|points|gap credit|follow-through):"
+)
 _NO_COPY = (
     "This file has no copy of the exercises as they were set. So the mark takes your statements to be the "
     "sheet's, and no step to be supplied by it."
@@ -47,8 +52,8 @@ def marked_results(source: Source, timeout: float, cancel: Event | None = None) 
 
 def _as_it_was_set(source: Source, blocks: Sequence[Block], timeout: float) -> tuple[Sheet, tuple[str, ...]]:
     lines = [line.code.strip() for line in source.extract.lines]
-    text = "\n".join(lines[next(n for n, line in enumerate(lines) if line.startswith(SHEET_MARK)) :])
-    header, copy = read_rules(text, str(source.path)).header, copy_in(text)
+    rules = "\n".join(dict.fromkeys(line for line in lines if _RULE.match(line)))
+    header, copy = read_rules(rules, str(source.path)).header, copy_in("\n".join(lines))
     own = [*(f"use {use.name}" for use in source.document.uses)]
     own += (line.text for block in chosen(blocks) for line in block.lines)
     text, path = "\n".join([header, "", *([copy] if copy else own)]), source.path.with_suffix(".wb")

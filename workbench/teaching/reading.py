@@ -8,6 +8,7 @@ import re
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from pathlib import PurePosixPath
 
 from ..faults import InputError
@@ -35,9 +36,13 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(r"[> ]*(?:```|~~~)|\\(?:end|begin)\b|use\s+[\w., /\"-]+$")
 _RELATION = r"[<>=≤≥≠⩽⩾]|!=|\$\s*(?:[<>=]|\\[lg]e|\\neq?\b)"
-_MATHEMATICS = re.compile(rf"{_RELATION}|\w[(\[]|[$∈⊆∀∃]|\?\?\?|\bin [A-Z0-9\[({{]")
+_STARTS_LINK = re.compile(rf"(?![=]{{3}})(?:{_RELATION})")
+_RULED_LINE = re.compile(r"[-=_*~ ]{3,}")
+_CONCLUDING = re.compile(r"(?:Therefore|Thus|Hence|So|Then),? +(?=.*[<>=≤≥])")
+_MATHEMATICS = re.compile(rf"{_RELATION}|^[-+*/^] *[\d(]|\w[(\[]|[$∈⊆∀∃]|\?\?\?|\bin [A-Z0-9\[({{]")
 _GOES_ON = re.compile(r"(?:[-+*/^,;:<>=≤≥(\[{]|\b(?:and|or|implies|by|in))$")
 _WORDS = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?:,? [^\W\d_]+){2,}")
+_RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]"  # with tracked changes accepted
 _WORD_TWIPS = 120  # a space's share of a paragraph's indentation
 
 
@@ -102,7 +107,10 @@ def _of_notebook(text: str, name: str) -> dict[str, str]:
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{name} is not a notebook of format 4; open it in Jupyter and save it") from None
     # In a cell of code, the claims may stand in a string.
-    return {f"{name}:cell {n}": re.sub("\"\"\"|'''$", "\n```\n", cell) for n, cell in enumerate(cells, 1)}
+    return {
+        f"{name}:cell {n}": re.sub(r"\"{3}|(?<![\w'])'{3}|'{3}$", "\n```\n", cell)
+        for n, cell in enumerate(cells, 1)
+    }
 
 
 def _of_word(data: bytes, name: str) -> str:
@@ -115,10 +123,11 @@ def _of_word(data: bytes, name: str) -> str:
                 raise InputError(f"{name} unpacks to more than the limit of {MAX_UNPACKED_MB} MB")
         document = docx.Document(io.BytesIO(data))
         rows = []
-        for paragraph in (Paragraph(element, document) for element in document.element.body.xpath(".//w:p")):
-            layout = paragraph.paragraph_format
+        for element in document.element.body.xpath(".//w:p"):
+            layout = Paragraph(element, document).paragraph_format
             margin = sum(length.twips for length in (layout.left_indent, layout.first_line_indent) if length)
-            rows += [" " * min(margin // _WORD_TWIPS, 200) + row for row in paragraph.text.split("\n")]
+            text = "".join(run.text for run in element.xpath(_RUNS))
+            rows += [" " * min(margin // _WORD_TWIPS, 200) + row for row in text.split("\n")]
     except InputError:
         raise
     except Exception:  # a damaged file fails in any of the layers of its format
@@ -161,27 +170,52 @@ def _goes_on(line: SourceLine) -> bool:
 
 
 def blocks_of(lines: Sequence[SourceLine]) -> list[Block]:
-    rows = [(line, code) for line in lines if (code := _code(line))]
     blocks: list[Block] = []
-    current: Block | None = None
-    after_prose = False
-    for index, (line, code) in enumerate(rows):
-        if opening := _OPENING.match(code):
+    is_open = False
+    for line in (line for line in lines if _code(line)):
+        if opening := _OPENING.match(_code(line)):
             kind, name = opening["kind"] or opening["other"], opening["name"] or opening["own"]
-            blocks.append(current := Block(kind.lower(), name, [line]))
-            after_prose = False
-        elif _CLOSING.match(code) or (current and current.lines[0].file != line.file and not _indent(line)):
-            current = None
-        elif current is not None:
-            is_inside = _indent(line) > _indent(current.lines[0])
-            starts_chain = any(re.match(_RELATION, following) for _, following in rows[index + 1 : index + 2])
-            is_ours = _first_word(code).lower() in _KEYWORDS or _MATHEMATICS.search(code)
-            is_part = is_inside and (starts_chain or _goes_on(current.lines[-1]))
-            if _is_sentence(code) or not (is_ours or is_part or (starts_chain and not after_prose)):
-                after_prose = after_prose or not is_inside
-            elif is_inside or not after_prose or _first_word(code) in _KEYWORDS:
-                current.lines.append(line)
-    return [replace(block, lines=list(_mended(block.lines))) for block in blocks]
+            blocks.append(Block(kind.lower(), name, [line]))
+            is_open = True
+        elif _CLOSING.match(_code(line)) or (
+            is_open and blocks[-1].lines[0].file != line.file and not _indent(line)
+        ):
+            is_open = False
+        elif is_open:
+            blocks[-1].lines.append(line)
+    return [replace(block, lines=list(_mended(list(_without_prose(block.lines))))) for block in blocks]
+
+
+def _without_prose(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:
+    """A line less could change what is stated, and never what a proof shows. So a statement is kept whole."""
+    margin = _indent(lines[0])
+    start = next((n for n, line in enumerate(lines) if re.fullmatch("proof[:.]?", _code(line).lower())), 0)
+    is_flat = len(lines) > 1 and _indent(lines[max(start, 1)]) <= margin and start > 0
+    yield from lines[: start + 1]
+    last, has_ended = lines[start], False
+    for line, following in zip_longest(lines[start + 1 :], lines[start + 2 :]):
+        code, word = _code(line), _first_word(_code(line))
+        is_inside = _indent(line) > margin or (is_flat and not has_ended)
+        is_link = _STARTS_LINK.match(code) is not None
+        if not start:
+            is_kept = is_inside or (
+                not has_ended and (is_link or word in _OURS or code[0] in "+*/^" or _goes_on(last))
+            )
+        elif _is_sentence(code) and word and word.lower() not in _KEYWORDS and not _CONCLUDING.match(code):
+            is_kept = False
+        elif is_inside:
+            starts_chain = following is not None and _STARTS_LINK.match(_code(following))
+            is_kept = bool(
+                is_link or starts_chain or _goes_on(last) or word in _KEYWORDS or _MATHEMATICS.search(code)
+            )
+            is_kept &= not _RULED_LINE.fullmatch(code)
+        else:
+            is_kept = not has_ended and (
+                is_link or _goes_on(last) or bool(re.match(r"have \w+ ?:|by \w", code))
+            )
+        has_ended |= not is_kept and _indent(line) <= margin
+        if is_kept:
+            yield (last := line)
 
 
 def _mended(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:
@@ -196,6 +230,9 @@ def _mended(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:
         if word.lower() in _KEYWORDS or (is_function and code.startswith(f"{word}(")):
             code, word = word.lower() + code[len(word) :], word.lower()
         code = re.sub(r"(?<=\s)(?:By|BY)(?=\s)", "by", code)
+        if in_proof:
+            code = _CONCLUDING.sub("", code, count=1) if _CONCLUDING.match(code) else code
+            code = re.sub(r"(?:(?<!\.)\.)?\s*(?:[∎□]|\bQED\b\.?)?$", "", code, count=1) or code
         if word in ("claim", "proof"):
             code = re.sub(r"^([\w' ]+)[:.](?=\s*(?:#|$))", r"\1", code)
         indent = max(0 if is_flat else _indent(line) - margin, least if in_proof else min(index, 1))
@@ -212,8 +249,10 @@ def _renamed(block: Block, exercises: Collection[str]) -> Block:
     return Block("claim", names[0], [replace(block.lines[0], text=f"claim {names[0]}"), *block.lines[1:]])
 
 
-def chosen(written: Sequence[Block], exercises: Collection[str] = ()) -> list[Block]:
-    """Of several claims of one name, the last with the fewest gaps. Of definitions, the first."""
+def chosen(
+    written: Sequence[Block], exercises: Collection[str] = (), is_earliest: bool = False
+) -> list[Block]:
+    """Of claims of one name, the last or the earliest with the fewest gaps. Of definitions, the first."""
 
     def rank(block: Block) -> tuple[bool, int]:
         return any(_code(line) == "proof" for line in block.lines), -block.gaps
@@ -222,6 +261,7 @@ def chosen(written: Sequence[Block], exercises: Collection[str] = ()) -> list[Bl
     best: dict[tuple[str, str], Block] = {}
     for block in blocks:
         key = block.kind, block.name
-        if key not in best or (block.kind == "claim" and rank(block) >= rank(best[key])):
+        is_better = key not in best or (block.kind == "claim" and rank(block) > rank(best[key]))
+        if is_better or (block.kind == "claim" and rank(block) == rank(best[key]) and not is_earliest):
             best[key] = block
     return [block for block in blocks if best[block.kind, block.name] is block]

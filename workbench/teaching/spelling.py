@@ -13,6 +13,7 @@ from ..kernel.build import COMPARISONS, conj, conjuncts, eq, open_function, rati
 from ..kernel.smt import conclude
 from ..kernel.sorts import REAL
 from ..kernel.terms import Num, Op, Term, op, rebuild
+from ..language.operators import OPPOSITE
 from ..search.arithmetic.relevance import comparison, leaves_of, literals, relevant
 from ..search.arithmetic.sample_points import estimate, sample_points
 from ..search.facts import assuming
@@ -50,6 +51,8 @@ def _tidy(term: Term) -> Term:
             weights = _weights(left - right if name in ("gt", "ge") else right - left)
             scale = _leading(weights) if name in ("eq", "ne") else abs(_leading(weights))
             return op({"gt": "lt", "ge": "le"}.get(name, name), 0, _total(weights, scale))
+        case Op("not", (Op(name, sides),)) if name in OPPOSITE:
+            return _tidy(op(OPPOSITE[name], *sides))
         case Op("eq" | "ne" | "min" | "max" as name, args):
             return op(name, *sorted(map(_tidy, args), key=hash))
         case Op("abs", (inner,)):

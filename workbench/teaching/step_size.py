@@ -188,9 +188,14 @@ class Scales:
         """For an exercise that needs one piece of evidence or none, and so cannot be split by it."""
         size, argument, goal = self._size(step), self.argument, step.formula.term
         kinds = {piece.kind for piece in size.own}
-        if kinds.difference((*_OF_FUNCTIONS, CALCULUS, *_ONLY_PLANS)):
+        is_rewritten = exercise == argument.goal and {*map(tidied, cores(goal))}.isdisjoint(
+            map(tidied, cores(exercise))
+        )
+        if is_rewritten and kinds.difference((*_OF_FUNCTIONS, CALCULUS, *_ONLY_PLANS)):
             return _unaided(goal, step.context, ()) is None
-        if (CALCULUS in kinds and step.names_method) or (is_one_rule(goal) and not is_one_rule(exercise)):
+        if CALCULUS in kinds and step.names_method:
+            return True
+        if is_one_rule(goal) and (not is_one_rule(exercise) or is_rewritten):
             return True
         if size.claims or (uses(_PIECEWISE, argument.goal) and _conditions(step, argument.context)):
             return True
@@ -247,7 +252,8 @@ def _weighed(theorem: Theorem, premises: Premises, facts: Facts) -> _Size:
 def _needs(theorem: Theorem, context: Context, facts: Context, names: tuple[tuple[str, str], ...]) -> Pieces:
     given = [fact.formula for fact in assuming((), *context)]
     pieces = Weighing((*context, *given), facts, dict(names)).needs(theorem)
-    if is_op(theorem.formula, "eq"):  # an identity is free, however the search came by it
+    # An identity is free, however the search came by it. But `min(a, b) = a` is an inequality.
+    if is_op(theorem.formula, "eq") and not uses((*_PIECEWISE, "sqrt"), theorem.formula):
         return frozenset(piece for piece in pieces if piece.kind not in _OF_FUNCTIONS)
     return pieces
 

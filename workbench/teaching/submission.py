@@ -25,8 +25,8 @@ class Excerpt:
     _text: tuple[object, ...]
 
     @classmethod
-    def of(cls, sheet: Sheet, written: Sequence[Block], name: str) -> Excerpt:
-        blocks = chosen(written, sheet.claims)
+    def of(cls, sheet: Sheet, written: Sequence[Block], name: str, is_earliest: bool = False) -> Excerpt:
+        blocks = chosen(written, sheet.claims, is_earliest)
         wanted = {name}
         for block in [*reversed(blocks)] * 2:  # an exercise may name one that was pasted below it
             if block.name in wanted:
