@@ -136,7 +136,7 @@ class Library:
         self.unlinked: list[Source] = []
         self.unusable: dict[Source, str] = {}
         self._opened = [
-            (path, [self._open(file) for file in (_files_in(path) if os.path.isdir(path) else [path])])
+            (path, [self._open(file) for file in (files_in(path) if os.path.isdir(path) else [path])])
             for path in paths or [bundled_folder()]
         ]
         self._link()
@@ -264,7 +264,7 @@ def _empty(path: Path) -> Source:
     return _faulty(path, InputError(f"there are no claims in {path}: {advice}"))
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def files_in(folder: Path) -> Iterator[Path]:
     try:
         children = sorted(child for child in folder.iterdir() if not child.name.startswith("."))
     except OSError as fault:
@@ -274,7 +274,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
             if child.suffix.lower() in SUFFIXES:
                 yield child
         elif not child.is_symlink() and not os.path.exists(child / "pyvenv.cfg"):
-            yield from _files_in(child)
+            yield from files_in(child)
 
 
 def _locate(name: str, user: Path, in_memory: Collection[str]) -> Path:

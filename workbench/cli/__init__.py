@@ -61,6 +61,7 @@ for command in (
     report.report,
     teaching.exercise,
     teaching.grade,
+    live.edit,
     live.lsp,
 ):
     app.command(cls=_Command)(command)

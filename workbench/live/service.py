@@ -10,7 +10,7 @@ from threading import Event
 
 from ..checking import jobs
 from ..checking.api import CHECKER
-from ..checking.library import Entry, Library, Readings
+from ..checking.library import Entry, Library, Readings, Source
 from ..checking.runner import Run
 from ..results import ClaimResult
 from ..runtime.budget import OutOfTime
@@ -42,6 +42,11 @@ class Service:
         library = Library([path], {str(path): text}, self._readings)
         entries, source = library.entries(), library.source_of(path)
         return Snapshot(text, source, claim_views(source, entries))
+
+    def bundled(self, path: Path) -> Source:
+        library = Library([path], {}, self._readings)
+        library.entries()
+        return library.source_of(path)
 
     def check(
         self,

@@ -24,6 +24,7 @@ class Change(NamedTuple):
     real: Path
     content: bytes | None  # None removes the file
     back_up: bool
+    is_output: bool = True  # else it is the user's own text, which a command must not take for its own
 
 
 def original_name(name: str) -> str:
@@ -45,7 +46,7 @@ def apply(changes: Sequence[Change], say: Callable[[str], None]) -> None:
     kept = []
     with _uninterrupted():
         try:
-            for path, real, content, back_up in changes:
+            for path, real, content, back_up, _ in changes:
                 with writing_to(path):
                     if content is not None:
                         real.parent.mkdir(parents=True, exist_ok=True)
@@ -53,7 +54,7 @@ def apply(changes: Sequence[Change], say: Callable[[str], None]) -> None:
                         _write_like(real, drafts[real], content)
                     if back_up:
                         backups[real] = _new_backup(real)
-            for path, real, content, back_up in changes:
+            for path, real, content, back_up, is_output in changes:
                 with writing_to(path):
                     if back_up:
                         os.replace(real, backups[real])
@@ -65,7 +66,8 @@ def apply(changes: Sequence[Change], say: Callable[[str], None]) -> None:
                         ledger.forget(real)
                     else:
                         os.replace(drafts[real], real)
-                        ledger.record(real, content)
+                        if is_output:
+                            ledger.record(real, content)
         finally:
             for unused in (*drafts.values(), *backups.values()):
                 unused.unlink(missing_ok=True)

@@ -65,23 +65,23 @@ class ClaimLayout:
         result, step = self.result, self.result.failed_step
         is_told = result.verdict == "refuted" and result.counterexample and result.counterexample.values
         if result.verdict not in ("proved", "conditional") and not is_told:
-            yield "Why", _sentence(result.message)
+            yield "Why", sentence(result.message)
         if step and step.reason not in result.message:
-            yield "Bad step", _sentence(f"line {step.line}: {step.reason}")
+            yield "Bad step", sentence(f"line {step.line}: {step.reason}")
         if result.verdict == "error" and result.place and result.place.text.strip():
             yield f"Line {result.place.line}", (code(result.place.text.strip()),)
         if result.hint and not result.as_expected():
-            yield "Try", _sentence(result.hint)
+            yield "Try", sentence(result.hint)
         for cited in result.cites:
             name, _, formula = cited.partition(": ")
             yield "Cites", (words(f"({name}) "), self._reread(formula))
         if result.argument:
-            yield "Argument", _sentence(" ".join(result.argument))
+            yield "Argument", sentence(" ".join(result.argument))
 
     def _grounds(self) -> Iterator[tuple[str, Line]]:
         for note in self.result.notes:
             if note not in self.result.argument:
-                yield "Note", _sentence(note)
+                yield "Note", sentence(note)
         if names := [name for name in self.result.rests_on if self._claim_named(name)]:
             yield "Rests on", joined([(self._mention(name),) for name in names])
 
@@ -89,19 +89,9 @@ class ClaimLayout:
         own, step = self.result.counterexample, self.result.failed_step
         if own:
             title = "Where it is undefined" if self.result.verdict == "error" else "Counterexample"
-            yield self._example(title, own)
+            yield example_of(title, own, self._reread)
         if step and step.counterexample and step.counterexample != own:
-            yield self._example("Counterexample to the bad step", step.counterexample)
-
-    def _example(self, title: str, example: Counterexample) -> Example:
-        sides = [side for side in example.sides if side[0] != side[1] and side not in example.values]
-        tables = []
-        if pairs := [*example.values, *sides]:
-            rows = [((self._reread(name),), (self._reread(value),)) for name, value in pairs]
-            tables.append(Table((((words("Quantity"),), (words("Value"),)), *rows)))
-        for table in example.tables:
-            tables.append(Table(tuple(tuple((cell(text),) for text in row) for row in table)))
-        return Example(title, tuple(tables), example.explanation)
+            yield example_of("Counterexample to the bad step", step.counterexample, self._reread)
 
     def _claim_named(self, name: str) -> Entry | None:
         """A claim may rest on one that it cannot name, in a file that it uses only through another."""
@@ -154,7 +144,18 @@ class ClaimLayout:
         return tuple(Row((len(line) - len(line.lstrip())) // 2 - 1, (code(line.strip()),)) for line in lines)
 
 
-def _sentence(message: str) -> Line:
+def example_of(title: str, example: Counterexample, reread: Rereader) -> Example:
+    sides = [side for side in example.sides if side[0] != side[1] and side not in example.values]
+    tables = []
+    if pairs := [*example.values, *sides]:
+        rows = [((reread(name),), (reread(value),)) for name, value in pairs]
+        tables.append(Table((((words("Quantity"),), (words("Value"),)), *rows)))
+    for table in example.tables:
+        tables.append(Table(tuple(tuple((cell(text),) for text in row) for row in table)))
+    return Example(title, tuple(tables), example.explanation)
+
+
+def sentence(message: str) -> Line:
     """Messages put what the user wrote between backquotes."""
     parts = message.split("`") if message.count("`") % 2 == 0 else [message]
     return tuple(code(part) if index % 2 else words(part) for index, part in enumerate(parts))

@@ -1,0 +1,36 @@
+// The screens, and the address that says which is shown: `#edit/NAME/LINE`, `#library` and so on.
+
+import { ask, byId, notify } from "./api.js";
+
+// Each is a module whose `show(section, parts)` is called whenever the address leads to it.
+const SCREENS = { files: "files", edit: "editing", library: "library", shattering: "shattering", derivation: "derivation" };
+
+async function navigate() {
+  const [wanted, ...parts] = location.hash.slice(1).split("/");
+  const name = Object.hasOwn(SCREENS, wanted) ? wanted : "files";
+  for (const screen of Object.keys(SCREENS)) {
+    byId(screen).hidden = screen !== name;
+    document.querySelector(`nav a[href="#${screen}"]`).ariaCurrent = screen === name ? "page" : null;
+  }
+  try {
+    await (await import(`./${SCREENS[name]}.js`)).show(byId(name), parts.map(decodeURIComponent));
+  } catch (fault) {
+    notify("screen", fault.message);
+  }
+}
+
+function resize(steps) {
+  const size = Math.max(-2, Math.min(8, Number(localStorage.getItem("size")) + steps));
+  localStorage.setItem("size", size);
+  document.documentElement.style.setProperty("--zoom", 1.12 ** size);
+}
+
+byId("smaller").onclick = () => resize(-1);
+byId("larger").onclick = () => resize(1);
+resize(0);
+if (!location.hash) {
+  const { first } = await ask("files");
+  history.replaceState(null, "", first ? `#edit/${encodeURIComponent(first)}` : "#files");
+}
+addEventListener("hashchange", navigate);
+navigate();
