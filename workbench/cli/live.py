@@ -62,4 +62,6 @@ def lsp(
     """Serve an editor as a language server, on standard input and output."""
     with needing_the_extra():
         from ..live.lsp.server import serve
-    raise typer.Exit(serve(timeout))
+    with reporting_faults():
+        status = serve(timeout)
+    raise typer.Exit(status)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..language.documents.drafts import extract
 from ..runtime.store import THEOREMS
-from ..teaching.passages import joined, passages_in
+from .sections import sections
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,8 @@ def _theorems_of(chapter: str, title: str) -> Iterator[Theorem]:
     for block in found.blocks:
         prose = " ".join(line.text for line in found.prose[0][start : block[0].number])
         start = block[-1].number
-        expecting = [line.number for line in block if re.match(r"\s*expect (?!proved)", line.code)]
-        parts = passages_in(block)
-        firsts = [part.head[0].line.place.line for part in parts]
-        for part, first, end in zip(parts, firsts, [*firsts[1:], start + 1], strict=True):
-            if part.kind == "claim" and not any(first < number < end for number in expecting):
-                statement = re.sub(r"(?m)^  ", "", joined(part.head[1:]))
-                yield Theorem(part.name, chapter, first, statement, f"{title}. {prose}")
+        for part in sections(block):
+            if part.word == "claim" and not any(
+                re.match(r"\s*expect (?!proved)", row.code) for row in part.lines
+            ):
+                yield Theorem(part.name, chapter, part.lines[0].number, part.statement, f"{title}. {prose}")

@@ -1,19 +1,24 @@
-"""The names that may be written at a place in a text, and where a name was defined."""
+"""The names that may be written at a place in a text, and where a name was defined.
+
+They need only the lines of the text, so a snapshot from `Service.scan` will do.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ..checking.library import Source
 from ..faults import Place
 from ..language.model.claims import FURTHER_RULES, INEQUALITIES, RULES
 from ..language.syntax import names as words
 from ..language.syntax.lines import SourceLine, logical_lines
-from ..teaching.passages import Passage, joined, passages_in
 from .catalogue import Catalogue
-from .fixes import Edit, use_line
+from .fixes import Edit, use_above
+from .sections import Section, code_of, code_span, sections
 from .snapshots import Snapshot
 
 Kind = Literal["step", "claim", "rule", "theorem", "chapter", "keyword", "function", "variable"]
@@ -64,17 +69,23 @@ class Name(NamedTuple):
 
 def completions(snapshot: Snapshot, catalogue: Catalogue, line: int, column: int) -> list[Name]:
     """The nearest first. Nothing in the prose of a document, or in a comment."""
-    row = next((row for row in _own_lines(snapshot) if row.number == line), None)
-    before = "" if row is None else row.text[row.start : column]
-    if row is None or "#" in before:
+    source, row = snapshot.source, _row_at(snapshot, line, column)
+    if row is None:
         return []
+    before = row.text[row.start : column]
     if re.match(r"\s*use\s", before):
-        return [Name(name, "chapter", title) for name, title in catalogue.chapters.items()]
-    reasons = re.search(r"(?<![\w'])by\s(.*)", before)
-    if reasons and reasons[1].count("(") == reasons[1].count(")"):
-        found = _reasons(snapshot, catalogue, line)
+        return list(_chapters(source, catalogue))
+    if re.fullmatch(r"\s*(?:claim|have|cite|define|class)\s+[\w']*", before):
+        return []  # a new name
+    parts = _up_to(source, row)
+    above = (
+        [other for other in parts[-1].lines if other.number < line or other.file != row.file] if parts else []
+    )
+    if _is_after_by(above, before):
+        indent = len(before.expandtabs()) - len(before.expandtabs().lstrip())
+        found = _reasons(source, catalogue, parts, above, indent)
     else:
-        found = _terms(snapshot, line, starts_line=bool(re.fullmatch(r"\s*[\w']*", before)))
+        found = _terms(source, above, starts_line=bool(re.fullmatch(r"\s*[\w']*", before)))
     unique: dict[str, Name] = {}
     for name in found:
         unique.setdefault(name.text, name)
@@ -83,75 +94,101 @@ def completions(snapshot: Snapshot, catalogue: Catalogue, line: int, column: int
 
 def name_at(snapshot: Snapshot, catalogue: Catalogue, line: int, column: int) -> Name | None:
     """What the word at this place stands for."""
-    row = next((row for row in _own_lines(snapshot) if row.number == line), None)
+    row = _row_at(snapshot, line, column)
     word = row and next((m for m in _NAME.finditer(row.text) if m.start() <= column <= m.end()), None)
     if not word:
         return None
     for use, used in snapshot.source.used.items():
-        if use.place.line == line and use.name == word[0]:
+        if (use.place.file, use.place.line, use.name) == (str(snapshot.source.path), line, word[0]):
             return Name(use.name, "chapter", catalogue.chapters.get(use.name, ""), _start_of(used.path, 1))
     return next((n for n in completions(snapshot, catalogue, line, word.start()) if n.text == word[0]), None)
 
 
-def _own_lines(snapshot: Snapshot) -> list[SourceLine]:
-    return [row for row in snapshot.source.extract.lines if row.file == str(snapshot.source.path)]
+def _row_at(snapshot: Snapshot, line: int, column: int) -> SourceLine | None:
+    file = str(snapshot.source.path)
+    for row in snapshot.source.extract.lines:
+        if row.number == line and row.file == file and row.start <= column <= row.start + len(row.code):
+            return None if "#" in row.text[code_span(row)[1] : column] else row
+    return None
+
+
+def _up_to(source: Source, row: SourceLine) -> list[Section]:
+    """The last one holds the row."""
+    return sections([*takewhile(lambda other: other is not row, source.extract.lines), row])
+
+
+def _is_after_by(above: list[SourceLine], before: str) -> bool:
+    """Where a name is due, and not a value for it. The names may go on over several lines."""
+    for row in reversed(above):
+        if not re.search(r"(?:,|\bby)$", code_of(row)):
+            break
+        before = f"{code_of(row)} {before}"
+    reasons = re.search(r"(?<![\w'])by\s(.*)", before)
+    return reasons is not None and reasons[1].count("(") == reasons[1].count(")")
 
 
 def _start_of(path: Path, line: int) -> Place:
     return Place(str(path), line, 1, 0, "")
 
 
-def _named(part: Passage, kind: Kind) -> Name:
-    rows = part.head[1:] if part.kind == "claim" else part.head
-    return Name(part.name, kind, re.sub(r"(?m)^  ", "", joined(rows)), part.head[0].line.place)
+def _named(part: Section, kind: Kind) -> Name:
+    return Name(part.name, kind, part.statement, part.place)
 
 
-def _lines_before(snapshot: Snapshot, line: int) -> list[SourceLine]:
-    view = snapshot.claim_at(line)
-    return [row for row in view.lines if row.number < line] if view else []
+def _chapters(source: Source, catalogue: Catalogue) -> Iterator[Name]:
+    return (
+        Name(name, "chapter", title) for name, title in catalogue.chapters.items() if name != source.path.stem
+    )
 
 
-def _reasons(snapshot: Snapshot, catalogue: Catalogue, line: int) -> Iterator[Name]:
-    source, view = snapshot.source, snapshot.claim_at(line)
-    for row in reversed(list(logical_lines(_lines_before(snapshot, line)))):
-        if step := re.match(r"\s*(?:have|cite)\s+([\w']+)\s*:\s*(.*?)(?:\s+by\s.*)?$", row.place.text):
-            yield Name(step[1], "step", step[2], row.place)
-    for part in reversed(passages_in(source.extract.lines)):
-        place = part.head[0].line.place
-        if part.kind == "claim" and (
-            place.file != str(source.path) or place.line < (view.first if view else line)
-        ):
-            yield _named(part, "claim")
-    yield from (Name(name, "rule", _RULES[name]) for name in RULE_NAMES)
-    for used in dict.fromkeys(source.used.values()):
-        if not source.is_sheet:
-            yield from (
-                _named(part, "theorem") for part in passages_in(used.extract.lines) if part.kind == "claim"
-            )
-    header = (re.match(r"\s*# allowed theorems:(.*)", row.code) for row in source.extract.lines)
+def _steps(above: list[SourceLine], depth: int) -> Iterator[Name]:
+    """A step inside a block that has ended is out of reach."""
+    for row in reversed(list(logical_lines(above))):
+        if row.indent <= depth:
+            depth = row.indent
+            if step := re.match(
+                r"(?:have|cite)\s+([\w']+)\s*:\s*(.*?)(?:\s+by\s.*)?$", f"{row.word} {row.rest}"
+            ):
+                yield Name(step[1], "step", step[2], row.place)
+
+
+def _reasons(
+    source: Source, catalogue: Catalogue, parts: list[Section], above: list[SourceLine], indent: int
+) -> Iterator[Name]:
+    yield from _steps(above, indent)
+    yield from (_named(part, "claim") for part in reversed(parts[:-1]) if part.word == "claim" and part.name)
+    yield from (Name(name, "rule", _RULES.get(name, "")) for name in RULE_NAMES)
+    is_sheet = source.is_sheet
+    header = (re.match(r"\s*# allowed theorems:(.*)", row.code) for row in source.extract.lines if is_sheet)
     allowed = {name for match in header if match for name in _NAME.findall(match[1])}
-    for theorem in catalogue.theorems:
-        if view is not None and (not source.is_sheet or theorem.name in allowed):
-            edits = use_line(snapshot, view, theorem.chapter)
-            yield Name(
-                theorem.name, "theorem", theorem.statement, _start_of(theorem.path, theorem.line), edits
-            )
+    for used in dict.fromkeys(source.used.values()):
+        for part in sections(used.extract.lines):
+            if part.word == "claim" and (not is_sheet or part.name in allowed):
+                yield _named(part, "theorem")
+    if parts:
+        uses = {
+            name.text: use_above(source, parts[-1].lines[0], name.text)
+            for name in _chapters(source, catalogue)
+        }
+        for theorem in catalogue.theorems:
+            if theorem.chapter in uses and (not is_sheet or theorem.name in allowed):
+                place = _start_of(theorem.path, theorem.line)
+                yield Name(theorem.name, "theorem", theorem.statement, place, uses[theorem.chapter])
 
 
-def _terms(snapshot: Snapshot, line: int, starts_line: bool) -> Iterator[Name]:
-    source = snapshot.source
+def _terms(source: Source, above: list[SourceLine], starts_line: bool) -> Iterator[Name]:
     if starts_line:
         yield from (Name(word, "keyword") for word in KEYWORDS)
     for other in (source, *dict.fromkeys(source.used.values())):
-        parts = passages_in(
-            [row for row in other.extract.lines if re.match(r"\s*(?:define|class)\s", row.code)]
+        parts = sections(other.extract.lines)
+        yield from (
+            _named(part, "function") for part in parts if part.word in ("define", "class") and part.name
         )
-        yield from (_named(part, "function") for part in parts)
     yield from (Name(name, "function") for name in FUNCTIONS)
-    for row in logical_lines(_lines_before(snapshot, line)[1:]):
-        for token in row.scanned[row.word in KEYWORDS :]:
+    for row in logical_lines(above[1:]):
+        for token in row.scanned[2 if row.word in ("have", "cite") else row.word in KEYWORDS :]:
             if token.means("by"):
                 break
             if token.kind == "name" and token.text not in words.RESERVED:
-                yield Name(token.text, "variable", row.place.text.strip(), token.place)
+                yield Name(token.text, "variable", f"{row.word} {row.rest}".strip(), token.place)
     yield from (Name(word, "keyword") for word in ("by", "and", "or", "not", "implies", "forall", "exists"))

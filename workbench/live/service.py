@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +14,7 @@ from ..checking.api import CHECKER
 from ..checking.library import Entry, Library, Readings, Source
 from ..checking.runner import Run
 from ..results import ClaimResult
-from ..runtime.budget import OutOfTime
-from ..runtime.pool import WorkerFailed, default_jobs, run_limited
+from ..runtime.pool import Pool, WorkerFailed, default_jobs
 from ..runtime.processes import warm_up
 from .catalogue import Catalogue
 from .snapshots import Snapshot, claim_views
@@ -31,11 +31,16 @@ class Service:
         self._readings: Readings = {}
         warm_up(1, CHECKER)
 
-    def prepare(self) -> None:
+    def prepare(self, cancel: Event | None = None) -> None:
         """Slow work that the first hint and the first completion would else wait for. Give it a thread."""
         self.catalogue.search("")
-        with suppress(OutOfTime, WorkerFailed):
-            run_limited(jobs.prepare_hints, (), _PREPARING_SECONDS)
+        with suppress(CancelledError, WorkerFailed), Pool[None](cancel) as pool:
+            pool.submit(None, jobs.prepare_hints, (), _PREPARING_SECONDS)
+            pool.wait()
+
+    def scan(self, path: Path, text: str) -> Snapshot:
+        """Its lines and the files that it uses, but no claims: enough for `names`, and far quicker to get."""
+        return Snapshot(text, Library([path], {str(path): text}, self._readings).source_of(path), ())
 
     def read(self, path: Path, text: str) -> Snapshot:
         """The claims of the text, with no results yet."""

@@ -40,6 +40,8 @@ _OF_STATUSES: dict[str, Kind] = {
     "large": "not established",
     "changed": "not established",
 }
+_UNPROVED = re.compile(r"^(\S+) is not established: its verdict is")
+_NO_STEPS = re.compile(r"this \S+ has no steps;")
 _WORST_FIRST: tuple[Kind, ...] = ("unread", "false", "not established", "waiting", "cited", "holds")
 
 
@@ -158,13 +160,16 @@ def _marks(view: ClaimView, failed: set[str]) -> Iterator[LineMark]:
         for bad in result.mark.bad_lines:
             if view.first < bad.line <= view.last and "???" in bad.step:
                 steps[bad.line] = LineMark(bad.line, "unfinished", "a gap", "This gap is not filled in yet.")
+    if result is not None and result.place and _NO_STEPS.match(result.message) and result.place.line in steps:
+        steps[result.place.line] = steps[result.place.line]._replace(kind="unfinished", words="unfinished")
     yield from steps.values()
     yield LineMark(view.first, "waiting", "waiting") if result is None else _of_claim(view, result, steps)
 
 
 def _of_step(state: StepState, failed: set[str]) -> LineMark:
     kind = _OF_STEPS[state.outcome]
-    if kind == "not established" and (names := sorted(failed.intersection(state.by))):
+    unproved = failed.union(_UNPROVED.findall(state.reason))  # the reason also tells of another file's
+    if kind == "not established" and (names := sorted(unproved.intersection(state.by))):
         return LineMark(
             state.line, "waiting", "waiting", f"It waits for a proof of {', '.join(names)}.", state
         )
@@ -200,6 +205,8 @@ def _of_claim(view: ClaimView, result: ClaimResult, steps: dict[int, LineMark]) 
         return LineMark(view.first, "holds", f"{words}, as expected", result.message)
     elif result.expect is not None:
         return LineMark(view.first, "not established", f"{words}, not {result.expect}", result.message)
+    if _NO_STEPS.match(result.message) and kinds <= {"holds", "cited", "unfinished"}:
+        kind, words = "unfinished", words if result.mark else "unfinished"
     if result.verdict == "rejected" and kinds <= {"holds", "cited", "waiting"} and view.states:
         is_short = any(state.ends_early for state in view.states)
         if is_short or "waiting" in kinds:
