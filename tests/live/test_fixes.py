@@ -123,10 +123,8 @@ def test_no_assumption_is_offered_that_would_be_about_something_else(offered, te
 
 def test_an_expected_failure_and_a_sheet_get_no_fix(offered):
     assert offered("a.wb", "claim a\n  show log(x) <= x\n  expect error\n")[1] == {}
-    result, fixed = offered(
-        "a.wb",
-        f"# workbench sheet 1\n# exercises: a\n# allowed theorems:\n# large steps: no\n\n{EVENTS}  by union_bond\n",
-    )
+    header = "# workbench sheet 1\n# exercises: a\n# allowed theorems:\n# large steps: no\n"
+    result, fixed = offered("a.wb", f"{header}{EVENTS}  by union_bond\n")
     assert (result.mark.status, fixed) == ("forbidden", {})
 
 

@@ -27,10 +27,10 @@ def diagnostics(buffer: Buffer, snapshot: Snapshot) -> list[types.Diagnostic]:
     found = [item for view in _views(snapshot) for item in _of_claim(buffer, snapshot, view)]
     found += _of_sheet(buffer, snapshot)
     # A faulty definition is the fault of each claim that uses it.
-    unique: dict[tuple[int, int, str | int | None], types.Diagnostic] = {}
+    unique: dict[tuple[int, str | int | None], types.Diagnostic] = {}
     for item in found:
-        unique.setdefault((item.range.start.line, item.range.start.character, item.code), item)
-    return [unique[key] for key in sorted(unique, key=lambda key: key[:2])]
+        unique.setdefault((item.range.start.line, item.code), item)
+    return sorted(unique.values(), key=lambda item: item.range.start.line)
 
 
 def _views(snapshot: Snapshot) -> list[ClaimView]:
