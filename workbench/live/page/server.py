@@ -21,6 +21,7 @@ from starlette.staticfiles import StaticFiles
 
 from ...faults import InputError
 from ..service import Service
+from . import exploring
 from .editing import Editing
 from .folder import Folder
 from .guard import LOOPBACK, Guard
@@ -40,6 +41,7 @@ def serve(
     editing = Editing(service, folder, first)
     routes: list[BaseRoute] = [
         *editing.routes(),
+        *exploring.routes(folder, timeout),
         Mount("/codemirror", StaticFiles(directory=_codemirror())),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
     ]

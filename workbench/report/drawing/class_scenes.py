@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...faults import InputError
@@ -10,7 +10,7 @@ from ...kernel.oracles.classes import FormulaClass, Point
 from ...kernel.terms import Term
 from ...runtime.pool import report_progress
 from ...search.shattering.dimension_methods import find_bounds
-from ...search.shattering.findings import Bounds, Sample, family_of, point_name
+from ...search.shattering.findings import Bounds, Finding, Sample, family_of, point_name
 from ...search.shattering.labeling_methods import find_labelings
 from ...search.shattering.validity import is_defined
 
@@ -36,9 +36,10 @@ def require_small(count: int, dimension: int) -> None:
         raise InputError(f"the labelings of 1 to {MAX_POINTS} points are drawn, and there are {count}")
 
 
-def labelings_scene(family: Term, points: Sequence[Point]) -> Scene | None:
+def scenes(family: Term, points: Sequence[Point]) -> Iterator[tuple[Scene, Finding]]:
+    """Each is confirmed by the kernel, and says more than the one before."""
     sample = Sample.of(family, points)
-    data, scene = sample.data, None
+    data = sample.data
     require_small(sample.size, data.dimension)
     formula = data if isinstance(data, FormulaClass) else None
     names = tuple(point_name(data, point) for point in sample.points)
@@ -49,7 +50,13 @@ def labelings_scene(family: Term, points: Sequence[Point]) -> Scene | None:
             for labeling in finding.occurring()
         }
         missing = tuple(map(sample.text, finding.missing()))
-        report_progress(scene := Scene(data.label, formula, sample.points, names, members, missing))
+        yield Scene(data.label, formula, sample.points, names, members, missing), finding
+
+
+def labelings_scene(family: Term, points: Sequence[Point]) -> Scene | None:
+    scene = None
+    for scene, _ in scenes(family, points):
+        report_progress(scene)
     return scene
 
 

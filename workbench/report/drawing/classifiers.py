@@ -8,6 +8,7 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from contourpy import FillType, contour_generator
 
 from ...faults import InputError
 from ...kernel.build import conj
@@ -21,6 +22,7 @@ from ...search.approximation import float_value, has_float_value
 
 _TIE, _FAR = 1e-12, 1e9
 _ROUNDS, _TRIES = 24, 80
+_MAX_CROSSINGS = 60
 _RADII = np.linspace(0.012, 0.15, 10)  # as shares of the panel's width
 
 
@@ -98,3 +100,30 @@ def _moved_clear(rate: Callable[[Any], Any], best: Any) -> Any:
         members = np.vstack([best, best + steps])
         best = members[rate(members).argmax()]
     return best
+
+
+def stretches(data: FormulaClass, member: Mapping[Var, float], low: float, span: float) -> Any | None:
+    """The ends of each stretch of the line with label 1, as shares of the span. None if they are too many."""
+    shares = np.linspace(0, 1, 4001)
+    values = {**member, data.coordinates[0]: low + span * shares}
+    inside = np.broadcast_to(score(conj(data.body, *data.domain), values) > 0, shares.shape)
+    changes = np.flatnonzero(np.diff(np.r_[False, inside, False]))
+    return None if len(changes) > _MAX_CROSSINGS else shares[changes.reshape(-1, 2) - (0, 1)]
+
+
+def outlines(data: FormulaClass, member: Mapping[Var, float], low: Any, span: float) -> list[Any] | None:
+    """The rings round the part of the plane with label 1, as shares of the span. None if too many."""
+    shares = np.linspace(0, 1, 121)
+    grid = np.meshgrid(*(start + span * shares for start in low))
+    values = {**member, **dict(zip(data.coordinates, grid, strict=True))}
+    heights = np.broadcast_to(score(conj(data.body, *data.domain), values), grid[0].shape)
+    contours = contour_generator(shares, shares, heights, fill_type=FillType.OuterOffset)
+    regions: Any = contours.filled(0, np.inf)
+    rings = [ring for corners, ends in zip(*regions, strict=True) for ring in np.split(corners, ends[1:-1])]
+    return None if len(rings) > _MAX_CROSSINGS else list(map(_corners, rings))
+
+
+def _corners(ring: Any) -> Any:
+    """The outline without the vertices at which it has hardly turned."""
+    angles = np.unwrap(np.arctan2(*np.diff(ring, axis=0).T))
+    return ring[np.r_[True, np.diff(np.round(angles / 0.1)) != 0, True]]

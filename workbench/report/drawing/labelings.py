@@ -8,7 +8,6 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from contourpy import FillType, contour_generator
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -16,15 +15,14 @@ from matplotlib.patches import Patch, PathPatch, Rectangle
 from matplotlib.path import Path
 
 from ...faults import InputError
-from ...kernel.build import COMPARISONS, conj
+from ...kernel.build import COMPARISONS
 from ...kernel.oracles.classes import FormulaClass
 from ...kernel.terms import Op, Var
 from .class_scenes import Scene
-from .classifiers import member_to_draw, score, witness_value
+from .classifiers import member_to_draw, outlines, score, stretches, witness_value
 from .style import BLUE, GREY, ORANGE, PALE_BLUE, clipped, letter, title
 
 _WIDTH, _GAP, _HEADING, _LEGEND = 7.6, 0.12, 0.26, 0.45
-_MAX_CROSSINGS = 60
 _MARKS: dict[str, dict[str, Any]] = {
     "1": {"marker": "o", "color": BLUE, "markerfacecolor": BLUE, "linestyle": ""},
     "0": {"marker": "s", "color": "black", "markerfacecolor": "white", "linestyle": ""},
@@ -174,17 +172,14 @@ def _draw_member(panel: _Panel, scene: Scene, labeling: str) -> str:
 
 
 def _draw_on_line(panel: _Panel, data: FormulaClass, member: Mapping[Var, float]) -> bool:
-    shares = np.linspace(0, 1, 4001)
-    values = {**member, data.coordinates[0]: panel.low[0] + panel.span * shares}
-    inside = np.broadcast_to(score(conj(data.body, *data.domain), values) > 0, shares.shape)
-    changes = np.flatnonzero(np.diff(np.r_[False, inside, False]))
-    if len(changes) > _MAX_CROSSINGS:
+    if (found := stretches(data, member, panel.low[0], panel.span)) is None:
         return False
-    for start, end in changes.reshape(-1, 2):
-        panel.box(shares[start], shares[end - 1], facecolor=PALE_BLUE, linewidth=0)
-        stretch = [(shares[start], 0.5), (shares[end - 1], 0.5)]
-        panel.line(stretch, color=BLUE, linewidth=2.2, solid_capstyle="butt")
+    for start, end in found:
+        panel.box(start, end, facecolor=PALE_BLUE, linewidth=0)
+        panel.line([(start, 0.5), (end, 0.5)], color=BLUE, linewidth=2.2, solid_capstyle="butt")
     if isinstance(data.body, Op) and data.body.name in COMPARISONS[2:] and data.body.size > 3:
+        shares = np.linspace(0, 1, 4001)
+        values = {**member, data.coordinates[0]: panel.low[0] + panel.span * shares}
         heights = np.broadcast_to(score(data.body, values), shares.shape)
         # The ends may run off the panel, so that they do not flatten the curve among the points.
         heights = 0.5 + 0.27 * heights / max(np.abs(heights[570:-570]).max(), 1e-6)
@@ -194,25 +189,12 @@ def _draw_on_line(panel: _Panel, data: FormulaClass, member: Mapping[Var, float]
 
 
 def _draw_in_plane(panel: _Panel, data: FormulaClass, member: Mapping[Var, float]) -> bool:
-    shares = np.linspace(0, 1, 121)
-    grid = np.meshgrid(*(start + panel.span * shares for start in panel.low))
-    values = {**member, **dict(zip(data.coordinates, grid, strict=True))}
-    heights = np.broadcast_to(score(conj(data.body, *data.domain), values), grid[0].shape)
-    contours = contour_generator(shares, shares, heights, fill_type=FillType.OuterOffset)
-    regions: Any = contours.filled(0, np.inf)
-    rings = [ring for corners, ends in zip(*regions, strict=True) for ring in np.split(corners, ends[1:-1])]
-    if len(rings) > _MAX_CROSSINGS:
+    if (rings := outlines(data, member, panel.low, panel.span)) is None:
         return False
     if rings:
-        outlines = (Path(panel.corner + panel.size * _corners(ring), closed=True) for ring in rings)
-        region = Path.make_compound_path(*outlines)
+        paths = (Path(panel.corner + panel.size * ring, closed=True) for ring in rings)
+        region = Path.make_compound_path(*paths)
         panel.axes.add_artist(
             PathPatch(region, facecolor=PALE_BLUE, edgecolor=BLUE, linewidth=1.3, clip_on=False)
         )
     return True
-
-
-def _corners(ring: Any) -> Any:
-    """The outline without the vertices at which it has hardly turned."""
-    angles = np.unwrap(np.arctan2(*np.diff(ring, axis=0).T))
-    return ring[np.r_[True, np.diff(np.round(angles / 0.1)) != 0, True]]
