@@ -13,7 +13,6 @@ from ...derivation.api import derive
 from ...derivation.result import Derivation
 from ...derivation.targets import TARGETS
 from ...faults import InputError
-from ...kernel.oracles.classes import Point
 from ...runtime.pool import run_limited
 from .folder import Folder
 from .jobs import News, streamed, without_files
@@ -33,6 +32,8 @@ def routes(folder: Folder, timeout: float) -> list[Route]:
         asked = _asked(target, unknown, assume)
         # `derive` reads these same texts, so it opens no file if this does not.
         run_limited(without_files, (validate, asked), timeout)
+        if asked.stated is not None:
+            _require_theorem(target, timeout)
         return asked, derive(target, asked.unknown, assume, timeout=timeout)
 
     def bound(fields: Fields) -> tuple[Asked, Derivation]:
@@ -59,14 +60,10 @@ def routes(folder: Folder, timeout: float) -> list[Route]:
 def _labelings(fields: Fields) -> tuple[Any, ...]:
     from .shattering import explore
 
-    return explore, fields("class", str), [_board(Fields(fields(key, dict))) for key in ("line", "plane")]
-
-
-def _board(fields: Fields) -> tuple[tuple[Point, ...], float]:
     points, reach = fields("points", list), fields("reach", int)
     if not 0 < reach < 10**11 or not all(isinstance(point, list) for point in points):
         raise InputError("a board has a positive reach, and each of its points is a list of coordinates")
-    return tuple(tuple(map(_coordinate, point)) for point in points), reach
+    return explore, fields("class", str), tuple(tuple(map(_coordinate, point)) for point in points), reach
 
 
 def _coordinate(text: object) -> Fraction:
@@ -83,6 +80,16 @@ def _asked(target: str, unknown: str, assume: str) -> Asked:
         raise InputError("choose a bound or type one, such as 2*exp(-2*m*eps^2) <= delta")
     stated = Chapter().stated(target).target if target in TARGETS and TARGETS[target].theorem else None
     return Asked(target, unknown or None, assume, stated)
+
+
+def _require_theorem(target: str, timeout: float) -> None:
+    """Without it, a sample size would guarantee nothing."""
+    from ...derivation.basis import Chapter, NoBasis
+
+    try:
+        Chapter().proved(target, timeout)
+    except NoBasis as fault:
+        raise InputError(f"nothing was derived: {fault}") from None
 
 
 def _values(fields: Fields) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -27,8 +27,8 @@ from .jobs import News
 _SIDE = 100  # of the board, in the units of its picture
 
 
-def explore(class_text: str, boards: Sequence[tuple[tuple[Point, ...], float]]) -> News:
-    """There is a board for the line and one for the plane: its points, and how far it reaches from 0."""
+def explore(class_text: str, points: tuple[Point, ...], reach: int) -> News:
+    """The board goes `reach` from 0. If the class has another dimension, the answer only says which."""
     if not class_text.strip():
         raise InputError("choose a class or type one, such as x -> a*x + b >= 0")
     family = read_class(class_text)
@@ -36,7 +36,8 @@ def explore(class_text: str, boards: Sequence[tuple[tuple[Point, ...], float]]) 
     require_small(1, data.dimension)
     notes = notes_on(family)
     report_progress({"dimension": data.dimension, "rule": _rule(data), "notes": notes})
-    points, reach = boards[data.dimension - 1]
+    if points and len(points[0]) != data.dimension:
+        return {}
     require_small(len(points), data.dimension)
     if repeated := next((point for point in points if points.count(point) > 1), None):
         raise InputError(f"two of the points are both at {point_text(repeated)}")

@@ -38,7 +38,8 @@ def size_curve(
         if part not in (build.is_integer(x), build.is_integer(along))
         and (place is None or x not in part.free)
     ]
-    parts = [replace(part, others) for part in (place or question.inequality, build.conj(*allowed))]
+    drawn = question.inequality if place is None else place
+    parts = [replace(part, others) for part in (drawn, build.conj(*allowed))]
     if here is None or not all(map(has_float_value, (here, *parts))) or (question.minimise and place is None):
         return None
     now = float(float_value(here, {}))

@@ -2,23 +2,23 @@
 
 import { byId, element } from "./api.js";
 
-export const MOST_POINTS = 6;
+const MOST_POINTS = 6;
 const NAMES = "ABCDEF", SIDE = 100, STEPS = 20;
 const NUMBER = /^-?(\d{1,9}(\.\d{0,9}|\/[1-9]\d{0,8})?|\.\d{1,9})$/;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-export function shape(tag, attributes, ...children) {
+function shape(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);
   return made;
 }
 
-export const isNumber = (text) => NUMBER.test(text);
+const isNumber = (text) => NUMBER.test(text);
 const valueOf = (text) => (isNumber(text) ? text.split("/").map(Number).reduce((a, b) => a / b) : 0);
 
 // How far the board reaches from 0. It is 5 times a power of 2, so each place on its grid is a short decimal.
-export function reachOf(points) {
+function reachOf(points) {
   const farthest = Math.max(5, ...points.flat().map((text) => Math.abs(valueOf(text)) * 1.05));
   return 5 * 2 ** Math.ceil(Math.log2(farthest / 5));
 }

@@ -9,7 +9,8 @@ const state = kept("derivation", { target: "realizable", assume: "", unknown: ""
 let derived = null, along = null, turn = 0;
 
 // The messages name the options of the command, which are fields here.
-const plain = (message) => sentence(message.replace("with --for ", "in “Solve for” ").replace(/^--for /, "Solve for ").replace(/^--at:? /, ""));
+const plain = (message) => sentence(message.replace("with --for ", "in “Solve for” ").replace(/^--for /, "Solve for ").replace(/^--at:? /, "")
+  .replace(/: add `given H`.*/, ", which only the named bounds have here; type an inequality in numbers"));
 const finding = (kind, words, text) =>
   marked(element("div", { className: "finding" }, element("p", {}, badge(kind, words), " ", text)), kind);
 

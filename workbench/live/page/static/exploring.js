@@ -2,16 +2,17 @@
 
 import { element, listen } from "./api.js";
 
-const PATIENCE = 350;
+const PATIENCE = 250; // in milliseconds, from when a request was sent
 
 // Gives a function that asks anew. One request is in flight, and only the latest is heard.
 // An outdated one may end by itself if it is quick, which costs the server less than breaking it off.
 export function latest(name, hear) {
-  let wanted = null, flight = null;
+  let wanted = null, flight = null, sent = 0;
 
   async function send() {
     const request = wanted;
     flight = new AbortController();
+    sent = performance.now();
     try {
       let isDone = false;
       for await (const news of listen(name, request, flight.signal)) {
@@ -30,7 +31,7 @@ export function latest(name, hear) {
   return (request) => {
     wanted = request;
     const outdated = flight;
-    if (outdated) setTimeout(() => outdated.abort(), PATIENCE);
+    if (outdated) setTimeout(() => outdated.abort(), sent + PATIENCE - performance.now());
     else if (request) send();
   };
 }

@@ -1,7 +1,7 @@
 // Points on a board, and the labelings that a class gives them. Every verdict comes from the server.
 
 import { byId, delayed, element, notify } from "./api.js";
-import { Board, isNumber, reachOf } from "./board.js";
+import { Board } from "./board.js";
 import { badge, keep, kept, latest, marked, sentence } from "./exploring.js";
 
 const WORDS = { holds: "exists", false: "missing", unknown: "undecided", waiting: "waiting" };
@@ -19,13 +19,12 @@ const pointsIn = (dimension) => (dimension === 1 ? state.line : state.plane);
 
 const request = latest("labelings", (news) => {
   known = { ...known, ...news, drawn: { ...known.drawn, ...news.drawn } };
+  if (news.dimension) describeClass(news);
   if (news.dimension && news.dimension !== state.dimension) {
     state.dimension = news.dimension;
-    keep("shattering", state);
     board.open(pointsIn(state.dimension), state.dimension);
-    deal();
+    changed();
   }
-  if (news.dimension) describeClass(news);
   frame ||= requestAnimationFrame(render);
 });
 
@@ -44,10 +43,7 @@ function forget() {
 
 function changed() {
   forget();
-  const boardOf = (dimension) => (dimension === state.dimension
-    ? { points: structuredClone(board.points), reach: board.reach }
-    : { points: pointsIn(dimension).filter((point) => point.every(isNumber)), reach: reachOf(pointsIn(dimension)) });
-  request({ class: state.class, line: boardOf(1), plane: boardOf(2) });
+  request({ class: state.class, points: structuredClone(board.points), reach: board.reach });
 }
 
 // A card for each labeling, with no verdict yet.
@@ -104,7 +100,8 @@ function explain(labeling) {
   const words = kind === "holds" ? `${text && `It is given by ${text}.`}${isUndrawn ? " This classifier could not be drawn." : ""}`
     : kind === "unknown" ? "Neither a classifier nor a proof that there is none was found." : text;
   const ending = known.error ? ` ${sentence(known.error)}` : "";
-  marked(byId("chosen"), kind).replaceChildren(element("p", {}, element("code", {}, labeling), " ", badge(kind, WORDS[kind]), " ", words, ending));
+  marked(byId("chosen"), kind).replaceChildren(element("p", {}, element("code", {}, labeling), " ", badge(kind, WORDS[kind]), " ", words, ending),
+    element("p", { className: "hint" }, known.reason ?? ""));
   board.paint(labeling, path);
 }
 
