@@ -128,5 +128,13 @@ def test_an_expected_failure_and_a_sheet_get_no_fix(offered):
     assert (result.mark.status, fixed) == ("forbidden", {})
 
 
+@slow
+def test_a_theorem_that_the_claim_itself_hides_is_not_offered(offered):
+    result, fixed = offered(
+        "a.wb", f"{REALIZABLE}  proof\n    {TAIL}\n".replace("claim a", "claim realizable_tail")
+    )
+    assert ("`by realizable_tail`" in result.hint, fixed) == (True, {})
+
+
 def test_edits_of_one_line_do_not_shift_each_other():
     assert applied("ab\r\ncd", [Edit(2, 0, 1, "x\ny"), Edit(2, 2, 2, "z")]) == "ab\r\nx\r\nydz"

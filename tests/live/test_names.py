@@ -101,6 +101,11 @@ def test_a_theorem_brings_its_use_once(ask):
     assert edits(mended) == ()
 
 
+def test_a_claim_of_the_file_hides_a_theorem_of_its_name(ask):
+    text = TEXT.replace("STEP", "1 > 0 by ¦").replace("third", "uniform_tail")
+    assert "uniform_tail" not in kinds(ask(completions, text))
+
+
 def test_use_offers_the_chapters(ask):
     assert kinds(ask(completions, "use fin¦"))["finite_classes"] == "chapter"
 

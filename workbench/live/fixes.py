@@ -151,7 +151,8 @@ def _of_reasons(snapshot: Snapshot, view: ClaimView, result: ClaimResult, line: 
     if match := _NAMES.search(hint):
         names = match[1].replace(" and ", ", ")
         yield from (Fix(f"Add `by {names}`", (edit,), line) for edit in _reason(view, line, names))
-    if match := _BUNDLED.search(hint):
+    # A claim of this file hides a bundled one of its name.
+    if (match := _BUNDLED.search(hint)) and match[1] not in snapshot.source.named:
         for edit in _reason(view, line, match[1]):
             yield Fix(
                 f"Add `by {match[1]}`, from {match[2]}", (*use_line(snapshot, view, match[2]), edit), line

@@ -157,7 +157,12 @@ def _reasons(
 ) -> Iterator[Name]:
     yield from _steps(above, indent)
     yield from (_named(part, "claim") for part in reversed(parts[:-1]) if part.word == "claim" and part.name)
+    hidden = {part.name for part in sections(source.extract.lines) if part.word == "claim"}
     yield from (Name(name, "rule", _RULES.get(name, "")) for name in RULE_NAMES)
+    yield from (name for name in _theorems(source, catalogue, parts) if name.text not in hidden)
+
+
+def _theorems(source: Source, catalogue: Catalogue, parts: list[Section]) -> Iterator[Name]:
     is_sheet = source.is_sheet
     header = (re.match(r"\s*# allowed theorems:(.*)", row.code) for row in source.extract.lines if is_sheet)
     allowed = {name for match in header if match for name in _NAME.findall(match[1])}
