@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 import re
 import signal
@@ -47,6 +48,7 @@ _ANSWER_SECONDS = 1
 def serve(timeout: float) -> int:
     """Returns the exit status that the protocol asks for."""
     valid_limit(timeout)
+    gc.set_threshold(10_000, 10, 10)  # a short command leaves its garbage lying; this one runs for days
     # Whatever else is printed goes to standard error.
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
