@@ -157,11 +157,25 @@ def _shape(term: Term) -> tuple[Hashable, tuple[Term, ...]]:
 
 def question(goal: Term, premises: Sequence[Theorem], theory: Theory) -> Translation:
     """What has no model if the goal follows."""
+    return _translated((*[premise.formula for premise in premises], negate(goal)), theory)
+
+
+def script(goal: Term, premises: Sequence[Theorem], theory: Theory) -> str:
+    """The text of the `question`."""
+    return _script((*[premise.formula for premise in premises], negate(goal)), theory)[0]
+
+
+def _translated(formulas: tuple[Term, ...], theory: Theory) -> Translation:
     translation = Translation(theory)
-    for premise in premises:
-        translation.require(premise.formula)
-    translation.require(negate(goal))
+    for formula in formulas:
+        translation.require(formula)
     return translation
+
+
+@lru_cache(maxsize=512)
+def _script(formulas: tuple[Term, ...], theory: Theory) -> tuple[str, dict[Term, str]]:
+    translation = _translated(formulas, theory)
+    return "\n".join(translation.lines), translation.unknowns
 
 
 class Model:
@@ -196,9 +210,28 @@ class Workspace:
         z3.set_param("smt.string_solver", "none", "model.compact", False)
         return z3.Context()
 
+    @cached_property
+    def _parser(self) -> Any:
+        """Starting a parser costs more than most questions do."""
+        return z3.ParserContext(self.context)
+
+    @cached_property
+    def _impossible(self) -> set[str]:
+        """The scripts that Z3 has found to have no model."""
+        return set()
+
+    def _read(self, text: str) -> Any:
+        """The one formula that a script asserts. Its declarations are forgotten."""
+        parser = self._parser
+        try:
+            (formula,) = parser.from_string(f"(push)\n{text}")
+        finally:
+            parser.from_string("(pop)")
+        return formula
+
     def clear(self) -> None:
         """Give back the context's 17 MB now, and not when the collector finds whatever holds this place."""
-        vars(self).pop("context", None)
+        vars(self).clear()
 
 
 WORKSPACE = ContextVar[Workspace]("workspace")
@@ -226,18 +259,20 @@ def attempt(
     premises = tuple(premises)
     if goal.loose:
         raise KernelError("a goal must be a whole formula")
-    translation = question(goal, premises, theory)
-    context = (workspace or current_workspace()).context
-    solver = z3.Tactic("qfnra-nlsat", context).solver() if theory == "real" else z3.SimpleSolver(context)
-    solver.set("rlimit", effort)
-    # Told the logic, Z3's parser leaves its other theories unloaded, which is most of its work.
-    logic = "(set-logic QF_AUFLIRA)" if theory == "linear" else ""
-    solver.from_string("\n".join((logic, *translation.lines)))
-    with guard(solver.interrupt):
-        answer = solver.check()
-    if answer == z3.unsat:
-        return _infer(("conclude", (goal, premises, theory, effort)), goal, premises, rests_on=["z3"])
-    return Model(solver.model(), translation.unknowns) if answer == z3.sat else None
+    text, unknowns = _script((*[premise.formula for premise in premises], negate(goal)), theory)
+    place = workspace or current_workspace()
+    if text not in place._impossible:
+        context = place.context
+        solver = z3.Tactic("qfnra-nlsat", context).solver() if theory == "real" else z3.SimpleSolver(context)
+        solver.set("rlimit", effort)
+        formula = place._read(text)
+        z3.Z3_solver_assert(context.ref(), solver.solver, formula.as_ast())
+        with guard(solver.interrupt):
+            answer = solver.check()
+        if answer != z3.unsat:
+            return Model(solver.model(), unknowns) if answer == z3.sat else None
+        place._impossible.add(text)
+    return _infer(("conclude", (goal, premises, theory, effort)), goal, premises, rests_on=["z3"])
 
 
 def conclude(

@@ -26,6 +26,9 @@ class Term:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self._nameless is other._nameless
 
+    def __ne__(self, other: object) -> bool:
+        return not isinstance(other, Term) or self._nameless is not other._nameless
+
     def __hash__(self) -> int:
         return self._hash
 
@@ -50,7 +53,8 @@ class Term:
 
     def __call__(self, *arguments: Operand) -> Term:
         result = self
-        for argument in map(as_term, arguments):
+        for given in arguments:
+            argument = given if isinstance(given, Term) else Num(given)
             if isinstance(result, Lam):
                 if argument.type != result.parameter:
                     raise KernelError(f"expected a {result.parameter}, not a {argument.type}")
@@ -179,7 +183,8 @@ class Var(Term):
     name: str
 
     def __new__(cls, name: str, type_: Type = REAL) -> Var:
-        return _make(cls, (cls, name, type_), (name, type_), (), type_, name=name)
+        term: Var | None = _existing(key := (cls, name, type_))
+        return _make(cls, key, (name, type_), (), type_, name=name) if term is None else term
 
 
 class Bound(Term):
@@ -200,7 +205,10 @@ class Lam(Term):
     hint: str  # the name that the author chose, for printing only
 
     def __new__(cls, parameter: Type, body: Term, hint: str) -> Lam:
-        key, type_ = (cls, parameter, hint, id(body)), function_type(parameter, body.type)
+        term: Lam | None = _existing(key := (cls, parameter, hint, id(body)))
+        if term is not None:
+            return term
+        type_ = function_type(parameter, body.type)
         return _make(cls, key, parameter, (body,), type_, parameter=parameter, body=body, hint=hint)
 
 
@@ -212,10 +220,12 @@ class App(Term):
     argument: Term
 
     def __new__(cls, function: Term, argument: Term) -> App:
+        term: App | None = _existing(key := (cls, id(function), id(argument)))
+        if term is not None:
+            return term
         kind = function.type
         if isinstance(function, Lam) or kind.name != "Fun" or kind.args[0] != argument.type:
             raise KernelError(f"cannot apply a {kind} to a {argument.type}")
-        key = (cls, id(function), id(argument))
         return _make(cls, key, "", (function, argument), kind.args[1], function=function, argument=argument)
 
 
@@ -229,8 +239,8 @@ class Op(Term):
     def __new__(cls, name: str, args: tuple[Term, ...]) -> Op:
         args = tuple(args)
         key = (cls, name, *map(id, args))
-        term: Op | None = _existing(key)
-        if term is not None:
+        term: Op | None
+        if (entry := _SHARED.get(key)) is not None and (term := entry()) is not None:
             return term
         if name in BINDERS and args and not isinstance(args[-1], Lam):
             raise KernelError(f"the last argument of {name} must be a λ")
@@ -272,7 +282,7 @@ def as_term(value: Operand) -> Term:
 
 
 def op(name: str, *args: Operand) -> Term:
-    return Op(name, tuple(map(as_term, args)))
+    return Op(name, tuple([arg if isinstance(arg, Term) else Num(arg) for arg in args]))
 
 
 def rebuild(term: Term, children: tuple[Term, ...]) -> Term:
@@ -342,10 +352,11 @@ def replace(term: Term, values: Mapping[Any, Term]) -> Term:
         if old.type != new.type or old.loose or new.loose:
             raise KernelError(f"cannot put a {new.type} in the place of a {old.type}")
     only_variables = all(isinstance(old, Var) for old in values)
+    olds = frozenset(values)  # a set keeps the hashes of its members
     memo: _Memo = {}
 
     def visit(part: Term, _depth: int) -> Term:
-        if only_variables and part.free.isdisjoint(values):
+        if only_variables and part.free.isdisjoint(olds):
             return part
         return values[part] if part in values else _descend(part, 0, memo, visit)
 
@@ -354,6 +365,13 @@ def replace(term: Term, values: Mapping[Any, Term]) -> Term:
 
 def retype(term: Term, types: Mapping[Type, Type]) -> Term:
     """Put types in the place of type variables."""
+    changed = tuple([(old, new) for old, new in types.items() if old != new])
+    return _retyped(id(term), term, changed) if changed else term
+
+
+@lru_cache(maxsize=4096)
+def _retyped(_term_id: int, term: Term, changed: tuple[tuple[Type, Type], ...]) -> Term:
+    types = dict(changed)
     memo: _Memo = {}
 
     def visit(part: Term, _depth: int) -> Term:
@@ -369,7 +387,7 @@ def retype(term: Term, types: Mapping[Type, Type]) -> Term:
                 return Lam(kind.args[0], visit(part.body, 0), part.hint)
         return _descend(part, 0, memo, visit)
 
-    return visit(term, 0) if any(old != new for old, new in types.items()) else term
+    return visit(term, 0)
 
 
 def subterms(*terms: Term, under_binders: bool = True) -> Iterator[Term]:

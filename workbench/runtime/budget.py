@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from math import inf
 from sys import maxsize
 from threading import local
-from time import thread_time
+from time import monotonic, thread_time
 from typing import Any, TypeVar, cast
 
 _T = TypeVar("_T")
@@ -29,6 +29,7 @@ class TimeLimit:
     deadline: float
     outermost: TimeLimit | None = None
     was_met: bool = False  # whether it, or a limit inside it, has ended some work
+    not_before: float = -inf  # by the wall clock, which is never the slower and is far cheaper to read
 
     def end_now(self) -> None:
         """Another thread may call this, on a limit that is inside no other."""
@@ -83,8 +84,10 @@ def seconds_left() -> float:
 
 
 def check_time() -> None:
-    if seconds_left() <= 0:
-        raise OutOfTime
+    if (limit := _limit.get()) is not None and (now := monotonic()) >= limit.not_before:
+        if (left := seconds_left()) <= 0:
+            raise OutOfTime
+        limit.not_before = now + left
 
 
 class Exhausted(Exception):
@@ -151,6 +154,6 @@ def spend(units: int) -> None:
 def remembered(key: Hashable, make: Callable[[], _T]) -> _T:
     """What `make` gave for this key in the memory of `within`."""
     memory = {} if (step := _step.get()) is None else step[1]
-    if key not in memory:
-        memory[key] = make()
-    return cast(_T, memory[key])
+    if (found := memory.get(key, memory)) is memory:  # keys are slow to hash, so only once
+        found = memory[key] = make()
+    return cast(_T, found)

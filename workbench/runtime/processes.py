@@ -29,6 +29,9 @@ importlib.import_module("workbench.runtime.serving").serve(preload)
 """
 _PACKAGE = Path(__file__).resolve().parents[1] / "__init__.py"
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+# Z3 takes and frees many small blocks, and 17 MB for each context. Told so, glibc keeps them at hand.
+_MALLOC = {"tcache_count": 4000, "mmap_threshold": 32 << 20, "trim_threshold": 128 << 20, "hugetlb": 1}
+_TUNING = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())}
 
 
 class Message(NamedTuple):
@@ -49,7 +52,7 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env=os.environ | _ENVIRONMENT,
+                env=_TUNING | dict(os.environ) | _ENVIRONMENT,
             )
         except OSError as fault:
             raise WorkerFailed(f"a worker process could not be started ({fault.strerror})") from None

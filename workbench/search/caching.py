@@ -27,9 +27,10 @@ def per_job(function: Callable[_P, _T]) -> Callable[_P, _T]:
     def kept(*arguments: _P.args, **options: _P.kwargs) -> _T:
         if (memory := _job.get(None)) is None:
             _job.set(memory := {})
-        if (key := (function, *arguments, *options.items())) not in memory:
-            memory[key] = function(*arguments, **options)
-        return cast(_T, memory[key])
+        key = (function, *arguments, *options.items())
+        if (found := memory.get(key, memory)) is memory:
+            found = memory[key] = function(*arguments, **options)
+        return cast(_T, found)
 
     return kept
 

@@ -55,7 +55,7 @@ def with_facts(facts: Facts, more: Iterable[Theorem]) -> Facts:
     """The facts and the conjuncts of `more`, each formula once."""
     known = {fact.formula: fact for fact in facts}
     for theorem in more:
-        for part in split(theorem):
+        for part in split(theorem) if is_op(theorem.formula, "and") else (theorem,):
             known.setdefault(part.formula, part)
     return tuple(known.values())
 
@@ -104,7 +104,7 @@ def without_idle(goal: Term, facts: Facts) -> Facts:
 
 def fingerprint(facts: Facts) -> Hashable:
     """The same for facts that can stand in for each other."""
-    return tuple((fact.formula, fact.hypotheses, fact.cites, fact.rests_on) for fact in facts)
+    return tuple([(fact.formula, fact.hypotheses, fact.cites, fact.rests_on) for fact in facts])
 
 
 def scope(facts: Facts) -> list[Term]:

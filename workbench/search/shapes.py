@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeGuard
 
 from ..kernel.build import COMPARISONS, FALSE, TRUE, conj, disj
@@ -24,8 +25,16 @@ def is_numeric(formula: Term) -> bool:
 
 def uses(names: Sequence[str], *formulas: Term, under_binders: bool = False) -> list[Op]:
     """The subterms that apply one of these operators, outer ones first."""
-    parts = subterms(*formulas, under_binders=under_binders)
-    return [part for part in parts if isinstance(part, Op) and part.name in names]
+    found = [
+        part for one in formulas for part in _operations(id(one), one, under_binders) if part.name in names
+    ]
+    return list(dict.fromkeys(found)) if len(formulas) > 1 else found
+
+
+@lru_cache(maxsize=1 << 13)
+def _operations(_id: int, formula: Term, under_binders: bool) -> list[Op]:
+    """The id keeps apart terms that are equal but name their bound variables differently."""
+    return [part for part in subterms(formula, under_binders=under_binders) if isinstance(part, Op)]
 
 
 def joined(name: str, parts: Sequence[Term]) -> Term:

@@ -21,6 +21,7 @@ from ..kernel.sorts import BOOL
 from ..kernel.terms import Term, Var
 from ..kernel.theorem import Theorem
 from ..runtime.budget import check_time, seconds_left
+from .caching import per_job
 
 Answer = Member | Literal["impossible", "undecided"]
 
@@ -67,26 +68,34 @@ def conclude_after_precheck(
 
     The kernel starts a new solver for each question, which costs more than most questions do.
     """
-    if truths(smt.question(goal, premises, "linear"), (), current_workspace(), effort) is not None:
+    if _has_model(smt.script(goal, premises, "linear"), effort):
         return None
     return smt.conclude(goal, premises, "linear", effort)
+
+
+@per_job
+def _has_model(script: str, effort: int) -> bool:
+    return _values(script, "", current_workspace(), effort) is not None
 
 
 def truths(
     translation: Translation, flags: Sequence[Term], workspace: Workspace, effort: int = DEFAULT_EFFORT
 ) -> list[bool] | None:
     """The values of these Boolean variables in a model, from the workspace's one running solver."""
+    names = " ".join(translation.unknowns[flag] for flag in flags)
+    return _values("\n".join(translation.lines), names, workspace, effort)
 
+
+def _values(script: str, names: str, workspace: Workspace, effort: int) -> list[bool] | None:
     def run(*commands: str) -> list[str]:
         return str(z3.Z3_eval_smtlib2_string(workspace.context.ref(), "\n".join(commands))).split()
 
-    names = " ".join(translation.unknowns[flag] for flag in flags)
     # A limit that is in force at a `push` stays on the whole context, which the kernel shares.
     opening = _LIMIT.format(0), "(push)", _LIMIT.format(effort)
     try:
-        if run(*opening, *translation.lines, "(check-sat)") != ["sat"]:
+        if run(*opening, script, "(check-sat)") != ["sat"]:
             return None
-        values = run(f"(get-value ({names}))") if flags else []
+        values = run(f"(get-value ({names}))") if names else []
     except z3.Z3Exception:
         return None
     finally:

@@ -100,13 +100,7 @@ TARGET_LABELS = forall(_z, implies(op("carrier", D, _z), eq(TARGET(op("fst", _z)
 
 def on(point: Type, term: Term) -> Term:
     """A term of the setting, for points of this type."""
-    return term if point == POINT else _retyped(id(term), term, point)
-
-
-@lru_cache(maxsize=1024)
-def _retyped(_term_id: int, term: Term, point: Type) -> Term:
-    """The id keeps apart terms that are equal but name their bound variables differently."""
-    return retype(term, {POINT: point})
+    return term if point == POINT else retype(term, {POINT: point})
 
 
 def point_of(kind: Type) -> Type | None:

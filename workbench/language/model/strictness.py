@@ -94,11 +94,17 @@ def _lowered(term: Term, lower: Callable[[Term, Term], Term]) -> Term:
     return transformer(change)(term) if _has_marks(term) else term
 
 
+@lru_cache(maxsize=4096)
+def _unmarked(_id: int, term: Term) -> Term:
+    """The id keeps apart terms that are equal but name their bound variables differently."""
+    return _lowered(term, lambda _, value: value)
+
+
 def without_marks(read: _T) -> _T:
     """A term, or a record of terms such as a claim, with each mark replaced by its value."""
     result: Any = read
     if isinstance(read, Term):
-        result = _lowered(read, lambda _, value: value)
+        result = _unmarked(id(read), read)
     elif isinstance(read, tuple):
         items = tuple(map(without_marks, read))
         result = read if items == read else items

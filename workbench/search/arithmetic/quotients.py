@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import gcd, lcm
 from operator import add, mul
 from typing import Any
@@ -140,12 +140,23 @@ def irreducible_factors(monomials: Monomials) -> tuple[Fraction, list[tuple[Mono
 def _factored(polynomial: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
     """As flint's `factor`, which with so many indeterminates is slow even where the degree is 1."""
     if polynomial.total_degree() != 1:
-        constant, factors = polynomial.factor()
-        return constant, factors
+        return _by_flint(_Keyed((id(polynomial.context()), str(polynomial)), polynomial))
     numbers = polynomial.coeffs()
     content = fmpq(gcd(*(int(c.p) for c in numbers)), lcm(*(int(c.q) for c in numbers)))
     content = content if numbers[0] > 0 else -content
     return content, [(polynomial / content, 1)]
+
+
+@dataclass(frozen=True)
+class _Keyed:
+    key: Hashable
+    polynomial: Polynomial = field(compare=False)
+
+
+@lru_cache(maxsize=4096)
+def _by_flint(keyed: _Keyed) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
+    constant, factors = keyed.polynomial.factor()
+    return constant, factors
 
 
 def total(monomials: Monomials) -> Term:
