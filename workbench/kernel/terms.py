@@ -141,9 +141,9 @@ def _make(
     for child in children:
         size += child.size
         if not child.free <= free:
-            free = free | child.free if free else child.free
-        if child.loose:
-            loose = loose | child.loose if loose else child.loose
+            free = child.free if free <= child.free else free | child.free
+        if not child.loose <= loose:
+            loose = child.loose if loose <= child.loose else loose | child.loose
         has_names = has_names or child._nameless is not child
     if cls is Lam:
         if any(index == 0 and kind != label for index, kind in loose):
@@ -297,53 +297,55 @@ def rebuild(term: Term, children: tuple[Term, ...]) -> Term:
 
 
 _Memo = dict[tuple[int, int], Term]
+_Visit = Callable[[Term, int, Any, _Memo], Term]
 
 
-def _descend(term: Term, depth: int, memo: _Memo, visit: Callable[[Term, int], Term]) -> Term:
+def _descend(term: Term, depth: int, given: Any, memo: _Memo, visit: _Visit) -> Term:
+    """The walks are no closures, which would refer to themselves and be left for the collector."""
     key = id(term), depth
-    if key not in memo:
-        inner = depth + isinstance(term, Lam)
-        memo[key] = rebuild(term, tuple([visit(child, inner) for child in term.children]))
-    return memo[key]
+    if (result := memo.get(key)) is None:
+        inner = depth + (type(term) is Lam)
+        result = memo[key] = rebuild(term, tuple([visit(one, inner, given, memo) for one in term.children]))
+    return result
 
 
-def _renumber(term: Term, change: Callable[[Bound, int], Term]) -> Term:
+def _renumber(part: Term, depth: int, change: Callable[[Bound, int], Term], memo: _Memo) -> Term:
     """Change each bound variable whose λ lies outside the term. `change` is told how many λs lie inside."""
-    memo: _Memo = {}
-
-    def visit(part: Term, depth: int) -> Term:
-        if not part.loose or max(part.loose)[0] < depth:
-            return part
-        return change(part, depth) if isinstance(part, Bound) else _descend(part, depth, memo, visit)
-
-    return visit(term, 0)
+    if not part.loose or max(part.loose)[0] < depth:
+        return part
+    return change(part, depth) if type(part) is Bound else _descend(part, depth, change, memo, _renumber)
 
 
 def shift(term: Term, by: int) -> Term:
-    return _renumber(term, lambda x, _: Bound(x.index + by, x.type)) if by and term.loose else term
+    return _renumber(term, 0, lambda x, _: Bound(x.index + by, x.type), {}) if by and term.loose else term
 
 
 @lru_cache(maxsize=1 << 14)
 def _reduced(_function_id: int, _argument_id: int, function: Lam, argument: Term) -> Term:
     """The ids keep apart terms that are equal but name their bound variables differently."""
-    return _renumber(
-        function.body,
-        lambda x, depth: shift(argument, depth) if x.index == depth else Bound(x.index - 1, x.type),
-    )
+
+    def change(x: Bound, depth: int) -> Term:
+        return shift(argument, depth) if x.index == depth else Bound(x.index - 1, x.type)
+
+    return _renumber(function.body, 0, change, {})
 
 
 def lam(variable: Var, body: Term) -> Lam:
     """The function that takes `variable` to `body`."""
     if body.loose:
         raise KernelError("the body of a λ must be built from named variables")
-    memo: _Memo = {}
+    return _abstracted(id(body), body, variable)
 
-    def bind(term: Term, depth: int) -> Term:
-        if variable not in term.free:
-            return term
-        return Bound(depth, term.type) if term is variable else _descend(term, depth, memo, bind)
 
-    return Lam(variable.type, bind(body, 0), variable.name)
+@lru_cache(maxsize=1 << 12)
+def _abstracted(_body_id: int, body: Term, variable: Var) -> Lam:
+    return Lam(variable.type, _bind(body, 0, variable, {}), variable.name)
+
+
+def _bind(part: Term, depth: int, variable: Var, memo: _Memo) -> Term:
+    if variable not in part.free:
+        return part
+    return Bound(depth, part.type) if part is variable else _descend(part, depth, variable, memo, _bind)
 
 
 def replace(term: Term, values: Mapping[Any, Term]) -> Term:
@@ -351,16 +353,19 @@ def replace(term: Term, values: Mapping[Any, Term]) -> Term:
     for old, new in values.items():
         if old.type != new.type or old.loose or new.loose:
             raise KernelError(f"cannot put a {new.type} in the place of a {old.type}")
-    only_variables = all(isinstance(old, Var) for old in values)
-    olds = frozenset(values)  # a set keeps the hashes of its members
-    memo: _Memo = {}
+    variables = frozenset(values) if all(isinstance(old, Var) for old in values) else None
+    return _replace(term, 0, (values, variables), {})
 
-    def visit(part: Term, _depth: int) -> Term:
-        if only_variables and part.free.isdisjoint(olds):
-            return part
-        return values[part] if part in values else _descend(part, 0, memo, visit)
 
-    return visit(term, 0)
+def _replace(
+    part: Term, _depth: int, given: tuple[Mapping[Any, Term], frozenset[Var] | None], memo: _Memo
+) -> Term:
+    values, variables = given
+    if variables is not None and part.free.isdisjoint(variables):
+        return part
+    if part in values:
+        return values[part]
+    return _descend(part, 0, given, memo, _replace) if part.children else part
 
 
 def retype(term: Term, types: Mapping[Type, Type]) -> Term:
@@ -371,23 +376,20 @@ def retype(term: Term, types: Mapping[Type, Type]) -> Term:
 
 @lru_cache(maxsize=4096)
 def _retyped(_term_id: int, term: Term, changed: tuple[tuple[Type, Type], ...]) -> Term:
-    types = dict(changed)
-    memo: _Memo = {}
+    return _retype(term, 0, dict(changed), {})
 
-    def visit(part: Term, _depth: int) -> Term:
-        kind = substitute_type(part.type, types)
-        match part:
-            case Var(name):
-                return Var(name, kind)
-            case Bound(index):
-                return Bound(index, kind)
-            case Def(name, body):
-                return Def(name, visit(body, 0))
-            case Lam():
-                return Lam(kind.args[0], visit(part.body, 0), part.hint)
-        return _descend(part, 0, memo, visit)
 
-    return visit(term, 0)
+def _retype(part: Term, _depth: int, types: Mapping[Type, Type], memo: _Memo) -> Term:
+    match part:
+        case Var(name):
+            return Var(name, substitute_type(part.type, types))
+        case Bound(index):
+            return Bound(index, substitute_type(part.type, types))
+        case Def(name, body):
+            return Def(name, _retype(body, 0, types, memo))
+        case Lam():
+            return Lam(substitute_type(part.parameter, types), _retype(part.body, 0, types, memo), part.hint)
+    return _descend(part, 0, types, memo, _retype)
 
 
 def subterms(*terms: Term, under_binders: bool = True) -> Iterator[Term]:

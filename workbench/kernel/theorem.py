@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, NamedTuple, NoReturn, ParamSpec
+from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar
 
 from .build import conj, conjuncts, forall, implies
 from .sorts import BOOL, KernelError, Type
 from .terms import Op, Term, Var, replace, retype
 
 _P = ParamSpec("_P")
+_T = TypeVar("_T")
+_NONE: frozenset[Any] = frozenset()
 RULES: dict[str, Callable[..., Theorem]] = {}  # `registry` has it complete
 
 
@@ -42,6 +44,11 @@ class Theorem:
         return {**vars(self), "origin": ("received", ())}
 
 
+def _union(one: frozenset[_T], other: frozenset[_T]) -> frozenset[_T]:
+    """Most theorems can share their sets with a premise."""
+    return one if other <= one else other if one <= other else one | other
+
+
 def _infer(
     origin: tuple[str, tuple[Any, ...]],
     formula: Term,
@@ -52,14 +59,14 @@ def _infer(
     cites: Iterable[Citation] = (),
 ) -> Theorem:
     """For the kernel alone. The result inherits all that its premises rest on."""
-    inherited: frozenset[Term] = frozenset()
-    cited, grounds = frozenset(cites), frozenset(rests_on)
+    inherited: frozenset[Term] = _NONE
+    cited, grounds = frozenset(cites) or _NONE, frozenset(rests_on) or _NONE
     for premise in premises:
         if type(premise) is not Theorem:
             raise KernelError("a premise is not a theorem")
-        inherited |= premise.hypotheses
-        cited |= premise.cites
-        grounds |= premise.rests_on
+        inherited = _union(inherited, premise.hypotheses)
+        cited = _union(cited, premise.cites)
+        grounds = _union(grounds, premise.rests_on)
     if not isinstance(formula, Term) or formula.type != BOOL or formula.loose:
         raise KernelError("a theorem states a formula")
     theorem = object.__new__(Theorem)

@@ -50,7 +50,6 @@ def _cpu_limit(seconds: float, workspace: Workspace, interrupt: Callable[[], Non
         while not finished.wait(max(deadline - clock(), _SHORTEST_WAIT)):
             if clock() >= deadline:
                 interrupt()
-                workspace.clear()  # later models must not depend on how far this call came
 
     watcher = Thread(target=watch, daemon=True)
     watcher.start()
@@ -59,6 +58,8 @@ def _cpu_limit(seconds: float, workspace: Workspace, interrupt: Callable[[], Non
     finally:
         finished.set()
         watcher.join()
+        if clock() >= deadline:  # not in the watcher: two threads must never be in one context
+            workspace.clear()  # later models must not depend on how far this call came
 
 
 def conclude_after_precheck(

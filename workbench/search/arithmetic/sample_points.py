@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -15,15 +16,18 @@ from flint import arb, ctx, fmpq
 from ...kernel.arithmetic import Undecided
 from ...kernel.build import TRUE, is_integer
 from ...kernel.evaluate import PRECISIONS, Evaluator, Stack
-from ...kernel.sorts import BOOL
-from ...kernel.terms import Num, Op, Term
+from ...kernel.sorts import BOOL, REAL
+from ...kernel.terms import Num, Op, Term, Var, replace
 from ...kernel.worlds import World
 from ..approximation import Compiled, Functions, compiler, functions_of
 from .quotients import fraction
 from .relevance import comparison, is_leaf, leaves, leaves_of
 
 Point = dict[Term, Any]
-_POINTS, _STARTS, _REPAIRS, _MOVES = 15, 20, 24, 8
+_POINTS, _STARTS, _REPAIRS, _MOVES = 12, 16, 24, 8
+_ALL_REPAIRS = 72  # before a first point is found; twice as many in all
+_DRAW_BITS, _TRIES = 7, 12
+_ANY = Var("?any")
 _SPREADS = (4, 4, 12, 4, 200)  # how far, in powers of e, the values of a point range
 _NO_VALUE = (ArithmeticError, ValueError, KeyError)
 _ROUND_VALUES = (0.0, 1.0, 1.0, 2.0, 3.0, -1.0, 0.5)
@@ -106,22 +110,14 @@ def exactly_at(point: Point) -> Valuation:
     )
 
 
-def is_falsified(goal: Term, facts: tuple[Term, ...]) -> bool:
+def is_falsified(goal: Term, facts: tuple[Term, ...], most: int = _POINTS) -> bool:
     """Whether the goal surely fails at a point where the facts hold, so that no proof exists."""
-    points = sample_points(facts, leaves_of((*facts, goal)))
+    points = islice(_sampler(facts, leaves_of((*facts, goal))), most)
     return any(estimate(goal, point) is False and exactly_at(point).breaks(goal, facts) for point in points)
 
 
-@lru_cache(maxsize=256)
 def sample_points(facts: tuple[Term, ...], unknowns: tuple[Term, ...]) -> tuple[Point, ...]:
-    sampler = _Sampler(facts, unknowns)
-    found: list[Point] = []
-    for start in range(_STARTS):
-        if len(found) == _POINTS or (start == _STARTS // 2 and not found):
-            break
-        if (point := sampler.find(_SPREADS[start % len(_SPREADS)])) is not None:
-            found.append(point)
-    return tuple(found)
+    return tuple(_sampler(facts, unknowns))
 
 
 class _Fact(NamedTuple):
@@ -144,6 +140,28 @@ class _Sampler:
         self._whole = {x for x in self._free if x.type != BOOL and is_integer(x) in facts}
         self._own: dict[Term, list[Term]] = {x: [] for x in self._free}  # the facts about one unknown alone
         self._facts = [self._note(fact) for fact in facts]
+        self._ranges = {
+            x: _range(frozenset([_of_any(fact, x) for fact in own]))
+            for x, own in self._own.items()
+            if x.type != BOOL
+        }
+        self._touched: dict[Term, list[int]] = {x: [] for x in self._free}  # the facts about each unknown
+        for place, fact in enumerate(self._facts):
+            for unknown in fact.movable:
+                self._touched[unknown].append(place)
+        self._found: list[Point] = []
+        self._starts, self._repairs = 0, 0
+
+    def __iter__(self) -> Iterator[Point]:
+        """Each point is looked for when it is first wanted."""
+        for count in range(_POINTS):
+            while count == len(self._found):
+                if self._starts == _STARTS or self._repairs >= _ALL_REPAIRS * (2 if count else 1):
+                    return
+                self._spread, self._starts = _SPREADS[self._starts % len(_SPREADS)], self._starts + 1
+                if (point := self._find()) is not None:
+                    self._found.append(point)
+            yield self._found[count]
 
     def _note(self, fact: Term) -> _Fact:
         sides, movable = comparison(fact), [x for x in leaves(fact) if x in self._own]
@@ -151,19 +169,24 @@ class _Sampler:
             self._own[movable[0]].append(fact)
         return _Fact(fact, movable, [x for x in sides[1:] if x in movable] if sides else [], sides)
 
-    def find(self, spread: int) -> Point | None:
-        self._spread = spread
+    def _find(self) -> Point | None:
         point = self._fixed | {unknown: self._draw(unknown) for unknown in self._free}
+        doubted = set(range(len(self._facts)))
         for _ in range(_REPAIRS):
-            failing = next((fact for fact in self._facts if not estimate(fact.formula, point)), None)
-            if failing is None:
+            for place in sorted(doubted):
+                if not estimate(self._facts[place].formula, point):
+                    break
+                doubted.remove(place)
+            else:
                 return point
-            if not failing.movable:
+            if not self._facts[place].movable:
                 break
-            self._repair(failing, point)
+            self._repairs += 1
+            doubted.update(self._touched[self._repair(self._facts[place], point)])
         return None
 
-    def _repair(self, fact: _Fact, point: Point) -> None:
+    def _repair(self, fact: _Fact, point: Point) -> Term:
+        """Returns the unknown that it has moved."""
         for attempt in range(1, _MOVES + 1):
             unknown = self._random.choice(fact.movable)
             if attempt == 1 and fact.sides:
@@ -173,6 +196,7 @@ class _Sampler:
             if attempt == _MOVES or all(estimate(f, point) for f in (fact.formula, *self._own[unknown])):
                 break
             point[unknown] = before
+        return unknown
 
     def _solve(self, sides: tuple[str, Term, Term], unknown: Term, point: Point) -> float | None:
         """A value at or beyond the bound, where the unknown is one of the sides."""
@@ -188,17 +212,39 @@ class _Sampler:
         return value
 
     def _draw(self, unknown: Term) -> Any:
-        random = self._random
-        if unknown.type == BOOL:
-            return random.random() < 0.5
-        is_whole, own = unknown in self._whole, self._own[unknown]
-        for _ in range(6):
+        choice = self._random.getrandbits(_DRAW_BITS)
+        return choice % 2 == 0 if unknown.type == BOOL else self._ranges[unknown].value(self._spread, choice) 
+
+
+_sampler = lru_cache(maxsize=1024)(_Sampler)
+
+
+class _Range:
+    """Numbers that meet some facts about `_ANY`. Most problems ask for the same few kinds."""
+
+    def __init__(self, facts: frozenset[Term]) -> None:
+        self._facts, self._is_whole = facts, is_integer(_ANY) in facts
+        self._drawn: dict[tuple[int, int], float] = {}
+
+    def value(self, spread: int, choice: int) -> float:
+        if (value := self._drawn.get((spread, choice))) is None:
+            value = self._drawn[spread, choice] = self._draw(spread, Random(choice << 8 | spread))
+        return value
+
+    def _draw(self, spread: int, random: Random) -> float:
+        for _ in range(_TRIES):
             kind = random.random()
-            value = (
-                random.random() if kind < 0.4 else math.exp(random.uniform(-self._spread, self._spread + 1))
-            )
+            value = random.random() if kind < 0.4 else math.exp(random.uniform(-spread, spread + 1))
             value = random.choice(_ROUND_VALUES) if kind > 0.8 else value * random.choice((1, 1, -1))
-            value = float(round(value)) if is_whole else value
-            if all(estimate(fact, {unknown: value}) for fact in own):
+            value = float(round(value)) if self._is_whole else value
+            if all(estimate(fact, {_ANY: value}) for fact in self._facts):
                 break
         return value
+
+
+_range = lru_cache(maxsize=1024)(_Range)
+
+
+@lru_cache(maxsize=4096)
+def _of_any(fact: Term, unknown: Term) -> Term:
+    return replace(fact, {unknown: _ANY}) if unknown.type == REAL else TRUE
