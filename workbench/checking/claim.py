@@ -48,7 +48,8 @@ from .hints import missing_name
 from .infinite import infinite_dimensions
 from .ordering import in_defined_order
 from .outcome import Outcome, Progress
-from .standard import Standard, is_standard, summed_over
+from .recalling import is_standard
+from .standard import Standard, summed_over
 from .step_checker import BadStep, StepChecker, Stopped
 
 _MORE_TIME = "Give it more time with --timeout, or write smaller steps."

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import pickle
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from graphlib import TopologicalSorter
 from threading import Event
 
@@ -21,6 +23,7 @@ from .library import Entry
 from .offers import helpful_claims
 from .outcome import Outcome
 from .outline import named_in
+from .recalling import is_standard, recalling
 from .stored import StoredOutcome
 
 
@@ -39,6 +42,10 @@ class _Task:
     @property
     def claim(self) -> Claim | Unreadable:
         return self.entry.claim
+
+    @cached_property
+    def is_standard(self) -> bool:
+        return isinstance(self.claim, Claim) and is_standard(self.claim)
 
     @property
     def readable(self) -> Claim | None:
@@ -66,6 +73,7 @@ class Run:
         self._reported = [tasks[entry] for entry in entries]
         self._ready = deque(task for task in tasks.values() if not task.needs)
         self._in_order: _Task | None = None
+        self._standard: dict[str, bytes] = {}
 
     def results(self) -> Generator[ClaimResult]:
         return (outcome.result for outcome in self.outcomes())
@@ -86,11 +94,11 @@ class Run:
             self.on_result(task.entry, outcome.result, task.outcome is not None)
 
     def _next(self) -> _Task:
-        """One worker keeps to the order of the report. The others start the longest chains early."""
+        """One worker keeps to the order of the report. The others start early on what many claims need."""
         if self._in_order is None or self._in_order.outcome is not None:
             task = self._in_order = self._ready[0]
         else:
-            task = max(self._ready, key=lambda task: task.chain)
+            task = max(self._ready, key=lambda task: (task.is_standard, task.chain))
         self._ready.remove(task)
         return task
 
@@ -106,7 +114,11 @@ class Run:
                     self._finish(task, outcome)
                     return
         try:
-            pool.submit(task, self.check, (claim, earlier, report_progress), self._timeout)
+            if self._standard and self.check in (jobs.check, jobs.check_afresh):
+                arguments = self._standard, self.check, claim, earlier, report_progress
+                pool.submit(task, recalling, arguments, self._timeout)
+            else:
+                pool.submit(task, self.check, (claim, earlier, report_progress), self._timeout)
         except InputError as fault:
             self._ended(task, Ending(None, fault, 0.0))
 
@@ -130,6 +142,8 @@ class Run:
             outcome, result=replace(outcome.result, notes=(*outcome.result.notes, *task.notes))
         )
         self._tell(task, task.outcome)
+        if task.is_standard and outcome.proved is not None:
+            self._standard[task.claim.name] = pickle.dumps(outcome)
         for user in reversed(task.needed_by):
             user.waiting_for -= 1
             if not user.waiting_for:

@@ -1,11 +1,10 @@
-"""Bundled theorems that every claim may use. The worker that needs one reads it and checks it afresh."""
+"""Bundled theorems that every claim may use. A worker checks one that it needs, if the run has not."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..kernel.build import COMPARISONS
@@ -25,13 +24,13 @@ from ..search.shapes import is_op, uses
 from ..search.sums.set_shapes import is_union
 from .outcome import Outcome
 from .outline import named_in
+from .recalling import CLASSES, INEQUALITIES, PRODUCTS, recalled
 
 if TYPE_CHECKING:
     from .library import Entry
 
 Check = Callable[[Claim, Mapping[str, Outcome]], Outcome]
 
-_CHAPTERS = _CLASSES, _PRODUCTS, _INEQUALITIES = "standard_facts", "products", "inequalities"
 _ON_CLASSES = ("vc", "vc_finite", "shatters", "labelings", "growth")
 _STATEMENTS = b"the bundled statements"
 _MOST_INSTANCES = 12
@@ -47,11 +46,11 @@ class Standard:
     def facts(self, *formulas: Term) -> list[Lemma]:
         """Those that need no name, as far as they speak in the words of these formulas."""
         has_product = "prod" in _functions(*formulas)
-        return self._on_classes(formulas) + (self._on_sums(_PRODUCTS, "", formulas) if has_product else [])
+        return self._on_classes(formulas) + (self._on_sums(PRODUCTS, "", formulas) if has_product else [])
 
     def named(self, name: str, *formulas: Term) -> list[Lemma]:
         """The forms of one of the `INEQUALITIES` that may serve for a goal and its context."""
-        return self._on_sums(_INEQUALITIES, name, formulas)
+        return self._on_sums(INEQUALITIES, name, formulas)
 
     def _on_sums(self, chapter: str, name: str, formulas: Sequence[Term]) -> list[Lemma]:
         if not (kinds := summed_over(*formulas)):
@@ -70,7 +69,7 @@ class Standard:
             return []
         point, words = measures[0].args[0].type.args[0].args[0], _words(*formulas)
         entries = (
-            e for e in _chapter(_CLASSES) if isinstance(e.claim, Claim) and _words(e.claim.show.term) <= words
+            e for e in _chapter(CLASSES) if isinstance(e.claim, Claim) and _words(e.claim.show.term) <= words
         )
         found = ((entry.claim.name, self.checked(entry).proved) for entry in entries)
         return [Lemma(name, proved, point=point, most=_MOST_INSTANCES) for name, proved in found if proved]
@@ -88,13 +87,8 @@ class Standard:
 
     def checked(self, entry: Entry) -> Outcome:
         with off_the_clock():
-            return _checked(entry, self.check)
-
-
-def is_standard(claim: Claim) -> bool:
-    """Such a claim is checked with no standard theorem at hand, lest it be its own reason."""
-    path = Path(claim.place.file)
-    return path.stem in _CHAPTERS and path.resolve().parent == THEOREMS
+            outcome = recalled(entry.claim) if isinstance(entry.claim, Claim) else None
+            return outcome or _checked(entry, self.check)
 
 
 def on_classes(*formulas: Term) -> Iterator[Op]:

@@ -11,7 +11,7 @@ from .build import conj, is_natural, negate
 from .functions import FUNCTIONS
 from .oracles.classes import FormulaClass
 from .sorts import BOOL, OVER_OUTCOMES, KernelError
-from .terms import Lam, Lit, Op, Term, Var, op
+from .terms import Lam, Lit, Num, Op, Term, Var, op
 from .theorem import Theorem
 
 
@@ -64,7 +64,7 @@ def obligations_of(term: Term, context: tuple[Term, ...]) -> list[Obligation]:
 def _walk(
     term: Term, context: tuple[Term, ...], bound: frozenset[Var], seen: set[object]
 ) -> Iterator[Obligation]:
-    if (term, context, bound) in seen:
+    if isinstance(term, Var | Num) or (term, context, bound) in seen:
         return
     seen.add((term, context, bound))
     if isinstance(term, Lit) and isinstance(term.data, FormulaClass):
@@ -76,7 +76,7 @@ def _walk(
     else:
         inside = seen if recursion is None else seen | {recursion}
         for part, guards in _guarded_parts(term, context):
-            opened = conj(*guards).free.union(part.free) - term.free
+            opened = part.free.union(*(guard.free for guard in guards)) - term.free
             yield from _walk(part, (*context, *guards), bound | opened, inside)
     if isinstance(term, Op) and (condition := _domain(term)) is not None:
         yield Obligation(term, Statement(context, condition), bound)

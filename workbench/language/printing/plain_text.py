@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Self
 
@@ -29,6 +30,12 @@ from .setting_printing import learner, of_setting, under
 
 
 def to_text(term: Term) -> str:
+    return _text(id(term), term)
+
+
+@lru_cache(maxsize=1024)
+def _text(_id: int, term: Term) -> str:
+    """The id keeps apart terms that are equal but name their bound variables differently."""
     return Printer().text(term)
 
 

@@ -25,7 +25,7 @@ from ...runtime.budget import Budget, Exhausted
 from ..shapes import is_comparison, is_op, joined
 from .quotients import Monomials, Powers, Quotient, Ring, product, total
 from .relevance import comparison, is_leaf, is_polynomial, leaves_of, linear_parts, literals
-from .sample_points import constant_value, estimate, sample_points
+from .sample_points import Valuation, constant_value, estimate, sample_points
 from .signs import (
     ANY,
     NEGATIVE,
@@ -46,6 +46,7 @@ from .signs import (
 _ARITHMETIC = {"add": add, "sub": sub, "mul": mul}
 _MAX_EXPANDED_POWER, _MAX_DEGREE, _SIGN_ROUNDS = 12, 32, 3
 _PLAIN_DEGREE = 256
+_MODELS = 3
 _LEDGER_EFFORT = 3_000_000
 
 
@@ -94,6 +95,7 @@ class Context:
         self.squares: dict[Term, Term] = {}  # of the roots that are known to be defined
         self.doubts: dict[Term, None] = {}  # formulas whose truth would have simplified something
         self.tried: set[object] = set()  # rule instances
+        self.models: list[Valuation] = []  # the solver's, which no rule instance ruled out
         self._simplify, self._entails, self._asking = simplify, entails, False
         self._asked: dict[Term, bool] = {}
         self._values: dict[Term, Quotient] = {}
@@ -304,6 +306,8 @@ class Context:
             points = sample_points(self.facts, leaves_of((*self.facts, self.goal)))
             seen = (estimate(polynomial, point) for point in points)
             plausible = all(x is None or sign_of(x) in signs or abs(x) < 1e-9 for x in seen)
+            known, latest = tuple(self.known), self.models[-_MODELS:]
+            plausible = plausible and not any(model.breaks(question, known) for model in latest)
             self._asking = True
             self._asked[question] = plausible and self._entails(self, question, _SIGN_ROUNDS)
             self._asking = False

@@ -82,6 +82,8 @@ def _refine(context: Context, model: smt.Model) -> bool:
         ball = constant_value(atom)
         if isinstance(ball, arb) and atom in values and not ball.contains(values[atom]):
             enclose(context, atom, fine=True)
+    if len(context.known) == size:
+        context.models.append(valuation)
     return len(context.known) > size
 
 

@@ -7,7 +7,6 @@ import operator
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -17,16 +16,17 @@ from ...kernel.arithmetic import Undecided
 from ...kernel.build import TRUE, is_integer
 from ...kernel.evaluate import PRECISIONS, Evaluator, Stack
 from ...kernel.sorts import BOOL, REAL
-from ...kernel.terms import Num, Op, Term, Var, replace
+from ...kernel.terms import Num, Op, Term, Var, op, rebuild, replace
 from ...kernel.worlds import World
 from ..approximation import Compiled, Functions, compiler, functions_of
 from .quotients import fraction
 from .relevance import comparison, is_leaf, leaves, leaves_of
 
 Point = dict[Term, Any]
-_POINTS, _STARTS, _REPAIRS, _MOVES = 12, 16, 24, 8
+_POINTS, _STARTS, _REPAIRS, _MOVES = 15, 20, 24, 8
 _ALL_REPAIRS = 72  # before a first point is found; twice as many in all
-_DRAW_BITS, _TRIES = 7, 12
+_DRAW_BITS, _TRIES = 8, 12
+_DOMAINS = {"log": "gt", "sqrt": "ge", "div": "ne"}
 _ANY = Var("?any")
 _SPREADS = (4, 4, 12, 4, 200)  # how far, in powers of e, the values of a point range
 _NO_VALUE = (ArithmeticError, ValueError, KeyError)
@@ -110,10 +110,26 @@ def exactly_at(point: Point) -> Valuation:
     )
 
 
-def is_falsified(goal: Term, facts: tuple[Term, ...], most: int = _POINTS) -> bool:
+def is_falsified(goal: Term, facts: tuple[Term, ...]) -> bool:
     """Whether the goal surely fails at a point where the facts hold, so that no proof exists."""
-    points = islice(_sampler(facts, leaves_of((*facts, goal))), most)
-    return any(estimate(goal, point) is False and exactly_at(point).breaks(goal, facts) for point in points)
+    return any(_fails_at(point, goal, facts) for point in _sampler(facts, leaves_of((*facts, goal))))
+
+
+def _fails_at(point: Point, goal: Term, facts: tuple[Term, ...]) -> bool:
+    if (truth := estimate(goal, point)) is None:
+        truth = estimate(goal := _made_total(goal), point)
+    return truth is False and exactly_at(point).breaks(goal, facts)
+
+
+@lru_cache(maxsize=1 << 12)
+def _made_total(term: Term) -> Term:
+    """With a value for each logarithm, root and quotient that has none. A proof must hold for any."""
+    if is_leaf(term):
+        return term
+    whole = rebuild(term, tuple(map(_made_total, term.children)))
+    if isinstance(whole, Op) and whole.name in _DOMAINS:
+        return op("ite", op(_DOMAINS[whole.name], whole.args[-1], 0), whole, -1)
+    return whole
 
 
 def sample_points(facts: tuple[Term, ...], unknowns: tuple[Term, ...]) -> tuple[Point, ...]:
@@ -213,7 +229,7 @@ class _Sampler:
 
     def _draw(self, unknown: Term) -> Any:
         choice = self._random.getrandbits(_DRAW_BITS)
-        return choice % 2 == 0 if unknown.type == BOOL else self._ranges[unknown].value(self._spread, choice) 
+        return choice % 2 == 0 if unknown.type == BOOL else self._ranges[unknown].value(self._spread, choice)
 
 
 _sampler = lru_cache(maxsize=1024)(_Sampler)

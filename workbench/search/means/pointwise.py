@@ -319,9 +319,7 @@ class Descent:
     def _inner_names(self) -> set[str]:
         """Two samples have one distribution. Only its name tells that a mean is over the second."""
         chains = [chain_of(part).sources for part in uses(("mean", "prob"), self.goal)]
-        several = [
-            [one.outcome.name.rstrip("'").partition("#")[0] for one in chain] for chain in chains if chain[1:]
-        ]
+        several = [[_stem(one.outcome.name) for one in chain] for chain in chains if chain[1:]]
         return {name for names in several for name in names[1:]} - {names[0] for names in several}
 
     def _is_over(self, part: Term, law: Term) -> bool:
@@ -396,7 +394,12 @@ def _are_alike(left: Term, right: Term) -> bool:
 
 def _name(binder: Term) -> str:
     function = binder.children[1]
-    return function.hint.rstrip("'").partition("#")[0] if isinstance(function, Lam) else ""
+    return _stem(function.hint) if isinstance(function, Lam) else ""
+
+
+def _stem(name: str) -> str:
+    """As the author wrote it."""
+    return name.rstrip("'").partition("#")[0]
 
 
 def _share(total: Term, size: Term) -> Term:
@@ -441,6 +444,8 @@ def is_best_pointwise(goal: Term) -> bool:
     parts = outermost(goal)
     if is_op(goal, "eq") and _are_alike(*goal.args):
         return True
+    if has_like_sides(goal) and any(one.type != REAL for one in uses(["ite"], goal, under_binders=True)):
+        return True  # a choice inside an argument
     if (
         len(parts) == 1
         and parts[0].name == "sum"
@@ -454,6 +459,10 @@ def is_best_pointwise(goal: Term) -> bool:
     bodies = [chain_of(part).body for part in parts if part.name == "mean"]
     if is_op(goal, "eq") and any(len(uses(("inf", "least"), body)) > 1 for body in bodies):
         return False  # by linearity
+    if any(uses(("inf", "least"), body) for body in bodies) and any(is_op(one, "sum") for one in parts):
+        return True
+    if is_op(goal, "eq") and len(bodies) == 2 and all(is_op(body, "exp") for body in bodies):
+        return has_like_sides(goal)
     return has_like_sides(goal) and (
         are_sums or bool(uses(("inf", "least", "exists"), goal, under_binders=True))
     )

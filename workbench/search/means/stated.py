@@ -269,13 +269,14 @@ def with_members(facts: Facts) -> Facts:
                     detach(detach(instance(fact.formula, member), fact), *(stated[guard] for guard in guards))
                 )
     facts = with_facts(facts, found)
-    return with_outcomes(with_facts(facts, [entry for fact in facts for entry in _of_entries(fact, facts)]))
+    bounds = [fact.formula.args for fact in facts if is_op(fact.formula, "le")]
+    return with_outcomes(with_facts(facts, [one for a, b in bounds for one in of_entries(a, b, facts)]))
 
 
-def _of_entries(fact: Theorem, facts: Facts) -> Iterator[Theorem]:
+def of_entries(norm: Term, bound: Term, facts: Facts) -> Iterator[Theorem]:
     """No entry of a vector is larger than its norm."""
-    match fact.formula:
-        case Op("le", (Op("sqrt", (Op("sum", (over, Lam(kind, Op("pow", (entry, Num(2))), hint))),)), bound)):
+    match norm:
+        case Op("sqrt", (Op("sum", (over, Lam(kind, Op("pow", (entry, Num(2))), hint))),)):
             yield from successes([given(small_entries(over, Lam(kind, entry, hint), bound), facts)])
 
 
@@ -293,18 +294,16 @@ def with_outcomes(facts: Facts) -> Facts:
 def _of_outcome(occurs: Theorem, facts: Facts) -> Iterator[Theorem]:
     law = occurs.formula.children[0]
     for fact in facts:
-        for way in dict.fromkeys(_up_to_outcome(clause) for clause in clauses(fact.formula)):
+        for way in _ways_to_outcomes(fact.formula):
             unknowns = [step for step in way if isinstance(step, Var)]
-            matches = (
-                match(way[-1], occurs.formula, unknowns, {}) if way and isinstance(way[-1], Term) else ()
-            )
+            matches = match(way[-1], occurs.formula, unknowns, {}) if isinstance(way[-1], Term) else ()
             for values in islice(matches, 1):
                 for more in islice(
                     _completed(Clause(way, frozenset(unknowns), fact.formula), values, facts), 2
                 ):
                     yield from successes([_followed(fact, way, more, with_facts(facts, [occurs]), 1)])
     if is_op(law, "coin") or as_draws(law) is not None:
-        general = [fact for fact in facts if any(map(_up_to_outcome, clauses(fact.formula)))]
+        general = [fact for fact in facts if _ways_to_outcomes(fact.formula)]
         seen = law.free.union(*(fact.formula.free for fact in general))
         near = tuple(
             fact
@@ -340,6 +339,11 @@ def _of_draws(occurs: Theorem, facts: Facts) -> Iterator[Theorem]:
         for found in _of_outcome(here, known):
             if outcome(i) in subterms(found.formula):
                 yield generalize(discharge(found, guard), i)
+
+
+@lru_cache(maxsize=4096)
+def _ways_to_outcomes(formula: Term) -> tuple[tuple[Term | int, ...], ...]:
+    return tuple(dict.fromkeys(filter(None, map(_up_to_outcome, clauses(formula)))))
 
 
 def _up_to_outcome(clause: Clause) -> tuple[Term | int, ...]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace as changed
 from functools import partial, reduce
 from itertools import product, takewhile
 from operator import add
@@ -41,8 +40,6 @@ from ..sums.set_shapes import guard_and_rest, set_of
 from .deviations import Solve, by_concentration, of_exponential, thresholds
 from .method import Fit, Search, uses_rule
 
-__all__ = ["Solve", "counts_events", "from_rules", "of_exponentials"]
-
 
 def counts_events(goal: Term, search: Search) -> bool:
     """Whether the step may see a probability as the mean of an indicator."""
@@ -57,12 +54,12 @@ def counts_events(goal: Term, search: Search) -> bool:
 
 
 def from_rules(goal: Term, facts: Facts, search: Search, solve: Solve) -> Iterator[Theorem]:
-    plain = changed(search, rules=frozenset(), lemmas=())
+    aside = _aside(search, solve)
     wanted = [
         part for part, sign in dict.fromkeys(polarities(goal)) if sign < 0 and is_op(part, "prob", "mean")
     ]
     if probabilities(goal):
-        pool = _pool(goal, facts, search, lambda part, known: _on_events(part, known, search, solve))
+        pool = _pool(goal, facts, search, lambda part, known: search.comparer(known).prove(part, known))
         yield from pool.lemmas
         yield from _summaries(goal, with_facts(ground(facts), pool.lemmas), pool.lemmas)
         wanted += (prob for prob in pool.wanted_above if prob not in wanted)
@@ -70,22 +67,22 @@ def from_rules(goal: Term, facts: Facts, search: Search, solve: Solve) -> Iterat
         tails = list(by_concentration(part, goal, facts, search, solve)) if is_op(part, "prob") else []
         yield from tails
         if is_op(part, "mean") and "mcdiarmid" in search.rules:
-            yield from of_exponential(part, facts, search, lambda one, known: solve(one, known, plain))
+            yield from of_exponential(part, facts, search, aside)
         if (
             search.rules & {"markov", "chebyshev"}
             and not tails
             and (chain := chain_of(part, *scope(facts))).body.type != REAL
         ):
-            yield from _by_a_mean(
-                part, chain, goal, facts, search, lambda one, known: solve(one, known, plain)
-            )
+            yield from _by_a_mean(part, chain, goal, facts, search, aside)
         if is_op(part, "prob") and "union_bound" in search.rules:
-            yield from successes(
-                [_countable_union(part, goal, facts, search, lambda one, known: solve(one, known, plain))]
-            )
+            yield from successes([_countable_union(part, goal, facts, search, aside)])
     yield from of_exponentials(goal, facts, search, solve)
     if "jensen" in search.rules:
-        yield from _by_tangents(goal, facts, lambda part, known: solve(part, known, plain))
+        yield from _by_tangents(goal, facts, aside)
+
+
+def _aside(search: Search, solve: Solve) -> Prove:
+    return lambda goal, facts: solve(goal, facts, search.aside)
 
 
 def _summaries(goal: Term, facts: Facts, laws: Sequence[Theorem]) -> Iterator[Theorem]:
@@ -97,10 +94,6 @@ def _summaries(goal: Term, facts: Facts, laws: Sequence[Theorem]) -> Iterator[Th
             finite = successes(side(op("finite", total.args[0]), facts) for total in uses(["sum"], bound))
             wanted = le(prob, bound) if sign < 0 else le(1 - bound, prob)
             yield from successes([conclude_after_precheck(wanted, with_facts(facts, finite))])
-
-
-def _on_events(goal: Term, facts: Facts, search: Search, solve: Solve) -> Theorem | None:
-    return search.comparer(facts).prove(goal, facts)
 
 
 def _pool(goal: Term, facts: Facts, search: Search, on_events: Prove) -> Pool:
@@ -252,10 +245,9 @@ def of_exponentials(goal: Term, facts: Facts, search: Search, solve: Solve) -> I
         found = list(of_each_mean(goal, facts, lambda mean, known: _by_range(mean, known, search)))
         yield from found
         facts = with_facts(facts, found)
-    plain = changed(search, rules=frozenset(), lemmas=())
     for whole, sign in dict.fromkeys(polarities(goal)):
         if is_op(whole, "prod") and sign < 0 and is_random(whole):
-            yield from successes([_of_product(whole, facts, lambda part, known: solve(part, known, plain))])
+            yield from successes([_of_product(whole, facts, _aside(search, solve))])
 
 
 def _by_range(mean: Op, facts: Facts, search: Search) -> Iterator[Theorem]:

@@ -15,25 +15,25 @@ from ...kernel.axioms.extremes import has_lower_bound
 from ...kernel.axioms.sampling import identical_draws
 from ...kernel.build import TRUE, conj, conjuncts, le, open_function, rational
 from ...kernel.sorts import BOOL
-from ...kernel.terms import App, Lam, Num, Op, Term, replace, subterms
+from ...kernel.terms import App, Lam, Op, Term, replace, subterms
 from ...kernel.theorem import Theorem, conjunct
 from ...language.model.sequences import as_series_over
 from ...language.model.setting import LOSS, is_given
 from ...runtime.budget import spend
 from ..arithmetic.prover import prove
 from ..facts import Facts, Prove, across, as_stated, first, introduce, successes, with_facts
-from ..foundation.sizes import small_entries
 from ..means import abstraction, extremes, measurability, moments, pointwise
 from ..means.normal_forms import has_mean, is_random, normal_fact, normalised
 from ..means.ranges import uniformly_small
 from ..means.risks import opened, opened_fact
-from ..means.stated import given, ground, kept, side, with_instances, with_members
+from ..means.stated import ground, kept, of_entries, side, with_instances, with_members
 from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck
 from ..sums.linear_forms import polarities
 from ..sums.set_shapes import set_of
 from ..sums.simplifying import rewritten
 from . import mean_rules, symmetry
+from .deviations import Solve
 from .method import Search
 from .written_out import through_definitions
 
@@ -115,12 +115,10 @@ def by_entries(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     vectors = {part.function for part in subterms(goal, under_binders=False) if isinstance(part, App)}
     if not vectors or not uses(["sqrt"], goal, *(fact.formula for fact in facts), under_binders=True):
         return None
-    facts, laws = with_members(facts), list[Theorem]()
-    for root in uses(["sqrt"], goal, *(fact.formula for fact in ground(facts))):
-        match root.args[0]:
-            case Op("sum", (over, Lam(kind, Op("pow", (App(vector, _) as entry, Num(2))), hint))):
-                if vector in vectors:
-                    laws += successes([given(small_entries(over, Lam(kind, entry, hint), root), facts)])
+    facts = with_members(facts)
+    roots = uses(["sqrt"], goal, *(fact.formula for fact in ground(facts)))
+    norms = [root for root in roots if not vectors.isdisjoint(subterms(root))]
+    laws = [law for norm in norms for law in of_entries(norm, norm, facts)]
     return side(goal, with_facts(facts, laws)) if laws else None
 
 
@@ -287,7 +285,7 @@ def _as_told(goal: Term, facts: Facts) -> Theorem | None:
     return introduce(goal, facts, settle)
 
 
-def _by_normal_forms(goal: Term, facts: Facts, search: Search, solve: mean_rules.Solve) -> Theorem | None:
+def _by_normal_forms(goal: Term, facts: Facts, search: Search, solve: Solve) -> Theorem | None:
     same = normalised(goal, facts)
     plain = goal if same is None else same.formula.children[1]
 
@@ -335,9 +333,7 @@ def _by_normal_forms(goal: Term, facts: Facts, search: Search, solve: mean_rules
     return None if theorem is None or same is None else across(same, theorem, forwards=False)
 
 
-def _with_bounds(
-    goal: Term, facts: Facts, told: Facts, search: Search, solve: mean_rules.Solve
-) -> Theorem | None:
+def _with_bounds(goal: Term, facts: Facts, told: Facts, search: Search, solve: Solve) -> Theorem | None:
     """With the bound that a rule gives in the place of each term, which algebra then need not see."""
     wanted = {pair for pair in polarities(goal) if is_op(pair[0], "prod", "prob", "mean")}
     used: dict[Term, tuple[Term, Theorem]] = {}
@@ -376,7 +372,7 @@ def _may_help(formula: Term) -> bool:
     return not is_op(formula, "exists") and not uses(["limit"], formula, under_binders=True)
 
 
-def _by_stated_means(goal: Term, facts: Facts, search: Search, solve: mean_rules.Solve) -> Theorem | None:
+def _by_stated_means(goal: Term, facts: Facts, search: Search, solve: Solve) -> Theorem | None:
     """A mean of the goal against one that a fact speaks of, pointwise."""
     stated = [fact.formula for fact in ground(facts) if is_comparison(fact.formula)]
     others = [part for part in uses(("mean", "inf"), *stated) if part not in subterms(goal)]

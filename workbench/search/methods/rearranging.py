@@ -7,6 +7,7 @@ from ...kernel.smt import conclude
 from ...kernel.terms import Def, Op, Term, subterms
 from ...kernel.theorem import Theorem, assume
 from ..facts import Facts, Prove, apply, with_facts, without_idle
+from ..means.normal_forms import is_random
 from ..probability.background import background
 from ..probability.events import probabilities
 from ..probability.generality import is_general
@@ -15,6 +16,7 @@ from ..quantifiers.instances import after_one_round
 from ..shapes import is_comparison, is_op
 from ..sums.sum_facts import rearrangements, sum_facts
 from ..sums.termwise import aggregates, compared, expanded, without_aggregates
+from .means import is_beyond_the_sample
 from .method import Search
 from .written_out import has_definitions, written_out
 
@@ -35,6 +37,7 @@ def as_written(goal: Term, facts: Facts, search: Search) -> Theorem | None:
         and not search.on_vectors
         and not search.rules
         and _is_about_sums(goal)
+        and (all(map(aggregates, goal.children)) or not is_random(goal) or not is_beyond_the_sample(goal))
         and (has_names or is_general(goal, facts))
     )
     if (

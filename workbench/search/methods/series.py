@@ -12,7 +12,9 @@ from ...kernel.terms import Num, Term
 from ...kernel.theorem import Theorem
 from ...runtime.budget import remembered
 from ..arithmetic import prover
+from ..arithmetic.relevance import leaves_of
 from ..facts import Facts, as_stated, fingerprint, first, with_facts
+from ..means.stated import side
 from ..series.bounds import Bounds
 from ..series.factorials import factorial_facts
 from ..series.forms import Series, as_convergence, series_in
@@ -29,8 +31,10 @@ _FIRST_TERMS = 3
 def by_series(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:
     if not series_in(goal) and not any(_bears_on(goal, fact.formula) for fact in facts):
         return None
-    side = replace(search.aside, effort="quick")
-    return remembered((by_series, goal, fingerprint(facts)), lambda: _by_series(goal, facts, side))
+    if not series_in(goal) and is_comparison(goal) and (theorem := side(goal, facts)) is not None:
+        return theorem
+    aside = replace(search.aside, effort="quick")
+    return remembered((by_series, goal, fingerprint(facts)), lambda: _by_series(goal, facts, aside))
 
 
 def _bears_on(goal: Term, fact: Term) -> bool:
@@ -57,7 +61,8 @@ def _by_series(goal: Term, facts: Facts, search: Search) -> Theorem | Facts:
 def _endings(goal: Term, facts: Facts) -> Iterator[Theorem | None]:
     yield as_stated(goal, facts)
     yield conclude_after_precheck(goal, facts)
-    if not is_op(goal, "exists"):
+    stated = leaves_of(fact.formula for fact in facts)
+    if not is_op(goal, "exists") and all(prob in stated for prob in uses(["prob"], goal)):
         yield prover.prove(goal, facts, "quick")
 
 

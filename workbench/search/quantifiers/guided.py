@@ -112,7 +112,7 @@ class GuidedSearch:
         self._outright: Literals = {}
         self._question, self._told = Translation("linear"), 0
         self._tell(negate(goal))
-        self._rounds = 0
+        self._rounds, self._calculations = 0, 0
         self._stuck: Literals | None = None
         # Without these the solver may search in vain even for a first countermodel.
         for atom in [atom for formula in (goal, *self._known) for atom in _atoms(formula)]:
@@ -214,6 +214,14 @@ class GuidedSearch:
 
     def _calculate(self, literals: Literals, prove: Prove) -> bool:
         """Whether real algebra shows that the comparisons in the countermodel cannot all be right."""
+        self._calculations += 1
+        if self._calculations == 2:  # the first answer may have rested on what that model merely chose
+            sure = {atom: holds for atom, holds in literals.items() if atom in self._outright}
+            if len(sure) < len(literals) and self._contradict(sure, prove):
+                return True
+        return self._contradict(literals, prove)
+
+    def _contradict(self, literals: Literals, prove: Prove) -> bool:
         numeric = (atom for atom in literals if is_comparison(atom) or is_op(atom, "int"))
         stated = [atom if literals[atom] else negate(atom) for atom in numeric]
         if not stated:
