@@ -35,7 +35,8 @@ LAYERS = {
         elaboration printing
         documents""",
     "search": """
-        caching shapes solver sympy_terms
+        caching shapes sympy_terms
+        solver
         facts approximation
         arithmetic
         counterexamples quantifiers

@@ -23,6 +23,7 @@ from ..language.operators import RELATION_WITH, SIGNS_OF
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample, StepState
 from ..runtime.budget import Memory, check_time, within
+from ..search.arithmetic.prover import seems_false
 from ..search.facts import Facts, fingerprint, with_facts
 from ..search.frames import Frame, Premises
 from ..search.methods.calculus_steps import MOVES
@@ -357,7 +358,8 @@ def _as_written(formula: Term) -> Term:
 
 def _is_false(formula: Term, facts: Facts) -> bool:
     is_evident = close(formula, facts, background, "glance") is not None
-    return not is_evident and solve(negate(formula), facts, quick=True) is not None
+    opposite = negate(formula)
+    return not (is_evident or seems_false(opposite, facts)) and solve(opposite, facts, quick=True) is not None
 
 
 def _at_these_outcomes(have: Theorem, frame: Frame) -> Theorem:

@@ -239,8 +239,8 @@ class Op(Term):
     def __new__(cls, name: str, args: tuple[Term, ...]) -> Op:
         args = tuple(args)
         key = (cls, name, *map(id, args))
-        term: Op | None
-        if (entry := _SHARED.get(key)) is not None and (term := entry()) is not None:
+        term: Op | None = entry() if (entry := _SHARED.get(key)) is not None else None
+        if term is not None:
             return term
         if name in BINDERS and args and not isinstance(args[-1], Lam):
             raise KernelError(f"the last argument of {name} must be a λ")
@@ -354,10 +354,10 @@ def replace(term: Term, values: Mapping[Any, Term]) -> Term:
         if old.type != new.type or old.loose or new.loose:
             raise KernelError(f"cannot put a {new.type} in the place of a {old.type}")
     variables = frozenset(values) if all(isinstance(old, Var) for old in values) else None
-    return _replace(term, 0, (values, variables), {})
+    return _put(term, 0, (values, variables), {})
 
 
-def _replace(
+def _put(
     part: Term, _depth: int, given: tuple[Mapping[Any, Term], frozenset[Var] | None], memo: _Memo
 ) -> Term:
     values, variables = given
@@ -365,7 +365,7 @@ def _replace(
         return part
     if part in values:
         return values[part]
-    return _descend(part, 0, given, memo, _replace) if part.children else part
+    return _descend(part, 0, given, memo, _put) if part.children else part
 
 
 def retype(term: Term, types: Mapping[Type, Type]) -> Term:

@@ -85,7 +85,7 @@ def _work(jobs: SimpleQueue[bytes], to_parent: IO[bytes], preload: str) -> None:
             import_module(preload)
         # The searches make many long-lived terms. The collector should see each once, while it is fresh.
         gc.freeze()
-        gc.set_threshold(3000, 1000, 10)
+        gc.set_threshold(3000, 4000, 10)
         while True:
             job = jobs.get()
             try:

@@ -27,6 +27,7 @@ from ..facts import (
     with_facts,
 )
 from ..shapes import is_comparison, is_numeric, is_op, uses
+from ..solver import conclude_after_precheck
 from ..sums.recursions import equations, recursions
 from ..sums.simplifying import Simplifier, rewritten
 from ..sums.single_terms import ground, particular_facts, seems_false_here
@@ -120,7 +121,7 @@ def _term_by_term(goal: Term, facts: Facts, search: Search) -> Theorem | None:
 def _as_a_whole(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     key = (by_algebra, goal, fingerprint(facts), tuple(lemma.name for lemma in search.lemmas))
     simpler, chain, known = remembered(key, lambda: prepared(goal, facts, search))
-    theorem = conclude(simpler, known)
+    theorem = conclude_after_precheck(simpler, known)
     if theorem is None:
         condition = _choice([goal, *(step.formula.children[1] for step in chain)], simpler)
         if condition is not None:

@@ -38,6 +38,7 @@ from .written_out import has_definitions, through_definitions
 _POLYNOMIAL = ("add", "sub", "mul", "div", "neg", "ite")
 _THEORIES: tuple[Theory, ...] = ("linear", "real", "mixed")
 _MOST_IDENTITIES = 24
+_AGREEING = 0.8  # at the other points the numbers may be so far apart that rounding spoils them
 
 
 def plainly(goal: Term, facts: Facts, with_identities: bool = True) -> Theorem | None:
@@ -76,9 +77,10 @@ def _identities(goal: Term, facts: Facts) -> list[Theorem]:
 
     def seem_equal(a: Term, b: Term) -> bool:
         pairs = [(estimate(a, point), estimate(b, point)) for point in points]
-        return all(
+        agreeing = sum(
             x is None or y is None or x == y or isclose(x, y, rel_tol=1e-6, abs_tol=1e-9) for x, y in pairs
         )
+        return agreeing >= _AGREEING * len(pairs)
 
     found = [exp_positive(term.args[0]) for term in curved if is_op(term, "exp")]
     constants = (term for term in curved if not term.free and _is_curved(term))

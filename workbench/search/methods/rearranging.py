@@ -14,6 +14,7 @@ from ..probability.generality import is_general
 from ..quantifiers.closing import close, from_stated_numbers
 from ..quantifiers.instances import after_one_round
 from ..shapes import is_comparison, is_op
+from ..solver import conclude_after_precheck
 from ..sums.sum_facts import rearrangements, sum_facts
 from ..sums.termwise import aggregates, compared, expanded, without_aggregates
 from .means import is_beyond_the_sample
@@ -48,7 +49,8 @@ def as_written(goal: Term, facts: Facts, search: Search) -> Theorem | None:
         return None
     plain = Search(search.methods, lemmas=search.lemmas, quick=True)
     known = plain.with_lemmas(goal, facts, spell=False)
-    theorem = close(goal, without_idle(goal, known), background, "glance" if with_sums else "linear")
+    is_for_later = with_sums or (search.rules and is_random(goal) and not search.lemmas)
+    theorem = close(goal, without_idle(goal, known), background, "glance" if is_for_later else "linear")
     if theorem is None:
         theorem = from_stated_numbers(goal, known, background)
     if theorem is not None or not with_sums:
@@ -80,7 +82,7 @@ def by_rearranging(goal: Term, facts: Facts, search: Search) -> Theorem | None:
 def rearranged(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:
     """The conditions of a rule are proved only once it is known to give the goal."""
     for instance in rearrangements(goal):
-        if conclude(goal, [assume(instance.formula.children[1])]) is not None:
+        if conclude_after_precheck(goal, [assume(instance.formula.children[1])]) is not None:
             theorem = apply(instance, facts, prove)
             return None if theorem is None else conclude(goal, [theorem])
     return None
