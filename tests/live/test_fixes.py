@@ -101,6 +101,7 @@ def test_a_fix_leads_to_a_proof_in_every_kind_of_document(offered, text, title):
     ],
     ids=["comment", "typeset", "second name", "own line", "two lines"],
 )
+@slow
 def test_a_name_goes_at_the_end_of_its_step(offered, step, mended):
     start = EVENTS.removesuffix(UNION)
     assert offered("a.wb", start + step)[1] == {"Add `by union_bound`": start + mended}
