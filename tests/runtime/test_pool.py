@@ -4,11 +4,13 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import CancelledError
+from threading import Event
 
 import pytest
 
 from workbench.faults import InputError, Place
-from workbench.runtime import pool
+from workbench.runtime import pool, processes
 from workbench.runtime.budget import OutOfTime, check_time, seconds_left
 from workbench.runtime.pool import Pool, WorkerFailed, report_progress, run_limited
 
@@ -189,3 +191,24 @@ def test_no_worker_outlives_its_parent(write, ending):
         assert began == b"!"
         # The pipe ends when the worker that holds it is gone.
         assert select.select([pipe], [], [], 60)[0] and pipe.read(1) == b""
+
+
+@pytest.mark.parametrize(("work", "is_kept"), [(watch_the_clock, True), (spin, False)])
+def test_a_cancelled_job_keeps_its_worker_if_it_stops_when_asked(work, is_kept):
+    before, cancel = run_limited(os.getpid, (), 10), Event()
+    with pytest.raises(CancelledError), Pool(cancel, lambda *_: cancel.set()) as jobs:
+        jobs.submit(None, after_progress, (work,), 1000)
+        jobs.wait()
+    assert (run_limited(os.getpid, (), 10) == before) == is_kept
+    assert run_limited(seconds_left, (), 10) > 5
+
+
+def test_a_worker_that_is_still_starting_outlives_a_cancel(monkeypatch):
+    monkeypatch.setattr(processes, "_idle", [])
+    cancel = Event()
+    with Pool(cancel) as jobs:
+        jobs.submit(None, watch_the_clock, (), 1000)
+        cancel.set()
+    (worker,) = processes._idle
+    assert worker.alive
+    worker.kill()

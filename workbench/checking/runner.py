@@ -37,7 +37,12 @@ class _Task:
     # Why a name in the proof stands for no claim, where the proof alone does not show it.
     notes: list[str] = field(default_factory=list)
     stored: StoredOutcome | None = None
+    was_sought: bool = False  # in the store
     outcome: Outcome | None = None
+
+    @property
+    def earlier(self) -> dict[str, Outcome]:
+        return {name: needed.outcome for name, needed in self.needs.items() if needed.outcome}
 
     @property
     def claim(self) -> Claim | Unreadable:
@@ -85,7 +90,7 @@ class Run:
                     pool.raise_if_cancelled()
                     if self._ready and len(pool) < self._workers:
                         self._start(self._next(), pool)
-                    else:
+                    elif not (self.on_result and self._recall_one()):
                         self._ended(*pool.wait())
                 yield task.outcome
 
@@ -102,17 +107,29 @@ class Run:
         self._ready.remove(task)
         return task
 
-    def _start(self, task: _Task, pool: Pool[_Task]) -> None:
+    def _recall_one(self) -> bool:
+        """A listener need not wait for a free worker to hear of a stored result. Whether one was sought."""
+        task = next((task for task in self._ready if not task.was_sought), None)
+        if task is not None and (outcome := self._known(task)) is not None:
+            self._ready.remove(task)
+            self._finish(task, outcome)
+        return task is not None
+
+    def _known(self, task: _Task) -> Outcome | None:
+        task.was_sought = True
         if (claim := task.readable) is None:
-            self._finish(task, Outcome(_unsettled(task.claim, None)))
-            return
-        earlier = {name: needed.outcome for name, needed in task.needs.items() if needed.outcome}
+            return Outcome(_unsettled(task.claim, None))
         with suppress(RecursionError):
             if self._store is not None:
-                task.stored = StoredOutcome(self._store, claim, earlier, self._timeout)
-                if (outcome := task.stored.get()) is not None:
-                    self._finish(task, outcome)
-                    return
+                task.stored = StoredOutcome(self._store, claim, task.earlier, self._timeout)
+                return task.stored.get()
+        return None
+
+    def _start(self, task: _Task, pool: Pool[_Task]) -> None:
+        if (outcome := self._known(task)) is not None:
+            self._finish(task, outcome)
+            return
+        claim, earlier = task.readable, task.earlier
         try:
             if self._standard and self.check in (jobs.check, jobs.check_afresh):
                 arguments = self._standard, self.check, claim, earlier, report_progress

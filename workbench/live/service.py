@@ -14,8 +14,9 @@ from ..checking.api import CHECKER
 from ..checking.library import Entry, Library, Readings, Source
 from ..checking.runner import Run
 from ..results import ClaimResult
+from ..runtime.memory import forget_if_grown
 from ..runtime.pool import Pool, WorkerFailed, default_jobs
-from ..runtime.processes import warm_up
+from ..runtime.processes import keep_at_most, warm_up
 from .catalogue import Catalogue
 from .snapshots import Snapshot, claim_views
 
@@ -62,6 +63,8 @@ class Service:
         edited_line: int | None = None,
     ) -> Snapshot:
         """`tell` hears of each change. Once `cancel` is set, this raises `CancelledError`."""
+        forget_if_grown()
+        keep_at_most(default_jobs() + 1)
         snapshot = self.read(path, text)
         tell(snapshot)
         rows = {view.entry: row for row, view in enumerate(snapshot.claims)}
@@ -74,14 +77,15 @@ class Service:
                 snapshot = replace(snapshot, claims=tuple(claims))
                 tell(snapshot)
 
+        edited = snapshot.claim_at(edited_line) if edited_line else None
         if snapshot.source.is_sheet:
             from ..teaching.own_sheet import marked_results
 
-            for result in marked_results(snapshot.source, self.timeout, cancel):
+            first = edited.entry.claim.name if edited else ""
+            for result in marked_results(snapshot.source, self.timeout, cancel, first):
                 snapshot = snapshot.with_marked(result)
                 tell(snapshot)
         else:
-            edited = edited_line and snapshot.claim_at(edited_line)
             entries = sorted(rows, key=lambda entry: not (edited and entry is edited.entry))
             # After an edit one worker does it all, since it remembers the steps that have not changed.
             run = Run(entries, self.timeout, 1 if edited_line else default_jobs(), cancel=cancel)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import Literal, NamedTuple
 from ..checking.library import Entry, Source
 from ..checking.outline import stated
 from ..language.documents.drafts import STRAY
-from ..language.model.claims import Claim
+from ..language.model.claims import Cases, Chain, Cite, Claim, Have, Step
 from ..language.syntax.lines import SourceLine
 from ..language.syntax.names import FILE_WORDS
 from ..results import ClaimResult, StepState
@@ -132,7 +133,7 @@ def claim_views(source: Source, entries: Sequence[Entry]) -> tuple[ClaimView, ..
         for start, end in zip(starts, [*starts[1:], len(own)], strict=False):
             rows[own[start].number] = tuple(own[start:end])
     views = []
-    for entry in entries:
+    for entry in dict.fromkeys((*source.faults, *entries)):
         place = entry.claim.place
         if place.file == file and (entry.source is source):
             alone = (SourceLine(file, place.line, place.text),)
@@ -154,6 +155,8 @@ def _marks(view: ClaimView, failed: set[str]) -> Iterator[LineMark]:
     if result is None and (claim := view.claim) is not None:
         for formula, _ in stated(claim.proof or (), claim.show.term, ()):
             steps.setdefault(formula.place.line, LineMark(formula.place.line, "waiting", "waiting"))
+    if (claim := view.claim) is not None:
+        steps |= _not_yet_earned(view, claim.proof or (), steps)
     if result is not None and result.place and view.first < result.place.line <= view.last:
         steps |= _at_the_fault(result, steps)
     if result is not None and result.mark is not None:
@@ -164,6 +167,47 @@ def _marks(view: ClaimView, failed: set[str]) -> Iterator[LineMark]:
         steps[result.place.line] = steps[result.place.line]._replace(kind="unfinished", words="unfinished")
     yield from steps.values()
     yield LineMark(view.first, "waiting", "waiting") if result is None else _of_claim(view, result, steps)
+
+
+def _not_yet_earned(
+    view: ClaimView, proof: Sequence[Step], steps: dict[int, LineMark]
+) -> dict[int, LineMark]:
+    """A line does not hold while a link on it is unchecked, or its own proof or a step that it names fails."""
+    marks, told = dict(steps), Counter(state.line for state in view.states if not state.ends_early)
+    short = {state.line for state in view.states if state.ends_early}
+
+    def stands(line: int) -> bool:
+        return line in marks and marks[line].kind in ("holds", "cited")
+
+    def hold_back(line: int, message: str) -> None:
+        if line in marks and marks[line].kind == "holds":
+            marks[line] = marks[line]._replace(kind="waiting", words="waiting", message=message)
+
+    def walk(block: Sequence[Step], failed: set[str]) -> Iterator[int]:
+        """The lines of its statements."""
+        for step in block:
+            for case in step.cases if isinstance(step, Cases) else ():
+                yield from (case.condition.place.line, *walk(case.proof, set(failed)))
+            if not isinstance(step, Chain | Have | Cite):
+                continue
+            parts = step.links if isinstance(step, Chain) else (step,)
+            lines = [part.formula.place.line for part in parts]
+            for part, line in zip(parts, lines, strict=True):
+                if told[line] < lines.count(line):
+                    hold_back(line, "")
+                if not isinstance(part, Cite) and (names := failed.intersection(r.name for r in part.by)):
+                    hold_back(line, f"It waits for a proof of {', '.join(sorted(names))}.")
+            if isinstance(step, Have) and step.proof is not None:
+                inner = list(walk(step.proof, set(failed)))
+                own = range(lines[0], max(inner, default=lines[0]) + 1)
+                if not inner or not all(map(stands, inner)) or short.intersection(own):
+                    hold_back(lines[0], "It waits for its own proof.")
+            if step.name is not None:
+                (failed.discard if all(map(stands, lines)) else failed.add)(step.name)
+            yield from lines
+
+    is_proved = view.is_final and view.result is not None and view.result.verdict in ("proved", "conditional")
+    return steps if is_proved else {line: marks[line] for line in list(walk(proof, set())) if line in marks}
 
 
 def _of_step(state: StepState, failed: set[str]) -> LineMark:

@@ -32,7 +32,7 @@ _MAX_SECONDS = 1_000_000
 _ATTEMPTS = 2
 _START_SECONDS = 120
 _POLL_SECONDS = 0.02  # how soon a cancelled wait ends
-_STOP_SECONDS = 1
+_STOP_SECONDS = 2
 
 
 def default_jobs() -> int:
@@ -76,6 +76,7 @@ class _Job(Generic[_Key]):
     began: float = 0.0
     deadline: float = 0.0  # by the clock
     attempts: int = 0
+    has_started: bool = False
     progress: bytes | None = None
 
     def cut_short(self, fault: Exception, now: float) -> Ending:
@@ -107,15 +108,22 @@ class Pool(Generic[_Key]):
                 self._running.popitem()[0].kill()
 
     def _wind_down(self) -> None:
-        """A worker that stops when asked is kept, with all that it remembers."""
-        deadline = monotonic() + _STOP_SECONDS
-        for worker in self._running:
+        """A worker that stops when asked is kept, with all that it remembers.
+
+        One that is still starting is waited for, or quick typing would kill each before it could serve.
+        """
+        for worker, job in self._running.items():
             worker.stop()
+            job.deadline = monotonic() + _STOP_SECONDS if job.has_started else job.deadline
         with suppress(Empty):
             while self._running:
+                deadline = max(job.deadline for job in self._running.values())
                 worker, kind, *_ = self._inbox.get(timeout=max(0, deadline - monotonic()))
-                if kind is Kind.STARTED:
+                if kind is Kind.STARTED and worker in self._running:
                     worker.stop()
+                    self._running[worker].deadline = monotonic() + _STOP_SECONDS
+                elif kind is Kind.CLOSED and self._running.pop(worker, None) is not None:
+                    worker.kill()
                 elif kind in (Kind.RETURNED, Kind.RAISED) and self._running.pop(worker, None) is not None:
                     processes.put_back(worker)
 
@@ -135,7 +143,7 @@ class Pool(Generic[_Key]):
     def _start(self, job: _Job[_Key]) -> None:
         worker, job.began = processes.take(job.module), monotonic()
         job.deadline, job.attempts = job.began + _START_SECONDS, job.attempts + 1
-        self._running[worker] = job
+        self._running[worker], job.has_started = job, False
         worker.start(job.data, self._inbox)
 
     def raise_if_cancelled(self) -> None:
@@ -167,7 +175,7 @@ class Pool(Generic[_Key]):
         job, (worker, kind, data, now) = self._running[message.worker], message
         match kind:
             case Kind.STARTED:
-                job.began, job.deadline = now, now + backstop(job.limit)
+                job.began, job.deadline, job.has_started = now, now + backstop(job.limit), True
             case Kind.PROGRESS:
                 job.progress = data
                 if self._on_progress is not None:

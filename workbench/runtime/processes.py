@@ -104,6 +104,13 @@ def warm_up(count: int, preload: str) -> None:
         _idle.insert(0, Worker(preload))
 
 
+def keep_at_most(count: int) -> None:
+    """Of the idle workers, those that were used last."""
+    with suppress(IndexError):
+        while len(_idle) > count:
+            _idle.pop(0).kill()
+
+
 def take(preload: str) -> Worker:
     with suppress(IndexError):
         while not (worker := _idle.pop()).alive:

@@ -11,6 +11,7 @@ from ..checking.library import SHEET_MARK, Library, Source
 from ..faults import InputError
 from ..results import ClaimResult
 from ..runtime.budget import off_the_clock
+from ..runtime.memory import forget_if_grown
 from ..runtime.pool import Pool
 from .reading import Block, blocks_of, chosen
 from .rules import copy_in, read_rules
@@ -27,7 +28,8 @@ _NO_COPY = (
 )
 
 
-def marked_results(source: Source, timeout: float, cancel: Event | None = None) -> Iterator[ClaimResult]:
+def marked_results(source: Source, timeout: float, cancel: Event | None = None, first: str = "") -> Iterator[ClaimResult]:
+    """In the order of the text, but that the claim called `first` goes ahead."""
     blocks, file = blocks_of(source.extract.lines), str(source.path)
     try:
         sheet, notes = _as_it_was_set(source, blocks, timeout)
@@ -39,7 +41,7 @@ def marked_results(source: Source, timeout: float, cancel: Event | None = None) 
         return
     written = [block.name for block in chosen(blocks, sheet.claims) if block.kind == "claim"]
     with Pool[None](cancel) as pool:
-        for name in dict.fromkeys((*written, *sheet.claims)):
+        for name in sorted(dict.fromkeys((*written, *sheet.claims)), key=lambda name: name != first):
             pool.submit(None, _check, (sheet, blocks, name), timeout)
             ending = pool.wait()[1]
             unmarked = undecided(sheet, name, ending.fault)
@@ -68,4 +70,5 @@ def _check(sheet: Sheet, blocks: Sequence[Block], name: str) -> ClaimResult:
     with off_the_clock():
         from .marking import check_blocks
 
+    forget_if_grown()
     return check_blocks(sheet, blocks, name)

@@ -35,6 +35,7 @@ class Editing:
             self.open,
             self.save,
             self.create,
+            self.outdated,
             self.at,
             self.picture,
             self.complete,
@@ -62,7 +63,7 @@ class Editing:
     def save(self, fields: Fields) -> object:
         name, text, version = (fields(key, str) for key in ("name", "text", "version"))
         try:
-            return {"version": self._folder.save(name, text, version, fields("overrule", bool, False))}
+            return self._folder.save(name, text, version, fields("overrule", bool, False))._asdict()
         except Conflict:
             return {"conflict": True}
 
@@ -102,6 +103,9 @@ class Editing:
                 cancel.set()
 
         return StreamingResponse(lines(), media_type="application/x-ndjson")
+
+    def outdated(self, fields: Fields) -> object:
+        return {"outdated": self.tabs.is_outdated(fields("tab", str))}
 
     def _snapshot(self, fields: Fields) -> Snapshot | None:
         return self.tabs.snapshot(fields("tab", str), fields("revision", int))

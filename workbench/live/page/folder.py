@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from hashlib import sha256
 from itertools import count, islice
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import NamedTuple
 
 from ...checking.library import SUFFIXES, files_in
@@ -32,6 +32,11 @@ class Stored(NamedTuple):
     version: str
 
 
+class Saved(NamedTuple):
+    version: str
+    note: str = ""  # about a backup
+
+
 class Conflict(Exception):
     """The file is no longer the version that the page has seen."""
 
@@ -42,7 +47,7 @@ class Folder:
     def __init__(self, root: Path, only: str | None = None) -> None:
         self.root = Path(os.path.realpath(root))
         self._only = None if only is None else [only]
-        self._lock = Lock()
+        self._lock = RLock()
 
     def names(self) -> list[str]:
         if self._only is not None:
@@ -50,7 +55,9 @@ class Folder:
         found = (
             path for path in files_in(self.root) if path.suffix.lower() in EDITABLE and self._holds(path)
         )
-        return [path.relative_to(self.root).as_posix() for path in islice(found, MOST_FILES)]
+        names = (path.relative_to(self.root).as_posix() for path in found)
+        # A name that is no Unicode cannot stand in an address.
+        return list(islice((name for name in names if not re.search("[\ud800-\udfff]", name)), MOST_FILES))
 
     def path(self, name: str) -> Path:
         for prefix, folder in BUNDLED.items():
@@ -79,26 +86,32 @@ class Folder:
     def read(self, name: str) -> Stored:
         """A file that is not there yet is a blank page."""
         content = self._content(self.path(name))
-        text = decode(content or b"", name).removeprefix("\ufeff")
-        return Stored(re.sub(r"\r\n?", "\n", text), _version(content))
+        return Stored(_with_plain_breaks(decode(content or b"", name)), _version(content))
 
-    def save(self, name: str, text: str, version: str, overrule: bool = False) -> str:
-        """Returns the new version. What is overruled, or would lose its encoding, is kept as a backup."""
+    def save(self, name: str, text: str, version: str, overrule: bool = False) -> Saved:
+        """What is overruled, or would lose its encoding, is kept as a backup."""
         path = self.path(name)
         if name.startswith(tuple(BUNDLED)):
             raise InputError(f"{name} comes with the workbench; work on a copy")
+        if "\0" in text:
+            raise InputError("the text holds a null character, and could not be opened again")
         with self._lock:
-            old = self._content(path)
+            old, notes = self._content(path), list[str]()
+            before = _text_of(old)
+            if before is not None and _with_plain_breaks(before) == text:
+                return Saved(_version(old))
             if _version(old) != version and not overrule:
                 raise Conflict
+            if old is not None and not os.access(path, os.W_OK):
+                raise InputError(f"{name} is read-only")
             lead = "\ufeff" * (old or b"").startswith("\ufeff".encode())
-            content = _encoded(lead + text.replace("\n", "\r\n" if b"\r\n" in (old or b"") else "\n"))
+            content = _encoded(lead + text.replace("\n", "\r\n" if "\r\n" in (before or "") else "\n"))
             back_up = old is not None and (_version(old) != version or not _is_utf8(old))
-            apply(
-                [Change(path, Path(os.path.realpath(path)), content, back_up, is_output=False)],
-                lambda _: None,
-            )
-        return _version(content)
+            if old is not None and not _is_utf8(old):
+                notes.append(f"{name} is now saved as UTF-8.")
+            real = Path(os.path.realpath(path))
+            apply([Change(path, real, content, back_up, is_output=False)], notes.append)
+        return Saved(_version(content), " ".join(notes).replace(f"{self.root}{os.sep}", ""))
 
     def create(self, wanted: str, text: str) -> tuple[str, str]:
         """Under this name, or under the next that is free. Returns the name and the version."""
@@ -107,7 +120,7 @@ class Folder:
             Folder(self.root).path(name)
             if self._only is not None:
                 self._only.append(name)
-        return name, self.save(name, text, _ABSENT)
+            return name, self.save(name, text, _ABSENT).version
 
     def _holds(self, path: Path) -> bool:
         return Path(os.path.realpath(path)).is_relative_to(self.root)
@@ -126,6 +139,16 @@ def _numbered(name: str) -> Iterator[str]:
         stem, suffix = name, ".wb"
     yield stem + suffix
     yield from (f"{stem}_{number}{suffix}" for number in count(2))
+
+
+def _text_of(content: bytes | None) -> str | None:
+    with suppress(InputError):
+        return None if content is None else decode(content, "")
+    return None
+
+
+def _with_plain_breaks(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
 def _version(content: bytes | None) -> str:

@@ -2,16 +2,24 @@
 
 const BASE = new URL("../api/", import.meta.url);
 
-export class Unreachable extends Error {}
+export class Unreachable extends Error {
+  constructor(message, advice) {
+    super(message);
+    this.advice = advice;
+  }
+}
+
+export const isBundled = (name) => /^(?:example|library):/.test(name);
 
 async function post(name, data, signal) {
   let response;
   try {
     response = await fetch(new URL(name, BASE), { method: "POST", body: JSON.stringify(data), signal });
   } catch (fault) {
-    throw fault.name === "AbortError" ? fault : new Unreachable("The server cannot be reached.");
+    if (fault.name === "AbortError") throw fault;
+    throw new Unreachable("The server cannot be reached.", "Run workbench edit again, and open the address that it prints.");
   }
-  if (response.status === 403) throw new Unreachable("The server has a new address.");
+  if (response.status === 403) throw new Unreachable("The server has a new address.", "Open the one that workbench edit printed last.");
   if (!response.ok) throw new Error((await response.json()).error);
   return response;
 }
@@ -53,18 +61,19 @@ export function delayed(milliseconds, work) {
   return later;
 }
 
-// The bar below the heading. `choices` maps each button's label to what it does.
+const noticeOn = (topic) => [...byId("notice").children].find((row) => row.dataset.topic === topic);
+
+// A bar below the heading, one for each topic. `choices` maps each button's label to what it does.
 export function notify(topic, text, choices = { "Close": () => {} }) {
+  if (noticeOn(topic)?.firstChild.textContent === text) return;
+  withdraw(topic);
   const buttons = Object.entries(choices).map(([label, act]) =>
-    element("button", { onclick: () => { withdraw(topic); act(); } }, label));
-  byId("notice").replaceChildren(element("span", {}, text), ...buttons);
-  byId("notice").dataset.topic = topic;
-  byId("notice").hidden = false;
+    element("button", { onclick: () => { withdraw(topic); act(); document.querySelector(".cm-content")?.focus(); } }, label));
+  const row = element("p", {}, element("span", {}, text), ...buttons);
+  row.dataset.topic = topic;
+  byId("notice").append(row);
 }
 
 export function withdraw(topic) {
-  if (byId("notice").dataset.topic === topic) {
-    byId("notice").hidden = true;
-    delete byId("notice").dataset.topic;
-  }
+  noticeOn(topic)?.remove();
 }

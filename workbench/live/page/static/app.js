@@ -1,6 +1,7 @@
 // The screens, and the address that says which is shown: `#edit/NAME/LINE`, `#library` and so on.
 
-import { ask, byId, notify } from "./api.js";
+import { ask, byId, isBundled, notify, withdraw } from "./api.js";
+import { draftsIn } from "./drafts.js";
 
 // Each is a module whose `show(section, parts)` is called whenever the address leads to it.
 const SCREENS = { files: "files", edit: "editing", library: "library", shattering: "shattering", derivation: "derivation" };
@@ -12,9 +13,17 @@ async function navigate() {
     byId(screen).hidden = screen !== name;
     document.querySelector(`nav a[href="#${screen}"]`).ariaCurrent = screen === name ? "page" : null;
   }
+  withdraw("screen");
+  const address = location.hash;
   try {
-    await (await import(`./${SCREENS[name]}.js`)).show(byId(name), parts.map(decodeURIComponent));
+    const screen = await import(`./${SCREENS[name]}.js`);
+    if (address === location.hash) await screen.show(byId(name), parts.map(decodeURIComponent));
   } catch (fault) {
+    // An editor with no file behind it could save nothing.
+    if (name === "edit" && !byId("name").textContent) {
+      history.replaceState(null, "", "#files");
+      await navigate();
+    }
     notify("screen", fault.message);
   }
 }
@@ -29,8 +38,10 @@ byId("smaller").onclick = () => resize(-1);
 byId("larger").onclick = () => resize(1);
 resize(0);
 if (!location.hash) {
-  const { first } = await ask("files");
-  history.replaceState(null, "", first ? `#edit/${encodeURIComponent(first)}` : "#files");
+  const { folder, first } = await ask("files");
+  // Text that the last server did not live to save comes first.
+  const name = draftsIn(folder).find((draft) => !first || draft.name === first || isBundled(draft.name))?.name ?? first;
+  if (!location.hash) history.replaceState(null, "", name ? `#edit/${encodeURIComponent(name)}` : "#files");
 }
 addEventListener("hashchange", navigate);
 navigate();

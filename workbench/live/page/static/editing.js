@@ -1,15 +1,16 @@
 // The editor, and beside it the claim at the cursor.
 
 import { EditorState, EditorView, Prec, basicSetup, indentUnit, indentWithTab, keymap } from "../codemirror/index.js";
-import { ask, byId, delayed, element, listen, notify, withdraw } from "./api.js";
+import { ask, byId, delayed, element, isBundled, listen, notify, withdraw } from "./api.js";
 import { highlighting, indentation } from "./language.js";
-import { marking, marksExtension, nextProblem, setMarks } from "./marks.js";
+import { doubtMarks, marking, marksExtension, nextProblem, setMarks } from "./marks.js";
 import { Saver } from "./saving.js";
 
 const tab = crypto.randomUUID();
 const view = new EditorView({ parent: byId("editor") });
 const files = await ask("files");
 let saver = null, revision = 0, checking = null, isEdit = false, fixes = [], shown = "", asked = 0;
+let progress = "checking", drawing = false, opening = Promise.resolve(), closing = null, isWatching = false;
 
 const cursorLine = () => view.state.doc.lineAt(view.state.selection.main.head).number;
 
@@ -37,30 +38,53 @@ function tally({ done, claims, marks, points }) {
 
 const check = delayed(90, async () => {
   const own = revision;
+  checking?.abort();
   checking = new AbortController();
   const request = { tab, revision, name: saver.name, text: view.state.doc.toString(), line: isEdit ? cursorLine() : 0 };
   try {
     for await (const news of listen("check", request, checking.signal)) {
       if (own !== revision) return;
-      if (news.error) throw new Error(news.error);
+      if (news.error) throw Object.assign(new Error(news.error), { isFinal: true });
       view.dispatch({ effects: setMarks.of(news) });
       byId("tally").textContent = tally(news);
+      if (news.done) progress = "done";
       if (news.done && news.notes.length) notify("notes", news.notes.join("; "));
       else if (news.done) withdraw("notes");
       describe();
     }
+    if (progress !== "done") throw new Error("the check was cut short");
   } catch (fault) {
-    if (own === revision) byId("tally").textContent = `Not checked: ${fault.message}`;
+    if (own !== revision) return;
+    progress = fault.isFinal ? "refused" : "interrupted";
+    byId("tally").textContent = fault.isFinal ? `Not checked: ${fault.message}` : "Not checked";
   }
 });
 
 function outdate() {
   revision += 1;
   checking?.abort();
+  progress = "checking";
   fixes = [];
   shown = "";
   byId("side").classList.add("stale");
   byId("tally").textContent = "Checking …";
+}
+
+function checkAnew() {
+  view.dispatch({ effects: doubtMarks.of(null) });
+  outdate();
+  check();
+}
+
+// The file may change behind the page's back, and so may those that it uses.
+async function watch() {
+  if (!saver || isWatching) return;
+  isWatching = true;
+  await saver.watch();
+  const own = revision;
+  const answer = progress !== "checking" && await ask("outdated", { tab }).catch(() => null);
+  if (answer && own === revision && (progress === "interrupted" || (progress === "done" && answer.outdated))) checkAnew();
+  isWatching = false;
 }
 
 const describe = delayed(25, async () => {
@@ -78,11 +102,14 @@ const describe = delayed(25, async () => {
   illustrate();
 });
 
+// One at a time, and only when nothing else is to be done: each may take a worker for seconds.
 const illustrate = delayed(700, async () => {
-  const html = shown;
-  if (!html || byId("tally").textContent === "Checking …") return html && illustrate();
+  const html = shown, own = revision;
+  if (!html || progress === "checking" || drawing) return html && illustrate();
+  drawing = true;
   const answer = await ask("picture", { tab, revision, line: cursorLine() }).catch(() => ({ html: "" }));
-  if (html === shown) byId("pictures").innerHTML = answer.html;
+  drawing = false;
+  if (html === shown && own === revision) byId("pictures").innerHTML = answer.html;
 });
 
 async function complete(context) {
@@ -105,6 +132,7 @@ async function complete(context) {
       detail: name.kind,
       info: name.detail || undefined,
       apply(editor, _, from, to) {
+        if (editor.state.doc !== context.state.doc) return;  // the list is for an older text
         const changes = editor.state.changes([...changesOf(name.edits), { from, to, insert: name.text }]);
         editor.dispatch({ changes, selection: { anchor: changes.mapPos(to, 1) } });
       },
@@ -144,25 +172,40 @@ function stateFor(name, doc) {
 }
 
 function named(name) {
-  byId("name").textContent = name.replace(/^\w+:/, "");
+  byId("name").textContent = isBundled(name) ? name.replace(/^\w+:/, "") : name;
   document.title = `${byId("name").textContent} · PAC workbench`;
   sessionStorage.setItem("file", name);
   if (!byId("edit").hidden) history.replaceState(null, "", `#edit/${encodeURIComponent(name)}`);
 }
 
-async function open(name) {
+// Only the stretch that differs is replaced, so that the cursor and the scrolling stay.
+function replace(text) {
+  const old = view.state.doc.toString(), most = Math.min(old.length, text.length);
+  let from = 0, rest = 0;
+  while (from < most && old[from] === text[from]) from += 1;
+  while (from + rest < most && old.at(-1 - rest) === text.at(-1 - rest)) rest += 1;
+  view.dispatch({ changes: { from, to: old.length - rest, insert: text.slice(from, text.length - rest) }, userEvent: "reload" });
+}
+
+// One after another, since each ends by changing what is open.
+function open(name) {
+  opening = opening.catch(() => {}).then(() => name === saver?.name || load(name));
+  return opening;
+}
+
+async function load(name) {
+  await closing;  // else the file could be read before its own last text has arrived
   const stored = await ask("open", { name });
-  saver?.close();
+  if (saver && !saver.isKept) await saver.later.now();
+  if (saver && !saver.isKept) throw new Error(`${saver.name} is not saved, and the browser has no room for it. Download it first.`);
+  closing = saver?.close();
+  withdraw("notes");
   saver = new Saver(files.folder, name, stored, {
     text: () => view.state.doc.toString(),
-    replace(insert) {
-      const anchor = Math.min(view.state.selection.main.head, insert.length);
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, selection: { anchor } });
-    },
+    replace,
     renamed(copy) {
       named(copy);
-      outdate();
-      check();
+      checkAnew();
     },
   });
   view.setState(stateFor(name, stored.text));
@@ -182,8 +225,12 @@ function goTo(number) {
 
 export async function show(_, [wanted, line]) {
   const name = wanted || saver?.name || sessionStorage.getItem("file") || files.first || "proof.wb";
-  if (name !== saver?.name) await open(name);
-  named(name);
+  try {
+    await open(name);
+  } finally {
+    if (saver) named(saver.name);
+  }
+  watch();
   if (Number(line)) goTo(Number(line));
   view.focus();
 }
@@ -191,25 +238,26 @@ export async function show(_, [wanted, line]) {
 // For the other screens: put a claim at the end of the open file, or of a new one, and show it.
 export async function addClaim(claim) {
   if (!saver) await open(sessionStorage.getItem("file") || files.first || "proof.wb");
-  if (/^\w+:/.test(saver.name) || /^# workbench sheet/m.test(view.state.doc.toString())) {
+  if (isBundled(saver.name) || /^# workbench sheet/m.test(view.state.doc.toString())) {
     await open((await ask("create", { name: "claims.wb", text: "" })).name);
   }
   const text = view.state.doc.toString();
   const [, name] = claim.match(/^claim (\w+)/m);
   let free = name;
   for (let number = 2; new RegExp(`claim ${free}\\b`).test(text); number++) free = `${name}_${number}`;
-  const [opening, closing] = /\.wb$/i.test(saver.name) ? ["", ""]
+  const [begin, end] = /\.wb$/i.test(saver.name) ? ["", ""]
     : /\.tex$/i.test(saver.name) ? ["\\begin{workbench}\n", "\\end{workbench}\n"] : ["```workbench\n", "```\n"];
   const from = text.includes("\\end{document}") ? text.lastIndexOf("\\end{document}") : text.length;
   const lead = text.slice(0, from).trim() ? "\n".repeat(text[from - 1] === "\n" ? 1 : 2) : "";
-  const insert = `${lead}${opening}${claim.replace(`claim ${name}`, `claim ${free}`).trimEnd()}\n${closing}`;
+  const insert = `${lead}${begin}${claim.replace(`claim ${name}`, `claim ${free}`).trimEnd()}\n${end}`;
   view.dispatch({ changes: { from, insert } });
-  location.hash = `edit/${encodeURIComponent(saver.name)}/${view.state.doc.lineAt(from + insert.length - closing.length - 1).number}`;
+  location.hash = `edit/${encodeURIComponent(saver.name)}/${view.state.doc.lineAt(from + insert.length - end.length - 1).number}`;
 }
 
 byId("cursor").onclick = (event) => {
   const line = Number(event.target.closest("[data-line]")?.dataset.line);
   if (line && getSelection().isCollapsed) goTo(line);
 };
-setInterval(() => saver?.watch(), 1500);
+setInterval(watch, 1500);
+addEventListener("focus", watch);
 addEventListener("beforeunload", (event) => saver && !saver.isKept && event.preventDefault());

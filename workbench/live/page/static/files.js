@@ -1,6 +1,7 @@
 // The user's files, and the gallery of examples, sheets and chapters.
 
 import { ask, byId, element, notify } from "./api.js";
+import { draftsIn } from "./drafts.js";
 
 const link = (name, ...children) => element("a", { href: `#edit/${encodeURIComponent(name)}` }, ...children);
 
@@ -12,7 +13,9 @@ function cards(examples, kind) {
 export async function show() {
   const { folder, own, examples, chapters } = await ask("files");
   byId("folder").textContent = folder;
-  byId("own").replaceChildren(...own.map((name) => element("li", {}, link(name, name))));
+  const unsaved = new Set(draftsIn(folder).map((draft) => draft.name));
+  byId("own").replaceChildren(...[...new Set([...unsaved, ...own])].map((name) =>
+    element("li", {}, link(name, name), unsaved.has(name) ? " (not saved yet)" : "")));
   byId("examples").replaceChildren(...cards(examples, "example"));
   byId("sheets").replaceChildren(...cards(examples, "sheet"));
   byId("chapters").replaceChildren(...chapters.map(([name, title]) => element("li", {}, link(`library:${name}.md`, title))));

@@ -4,31 +4,30 @@ import { Decoration, EditorView, GutterMarker, StateEffect, StateField, WidgetTy
 import { element } from "./api.js";
 
 export const setMarks = StateEffect.define();
+export const doubtMarks = StateEffect.define();  // for a change in a file that the text uses
 const QUIET = ["holds", "waiting"];
+// A claim depends on what stands above it, and on these wherever they stand. Only a step is sure to be harmless.
+const FAR_REACHING = /^\S|\b(?:claim|class|define|use)\b|[#`~%]|<!--|-->|\\(?:begin|end|[a-z]*(?:command|def|input|include)|let|if|fi|Declare)/m;
+
+const waiting = (line) => ({ line, kind: "waiting", words: "waiting", message: "" });
+const byLine = (marks) => new Map(marks.map((mark) => [mark.line, mark]));
+const linesOf = (doc, from, to) => doc.sliceString(doc.lineAt(from).from, doc.lineAt(to).to);
 
 function afterEdit({ marks, claims }, transaction) {
-  const before = transaction.startState.doc;
-  let first = before.lines, last = 1;
-  transaction.changes.iterChangedRanges((from, to) => {
+  const { startState: { doc: before }, newDoc, changes, newSelection } = transaction;
+  let first = before.lines, last = 1, isLocal = true;
+  changes.iterChangedRanges((from, to, newFrom, newTo) => {
     first = Math.min(first, before.lineAt(from).number);
     last = Math.max(last, before.lineAt(to).number);
+    isLocal &&= !FAR_REACHING.test(`${linesOf(before, from, to)}\n${linesOf(newDoc, newFrom, newTo)}`);
   });
-  // A claim depends on what stands above it, and on classes and rules, which stand outside any claim.
-  const claim = claims.findLast(([start, end]) => start < first && last <= end + 1);
-  const kept = claim && !/^\s*(?:class|define|use|#)/m.test(linesOf(transaction)) ? claim[0] : 0;
-  const moved = (line) => transaction.newDoc.lineAt(transaction.changes.mapPos(before.line(line).from, 1)).number;
-  const waiting = (mark) => ({ line: moved(mark.line), kind: "waiting", words: "waiting", message: "" });
+  const kept = (isLocal && claims.findLast(([start, end]) => start < first && last <= end + 1)?.[0]) || 0;
+  const moved = (line) => newDoc.lineAt(changes.mapPos(before.line(line).from, 1)).number;
   return {
-    marks: new Map([...marks.values()].map((mark) => (mark.line < kept ? mark : waiting(mark))).map((mark) => [mark.line, mark])),
+    marks: byLine([...marks.values()].map((mark) => (mark.line < kept ? { ...mark, isKept: true } : waiting(moved(mark.line))))),
     claims: claims.map((range) => range.map(moved)),
-    typing: transaction.newDoc.lineAt(transaction.newSelection.main.head).number,
+    typing: transaction.isUserEvent("reload") ? 0 : newDoc.lineAt(newSelection.main.head).number,
   };
-}
-
-function linesOf({ changes, newDoc }) {
-  const texts = [];
-  changes.iterChangedRanges((_, __, from, to) => texts.push(newDoc.sliceString(newDoc.lineAt(from).from, newDoc.lineAt(to).to)));
-  return texts.join("\n");
 }
 
 // `typing` is the line that was edited last, for as long as the cursor stays on it.
@@ -38,10 +37,13 @@ export const marking = StateField.define({
     if (transaction.docChanged) return afterEdit(value, transaction);
     const line = transaction.newDoc.lineAt(transaction.newSelection.main.head).number;
     if (value.typing && value.typing !== line) value = { ...value, typing: 0 };
+    if (transaction.effects.some((effect) => effect.is(doubtMarks))) return { ...value, marks: byLine([...value.marks.keys()].map(waiting)) };
     const news = transaction.effects.find((effect) => effect.is(setMarks))?.value;
     if (!news) return value;
-    const marks = news.marks.map(([line, kind, words, message]) => [line, { line, kind, words, message }]);
-    return { marks: new Map(marks.filter(([line]) => line <= transaction.newDoc.lines)), claims: news.claims, typing: value.typing };
+    // A mark that no edit has touched need not flicker while the server gets round to it.
+    const marks = news.marks.map(([line, kind, words, message]) =>
+      (kind === "waiting" && !news.done && value.marks.get(line)?.isKept ? value.marks.get(line) : { line, kind, words, message }));
+    return { marks: byLine(marks.filter(({ line }) => line <= transaction.newDoc.lines)), claims: news.claims, typing: value.typing };
   },
 });
 

@@ -1,0 +1,108 @@
+"""The marks that the service gives a text, on the way and in the end."""
+
+from concurrent.futures import CancelledError
+from textwrap import dedent
+from threading import Event
+
+import pytest
+
+from workbench.checking import jobs, step_checker
+from workbench.language.documents.drafts import parse_document
+from workbench.live.service import Service
+from workbench.runtime import memory, processes
+
+HEAD = "claim a\n  assume x > 0\n  show x/2 < x\n  proof\n"
+
+
+@pytest.fixture(scope="module")
+def service():
+    return Service(10)
+
+
+@pytest.fixture
+def told(service, tmp_path):
+    """The kinds of the marks by line, for each snapshot of a check."""
+
+    def check(text, line=1):
+        snapshots = []
+        service.check(tmp_path / "a.wb", text, snapshots.append, edited_line=line)
+        return [{line: mark.kind for line, mark in one.marks.items()} for one in snapshots]
+
+    return check
+
+
+def proof(steps):
+    return HEAD + "".join(f"    {line}\n" for line in dedent(steps).strip().split("\n"))
+
+
+@pytest.mark.parametrize(
+    ("steps", "kinds"),
+    [
+        ("x/2 < x", ["holds", "holds"]),
+        ("x/2 < x/3\n  < x", ["not established", "false", "holds"]),
+        ("x/2 < 2*x", ["unfinished", "holds"]),
+        ("x/2 < 2*x/3\n  < (", ["unread", "holds", "unread"]),
+        ("have b: x/2 < x\n  x/2 < x", ["holds", "holds", "holds"]),
+    ],
+)
+def test_each_step_waits_and_then_has_its_mark(told, steps, kinds):
+    first, *_, last = told(proof(steps))
+    assert set(first.values()) == {"waiting"}
+    assert [last[line] for line in sorted(last)] == kinds
+
+
+@pytest.mark.parametrize(
+    ("steps", "line"),
+    [
+        ("x/2 < x < x/3", 5),
+        ("have b: x < 0\n  x < 0\nx/2 < x", 5),
+        ("have b: x < 0\n  x < 2*x\nx/2 < x", 5),
+        ("have b: x < 0\n  x < (\nx/2 < x", 5),
+        ("have b: x < 0\nhave c: 2*x < 0  by b\n3*x < 0  by c", 7),
+    ],
+)
+def test_a_false_line_never_holds_even_for_a_moment(told, steps, line):
+    kinds = [marks.get(line) for marks in told(proof(steps))]
+    assert "holds" not in kinds
+    assert kinds[-1] is not None
+
+
+def test_a_worker_that_has_grown_forgets_its_steps(monkeypatch):
+    (claim,) = parse_document(proof("x/2 < x"), "a.wb").claims
+    monkeypatch.setattr(memory, "_at_rest", 0)
+    for growth, hits in ((10**9, 1), (-(10**9), 0)):
+        step_checker.forget_steps()
+        monkeypatch.setattr(memory, "MOST_GROWTH", growth)
+        assert [jobs.check_steps_first(claim, {}, lambda _: None).result.verdict for _ in "12"] == ["proved"] * 2
+        assert step_checker._answer.cache_info().hits == hits
+
+
+def test_a_renamed_claim_no_longer_serves(told):
+    text = proof("x/2 < x") + proof("x/2 < x  by a").replace("claim a", "claim b")
+    assert told(text)[-1][10] == "holds"
+    assert "holds" not in [marks[10] for marks in told(text.replace("claim a", "claim c"))]
+
+
+def test_stored_results_do_not_wait_for_the_edited_claim(told):
+    other = "claim b\n  show x^2 >= 0\n"
+    told(proof("x/2 < x") + other)
+    assert (("waiting", "holds")) in [(marks[1], marks[6]) for marks in told(proof("x/2 < 3*x/4 < x") + other, 5)]
+
+
+def test_a_cancelled_check_keeps_its_worker_and_stores_nothing_of_its_own(service, told, tmp_path):
+    links = "\n".join(f"  < {n}*x/{n + 1} + log(1 + x) - log(1 + x)" for n in range(2, 14))
+    text, cancel = proof(f"x/2\n{links}\n  < x"), Event()
+    told(proof("x/2 < x"))
+    workers = set(processes._idle)
+
+    def cancel_at_the_first_mark(snapshot):
+        if snapshot.claims[0].states:
+            cancel.set()
+
+    with pytest.raises(CancelledError):
+        service.check(tmp_path / "a.wb", text, cancel_at_the_first_mark, cancel, 1)
+    assert set(processes._idle) == workers
+    assert all(worker.alive for worker in workers)
+    *before, last = told(text)
+    assert set(last.values()) == {"holds"}
+    assert len(before) > 3  # a stored result would have come in one piece
