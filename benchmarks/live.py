@@ -1,4 +1,4 @@
-"""The live page: the time from an edit to its mark, and the memory over many edits. It reads Linux's /proc."""
+"""The live page: the time from an edit to its mark, and the memory over many edits. It reads /proc."""
 
 from __future__ import annotations
 
@@ -78,7 +78,7 @@ class Server:
         return pages * resource.getpagesize() / 1e6, len(rows), sum(int(row[17]) for row in rows)
 
     def send(self, edit: Edit, to_the_end: bool = True) -> tuple[float, float]:
-        """Seconds until the mark, by the clock and of CPU. A check that is left is cancelled, as by typing."""
+        """Seconds until the mark, by the clock and of CPU. A check that is left gets cancelled."""
         parts, revision = urlsplit(self.address), next(self._revisions)
         fields = {
             "tab": "t",
@@ -169,7 +169,8 @@ def latency() -> Iterator[str]:
         for mark in ("holds", "false"):
             times, cpus = zip(*map(server.send, islice(_edits(mark), _TIMED)), strict=True)
             yield (
-                f"from an edit to `{mark}`: median {1000 * median(times):.0f} ms, slowest {1000 * max(times):.0f} ms, "
+                f"from an edit to `{mark}`: median {1000 * median(times):.0f} ms, "
+                f"slowest {1000 * max(times):.0f} ms, "
                 f"1/{clock / median(times):.0f} of that (target 1/{_SHARE}: "
                 f"{_verdict(_SHARE * median(times) <= clock)}); mean CPU {1000 * mean(cpus):.0f} ms"
             )
@@ -185,7 +186,7 @@ def memory() -> Iterator[str]:
     """Ten edits in eleven are overtaken by the next as soon as they have their mark."""
     sizes = []
     with _serving() as server:
-        # A step about probabilities may take seconds, so most edits are of the first two, which are arithmetic.
+        # A step about probabilities may take seconds, so most edits are of the two of arithmetic.
         steps = [*_STEPS[:2] * 10, *_STEPS[2:]]
         edits = chain.from_iterable(zip(_edits("holds", steps), _edits("false", steps), strict=True))
         for number, edit in enumerate(islice(edits, _EDITS), 1):
@@ -196,7 +197,7 @@ def memory() -> Iterator[str]:
                 most = max(sizes[-_EVERY:])
                 yield f"up to {number} edits: at most {most:.0f} MB; {processes} processes, {threads} threads"
     ratio = max(sizes[_EDITS // 2 :]) / max(sizes[: _EDITS // 2])
-    yield f"the second half's peak is {ratio:.2f} times the first's (target {_FLAT}: {_verdict(ratio <= _FLAT)})"
+    yield f"peak of the second half over the first: {ratio:.2f} (target {_FLAT}: {_verdict(ratio <= _FLAT)})"
 
 
 def run() -> Iterator[str]:

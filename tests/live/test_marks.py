@@ -40,7 +40,7 @@ def proof(steps):
     [
         ("x/2 < x", ["holds", "holds"]),
         ("x/2 < x/3\n  < x", ["not established", "false", "holds"]),
-        ("x/2 < 2*x", ["unfinished", "holds"]),
+        ("have b: 0 < x\n  0 < x\nx < 0", ["not established", "holds", "holds", "false"]),
         ("x/2 < 2*x/3\n  < (", ["unread", "holds", "unread"]),
         ("have b: x/2 < x\n  x/2 < x", ["holds", "holds", "holds"]),
     ],
@@ -73,8 +73,14 @@ def test_a_worker_that_has_grown_forgets_its_steps(monkeypatch):
     for growth, hits in ((10**9, 1), (-(10**9), 0)):
         step_checker.forget_steps()
         monkeypatch.setattr(memory, "MOST_GROWTH", growth)
-        assert [jobs.check_steps_first(claim, {}, lambda _: None).result.verdict for _ in "12"] == ["proved"] * 2
+        assert [jobs.check_steps_first(claim, {}, lambda _: None).result.verdict for _ in "12"] == [
+            "proved"
+        ] * 2
         assert step_checker._answer.cache_info().hits == hits
+
+
+def test_a_proof_that_stops_short_is_unfinished(told):
+    assert told("claim a\n  show x < exp(x)\n  proof\n    x < x + 1")[-1] == {1: "unfinished", 4: "holds"}
 
 
 def test_a_renamed_claim_no_longer_serves(told):
@@ -86,7 +92,9 @@ def test_a_renamed_claim_no_longer_serves(told):
 def test_stored_results_do_not_wait_for_the_edited_claim(told):
     other = "claim b\n  show x^2 >= 0\n"
     told(proof("x/2 < x") + other)
-    assert (("waiting", "holds")) in [(marks[1], marks[6]) for marks in told(proof("x/2 < 3*x/4 < x") + other, 5)]
+    assert (("waiting", "holds")) in [
+        (marks[1], marks[6]) for marks in told(proof("x/2 < 3*x/4 < x") + other, 5)
+    ]
 
 
 def test_a_cancelled_check_keeps_its_worker_and_stores_nothing_of_its_own(service, told, tmp_path):

@@ -27,9 +27,10 @@ RECORD = """() => {
   window.seen = [];
   new MutationObserver(() => {
     const lines = [...document.querySelectorAll(".cm-line")].map((line) => line.textContent);
-    const visible = (selector) => [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility({ visibilityProperty: true }));
+    const visible = (selector) =>
+      [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility({ visibilityProperty: true }));
     for (const sign of visible(".signs .sign")) seen.push([lines[sign.dataset.line - 1], sign.dataset.kind]);
-    for (const one of visible("#side [data-kind]")) seen.push([`beside ${lines.join("/")}`, one.dataset.kind]);
+    for (const e of visible("#side [data-kind]")) seen.push([`beside ${lines}`, e.dataset.kind]);
   }).observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
 }"""
 
@@ -93,7 +94,9 @@ def test_a_proof_is_typed_on_a_blank_page(page, server, edit):
     page.keyboard.press("Enter")
     expect(page.locator("#side")).to_contain_text("Write a claim")
     page.evaluate(RECORD)
-    page.keyboard.type("claim decay\nassume 0 < p < 1; m in N\nshow (1 - p)^m <= exp(-p*m)\nproof\n", delay=15)
+    page.keyboard.type(
+        "claim decay\nassume 0 < p < 1; m in N\nshow (1 - p)^m <= exp(-p*m)\nproof\n", delay=15
+    )
     page.keyboard.type("have tangent: 1 - p <= exp(-p)\n(1 - p)^m\n  <= exp(-p)^m  by tangent\n", delay=15)
     expect(page.locator("#side h2 .badge")).to_have_text("unfinished")
     expect(page.locator("#facts")).to_contain_text("tangent")
@@ -110,7 +113,7 @@ def test_a_mistake_is_made_and_mended(edit):
     editor.marked(7, "false")
     editor.shows("#side .example table", "p")
     expect(editor.page.locator("#side svg.curves")).to_be_visible()
-    editor.shows("#editor .cm-line[data-kind=false] .badge", "false")
+    editor.shows(".cm-activeLine .badge", "false")
     editor.shows("#tally", "0 of 1")
     editor.press("Control+Home", "F8")
     editor.shows(".cm-lineNumbers .cm-activeLineGutter", "7")
@@ -192,11 +195,11 @@ def test_a_half_typed_line_turns_nothing_red(edit):
     for part in ("<", "= ", "exp(", "-p*"):
         editor.keys.type(part)
         editor.shows("#tally", "1 of 2")
-        editor.marked(8, "unfinished")
+        editor.marked(1, "unfinished")
     editor.marked(5, "holds")
     assert {kind for _, kind in editor.page.evaluate("seen")} == {"holds", "waiting", "unfinished"}
     editor.go(11)
-    editor.marked(8, "unread")
+    editor.marked(1, "unread")
 
 
 def test_no_mark_outlives_its_text(edit):
@@ -231,7 +234,9 @@ def test_an_edit_below_a_claim_can_take_its_mark(edit):
 
 def test_a_change_in_a_used_file_is_noticed(edit, server):
     lemma = server.folder / "lemma.wb"
-    editor = edit("user.wb", "use lemma\n\n" + HALF.replace("claim half", "claim own").rstrip() + "  by half\n")
+    editor = edit(
+        "user.wb", "use lemma\n\n" + HALF.replace("claim half", "claim own").rstrip() + "  by half\n"
+    )
     editor.marked(1, "unread")
     lemma.write_text(HALF)
     editor.marked(3, "holds")
@@ -321,7 +326,11 @@ def test_two_tabs_do_not_overwrite_each_other(edit, server, page):
     ("name", "frame"),
     [
         ("notes.md", "# Notes\n\nA claim in prose is none.\n\n```workbench\n{}```\n"),
-        ("notes.tex", "\\documentclass{article}\n\\begin{document}\nA claim.\n\n\\begin{workbench}\n{}\\end{workbench}\n\\end{document}\n"),
+        (
+            "notes.tex",
+            "\\documentclass{article}\n\\begin{document}\nA claim.\n\n"
+            "\\begin{workbench}\n{}\\end{workbench}\n\\end{document}\n",
+        ),
     ],
 )
 def test_claims_in_a_document(edit, name, frame):
@@ -336,8 +345,10 @@ def test_claims_in_a_document(edit, name, frame):
 def test_hostile_text_stays_text(page, server):
     hostile = "<img src=x onerror=document.title=1 class=hostile>"
     claims = (
-        f"# {hostile}\nclaim a\n  show {hostile}\n\nclaim b\n  show x = x\n  proof\n    x = x  by {hostile}\n\n"
-        f'claim c\n  show VCdim(table("{hostile}")) = 1\n\nclaim d\n  show \\text{{{hostile}}} = 1\n\n{hostile}\n'
+        f"# {hostile}\nclaim a\n  show {hostile}\n\n"
+        f"claim b\n  show x = x\n  proof\n    x = x  by {hostile}\n\n"
+        f'claim c\n  show VCdim(table("{hostile}")) = 1\n\n'
+        f"claim d\n  show \\text{{{hostile}}} = 1\n\n{hostile}\n"
     )
     (server.folder / f"{hostile}.wb").write_text(claims)
     page.reload()

@@ -41,10 +41,16 @@ def test_every_route_demands_the_token_the_host_and_the_origin(server, tmp_path)
         right = path.format(server.token)
         assert request(server, right, fields, Origin=server.origin)[0] in (200, 400)
         refused = [
-            *(request(server, path.format(token), fields) for token in ("", "x", server.token[:-1], "%C3%A9")),
+            *(
+                request(server, path.format(token), fields)
+                for token in ("", "x", server.token[:-1], "%C3%A9")
+            ),
             request(server, path.replace("/{}", "").replace("?token={}", ""), fields),
             *(request(server, right, fields, Host=h) for h in (f"a.invalid:{server.port}", "127.0.0.1", "")),
-            *(request(server, right, fields, Origin=o) for o in ("http://a.invalid", "http://127.0.0.1", "null")),
+            *(
+                request(server, right, fields, Origin=o)
+                for o in ("http://a.invalid", "http://127.0.0.1", "null")
+            ),
         ]
         assert {status for status, _ in refused} == {403}
         assert not any(server.token in text for _, text in refused)
@@ -143,7 +149,10 @@ def test_only_the_version_that_was_seen_is_replaced(tmp_path):
     assert folder.create("a.wb", "mine")[0] == "a_2.wb"
     with pytest.raises(InputError, match="null character"):
         folder.save("a.wb", "\0", blank, overrule=True)
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.wb": "theirs", "a_2.wb": "mine"}
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        "a.wb": "theirs",
+        "a_2.wb": "mine",
+    }
 
 
 def test_a_page_on_one_file_opens_no_other(tmp_path):

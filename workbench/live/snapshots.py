@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from ..checking.library import Entry, Source
@@ -172,8 +173,9 @@ def _marks(view: ClaimView, failed: set[str]) -> Iterator[LineMark]:
 def _not_yet_earned(
     view: ClaimView, proof: Sequence[Step], steps: dict[int, LineMark]
 ) -> dict[int, LineMark]:
-    """A line does not hold while a link on it is unchecked, or its own proof or a step that it names fails."""
+    """A line does not hold while a link on it is unchecked, or its proof or a step that it names fails."""
     marks, told = dict(steps), Counter(state.line for state in view.states if not state.ends_early)
+    verdict = view.result.verdict if view.result and view.is_final else None
     short = {state.line for state in view.states if state.ends_early}
 
     def stands(line: int) -> bool:
@@ -182,6 +184,14 @@ def _not_yet_earned(
     def hold_back(line: int, message: str) -> None:
         if line in marks and marks[line].kind == "holds":
             marks[line] = marks[line]._replace(kind="waiting", words="waiting", message=message)
+
+    def is_through(line: int) -> bool:
+        """Whether the steps under this line stand, and the check has got past their end."""
+        head, *rest = (row for row in view.lines if row.number >= line)
+        own = [row.number for row in takewhile(lambda row: _depth(row) > _depth(head), rest)]
+        if not own or short.intersection(own) or not all(stands(n) for n in own if n in marks):
+            return False
+        return verdict in ("rejected", "refuted") or any(state.line > own[-1] for state in view.states)
 
     def walk(block: Sequence[Step], failed: set[str]) -> Iterator[int]:
         """The lines of its statements."""
@@ -198,16 +208,21 @@ def _not_yet_earned(
                 if not isinstance(part, Cite) and (names := failed.intersection(r.name for r in part.by)):
                     hold_back(line, f"It waits for a proof of {', '.join(sorted(names))}.")
             if isinstance(step, Have) and step.proof is not None:
-                inner = list(walk(step.proof, set(failed)))
-                own = range(lines[0], max(inner, default=lines[0]) + 1)
-                if not inner or not all(map(stands, inner)) or short.intersection(own):
+                yield from walk(step.proof, set(failed))
+                if not is_through(lines[0]):
                     hold_back(lines[0], "It waits for its own proof.")
             if step.name is not None:
                 (failed.discard if all(map(stands, lines)) else failed.add)(step.name)
             yield from lines
 
-    is_proved = view.is_final and view.result is not None and view.result.verdict in ("proved", "conditional")
-    return steps if is_proved else {line: marks[line] for line in list(walk(proof, set())) if line in marks}
+    if verdict in ("proved", "conditional"):
+        return steps
+    return {line: marks[line] for line in list(walk(proof, set())) if line in marks}
+
+
+def _depth(row: SourceLine) -> int:
+    code = row.code.expandtabs()
+    return len(code) - len(code.lstrip())
 
 
 def _of_step(state: StepState, failed: set[str]) -> LineMark:

@@ -28,7 +28,9 @@ _NO_COPY = (
 )
 
 
-def marked_results(source: Source, timeout: float, cancel: Event | None = None, first: str = "") -> Iterator[ClaimResult]:
+def marked_results(
+    source: Source, timeout: float, cancel: Event | None = None, first: str = ""
+) -> Iterator[ClaimResult]:
     """In the order of the text, but that the claim called `first` goes ahead."""
     blocks, file = blocks_of(source.extract.lines), str(source.path)
     try:

@@ -19,6 +19,7 @@ export async function show() {
   byId("examples").replaceChildren(...cards(examples, "example"));
   byId("sheets").replaceChildren(...cards(examples, "sheet"));
   byId("chapters").replaceChildren(...chapters.map(([name, title]) => element("li", {}, link(`library:${name}.md`, title))));
+  byId("new-file").hidden = false;
   byId("new-file").onsubmit = async (event) => {
     event.preventDefault();
     try {
