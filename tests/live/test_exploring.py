@@ -10,8 +10,12 @@ from workbench.derivation.deriving import derive_now
 from workbench.faults import InputError
 from workbench.language.elaboration.standalone import read_class, read_formula, read_points
 from workbench.live.page import shattering
-from workbench.live.page.derivation import Asked, described, sized, validate
+from workbench.live.page.derivation import Asked, Bound, prepared, sized, validate
 from workbench.live.page.jobs import without_files
+
+
+def bound_of(target, unknown=None, assume=""):
+    return prepared(Asked(target, unknown, assume, None), derive_now(target, unknown, assume, ""))
 
 
 @pytest.fixture
@@ -76,7 +80,7 @@ def test_no_table_is_opened(tmp_path, name):
         (validate, Asked(f"m >= VCdim({table})", None, "", None)),
         (validate, Asked("m >= d", None, f"d = VCdim({table})", None)),
         (validate, Asked("m >= d", f"VCdim({table})", "", None)),
-        (sized, Asked("m >= d", None, "", None), None, f"d=VCdim({table})", "d", None),
+        (sized, Bound(Asked("m >= d", None, "", None), None, None, {}), f"d=VCdim({table})", "d", None),
     ):
         with pytest.raises(InputError, match="opens no files"):
             without_files(*job)
@@ -87,15 +91,17 @@ def test_no_table_is_opened(tmp_path, name):
     ("target", "unknown", "at"),
     [
         ("coordinates", None, "delta=2^(-29), d=2"),
-        ("2*exp(-2*m*eps^2) <= delta", "eps", "delta=0.05, m=400"),
+        pytest.param("2*exp(-2*m*eps^2) <= delta", "eps", "delta=0.05, m=400", marks=pytest.mark.slow),
+        pytest.param("realizable", None, "eps=0.1, delta=0.05, K=973", marks=pytest.mark.slow),
+        pytest.param("m >= a*log(m) + 5", None, "a=10", marks=pytest.mark.slow),
         ("m*a <= 10", None, "a=0.3"),
-        ("hedge", None, "K=10, T=1000"),
+        pytest.param("hedge", None, "K=10, T=1000", marks=pytest.mark.slow),
     ],
 )
 def test_the_size_is_that_of_derive_without_deriving_again(monkeypatch, target, unknown, at):
-    general, expected = derive_now(target, unknown, "", ""), derive_now(target, unknown, "", at)
-    monkeypatch.delattr("workbench.live.page.derivation.answer")
-    told = sized(Asked(target, unknown, "", None), general, at, at.partition("=")[0], (0.1, 20))
+    bound, expected = bound_of(target, unknown), derive_now(target, unknown, "", at)
+    monkeypatch.delattr("workbench.derivation.deriving.answer")
+    told = sized(bound, at, at.partition("=")[0], (0.1, 20))
     assert f'data-value="{expected.value or expected.greatest}"' in told["html"]
     assert expected.latex_remarks[0] in told["latex"]
     # The dot is the exact size, and the curve is found apart from it.
@@ -105,12 +111,14 @@ def test_the_size_is_that_of_derive_without_deriving_again(monkeypatch, target, 
 
 
 def test_sliders_keep_to_the_assumptions_and_side_conditions_are_told_apart():
-    target, assume = "m*eps >= k*c", "k in N; k >= 20; 0 < eps <= 1/4"
-    told = described(Asked(target, None, assume, None), derive_now(target, None, assume, ""))
-    eps, _, k = told["parameters"]
+    told = bound_of("m*eps >= k", assume="k in N; k >= 20; 0 < eps <= 1/4").shown
+    eps, k = told["parameters"]
     assert (eps["value"], eps["stops"][-1], k["value"], k["stops"][0]) == ("0.1", "0.25", "20", "20")
     assert "Side conditions" not in told["html"]
-    assert (
-        "Side conditions"
-        in described(Asked(target, None, "", None), derive_now(target, None, "", ""))["html"]
-    )
+    assert "Side conditions" in bound_of("m*eps >= k").shown["html"]
+
+
+def test_values_outside_the_side_conditions_are_solved_for_all_the_same():
+    told = sized(bound_of("a*x >= 6", "x"), "a=-2", "a", None)
+    assert 'data-value="-3.000000"' in told["html"]
+    assert r"x \le -3" in told["latex"]

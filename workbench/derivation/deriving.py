@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from dataclasses import replace as amended
 
 from ..faults import InputError
 from ..kernel import build
+from ..kernel.evaluate import decide
 from ..kernel.terms import Num, Term, replace
 from ..kernel.theorem import assume
+from ..kernel.verdict import Proved
+from ..kernel.worlds import World
 from ..language.elaboration.standalone import read_formula
 from ..language.model.claims import Chain
 from ..language.printing.latex_printing import to_latex
@@ -56,15 +60,55 @@ def answer(question: Question) -> Derivation:
     derivation = _with_source(derivation, question)
     if not question.is_numeric or derivation.kind in ("always", "never"):
         return derivation
+    return _from_solution(derivation, question, checked.solution)
+
+
+def _from_solution(derivation: Derivation, question: Question, solution: Proved) -> Derivation:
     report_progress(without_value(derivation, "the time limit ended the work"))
     if derivation.kind in ("lower", "upper"):
         with suppress(Unchecked):
-            threshold = find_threshold(question, checked.solution)
+            threshold = find_threshold(question, solution)
             if not threshold.limits or derivation.kind == "upper":
                 return with_value(derivation, question, threshold)
             scanned = _at_values(derivation, question)
             return scanned if scanned.settled else with_value(derivation, question, threshold)
     return _at_values(derivation, question)
+
+
+@dataclass(frozen=True)
+class General:
+    """What serves to answer a question at many values. With no closed form, all of it is empty."""
+
+    kind: str | None = None
+    premises: tuple[Term, ...] = ()  # on the other variables
+    solution: Proved | None = None
+    minimum: tuple[Term, Term] | None = None  # its place and its value
+
+
+def in_general(question: Question) -> General:
+    """For a question without values."""
+    with suppress(Stuck, Unchecked, Unsupported):
+        if question.minimise:
+            where, least, conditions, _ = minimise(question)
+            return General("minimum", tuple(conditions.found), minimum=(where, least))
+        derivation, checked = _general(amended(question, target=amended(question.target, links=())))
+        assumed = checked.solution.statement.assumptions
+        premises = tuple(part for part in assumed if question.unknown not in part.free)
+        return General(derivation.kind, premises, checked.solution)
+    return General()
+
+
+def answer_from(general: General, question: Question) -> Derivation:
+    """The value that `answer` gives. It derives again only for values outside the general form."""
+    blank = Derivation(question.unknown.name, "", general.kind)
+    if general.kind is None and not question.minimise:
+        return value_alone(question)
+    if all(decide(replace(part, question.values), World()) for part in general.premises):
+        if general.minimum is not None:
+            return with_minimum(blank, question, *general.minimum)
+        if general.solution is not None and general.kind not in ("always", "never"):
+            return _from_solution(blank, question, general.solution)
+    return answer(question)
 
 
 def sample_size(target: str, unknown: str, at: str) -> Derivation:

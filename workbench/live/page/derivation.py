@@ -12,8 +12,7 @@ from typing import NamedTuple
 from flint import fmpz
 from markupsafe import Markup
 
-from ...derivation.deriving import answer, value_alone
-from ...derivation.evaluating import with_minimum
+from ...derivation.deriving import General, answer_from, in_general
 from ...derivation.question import Question, limits_on, read_question
 from ...derivation.result import Derivation
 from ...derivation.sentences import math
@@ -22,8 +21,7 @@ from ...kernel import build
 from ...kernel.evaluate import decide
 from ...kernel.oracles.classes import world_of
 from ...kernel.sorts import REAL
-from ...kernel.terms import Term, Var, replace
-from ...kernel.worlds import World
+from ...kernel.terms import Term, Var
 from ...language.elaboration.standalone import read_claim
 from ...language.printing.latex_printing import to_latex
 from ...language.syntax.latex_math import TEXT_ESCAPES
@@ -52,17 +50,20 @@ class Asked(NamedTuple):
         return read_question(self.target, self.unknown, self.assume, at, self.stated)
 
 
+class Bound(NamedTuple):
+    asked: Asked
+    steps: Derivation
+    general: General
+    shown: News
+
+
 def validate(asked: Asked) -> None:
     asked.read()
 
 
-def _read_back(question: Question, formula: str) -> Term:
+def _conditions(question: Question, steps: Derivation) -> list[Term]:
     names = [variable.name for variable in build.variables([question.inequality, *question.assumptions])]
-    return read_claim(formula, numbers=names).show.term
-
-
-def _conditions(question: Question, general: Derivation) -> list[Term]:
-    return [_read_back(question, text) for text in general.conditions]
+    return [read_claim(text, numbers=names).show.term for text in steps.conditions]
 
 
 def _prose(latex: str) -> Markup:
@@ -74,24 +75,25 @@ def _prose(latex: str) -> Markup:
     )
 
 
-def described(asked: Asked, general: Derivation) -> News:
+def prepared(asked: Asked, steps: Derivation) -> Bound:
     question = asked.read()
-    conditions = _conditions(question, general)
+    conditions = _conditions(question, steps)
     added = list(map(to_latex, conditions))
     html = TEMPLATES.get_template("steps.html").render(
-        result=general,
+        result=steps,
         prose=_prose,
-        assumed=[premise for premise in general.latex_premises if premise not in added],
+        assumed=[premise for premise in steps.latex_premises if premise not in added],
         conditions=added,
     )
     names = build.variables([question.inequality, *question.assumptions])
-    has_size = all(name.type == REAL for name in names)
     others = [name for name in names if name != question.unknown]
-    return {
+    has_size = all(name.type == REAL for name in names)
+    shown = {
         "html": html,
-        "latex": as_latex(general) if general.steps else None,
+        "latex": as_latex(steps) if steps.steps else None,
         "parameters": _parameters(others, [*question.assumptions, *conditions]) if has_size else None,
     }
+    return Bound(asked, steps, in_general(question) if steps.steps else General(), shown)
 
 
 def _parameters(names: Sequence[Var], premises: Sequence[Term]) -> list[News]:
@@ -123,23 +125,14 @@ def _allow(formulas: Sequence[Term], values: Mapping[Var, Fraction]) -> bool:
     return decide(build.conj(*formulas), world_of(dict(values))) is not False
 
 
-def sized(asked: Asked, general: Derivation, at: str, along: str, ends: tuple[float, float] | None) -> News:
-    """What `derive --at` says. The steps are derived again only where the values alone settle nothing."""
-    question, place, valued = asked.read(at), None, None
-    if not question.minimise:
-        valued = value_alone(question)
-    elif general.minimum and all(
-        decide(replace(part, question.values), World()) for part in _conditions(question, general)
-    ):
-        place = _read_back(question, general.formula or "").children[1]
-        least = _read_back(question, f"{general.minimum} >= 0").children[0]
-        valued = with_minimum(amended(general, notes=(), latex_remarks=()), question, place, least)
-    if valued is None or not valued.settled:
-        valued = answer(question)
+def sized(bound: Bound, at: str, along: str, ends: tuple[float, float] | None) -> News:
+    """What `derive --at` says, and a curve between these values of one parameter."""
+    question, steps, minimum = bound.asked.read(at), bound.steps, bound.general.minimum
+    valued, place = answer_from(bound.general, question), minimum[0] if minimum else None
     relation, value = ("<=", valued.greatest) if valued.value is None else (">=", valued.value)
     text = str(fmpz(value)) if isinstance(value, int) else value
     size = text and math(question.unknown, r"\approx" if question.minimise else relation, text)[1]
-    remarks = tuple(dict.fromkeys((*valued.latex_remarks, *general.latex_remarks)))
+    remarks = tuple(dict.fromkeys((*valued.latex_remarks, *steps.latex_remarks)))
     curve = text and ends and size_curve(question, Var(along), ends, float(text), relation == ">=", place)
     html = TEMPLATES.get_template("size.html").render(
         size=size and to_mathml(size),
@@ -152,5 +145,5 @@ def sized(asked: Asked, general: Derivation, at: str, along: str, ends: tuple[fl
     )
     return {
         "html": html,
-        "latex": as_latex(amended(general, latex_remarks=remarks)) if general.steps else None,
+        "latex": as_latex(amended(steps, latex_remarks=remarks)) if steps.steps else None,
     }

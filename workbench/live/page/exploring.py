@@ -10,49 +10,45 @@ from typing import TYPE_CHECKING, Any
 from starlette.routing import Route
 
 from ...derivation.api import derive
-from ...derivation.result import Derivation
 from ...derivation.targets import TARGETS
 from ...faults import InputError
 from ...runtime.pool import run_limited
 from .folder import Folder
-from .jobs import News, streamed, without_files
+from .jobs import streamed, without_files
 from .requests import Fields, working
 
 if TYPE_CHECKING:
-    from .derivation import Asked
+    from .derivation import Asked, Bound
 
 _COORDINATE = re.compile(r"-?([0-9]{1,9}(\.[0-9]{0,9}|/[1-9][0-9]{0,8})?|\.[0-9]{1,9})")
 
 
 def routes(folder: Folder, timeout: float) -> list[Route]:
     @lru_cache(maxsize=32)
-    def derived(target: str, unknown: str, assume: str) -> tuple[Asked, Derivation]:
-        from .derivation import validate
+    def derived(target: str, unknown: str, assume: str) -> Bound:
+        from .derivation import prepared, validate
 
         asked = _asked(target, unknown, assume)
         # `derive` reads these same texts, so it opens no file if this does not.
         run_limited(without_files, (validate, asked), timeout)
         if asked.stated is not None:
             _require_theorem(target, timeout)
-        return asked, derive(target, asked.unknown, assume, timeout=timeout)
+        steps = derive(target, asked.unknown, assume, timeout=timeout)
+        found: Bound = run_limited(without_files, (prepared, asked, steps), timeout)
+        return found
 
-    def bound(fields: Fields) -> tuple[Asked, Derivation]:
+    def bound(fields: Fields) -> Bound:
         return derived(*(fields(key, str, "").strip() for key in ("target", "unknown", "assume")))
-
-    def steps(fields: Fields) -> News:
-        from .derivation import described
-
-        return run_limited(without_files, (described, *bound(fields)), timeout)
 
     def size(fields: Fields) -> tuple[Any, ...]:
         from .derivation import sized
 
-        return sized, *bound(fields), _values(fields), fields("along", str, ""), _ends(fields)
+        return sized, bound(fields), _values(fields), fields("along", str, ""), _ends(fields)
 
     return [
         streamed("labelings", timeout, _labelings),
         working("bounds", folder, lambda _: {name: target.text for name, target in TARGETS.items()}),
-        working("steps", folder, steps),
+        working("steps", folder, lambda fields: bound(fields).shown),
         streamed("size", timeout, size),
     ]
 

@@ -126,6 +126,7 @@ byId("copy-latex").onclick = async () => {
 };
 fill();
 
-export function show() {
+export function show(section) {
+  section.querySelector("fieldset").disabled = false;
   if (!derived) derive();
 }

@@ -136,6 +136,7 @@ byId("make-claim").onclick = async () => {
 name(state.class);
 board.open(pointsIn(state.dimension), state.dimension);
 
-export function show() {
+export function show(section) {
+  section.querySelector("fieldset").disabled = false;
   if (!known.done || known.error) changed();
 }
