@@ -56,4 +56,4 @@ export const badge = (kind, words) => marked(element("span", { className: "badge
 
 // A message may start with a name or a formula, so only plain words get a capital.
 export const sentence = (text) => text.replace(/^(?:a|[a-z]{2,})(?= [a-z]{2,} )/, (word) => word[0].toUpperCase() + word.slice(1))
-  .replace(/(?<![.?])$/, ".");
+  .replace(/`([^`]*)`/g, "“$1”").replace(/(?<![.?])$/, ".");
