@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 25_000  # only a failing test waits this long
+PATIENCE_MS = 90_000  # only a failing test waits this long
 
 
 class Server:

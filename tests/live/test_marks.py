@@ -6,10 +6,8 @@ from threading import Event
 
 import pytest
 
-from workbench.checking import jobs, step_checker
-from workbench.language.documents.drafts import parse_document
 from workbench.live.service import Service
-from workbench.runtime import memory, processes
+from workbench.runtime import processes
 
 HEAD = "claim a\n  assume x > 0\n  show x/2 < x\n  proof\n"
 
@@ -67,16 +65,16 @@ def test_a_false_line_never_holds_even_for_a_moment(told, steps, line):
     assert kinds[-1] is not None
 
 
-def test_a_worker_that_has_grown_forgets_its_steps(monkeypatch):
-    (claim,) = parse_document(proof("x/2 < x"), "a.wb").claims
-    monkeypatch.setattr(memory, "_at_rest", 0)
-    for growth, hits in ((10**9, 1), (-(10**9), 0)):
-        step_checker.forget_steps()
-        monkeypatch.setattr(memory, "MOST_GROWTH", growth)
-        assert [jobs.check_steps_first(claim, {}, lambda _: None).result.verdict for _ in "12"] == [
-            "proved"
-        ] * 2
-        assert step_checker._answer.cache_info().hits == hits
+def test_a_worker_that_has_grown_is_replaced(told, monkeypatch):
+    told(proof("x/2 < x"))
+    worker = processes._idle[-1]
+    monkeypatch.setattr(processes, "LEAST_JOBS", 1)
+    monkeypatch.setattr(processes, "MOST_MB", 10_000)
+    told("")
+    assert worker.alive
+    monkeypatch.setattr(processes, "MOST_MB", 1)
+    assert set(told(proof("x/2 < 2*x/3 < x"))[-1].values()) == {"holds"}
+    assert not worker.alive
 
 
 def test_a_proof_that_stops_short_is_unfinished(told):

@@ -175,7 +175,8 @@ def test_a_sheet_is_finished(page, server, edit):
     expect(page.locator("#tally")).to_have_text("Mark so far: 0 of 6")
     editor = edit("example:finite_classes.wb", line=14)
     editor.marked(14, "unfinished")
-    editor.retype(14, "(1 - p)^m <= exp(-p*m)")
+    editor.press("Control+Home", "F8")
+    editor.keys.type("(1 - p)^m <= exp(-p*m)")
     editor.shows("#editor .cm-activeLine .badge", "too large")
     assert page.locator("#fixes button").count() == 0
     editor.press("Shift+Home")
@@ -192,14 +193,14 @@ def test_a_half_typed_line_turns_nothing_red(edit):
     editor.shows("#tally", "2 of 2")
     editor.page.evaluate(RECORD)
     editor.press("Enter")
-    for part in ("<", "= ", "exp(", "-p*"):
+    for part in ("<", "= ", "exp(", "-p*", "m)  by", " tang"):
         editor.keys.type(part)
         editor.shows("#tally", "1 of 2")
         editor.marked(1, "unfinished")
     editor.marked(5, "holds")
     assert {kind for _, kind in editor.page.evaluate("seen")} == {"holds", "waiting", "unfinished"}
     editor.go(11)
-    editor.marked(1, "unread")
+    editor.marked(1, "not established")
 
 
 def test_no_mark_outlives_its_text(edit):

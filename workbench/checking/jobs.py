@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from ..language.model.claims import Claim
-from ..runtime.memory import forget_if_grown
 from .outcome import Outcome, Progress
 
 
@@ -25,7 +24,6 @@ def check_afresh(claim: Claim, earlier: Mapping[str, Outcome], progress: Progres
 def check_steps_first(claim: Claim, earlier: Mapping[str, Outcome], progress: Progress) -> Outcome:
     from .claim import check_claim
 
-    forget_if_grown()
     return check_claim(claim, earlier, progress, steps_first=True)
 
 

@@ -14,9 +14,8 @@ from ..checking.api import CHECKER
 from ..checking.library import Entry, Library, Readings, Source
 from ..checking.runner import Run
 from ..results import ClaimResult
-from ..runtime.memory import forget_if_grown
 from ..runtime.pool import Pool, WorkerFailed, default_jobs
-from ..runtime.processes import keep_at_most, warm_up
+from ..runtime.processes import renew, warm_up
 from .catalogue import Catalogue
 from .snapshots import Snapshot, claim_views
 
@@ -63,8 +62,7 @@ class Service:
         edited_line: int | None = None,
     ) -> Snapshot:
         """`tell` hears of each change. Once `cancel` is set, this raises `CancelledError`."""
-        forget_if_grown()
-        keep_at_most(default_jobs() + 1)
+        renew(default_jobs() + 1, CHECKER)
         snapshot = self.read(path, text)
         tell(snapshot)
         rows = {view.entry: row for row, view in enumerate(snapshot.claims)}

@@ -54,6 +54,11 @@ class LineMark(NamedTuple):
     message: str = ""
     state: StepState | None = None
 
+    @property
+    def may_be_half_typed(self) -> bool:
+        """It cannot be read, or has a name after `by` that stands for nothing."""
+        return self.kind == "unread" or self.message.startswith("nothing called ")
+
 
 @dataclass(frozen=True)
 class ClaimView:

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from mmap import PAGESIZE
 from pathlib import Path
 from queue import SimpleQueue
 from time import monotonic
@@ -29,6 +30,7 @@ importlib.import_module("workbench.runtime.serving").serve(preload)
 """
 _PACKAGE = Path(__file__).resolve().parents[1] / "__init__.py"
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+MOST_MB, LEAST_JOBS = 300, 50  # see `renew`
 # Z3 takes and frees many small blocks, and 17 MB for each context. Told so, glibc keeps them at hand.
 _MALLOC = {"tcache_count": 4000, "mmap_threshold": 32 << 20, "trim_threshold": 128 << 20, "hugetlb": 1}
 _TUNING = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())}
@@ -58,14 +60,23 @@ class Worker:
             raise WorkerFailed(f"a worker process could not be started ({fault.strerror})") from None
         self._jobs = cast(IO[bytes], self._process.stdin)
         self._inbox: SimpleQueue[Message] = SimpleQueue()
+        self._served = 0
         threading.Thread(target=self._listen, daemon=True).start()
 
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def has_grown(self) -> bool:
+        """Only Linux tells. One large claim should not cost a new worker each time that it is checked."""
+        with suppress(OSError):
+            pages = int(Path(f"/proc/{self._process.pid}/statm").read_text().split()[1])
+            return self._served >= LEAST_JOBS and pages * PAGESIZE > MOST_MB * 1_000_000
+        return False
+
     def start(self, job: bytes, inbox: SimpleQueue[Message]) -> None:
-        self._inbox = inbox
+        self._inbox, self._served = inbox, self._served + 1
         with suppress(OSError):
             send(self._jobs, Kind.JOB, job)
         if not self.alive:
@@ -104,8 +115,16 @@ def warm_up(count: int, preload: str) -> None:
         _idle.insert(0, Worker(preload))
 
 
-def keep_at_most(count: int) -> None:
-    """Of the idle workers, those that were used last."""
+def renew(count: int, preload: str) -> None:
+    """Keep at most this many idle workers, and replace those that have grown.
+
+    Emptying their caches would not do: what Z3 has used is not all given back to the system.
+    """
+    for worker in [worker for worker in _idle if worker.has_grown]:
+        with suppress(ValueError):  # another thread has taken it
+            _idle.remove(worker)
+            worker.kill()
+            _idle.insert(0, Worker(preload))
     with suppress(IndexError):
         while len(_idle) > count:
             _idle.pop(0).kill()

@@ -11,7 +11,6 @@ from ..checking.library import SHEET_MARK, Library, Source
 from ..faults import InputError
 from ..results import ClaimResult
 from ..runtime.budget import off_the_clock
-from ..runtime.memory import forget_if_grown
 from ..runtime.pool import Pool
 from .reading import Block, blocks_of, chosen
 from .rules import copy_in, read_rules
@@ -72,5 +71,4 @@ def _check(sheet: Sheet, blocks: Sequence[Block], name: str) -> ClaimResult:
     with off_the_clock():
         from .marking import check_blocks
 
-    forget_if_grown()
     return check_blocks(sheet, blocks, name)

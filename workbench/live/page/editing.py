@@ -129,7 +129,7 @@ class Editing:
         }
 
     def complete(self, fields: Fields) -> object:
-        snapshot = self._service.read(self._folder.path(fields("name", str)), fields("text", str))
+        snapshot = self._service.scan(self._folder.path(fields("name", str)), fields("text", str))
         names = completions(snapshot, self._service.catalogue, fields("line", int), fields("column", int))
         return [{"text": n.text, "kind": n.kind, "detail": n.detail, "edits": n.edits} for n in names]
 
@@ -143,7 +143,10 @@ def _marks(snapshot: Snapshot) -> dict[str, object]:
     return {
         "done": snapshot.is_done,
         "claims": [(view.first, view.last) for view in snapshot.claims],
-        "marks": [(mark.line, mark.kind, mark.words, mark.message) for mark in snapshot.marks.values()],
+        "marks": [
+            (mark.line, mark.kind, mark.words, mark.message, mark.may_be_half_typed)
+            for mark in snapshot.marks.values()
+        ],
         "points": snapshot.points if snapshot.is_done else None,
         "notes": [f"{result.name}: {result.message}" for result in snapshot.unplaced],
     }

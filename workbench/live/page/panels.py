@@ -67,7 +67,7 @@ def at_the_cursor(snapshot: Snapshot, line: int, is_typing: bool) -> Markup:
     claim, result = view.claim or _head_of(snapshot, view), view.result if view.is_final else None
     reread, whole = Rereader(claim, _documents(snapshot)), snapshot.marks[view.first]
     mark = _mark_at(snapshot, view, line)
-    if is_typing and mark.kind == "unread":
+    if is_typing and mark.may_be_half_typed:
         mark, whole = (one._replace(kind="unfinished", words="unfinished") for one in (mark, whole))
     example = mark.state.counterexample if mark.state else None
     own = result.counterexample if result else None

@@ -41,8 +41,8 @@ export const marking = StateField.define({
     const news = transaction.effects.find((effect) => effect.is(setMarks))?.value;
     if (!news) return value;
     // A mark that no edit has touched need not flicker while the server gets round to it.
-    const marks = news.marks.map(([line, kind, words, message]) =>
-      (kind === "waiting" && !news.done && value.marks.get(line)?.isKept ? value.marks.get(line) : { line, kind, words, message }));
+    const marks = news.marks.map(([line, kind, words, message, isHalf]) =>
+      (kind === "waiting" && !news.done && value.marks.get(line)?.isKept ? value.marks.get(line) : { line, kind, words, message, isHalf }));
     return { marks: byLine(marks.filter(({ line }) => line <= transaction.newDoc.lines)), claims: news.claims, typing: value.typing };
   },
 });
@@ -51,8 +51,9 @@ export const marking = StateField.define({
 export function markAt(state, line) {
   const { marks, claims, typing } = state.field(marking);
   const mark = marks.get(line);
-  const isTyped = claims.some(([first, last]) => first <= Math.min(line, typing) && Math.max(line, typing) <= last + 1);
-  return mark?.kind === "unread" && isTyped ? { ...mark, kind: "unfinished", words: "unfinished" } : mark;
+  const typed = claims.find(([first, last]) => first <= Math.min(line, typing) && Math.max(line, typing) <= last + 1);
+  const isHalf = mark?.kind === "unread" || (marks.get(typing)?.isHalf && (line === typing || (line === typed?.[0] && mark?.kind === "not established")));
+  return typed && isHalf ? { ...mark, kind: "unfinished", words: "unfinished" } : mark;
 }
 
 class Sign extends GutterMarker {
@@ -125,6 +126,10 @@ export function nextProblem(view) {
   // A claim's own line counts only if none of its steps is to blame.
   const lines = bad.filter((line) => !claims.some(([first, last]) => line === first && bad.some((n) => first < n && n <= last)));
   const line = lines.find((number) => number > here) ?? lines[0];
-  if (line) view.dispatch({ selection: { anchor: view.state.doc.line(line).to }, scrollIntoView: true });
+  if (!line) return true;
+  // A gap is selected, so that typing fills it.
+  const { from, to, text } = view.state.doc.line(line), gap = text.indexOf("???");
+  const selection = gap < 0 ? { anchor: to } : { anchor: from + gap, head: from + gap + 3 };
+  view.dispatch({ selection, effects: EditorView.scrollIntoView(from, { yMargin: 80 }) });
   return true;
 }
