@@ -93,15 +93,14 @@ def test_a_proof_is_typed_on_a_blank_page(page, server, edit):
     page.get_by_label("New file").fill("blank")
     page.keyboard.press("Enter")
     expect(page.locator("#side")).to_contain_text("Write a claim")
-    page.evaluate(RECORD)
     page.keyboard.type(
         "claim decay\nassume 0 < p < 1; m in N\nshow (1 - p)^m <= exp(-p*m)\nproof\n", delay=15
     )
-    page.keyboard.type("have tangent: 1 - p <= exp(-p)\n(1 - p)^m\n  <= exp(-p)^m  by tangent\n", delay=15)
+    page.keyboard.type("have tangent: 1 - p <= exp(-p)\n", delay=15)
     expect(page.locator("#side h2 .badge")).to_have_text("unfinished")
     expect(page.locator("#facts")).to_contain_text("tangent")
-    expect(page.locator("#goal math")).to_be_visible()
-    page.keyboard.type("= exp(-p*m)", delay=15)
+    expect(page.locator("#goal math").first).to_be_visible()
+    page.keyboard.type("(1 - p)^m\n  <= exp(-p)^m  by tangent\n= exp(-p*m)", delay=15)
     expect(page.locator("#tally")).to_have_text("1 of 1 claim done")
     assert edit("blank.wb").saved() == DECAY.rstrip()
 

@@ -69,6 +69,7 @@ def at_the_cursor(snapshot: Snapshot, line: int, is_typing: bool) -> Markup:
     mark = _mark_at(snapshot, view, line)
     if is_typing and mark.may_be_half_typed:
         mark, whole = (one._replace(kind="unfinished", words="unfinished") for one in (mark, whole))
+    marks = snapshot.marks | {mark.line: mark}
     example = mark.state.counterexample if mark.state else None
     own = result.counterexample if result else None
     goal, facts = _in_force(view, line)
@@ -87,7 +88,7 @@ def at_the_cursor(snapshot: Snapshot, line: int, is_typing: bool) -> Markup:
             whole=whole,
             mark=mark,
             statement=list(notation.statement(claim)) if claim else [],
-            rows=[(row, snapshot.marks.get(row.line)) for row in _rows(claim)] if is_proof_read else [],
+            rows=[(row, marks.get(row.line)) for row in _rows(claim)] if is_proof_read else [],
             goal=goal and (reread(goal),),
             facts=[_fact(fact, reread) for fact in facts],
             example=shown
