@@ -126,9 +126,9 @@ def _fresh() -> tuple[float, float]:
 
 def _in_the_browser(address: str, chromium: str, mark: str) -> list[float]:
     """Seconds from the last key of an edit to its mark, by the page's own clock."""
-    watch = """([line, kind]) => { window.taken = new Promise((done) => {
+    watch = """([line, kind]) => { window.taken = new Promise((done, fail) => {
         let pressed;
-        setTimeout(() => done(NaN), 120000);
+        setTimeout(() => fail(new Error("the mark did not come")), 120000);
         addEventListener("keydown", (event) => { pressed = event.timeStamp; }, { capture: true, once: true });
         new MutationObserver(() => {
           const sign = document.querySelector(`.signs [data-line="${line}"][data-kind="${kind}"]`);
@@ -138,6 +138,7 @@ def _in_the_browser(address: str, chromium: str, mark: str) -> list[float]:
     seconds = []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.set_viewport_size({"width": 3000, "height": 700})  # so that no line wraps
         page.set_default_timeout(120_000)
         for edit in islice(_edits(mark), len(_STEPS)):
             page.goto(f"{address}#edit/{LECTURE.name}/{edit.line}")
