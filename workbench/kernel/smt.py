@@ -72,7 +72,7 @@ class Translation:
         text = self._texts.get(term)
         if text is None:
             form, arguments = _reading(term, self.theory)
-            texts = [self._text(argument) for argument in arguments]
+            texts = list(map(self._text, arguments))
             text = (
                 form.format(*texts) if isinstance(form, str) else self._unknown(term, form, arguments, texts)
             )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from . import build
 from .axioms.extremes import has_lower_bound, is_attained
@@ -11,8 +12,10 @@ from .build import conj, is_natural, negate
 from .functions import FUNCTIONS
 from .oracles.classes import FormulaClass
 from .sorts import BOOL, OVER_OUTCOMES, KernelError
-from .terms import Lam, Lit, Num, Op, Term, Var, op
+from .terms import App, Lam, Lit, Num, Op, Term, Var, op
 from .theorem import Theorem
+
+_TOTAL = {"and", "or", "not", "implies", "int", "add", "sub", "mul", "neg", "fst", "snd", *build.COMPARISONS}
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def obligations_of(term: Term, context: tuple[Term, ...]) -> list[Obligation]:
 def _walk(
     term: Term, context: tuple[Term, ...], bound: frozenset[Var], seen: set[object]
 ) -> Iterator[Obligation]:
-    if isinstance(term, Var | Num) or (term, context, bound) in seen:
+    if _is_total(term) or (term, context, bound) in seen:
         return
     seen.add((term, context, bound))
     if isinstance(term, Lit) and isinstance(term.data, FormulaClass):
@@ -80,6 +83,14 @@ def _walk(
             yield from _walk(part, (*context, *guards), bound | opened, inside)
     if isinstance(term, Op) and (condition := _domain(term)) is not None:
         yield Obligation(term, Statement(context, condition), bound)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_total(term: Term) -> bool:
+    """Whether it is made of variables and numerals by operations that are defined everywhere."""
+    if isinstance(term, App) or (isinstance(term, Op) and term.name in _TOTAL and _domain(term) is None):
+        return all(map(_is_total, term.children))
+    return isinstance(term, Var | Num)
 
 
 def _recursion(term: Term) -> tuple[Term, ...] | None:

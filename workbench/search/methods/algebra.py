@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace as changed
 from functools import partial
 
+from ...kernel.axioms.sums import range_size
+from ...kernel.build import as_range
 from ...kernel.smt import conclude
 from ...kernel.sorts import BOOL
 from ...kernel.terms import Term, subterms
@@ -111,7 +113,9 @@ def _term_by_term(goal: Term, facts: Facts, search: Search) -> Theorem | None:
         return None if is_hopeless else search.deeper.prove(part, known)
 
     for sums in compared(goal, without_aggregates(facts, goal), prove):
-        plain = ground(with_facts(facts, sums), facts)
+        counts = uses(["card"], *(total.formula for total in sums))
+        sizes = (range_size(*ends) for count in counts if (ends := as_range(count.args[0])))
+        plain = ground(with_facts(facts, (*sums, *sizes)), facts)
         theorem = conclude(goal, plain)
         if (theorem := prove_counting(goal, plain, "quick")[0] if theorem is None else theorem) is not None:
             return theorem

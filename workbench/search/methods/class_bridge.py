@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from ...kernel.build import conj, ge, negate
 from ...kernel.smt import conclude
 from ...kernel.terms import Lit, Term, subterms
@@ -13,7 +15,12 @@ from .method import Search
 
 
 def mentions_class(*formulas: Term) -> bool:
-    return any(isinstance(part, Lit) for part in subterms(*formulas))
+    return any(map(_has_class, formulas))
+
+
+@lru_cache(maxsize=4096)
+def _has_class(formula: Term) -> bool:
+    return any(isinstance(part, Lit) for part in subterms(formula))
 
 
 def by_class_facts(goal: Term, facts: Facts, search: Search) -> Theorem | Facts | None:

@@ -21,7 +21,7 @@ from ..foundation.tails import hoeffding_for_sums
 from ..means.monomials import of_one_draw
 from ..means.normal_forms import normalised
 from ..means.ranges import ends, stated_differences
-from ..means.stated import inside
+from ..means.stated import inside, side
 from ..means.totals import tidied
 from ..shapes import is_comparison, is_op, uses
 from ..sums.expanding import multiplied_out
@@ -126,7 +126,9 @@ def _of_sums(
     low, high = ends(part, frozenset([here.x]), here.facts)
     if low is None or high is None:
         return
-    limits = [lam(place.x, constant + op(name, weight * low, weight * high)) for name in ("min", "max")]
+    limits = [
+        lam(place.x, simplified("add", constant, end)) for end in _scaled(weight, low, high, place.facts)
+    ]
     centre = op("sum", places, lam(place.x, op("mean", sources(place.x), single[1])))
     deviation, own = (
         _deviation(level, centre, facts),
@@ -134,6 +136,17 @@ def _of_sums(
     )
     for total in dict.fromkeys(_totals(own, deviation, goal, facts)):
         yield for_draws(hoeffding_for_sums, law, lam(place.x, single[1]), *limits, deviation, total)
+
+
+def _scaled(weight: Term, low: Term, high: Term, facts: Facts) -> list[Term]:
+    """The ends of a range after multiplication. Algebra is far quicker if it is told which is which."""
+    values = [simplified("mul", weight, end) for end in (low, high)]
+    if side(le(low, high), facts) is not None:
+        if side(le(0, weight), facts) is not None:
+            return values
+        if side(le(weight, 0), facts) is not None:
+            return values[::-1]
+    return [op(name, weight * low, weight * high) for name in ("min", "max")]
 
 
 def _of_differences(

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace as changed
+from functools import lru_cache
 from itertools import islice, product
 from typing import Literal
 
@@ -46,18 +47,18 @@ _MOST_PAIRS, _DEEPEST = 4, 9
 
 def is_beyond_the_sample(*formulas: Term) -> bool:
     """Whether they speak of more than the 0/1 loss, the sample and a fresh example."""
-    for part in subterms(*formulas):
-        if is_op(part, "prob", "mean", "carrier", "integrable"):
-            law = part.args[0]
-            source = law.args[0] if is_op(law, "iid") else law
-            is_of_examples = source.type.args[0].name == "Pair" and source.type.args[0].args[1] == BOOL
-            if not is_of_examples or (is_op(law, "iid") and any(one.loose for one in _inner_means(part))):
-                return True
-    return any(
-        v.name == LOSS.name and v.type.name == "Fun" and v.type == LOSS.type
-        for one in formulas
-        for v in one.free
-    )
+    return any(map(_is_beyond, formulas))
+
+
+@lru_cache(maxsize=4096)
+def _is_beyond(formula: Term) -> bool:
+    for part in uses(("prob", "mean", "carrier", "integrable"), formula, under_binders=True):
+        law = part.args[0]
+        source = law.args[0] if is_op(law, "iid") else law
+        is_of_examples = source.type.args[0].name == "Pair" and source.type.args[0].args[1] == BOOL
+        if not is_of_examples or (is_op(law, "iid") and any(one.loose for one in _inner_means(part))):
+            return True
+    return LOSS in formula.free
 
 
 def _inner_means(mean: Op) -> list[Op]:

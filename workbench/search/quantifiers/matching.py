@@ -23,7 +23,7 @@ def match(pattern: Term, term: Term, unknowns: Collection[Var], found: Assignmen
     """Ways to extend `found` so that the pattern equals the term, up to order and simple arithmetic."""
     if pattern.type != term.type:
         return
-    if pattern.free.isdisjoint(unknowns) and pattern == term:
+    if pattern == term and pattern.free.isdisjoint(unknowns):
         yield found
     elif isinstance(pattern, Var) and pattern in unknowns:
         if not term.loose and found.get(pattern, term) == term:
@@ -48,6 +48,8 @@ def match(pattern: Term, term: Term, unknowns: Collection[Var], found: Assignmen
 
 def _abstraction(pattern: Term, term: Term, unknowns: Collection[Var]) -> tuple[Var, Term] | None:
     """For an unknown function at bound variables, as `a[i]` in a sum: the term as a function of them."""
+    if not pattern.loose:
+        return None
     head, arguments = spine(pattern)
     bound = [argument for argument in arguments if isinstance(argument, Bound)]
     if not isinstance(head, Var) or head not in unknowns or not bound or len(set(bound)) < len(arguments):

@@ -191,7 +191,8 @@ class Simplifier:
 
     def _members(self, leaf: Term) -> Iterator[App]:
         defined = {_defined_by(step) for step in self._steps}
-        return (p for p in subterms(leaf) if isinstance(p, App) and p.function in defined and not p.loose)
+        parts = subterms(leaf) if defined else ()
+        return (p for p in parts if isinstance(p, App) and p.function in defined and not p.loose)
 
     def _unrolled(self, leaf: Term, member: App) -> Theorem | None:
         """By the equation for a first member, or by the step."""
