@@ -6,6 +6,7 @@ from math import comb, prod
 
 import pytest
 
+from workbench.kernel.axioms.logic import calculation
 from workbench.kernel.build import (
     FALSE,
     conj,
@@ -14,6 +15,7 @@ from workbench.kernel.build import (
     for_all_in,
     forall,
     ge,
+    gt,
     indicator,
     integer_range,
     le,
@@ -21,7 +23,7 @@ from workbench.kernel.build import (
     replaced,
 )
 from workbench.kernel.evaluate import decide
-from workbench.kernel.sorts import REAL, set_type
+from workbench.kernel.sorts import REAL, KernelError, set_type
 from workbench.kernel.statement import Statement, obligations
 from workbench.kernel.terms import Num, Var, lam, op
 from workbench.kernel.verdict import holds_at, refute_at
@@ -143,3 +145,11 @@ def test_an_infimum_is_defined_on_a_finite_set_with_a_member(members, is_defined
     statement = Statement((), conj(FALSE, le(op("inf", A, lam(u, u)), 0)))
     (duty,) = obligations(Statement((), statement.conclusion.args[1]))
     assert holds_at(duty, refute_at(statement, {A: listed_set(REAL, members)})) is is_defined
+
+
+def test_one_fair_coin_beats_another_a_quarter_of_the_time():
+    beats = op("prob", op("iid", op("coin", Fraction(1, 2), 1, 0), 2), lam(Z, gt(Z(1), Z(2))))
+    assert calculation(eq(beats, Fraction(1, 4))).formula == eq(beats, Fraction(1, 4))
+    for wrong in (Fraction(1, 2), 0):
+        with pytest.raises(KernelError):
+            calculation(eq(beats, wrong))

@@ -4,11 +4,12 @@ from contextvars import Context
 from random import Random
 from threading import Event
 
+from workbench.kernel import smt
 from workbench.kernel.build import conj, disj, eq, gt, le, negate
 from workbench.kernel.smt import Translation, Workspace, conclude, current_workspace
 from workbench.kernel.sorts import BOOL
 from workbench.kernel.terms import Var
-from workbench.kernel.theorem import Theorem
+from workbench.kernel.theorem import Theorem, assume, cite
 from workbench.runtime.budget import spend, time_limit, within
 from workbench.search import solver
 from workbench.search.caching import lemma, per_job
@@ -73,3 +74,24 @@ def test_the_precheck_reads_a_model_after_a_question_that_met_its_limit():
 def test_the_limit_of_the_precheck_does_not_bind_the_kernel():
     conclude_after_precheck(le(x, x + 1), [], effort=1)
     assert conclude(le(x, x + 1), []) is not None
+
+
+def test_a_question_leaves_nothing_behind_for_the_next():
+    y, workspace = Var("y"), Workspace()
+
+    def follows(goal, *premises):
+        return isinstance(smt.attempt(goal, list(map(assume, premises)), workspace=workspace), Theorem)
+
+    assert follows(gt(x, 0), gt(x, 1))
+    assert not follows(gt(x, 0))
+    assert not follows(gt(x, 0), gt(y, 1))
+    assert not follows(Var("p", BOOL))  # the name that x had, at another sort
+    assert follows(gt(y, 0), gt(y, 1))
+
+
+def test_a_remembered_answer_rests_on_the_premises_of_the_new_question():
+    y = Var("y")
+    assert conclude(gt(x, 0), [assume(gt(x, 1))]).hypotheses == {gt(x, 1)}
+    again = conclude(gt(y, 0), [cite("a book", gt(y, 1), ())])
+    assert (again.formula, again.hypotheses) == (gt(y, 0), set())
+    assert {name for name, _ in again.cites} == {"a book"}
