@@ -118,11 +118,7 @@ def is_falsified(goal: Term, facts: tuple[Term, ...]) -> bool:
 def _fails_at(point: Point, goal: Term, facts: tuple[Term, ...]) -> bool:
     if (truth := estimate(goal, point)) is None:
         truth = estimate(goal := _made_total(goal), point)
-    if truth is not False:
-        return False
-    # No enclosure shows that two irrational sides are equal. Such a fact has held in floating point.
-    exact = exactly_at(point)
-    return exact.number(goal) is False and all(exact.number(fact) is not False for fact in facts)
+    return truth is False and exactly_at(point).breaks(goal, facts)
 
 
 @lru_cache(maxsize=1 << 12)
