@@ -242,7 +242,9 @@ def test_a_change_in_a_used_file_is_noticed(edit, server):
     editor.marked(3, "holds")
     lemma.write_text(HALF.replace("x/2", "2*x"))
     editor.shows("#tally", "0 of 1")
-    editor.marked(7, "not established")
+    editor.marked(7, "waiting")
+    editor.go(7)
+    editor.shows("#side .finding", "It waits for a proof of half.")
 
 
 def test_a_reload_loses_nothing(edit):
