@@ -21,7 +21,7 @@ from ..language.model.sequences import FACTORIAL, as_series, as_series_over
 from ..language.model.strictness import as_written, without_marks
 from ..language.printing.plain_text import to_text
 from ..results import Counterexample
-from ..runtime.budget import OutOfTime, seconds_left, time_limit
+from ..runtime.budget import OutOfTime, check_time, seconds_left, time_limit
 from ..search.counterexamples.proposals import Effort
 from ..search.facts import assuming, introduce, with_facts
 from ..search.means.normal_forms import is_random
@@ -155,7 +155,11 @@ def _defined(
             _require_no_counterexample(duty, place, "quick")
         for quick in (True, False) if thorough else (True,):
             lemmas = standard.facts(*duty.statement.parts) if standard and not quick else []
-            if (theorem := solve(condition, facts, (), lemmas, quick)) is not None:
+            is_plain = quick and not meaning.invariants and is_numeric(condition)
+            theorem = (
+                _by_arithmetic(duty.statement) if is_plain else solve(condition, facts, (), lemmas, quick)
+            )
+            if theorem is not None:
                 return theorem
             if quick and (kept := _invariants(claim, duty.statement, meaning)):
                 facts = with_facts(facts, kept)
@@ -168,6 +172,14 @@ def _defined(
         if thorough and not condition.free and decide(condition, World()) is False:
             raise InputError(_undefined(duty), place)
     return None
+
+
+# The proofs of one exercise, and the edits of one proof, have the same parts again and again.
+@lru_cache(maxsize=1024)
+def _by_arithmetic(duty: Statement) -> Theorem | None:
+    theorem = solve(duty.conclusion, assuming((), *duty.assumptions), quick=True)
+    check_time()  # a search that the time limit has cut short settles nothing
+    return theorem
 
 
 def _require_a_reason(duty: Obligation, place: Place) -> None:

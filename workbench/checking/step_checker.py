@@ -30,7 +30,7 @@ from ..search.methods.calculus_steps import MOVES
 from ..search.methods.class_bridge import mentions_class
 from ..search.methods.lemmas import Lemma
 from ..search.methods.means import RULES_OF_MEANS
-from ..search.methods.method import uses_rule
+from ..search.methods.method import WITHOUT_FITS, uses_rule
 from ..search.methods.written_out import written_out
 from ..search.probability.background import background
 from ..search.quantifiers.closing import close
@@ -42,6 +42,8 @@ from .outline import for_every_outcome, open_sample
 from .standard import Standard, on_classes, summed_over
 
 _FITTING_WORK = 60
+# Each of these soon gives up on a step that it does not fit.
+_QUICK_RULES = ("independence", "hoeffding", "union_bound", "inclusion")
 
 
 @dataclass
@@ -323,14 +325,22 @@ def _answer(question: _Question, doubts_first: bool) -> tuple[Theorem | Countere
     def search(quick: bool) -> Theorem | None:
         return solve(goal, facts, premises.rules, lemmas, quick, memory, question.moves, premises.fits)
 
+    def holds_by(rule: str) -> bool:
+        theorem = within(
+            _FITTING_WORK, lambda: solve(goal, facts, (*premises.rules, rule), quick=True), memory
+        )
+        return theorem is not None and not theorem.cites
+
     if (found := find_counterexample(statement, "quick") if doubts_first else None) is not None:
-        if premises.rules or lemmas:  # the message tells what they do give
+        if lemmas or not WITHOUT_FITS.issuperset(premises.rules):  # the message tells what they do give
             within(_FITTING_WORK, lambda: search(True))
         return found, premises
     for quick in (True, False):
         theorem = search(quick)
         if theorem is not None:
             return theorem, premises
+        if doubts_first and not quick and any(holds_by(r) for r in _QUICK_RULES if r not in premises.rules):
+            break  # it only lacks a rule, so the long search for a counterexample would be in vain
         if not (quick and doubts_first):
             found = find_counterexample(statement, "quick" if quick else "full")
         if found is not None:

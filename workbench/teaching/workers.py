@@ -12,6 +12,7 @@ from ..runtime.pool import Pool
 from .marks import Work
 from .sheets import Sheet
 
+MARKER = f"{__package__}.marking"  # what a worker loads first
 MORE_TIME = 6  # times the limit, for a second try
 
 

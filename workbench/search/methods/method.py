@@ -43,6 +43,9 @@ class Fit(NamedTuple):
     conditions: Term = TRUE  # those that were not looked at
 
 
+WITHOUT_FITS = frozenset(("inclusion", "complement", "independence"))  # rules that never report a `Fit`
+
+
 class Methods(NamedTuple):
     step: tuple[Method, ...]
     part: tuple[Method, ...]
