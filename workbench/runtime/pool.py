@@ -57,6 +57,13 @@ def valid_limit(seconds: float) -> float:
     return min(seconds, _MAX_SECONDS)
 
 
+def pickled(value: object) -> bytes:
+    try:
+        return pickle.dumps(value)
+    except RecursionError:
+        raise InputError("the formula is too long or nests too deeply") from None
+
+
 @dataclass(frozen=True)
 class Ending:
     """Without a `fault`, `value` is the job's result. With one, it is the last progress, or None."""
@@ -134,10 +141,7 @@ class Pool(Generic[_Key]):
         self, key: _Key, function: Callable[..., object], arguments: tuple[Any, ...], seconds: float
     ) -> None:
         seconds = valid_limit(seconds)
-        try:
-            data = pickle.dumps((function, arguments, seconds, backstop(seconds), os.getcwd()))
-        except RecursionError:
-            raise InputError("the formula is too long or nests too deeply") from None
+        data = pickled((function, arguments, seconds, backstop(seconds), os.getcwd()))
         self._start(_Job(key, seconds, data, function.__module__))
 
     def _start(self, job: _Job[_Key]) -> None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import io
+from functools import lru_cache
 
 from rich.console import Console
 
 from ..report.claims_text import write_counterexample
-from ..report.text import harmless, write_line
-from ..results import BadLine, Mark
+from ..report.text import harmless
+from ..results import BadLine, Counterexample, Mark
 from .marks import Graded, plain_number
 
 _WIDTH = 100
@@ -29,19 +30,28 @@ def feedback_text(graded: Graded) -> str:
 def reasons(mark: Mark, graded: Graded) -> str:
     if mark.status == "correct":
         return ""
-    out = io.StringIO()
-    console = Console(file=out, width=_WIDTH, color_system=None, force_terminal=False, force_jupyter=False)
     lines = bad_lines(mark)
-    if not any(bad.message in mark.message for bad in lines):
-        write_line(console, f"  {mark.message}")
+    parts = [] if any(bad.message in mark.message for bad in lines) else [_line(mark.message)]
     for bad in lines:
         is_plain = not bad.file or graded.files in ((), (bad.file,))
-        write_line(console, f"  {'' if is_plain else f'{bad.file}, '}line {bad.line}: {bad.step}")
-        # The mark's own message may say more of its first bad line.
-        write_line(
-            console, f"  {mark.message if bad is lines[0] and bad.message in mark.message else bad.message}"
+        parts += (
+            _line(f"{'' if is_plain else f'{bad.file}, '}line {bad.line}: {bad.step}"),
+            # The mark's own message may say more of its first bad line.
+            _line(mark.message if bad is lines[0] and bad.message in mark.message else bad.message),
+            _shown(bad.counterexample),
         )
-        write_counterexample(console, "counterexample", bad.counterexample)
+    return "".join(parts)
+
+
+def _line(text: str) -> str:
+    return f"  {harmless(text)}\n"
+
+
+@lru_cache(maxsize=500)  # many make the same mistake
+def _shown(example: Counterexample | None) -> str:
+    out = io.StringIO()
+    console = Console(file=out, width=_WIDTH, color_system=None, force_terminal=False, force_jupyter=False)
+    write_counterexample(console, "counterexample", example)
     return out.getvalue()
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import pickle
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..results import Mark
 from ..runtime.budget import off_the_clock
-from ..runtime.pool import Pool
+from ..runtime.pool import Pool, pickled
 from .marks import Work
 from .sheets import Sheet
 
@@ -31,6 +33,7 @@ def mark_works(
     # A worker remembers the steps that it has checked, so each keeps to one exercise for as long as it can.
     idle = [""] * jobs
     running: list[str] = []
+    packed = pickled(sheet)  # once, and a worker opens it once
     with Pool[_Job]() as pool:
         while running or any(waiting.values()):
             if idle and any(waiting.values()):
@@ -39,7 +42,7 @@ def mark_works(
                         waiting, key=lambda other: len(waiting[other]) / (1 + 2 * running.count(other))
                     )
                 job = waiting[name].popleft()
-                pool.submit(job, _mark, (sheet, works[job.student], name), job.seconds)
+                pool.submit(job, _mark, (packed, works[job.student], name), job.seconds)
                 running.append(name)
                 continue
             job, ending = pool.wait()
@@ -59,9 +62,13 @@ def undecided(sheet: Sheet, name: str, fault: Exception | None) -> Mark:
     return Mark(name, "undecided", str(fault), points=None, worth=sheet.worth(name))
 
 
-def _mark(sheet: Sheet, work: Work, name: str) -> Mark:
+_opened = lru_cache(maxsize=1)(pickle.loads)
+
+
+def _mark(packed: bytes, work: Work, name: str) -> Mark:
     """The searches are loaded by the worker, and not by the process that asks."""
     with off_the_clock():
         from .marking import mark_work
 
+        sheet = _opened(packed)
     return mark_work(sheet, work, name)
