@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from workbench.checking import step_checker
 from workbench.faults import InputError
 from workbench.teaching import marking, workers
 from workbench.teaching.api import exercise, grade
@@ -166,6 +167,30 @@ def test_a_submission_that_hangs_is_tried_again_and_affects_only_itself(sheet, m
     assert (hung.status, hung.points, other.status) == ("undecided", None, "correct")
     assert "time limit" in hung.message
     assert tries == [(0, 60), (1, 60), (0, 60 * workers.MORE_TIME)]
+
+
+@pytest.mark.parametrize(
+    ("steps", "bad_steps", "is_searched"),
+    [
+        (["Pr[Rhat(h) = 0] <= (1 - R(h))^m"], 1, False),
+        # The rule would give it only from the false step, so it may be false itself.
+        (["have t: (1 - R(h))^m <= 1/2", "Pr[Rhat(h) = 0] <= 1/2 + 1/(m + 1)*40 by t"], 2, True),
+    ],
+)
+def test_a_step_that_only_lacks_a_rule_is_spared_the_long_search(
+    write, monkeypatch, steps, bad_steps, is_searched
+):
+    head = "claim miss\n  given finite H\n  assume h in H\n  show Pr[Rhat(h) = 0] <= 2\n"
+    write("sheet.wb", exercise(write("source.wb", head + proof("Pr[Rhat(h) = 0] <= 1", "  <= 2"))).sheet)
+    rules, find, efforts = (
+        read_sheet(*open_source(Path("sheet.wb")), 60),
+        step_checker.find_counterexample,
+        [],
+    )
+    monkeypatch.setattr(step_checker, "find_counterexample", lambda *a: efforts.append(a[1]) or find(*a))
+    work = (Attachment("a.wb", (head + proof(*steps, "Pr[Rhat(h) = 0] <= 2")).encode()),)
+    mark = marking.mark_work(rules, work, "miss")
+    assert (mark.status, len(mark.bad_lines), "full" in efforts) == ("wrong", bad_steps, is_searched)
 
 
 def test_more_time_settles_an_undecided_mark(sheet, monkeypatch):
