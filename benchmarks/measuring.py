@@ -23,12 +23,14 @@ def unpack_baseline(folder: Path) -> Path:
     return folder
 
 
-def run_command(tree: Path, *arguments: str) -> tuple[bytes, float]:
+def run_command(tree: Path, *arguments: str, status: int = 0) -> tuple[bytes, float]:
     """The output of the workbench in this tree, and its time by the clock. Bytecode is cached."""
     environment = os.environ | {"PYTHONPATH": str(tree), "PYTHONDONTWRITEBYTECODE": ""}
     start = perf_counter()
     command = [sys.executable, "-m", "workbench", *arguments]
-    done = subprocess.run(command, check=True, capture_output=True, cwd=tree, env=environment)
+    done = subprocess.run(command, check=False, capture_output=True, cwd=tree, env=environment)
+    if done.returncode != status:
+        raise SystemExit(f"`workbench {arguments[0]}` ended with status {done.returncode}")
     return done.stdout, perf_counter() - start
 
 

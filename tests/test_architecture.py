@@ -23,7 +23,7 @@ LAYERS = {
         checking
         classes derivation certificates
         exchange report
-        teaching audit
+        teaching auditing
         live
         api
         cli

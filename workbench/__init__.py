@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .api import check, derive, growth, prove, shatter, vcdim
+    from .auditing.api import audit
     from .exchange.to_sympy import to_sympy
     from .faults import InputError
     from .simulation.api import simulate
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "InputError",
+    "audit",
     "check",
     "derive",
     "exercise",
@@ -30,6 +32,7 @@ __all__ = [
 # Each name is imported when it is first used, which keeps start-up short.
 _HOMES = {
     "InputError": ".faults",
+    "audit": ".auditing.api",
     "check": ".api",
     "derive": ".api",
     "exercise": ".teaching.api",

@@ -126,6 +126,16 @@ def children(pid):
 
 
 @asynchronous
+async def test_a_slip_in_notes_is_a_warning_and_a_hover_shows_each_reading(editor):
+    uri, found = await editor.open(
+        "\\[ 2x = x + x \\]\n\\[ (a+b)^2 = a^2 - 2ab + b^2 \\]\n", "a.tex", "latex"
+    )
+    assert lines(found) == [(2, Severity.Warning)]
+    assert "repair: on the right, write + for a -" in found[0].message
+    assert "2*x = x + x" in await editor.hover(uri, "2x")
+
+
+@asynchronous
 async def test_every_bad_step_is_marked_and_a_mended_one_is_not(editor):
     uri, found = await editor.open(TWO_BAD_STEPS)
     assert lines(found) == [(7, Severity.Error), (8, Severity.Error)]

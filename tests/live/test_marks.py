@@ -112,3 +112,12 @@ def test_a_cancelled_check_keeps_its_worker_and_stores_nothing_of_its_own(servic
     *before, last = told(text)
     assert set(last.values()) == {"holds"}
     assert len(before) > 3  # a stored result would have come in one piece
+
+
+def test_the_formulas_of_notes_get_the_marks_of_an_audit(service, tmp_path):
+    text = "$$ 2x=x+x $$\n\n$$ (a+b)^2 = a^2 - 2ab + b^2 $$\n\n$$ 2x = x + x \\le R(h) $$\n\n$$ c:=1 $$\n"
+    snapshots = []
+    service.check(tmp_path / "a.md", f"{text}\n```workbench\nclaim a\n  show 1 < 2\n```\n", snapshots.append)
+    first, *_, last = [{line: mark.kind for line, mark in one.marks.items()} for one in snapshots]
+    assert set(first.values()) == {"waiting"}
+    assert last == {1: "holds", 3: "suspect", 5: "open", 7: "definition", 10: "holds"}

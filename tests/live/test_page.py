@@ -416,3 +416,12 @@ def test_a_stopped_server_loses_nothing(edit, server, page):
     own.page.wait_for_event("requestfinished")
     tab.reload()
     assert Editor(tab, server, "stopped.wb").text == again.saved()
+
+
+def test_a_slip_in_notes_is_marked_and_mended(edit):
+    editor = edit("audited.md", "# Notes\n\n$$ (a+b)^2 = a^2 - 2ab + b^2 $$\n", line=3)
+    editor.marked(3, "suspect")
+    editor.shows("#side", "write + for a -")
+    editor.shows("#tally", "1 suspect line")
+    editor.retype(3, "$$ (a+b)^2 = a^2 + 2ab + b^2 $$")
+    editor.marked(3, "holds")

@@ -259,7 +259,8 @@ def _faulty(path: Path, fault: InputError) -> Source:
 def _empty(path: Path) -> Source:
     advice = (
         "a claim starts with `claim NAME`, and stands in a fenced block tagged `workbench` in Markdown, "
-        "in a `workbench` environment in LaTeX"
+        "in a `workbench` environment in LaTeX. "
+        "To check the formulas of notes as they are, run `workbench audit`"
     )
     return _faulty(path, InputError(f"there are no claims in {path}: {advice}"))
 

@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperCommand
 
 from .. import __version__
-from . import axioms, check, derive, live, recheck, report, shatter, simulate, teaching
+from . import audit, axioms, check, derive, live, recheck, report, shatter, simulate, teaching
 from .common import say
 
 
@@ -61,6 +61,7 @@ for command in (
     report.report,
     teaching.exercise,
     teaching.grade,
+    audit.audit,
     live.edit,
     live.lsp,
 ):

@@ -9,10 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
+from ..auditing.api import DEFAULT_TIMEOUT, findings
+from ..auditing.findings import Finding
+from ..auditing.links import Link, links_of
+from ..auditing.notes import read_notes
 from ..checking import jobs
 from ..checking.api import CHECKER
 from ..checking.library import Entry, Library, Readings, Source
 from ..checking.runner import Run
+from ..faults import InputError
+from ..language.documents.drafts import EXTRACTORS
 from ..results import ClaimResult
 from ..runtime.pool import Pool, WorkerFailed, default_jobs
 from ..runtime.processes import renew, warm_up
@@ -64,7 +70,8 @@ class Service:
         """`tell` hears of each change. Once `cancel` is set, this raises `CancelledError`."""
         renew(default_jobs() + 1, CHECKER)
         snapshot = self.read(path, text)
-        tell(snapshot)
+        links = _links(snapshot)
+        tell(snapshot := replace(snapshot, links=tuple((link.line, None) for link in links)))
         rows = {view.entry: row for row, view in enumerate(snapshot.claims)}
 
         def note(entry: Entry, result: ClaimResult, is_final: bool) -> None:
@@ -76,6 +83,16 @@ class Service:
                 tell(snapshot)
 
         edited = snapshot.claim_at(edited_line) if edited_line else None
+
+        def note_link(row: int, finding: Finding) -> None:
+            nonlocal snapshot
+            known = snapshot.links
+            tell(
+                snapshot := replace(
+                    snapshot, links=(*known[:row], (finding.line, finding), *known[row + 1 :])
+                )
+            )
+
         if snapshot.source.is_sheet:
             from ..teaching.own_sheet import marked_results
 
@@ -90,6 +107,19 @@ class Service:
             run.on_result, run.check = note, jobs.check_steps_first
             for _ in run.outcomes():
                 pass
+        findings(links, DEFAULT_TIMEOUT, default_jobs(), cancel=cancel, tell=note_link)
         snapshot = snapshot.finished()
         tell(snapshot)
         return snapshot
+
+
+def _links(snapshot: Snapshot) -> list[Link]:
+    """Of the formulas in the prose of this file, by line. If it is refused, `read` has told why."""
+    path = snapshot.source.path
+    if snapshot.source.is_sheet or path.suffix.lower() not in EXTRACTORS or path.suffix.lower() == ".ipynb":
+        return []
+    try:
+        links = links_of(read_notes(path, snapshot.text).formulas)
+    except InputError:
+        return []
+    return sorted((link for link in links if link.file == str(path)), key=lambda link: link.line)

@@ -7,9 +7,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import groupby, takewhile
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
+from ..auditing.findings import Finding
 from ..checking.library import Entry, Source
 from ..checking.outline import stated
 from ..language.documents.drafts import STRAY
@@ -19,7 +21,10 @@ from ..language.syntax.names import FILE_WORDS
 from ..results import ClaimResult, StepState
 
 # `unread` is a line that cannot be read or is undefined, and `unfinished` a proof that stops short.
-Kind = Literal["holds", "false", "not established", "waiting", "cited", "unread", "unfinished", "unknown"]
+Kind = Literal[
+    "holds", "false", "not established", "waiting", "cited", "unread", "unfinished", "unknown",
+    "suspect", "open", "definition",  # only of an audit
+]  # fmt: skip
 _OF_STEPS: dict[str, Kind] = {
     "holds": "holds",
     "opens": "holds",
@@ -45,6 +50,7 @@ _OF_STATUSES: dict[str, Kind] = {
 _UNPROVED = re.compile(r"^(\S+) is not established: its verdict is")
 _NO_STEPS = re.compile(r"this \S+ has no steps;")
 _WORST_FIRST: tuple[Kind, ...] = ("unread", "false", "not established", "waiting", "cited", "holds")
+_WORST_STATUS_FIRST = ("suspect", "unread", "open", "holds", "definition")
 
 
 class LineMark(NamedTuple):
@@ -94,7 +100,13 @@ class Snapshot:
     source: Source
     claims: tuple[ClaimView, ...]
     unplaced: tuple[ClaimResult, ...] = ()  # on a sheet: exercises that the text lacks, and its own faults
+    links: tuple[
+        tuple[int, Finding | None], ...
+    ] = ()  # of the audit, each after its line; None while it waits
     is_done: bool = False
+
+    def findings_at(self, line: int) -> list[Finding]:
+        return [finding for own, finding in self.links if own == line and finding]
 
     def claim_at(self, line: int) -> ClaimView | None:
         """The line below a claim belongs to it, since that is where its next step is typed."""
@@ -114,13 +126,17 @@ class Snapshot:
 
     @cached_property
     def marks(self) -> dict[int, LineMark]:
-        """By line: for each claim on its first line, and for each step."""
+        """By line: for each claim on its first line, for each step, and for the audited formulas."""
         failed = {
             view.entry.claim.name
             for view in self.claims
             if view.result and view.is_final and view.result.verdict not in ("proved", "conditional")
         }
-        return {mark.line: mark for view in self.claims for mark in _marks(view, failed)}
+        audited = (
+            _of_links(line, [one for _, one in own]) for line, own in groupby(self.links, itemgetter(0))
+        )
+        stepped = (mark for view in self.claims for mark in _marks(view, failed))
+        return {mark.line: mark for mark in (*audited, *stepped)}
 
     @property
     def points(self) -> tuple[float, float] | None:
@@ -147,6 +163,16 @@ def claim_views(source: Source, entries: Sequence[Entry]) -> tuple[ClaimView, ..
                 ClaimView(entry, alone if entry.claim.name == STRAY else rows.get(place.line, alone))
             )
     return tuple(sorted(views, key=lambda view: view.first))
+
+
+def _of_links(line: int, findings: Sequence[Finding | None]) -> LineMark:
+    if not all(findings):
+        return LineMark(line, "waiting", "waiting")
+    worst = min(filter(None, findings), key=lambda one: _WORST_STATUS_FIRST.index(one.status))
+    if worst.status == "holds":
+        return LineMark(line, "holds", "holds as it is read", worst.reading or "")
+    # What the audit cannot read is no fault of the author's.
+    return LineMark(line, "open" if worst.status == "unread" else worst.status, worst.status, worst.reason)
 
 
 def _marks(view: ClaimView, failed: set[str]) -> Iterator[LineMark]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 from lsprotocol.types import DiagnosticSeverity as Severity
 
+from ...auditing.showing import details
 from ...checking.library import SHEET_MARK
 from ...language.documents.extracts import UNCHECKED
 from ...report.text import harmless
@@ -20,12 +21,13 @@ _SEVERITIES: dict[Kind, Severity] = {
     "not established": Severity.Error,
     "unread": Severity.Error,
     "unknown": Severity.Warning,
+    "suspect": Severity.Warning,
 }
 
 
 def diagnostics(buffer: Buffer, snapshot: Snapshot) -> list[types.Diagnostic]:
     found = [item for view in _views(snapshot) for item in _of_claim(buffer, snapshot, view)]
-    found += _of_sheet(buffer, snapshot)
+    found += (*_of_sheet(buffer, snapshot), *_of_audit(buffer, snapshot))
     # A faulty definition is the fault of each claim that uses it.
     unique: dict[tuple[int, str | int | None], types.Diagnostic] = {}
     for item in found:
@@ -92,6 +94,17 @@ def _of_sheet(buffer: Buffer, snapshot: Snapshot) -> Iterator[types.Diagnostic]:
         if not result.as_expected():
             kind: Kind = "unfinished" if result.mark and result.mark.status == "missing" else "unread"
             yield _diagnostic(span, LineMark(line, kind, result.name, result.message))
+
+
+def _of_audit(buffer: Buffer, snapshot: Snapshot) -> Iterator[types.Diagnostic]:
+    for line, link in snapshot.links:
+        if link is not None and link.status == "suspect":
+            row, mark = buffer.rows[line - 1], LineMark(line, "suspect", "suspect", link.reason)
+            span = buffer.range(line, len(row) - len(row.lstrip()), len(row))
+            said = (
+                f"{label}: {text}" for label, text in details(link) if label in ("counterexample", "repair")
+            )
+            yield _diagnostic(span, mark, tuple(said))
 
 
 def _advice(result: ClaimResult | None, line: int) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from io import StringIO
 from lsprotocol import types
 from rich.console import Console
 
+from ...auditing.showing import write_finding
 from ...report.claims_text import write_claim, write_counterexample
 from ...report.text import harmless, write
 from ..names import Name
@@ -32,12 +33,13 @@ def name_text(name: Name) -> str:
 
 
 def state_text(snapshot: Snapshot, line: int) -> str | None:
-    """Of the step that holds this line or ends above it; in the head of a claim, of the claim."""
-    view = snapshot.claim_at(line)
-    if view is None:
-        return None
-    page = StringIO()
+    """Of the step that holds this line or ends above it; in a claim's head, of the claim; or of an audit."""
+    view, page = snapshot.claim_at(line), StringIO()
     console = Console(file=page, width=_WIDTH, color_system=None, markup=False, emoji=False, highlight=False)
+    for link in snapshot.findings_at(line):
+        write_finding(console, link, f"line {line}")
+    if view is None or page.getvalue():
+        return page.getvalue().rstrip() or None
     result = view.result if view.is_final else None
 
     def detail(label: str, text: str) -> None:

@@ -13,6 +13,7 @@ from threading import Lock
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ...auditing.showing import details_html, typeset
 from ...checking.library import SHEET_MARK
 from ...checking.outline import Context, stated
 from ...faults import InputError
@@ -61,9 +62,14 @@ def example_card(name: str, text: str) -> dict[str, str]:
 
 def at_the_cursor(snapshot: Snapshot, line: int, is_typing: bool) -> Markup:
     view = snapshot.claim_at(line)
+    if found := snapshot.findings_at(line):
+        links = [(link, typeset(link.text, link.latex), details_html(link)) for link in found]
+        return Markup(TEMPLATES.get_template("links.html").render(links=links))
     if view is None:
         claims = [(one.entry.claim.name, snapshot.marks[one.first]) for one in snapshot.claims]
-        return Markup(TEMPLATES.get_template("outline.html").render(claims=claims))
+        suspects = [mark for mark in snapshot.marks.values() if mark.kind == "suspect"]
+        outline = TEMPLATES.get_template("outline.html")
+        return Markup(outline.render(claims=claims, is_audited=bool(snapshot.links), suspects=suspects))
     claim, result = view.claim or _head_of(snapshot, view), view.result if view.is_final else None
     reread, whole = Rereader(claim, _documents(snapshot)), snapshot.marks[view.first]
     mark = _mark_at(snapshot, view, line)

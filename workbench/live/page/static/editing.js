@@ -33,7 +33,11 @@ function tally({ done, claims, marks, points }) {
   if (!done) return "Checking …";
   if (points) return `Mark so far: ${points[0]} of ${points[1]}`;
   const good = marks.filter(([line, kind]) => kind === "holds" && claims.some(([first]) => first === line));
-  return claims.length ? `${good.length} of ${claims.length} ${claims.length > 1 ? "claims" : "claim"} done` : "";
+  const suspects = marks.filter(([, kind]) => kind === "suspect").length;
+  return [
+    claims.length && `${good.length} of ${claims.length} ${claims.length > 1 ? "claims" : "claim"} done`,
+    suspects && `${suspects} suspect ${suspects > 1 ? "lines" : "line"}`,
+  ].filter(Boolean).join(", ");
 }
 
 const check = delayed(90, async () => {

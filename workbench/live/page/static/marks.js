@@ -5,7 +5,7 @@ import { element } from "./api.js";
 
 export const setMarks = StateEffect.define();
 export const doubtMarks = StateEffect.define();  // for a change in a file that the text uses
-const QUIET = ["holds", "waiting"];
+const QUIET = ["holds", "waiting", "open", "definition"];
 // A claim depends on what stands above it, and on these wherever they stand. Only a step is sure to be harmless.
 const FAR_REACHING = /^\S|\b(?:claim|class|define|use)\b|[#`~%]|<!--|-->|\\(?:begin|end|[a-z]*(?:command|def|input|include)|let|if|fi|Declare)/m;
 

@@ -1,0 +1,147 @@
+"""What is said of single links. All formulas were written for these tests."""
+
+import pytest
+
+slow = pytest.mark.slow
+
+
+def case(formula, prose="", *more, marks=()):
+    return pytest.param(formula, prose, *more, marks=marks, id=formula[:40])
+
+
+@pytest.mark.parametrize(
+    ("formula", "prose", "reading"),
+    [
+        case(r"1 + x \le e^x", "", "1 + x <= exp(x)"),
+        case(r"\frac12 ab \le \frac14 (a^2 + b^2)", "", "(1/2)*a*b <= (1/4)*(a^2 + b^2)"),
+        case(r"\log_2 8 = 3", "", "log(8)/log(2) = 3"),
+        case(
+            r"\frac{h^2}{8} = \frac{c^2(b-a)^2}{8}", "Put $h = c(b-a)$.", "(c*(b - a))^2/8 = c^2*(b - a)^2/8"
+        ),
+        case(r"2\int f\,dx - \int f\,dx = \int f\,dx", "", "2*q1 - q1 = q1"),
+        case(r"0 \le \|Ax\|_1 + \Pr[B]", "", "0 <= q1 + q2"),
+        case(r"w^\top (u + v) = w^\top u + v^\top w", "", "dot(w, u + v) = dot(w, u) + dot(v, w)"),
+        case(
+            r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{T+1}",
+            "",
+            "sum(t in 1..T: a[t] - a[t + 1]) = a[1] - a[T + 1]",
+        ),
+        case(r"\mathbb{E}[2X + c] = 2\mathbb{E}X + c", "", "E[2*X + c] = 2*E[X] + c"),
+        case(r"\Pr[X \le t] = 1 - \Pr[X > t]", "", "Pr[X <= t] = 1 - Pr[X > t]"),
+        case(
+            r"\int (f + g)^2 dx \le \int 2f^2 + 2g^2 dx",
+            "",
+            "inside what both sides share: (f + g)^2 <= 2*f^2 + 2*g^2",
+        ),
+    ],
+)
+def test_a_link_holds_as_it_is_read(judged, formula, prose, reading):
+    (found,) = judged(formula, prose)
+    assert (found.status, found.reading) == ("holds", reading)
+
+
+@slow
+@pytest.mark.parametrize(
+    ("formula", "prose"),
+    [
+        case(r"\Pr[|Z - \mathbb{E}Z| \ge t] \le \frac{\mathrm{Var}(Z)}{t^2}"),
+        case(r"P(X \ge a) \le e^{-\lambda a}\, \mathbb{E}[e^{\lambda X}]", r"Let $\lambda > 0$."),
+        case(r"\mathbb{E}[(Y + Z)^2 \mid F] = \mathbb{E}[Y^2 + Z^2 \mid F] + 2\mathbb{E}[YZ \mid F]"),
+        case(r"\sup_{h \in H} (f(h) + g(h)) \le \sup_{h \in H} f(h) + \sup_{h \in H} g(h)"),
+        case(r"\sum_{t=0}^T f_t(w_t) = f_0(w_0) + \sum_{t=1}^T f_t(w_t)"),
+        case(r"\sum_{i=1}^n \sigma_i^2 x_i = \sum_{i=1}^n x_i", r"Here $\sigma_i \in \{\pm 1\}$."),
+        case(r"a\,\mathbb{E}[X] + b = b", r"Recall that $\mathbb{E}[X] = 0$."),
+    ],
+)
+def test_probabilities_extremes_and_sequences(judged, formula, prose):
+    assert [found.status for found in judged(formula, prose)] == ["holds"]
+
+
+def test_conditions_come_from_nearby_or_from_a_comment(judged):
+    formula = r"x^2 + x \le 2x"
+    assert judged(formula)[0].status != "holds"
+    for prose in (r"Take $x \in (0, 1)$. Then", "<!-- workbench: assume 0 < x < 1 -->"):
+        (found,) = judged(formula, prose)
+        assert (found.status, found.conditions) == ("holds", ("x > 0", "x < 1"))
+
+
+@pytest.mark.parametrize(
+    ("formula", "prose"),
+    [
+        case(r"2a \le a", r"Take $a > 0$ and $a < 0$. Then"),
+        case(r"2a + 1 \ge 1"),
+        case(r"1 + a \le 1 + b", r"We know $a \le b$. So"),
+        case(r"2ABx = 2BAx", "For matrices $A$ and $B$,"),
+        case(r"2\mathbb{E}[XY] = 2X\,\mathbb{E}[Y]"),
+        case(r"\mathbb{E}[XY] = \mathbb{E}[X]\mathbb{E}[Y]"),
+        case(r"2\mathbb{E}[X \mid Y] = 2\mathbb{E}[X]"),
+        case(r"\mathbb{E}_P[f] - \mathbb{E}_Q[f] = 0"),
+        case(r"f(x + y) = f(x) + f(y)"),
+        case(r"\sum_{x \in S} x \ge 1"),
+        case(r"\min_{x \in A} f(x) \le \max_{x \in B} f(x)"),
+        case(r"\sup_{h} (A + B) = \sup_{h} A + \sup_{h} B"),
+        case(r"\inf_{x} e^{f(x)} > 0"),
+        case(r"\sqrt{-1 - x^2} \le \sqrt{-x^2 - 0.5}"),
+        case(r"\sum_{i=1}^n \sum_{j=1}^n a_i M_{ij} = \sum_{i=1}^n \sum_{j=1}^n a_i M_{ji}"),
+        case(r"\theta(1 - \theta) \le \frac18", r"Let $a < 0 < b$ and $\theta = -\frac{a}{b - a}$. Then"),
+    ],
+)
+def test_no_guess_makes_a_wrong_link_hold(judged, formula, prose):
+    assert judged(formula, prose)[0].status != "holds"
+
+
+@pytest.mark.parametrize(
+    ("formula", "prose", "repair"),
+    [
+        case(r"(a - b)^2 = a^2 + 2ab + b^2", "", "write - for a +"),
+        case(r"1 + x \ge e^x", "", "turn the inequality round"),
+        case(r"\exp(-2n(t/2)^2) = \exp(-nt^2/4)", "", "write 2 for a 4", marks=slow),
+        case(r"\|u - v\|^2 = \|u\|^2 - 2u^\top v + \|v\|^3", "", "write 2 for a 3", marks=slow),
+        case(r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{T-1}", "", "write + for a -", marks=slow),
+    ],
+)
+def test_a_slip_has_a_counterexample_and_a_repair(judged, formula, prose, repair):
+    (found,) = judged(formula, prose)
+    assert found.status == "suspect"
+    assert found.counterexample.values
+    assert repair in found.repair
+
+
+@pytest.mark.parametrize(
+    ("formula", "prose", "words"),
+    [
+        case(r"\frac{3}{7} + \frac{1}{7} = \frac{5}{11}", "", "only numbers"),
+        case(r"A = \log\log(ab) = \log\log a + \log\log b", "", "very same quantities", marks=slow),
+        case(r"S = \sum_{i=1}^n x_j", "", "is never used"),
+        case(r"c \le \sum_{i=1}^n x_i + \max(y_i, 0) \sum_{k=1}^n x_k", "", ""),
+        case(r"c \le (a + b]", "", "brackets do not match"),
+        case(r"g(x, y) \le 2 g(x)", "", "1 and then 2 arguments"),
+    ],
+)
+def test_other_grounds_for_suspicion(judged, formula, prose, words):
+    found = judged(formula, prose)[-1]
+    assert found.status == "suspect"
+    assert words in found.reason
+
+
+@pytest.mark.parametrize(
+    ("formula", "prose", "status"),
+    [
+        case(r"|R(h) - \hat R(h)| \le \sqrt{\frac{\log(2/\delta)}{2n}}", "", "open"),
+        case(r"\frac{1}{3} + \frac{1}{3} = 0.667", "", "open"),
+        case(r"\log 1024 + 1 = 11", "", "open"),
+        case(r"\sqrt{n} + 1 = O(\sqrt{n})", "", "open"),
+        case(r"(1 + x)^n \approx 1 + nx", "", "open"),
+        case(r"(x_1 - x_2)(ax_1 + b) = 0", "", "open"),
+        case(r"(a + b)^2 = a^2 + b^2", "It would be wrong to write", "open"),
+        case(r"\hat R(h) = \frac1n \sum_{i=1}^n \ell(h, z_i)", "", "definition"),
+        case(r"w(t+1) = w(t) + yx", "", "definition"),
+        case(
+            r"|f(x) - f(y)| \le L|x - y|", "We say that $f$ is smooth if, for all $x$ and $y$,", "definition"
+        ),
+        case(r"|f(x) - f(y)| \le L|x - y|", "If $f$ is smooth, then", "open"),
+        case(r"a + \le b", "", "unread"),
+    ],
+)
+def test_no_accusation(judged, formula, prose, status):
+    assert [found.status for found in judged(formula, prose)] == [status]

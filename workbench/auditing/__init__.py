@@ -1,0 +1,1 @@
+"""Auditing notes as they are. All here is guesswork: it only proposes claims to the ordinary checker."""

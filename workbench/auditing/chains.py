@@ -1,0 +1,164 @@
+"""A display cut into its chains, and each chain into links."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from .signs import CLOSERS, JOINING, RELATIONS, STOPS
+from .tokens import ALIGN, BLOCK, GAP, ROW, WORDS, Token
+
+_QUALIFYING = re.compile(
+    r"\b(?:for|if|when(?:ever)?|where|with|since|as|provided|s\.?t\.?|subject|such that)\b"
+    r"|\\forall|\\exists|其中|对|当|若"
+)
+
+
+@dataclass
+class Chain:
+    sides: list[list[Token]] = field(default_factory=lambda: [[]])
+    relations: list[Token] = field(default_factory=list)
+    lead: str = ""  # the words and signs between it and the chain before
+
+    @property
+    def qualifies(self) -> bool:
+        """Whether it says when the others hold, as after `for` or `\\forall`."""
+        return _QUALIFYING.search(self.lead) is not None
+
+
+def nesting(text: str) -> int:
+    return (text in CLOSERS) - (text in CLOSERS.values())
+
+
+def mismatch(side: Sequence[str]) -> str:
+    """A visible bracket that has no partner. `(0, 1]` is an interval, and a bar may stand alone."""
+    opened: list[tuple[str, bool]] = []
+    for text in side:
+        if text in ("(", "[", r"\{", r"\langle"):
+            opened.append((text, False))
+        elif text == "," and opened:
+            opened[-1] = opened[-1][0], True
+        elif text in (")", "]", r"\}", r"\rangle"):
+            if not opened:
+                return f"`{text}` closes nothing"
+            opening, has_comma = opened.pop()
+            if CLOSERS[opening] != text and not (has_comma and opening + text in ("(]", "[)")):
+                return f"`{opening}` is closed by `{text}`"
+        elif text.startswith(BLOCK) and opened[-1:] == [(r"\{", False)]:
+            opened.pop()  # the brace of a list of cases
+    return f"`{opened[-1][0]}` is never closed" if opened else ""
+
+
+def chains_of(tokens: Sequence[Token]) -> list[Chain]:
+    chains, depth = [Chain()], 0
+    rows = list(_rows(tokens))
+    flat = [token for row in rows for token in row]
+    for number, row in enumerate(rows):
+        last = chains[-1].sides[-1]
+        is_link = row[0].text in RELATIONS
+        # A bracket that is never closed must not swallow the rest of the chain.
+        if depth and (is_link and not _closes(flat[sum(map(len, rows[:number])) :], depth)):
+            depth = 0
+        is_joined = row[0].text in JOINING or (last[-1].text in JOINING if last else chains[-1].relations)
+        if not (depth or is_joined or _goes_on(chains[-1], row)):
+            _stop(chains, "")
+        for index, token in enumerate(row):
+            before, after = (
+                (row[index - 1].text if index else ""),
+                "".join(t.text for t in row[index + 1 : index + 2]),
+            )
+            if depth:
+                chains[-1].sides[-1] += [token] * (token.text != GAP)
+            elif token.text in RELATIONS and before not in ("^", "_"):
+                chains[-1].relations.append(token)
+                chains[-1].sides.append([])
+            elif token.text in STOPS or (token.text == GAP and not {before, after} & {*JOINING, "", GAP}):
+                _stop(chains, token.text)
+            elif _is_prose(token, before, after):
+                _stop(chains, token.text.removeprefix(WORDS))
+            elif token.text != GAP:
+                chains[-1].sides[-1].append(token)
+            depth = max(depth + _depth_of(token, before), 0)
+    return _joined([chain for chain in chains if chain.relations or chain.sides[0]])
+
+
+def _depth_of(token: Token, before: str) -> int:
+    if token.text.startswith(BLOCK) and before == r"\{":
+        return -1
+    return 0 if token.text in ("|(", "|)") else nesting(token.text)
+
+
+def _closes(rest: Sequence[Token], depth: int) -> bool:
+    return 0 in accumulate((_depth_of(token, "") for token in rest), initial=depth)
+
+
+def _goes_on(chain: Chain, row: Sequence[Token]) -> bool:
+    """A row with no relation that starts with a bracket is a further factor."""
+    return bool(chain.relations) and row[0].text in CLOSERS and all(t.text not in RELATIONS for t in row)
+
+
+def _stop(chains: list[Chain], lead: str) -> None:
+    last = chains[-1]
+    if last.relations:
+        chains.append(Chain(lead=lead))
+    elif last.sides[0]:
+        # A list, as in `for all x, y > 0`, keeps the words that lead to it.
+        chains.append(Chain(lead=f"{last.lead} {lead}" if lead == "," else lead))
+    else:
+        last.lead += f" {lead}"
+
+
+def _joined(chains: list[Chain]) -> list[Chain]:
+    """A chain goes on after a remark or a comma, where what follows starts with a relation."""
+    whole: list[Chain] = []
+    for chain in chains:
+        earlier = next((one for one in reversed(whole) if not one.qualifies), None)
+        if not chain.sides[0] and earlier is not None:
+            earlier.sides += chain.sides[1:]
+            earlier.relations += chain.relations
+        else:
+            whole.append(chain)
+    return whole
+
+
+def _is_prose(token: Token, before: str, after: str) -> bool:
+    if not token.text.startswith(WORDS):
+        return len(token.text) == 1 and token.text >= "\u2e80"  # Chinese, Japanese and Korean need no `\text`
+    words = token.text.removeprefix(WORDS)
+    is_operand = (before in JOINING or after in (*JOINING, "(", "[", "_", "^")) and "(" not in words
+    is_name = re.fullmatch(r"[\w\\-]+", words) and words.isascii() and words not in ("and", "or", "otherwise")
+    return bool(_QUALIFYING.search(words)) or not (is_name or is_operand) or words.strip() in ("and", "or")
+
+
+def _rows(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """Without alignment marks, and without the reason that a row may give at its end."""
+    rows: list[list[Token]] = [[]]
+    braces = 0
+    for token in tokens:
+        braces += (token.text == "{") - (token.text == "}")
+        if token.text == ROW and braces <= 0:
+            rows.append([])
+        else:
+            rows[-1].append(token)
+    for row in rows:
+        kept: list[Token] = []
+        for index, token in enumerate(row):
+            following = [other.text for other in row[index + 1 : index + 3] if other.text not in (GAP, ALIGN)]
+            is_set_off = token.text in (GAP, ALIGN) and kept and kept[-1].text not in JOINING
+            is_remark = token.text.startswith(WORDS) and re.match(r"\s*[(\[]", token.text.removeprefix(WORDS))
+            has_link = any(other.text in RELATIONS for other in kept)
+            is_aside = following[:1] in (["("], ["["]) and (
+                token.text == ALIGN or any(f.startswith((WORDS, "\\because")) for f in following)
+            )
+            if kept and (is_remark or (is_set_off and has_link and is_aside)):
+                break
+            if token.text != ALIGN:
+                kept.append(token)
+            elif has_link and is_set_off:
+                kept.append(token._replace(text=GAP))
+        while kept and kept[0].text == GAP:
+            del kept[0]
+        if kept:
+            yield kept

@@ -1,0 +1,198 @@
+"""The plain conditions under which a reading may hold."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from .links import Link, Texts
+from .parsing import Parser, Unread
+from .quantities import Quantity, compared, names_in
+from .reading import Reader
+from .signs import COUNTS, FRACTIONS, OF_ANY_SIGN, ORDERS
+from .trees import Tree
+from .trials import Condition, Trial
+
+ZERO = Tree("number", "0")
+_MEMBERS_RANGES = {r"x\ge0": "not negative", "x>0": "positive", r"x\in[0,1]": "probability"}
+_MEMBERS_RANGES |= {r"0\lex\le1": "probability", r"x\in(0,1)": "fraction"}
+_MEMBERS_RANGES |= dict.fromkeys((r"x\in\pm1", r"x\in-1,1", r"x\in1,-1", r"x=\pm1"), "sign")
+
+
+def trials(goal: Tree, reader: Reader, link: Link) -> Iterator[Trial]:
+    """With more and more conditions: those that the notes state, positive letters, the usual ranges."""
+    quantities = {name: one for name, one in reader.quantities.items() if name in names_in(goal)}
+    nearby = [one for chain in (*link.stated, *link.nearby) for one in _stated(chain, reader, link, goal)]
+    conditions = [Condition(name, one.sign, is_needed=True) for name, one in quantities.items() if one.sign]
+    formulas = [*(one.formula for one in nearby if one.formula), goal]
+    conditions += (*(one for formula in formulas for one in _for_definedness(formula)), *nearby)
+    yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)))
+    if len(quantities) < 2 and _is_linear(goal):
+        return  # a guess at its sign would restate it
+    # The letters that a definition brings in may have signs of their own, which the link does not show.
+    shown = [
+        one for one in quantities.values() if one.is_letter and one.source.letter in link.left + link.right
+    ]
+    letters = [
+        one for one in shown if not (one.is_vector or one.is_random or one.source.letter in OF_ANY_SIGN)
+    ]
+    positive = [Condition(one.name, "positive") for one in letters]
+    kinds = {node.text for node in goal.nodes}
+    if {"Pr", "E"} <= kinds and "abs" not in kinds:  # as Markov's inequality needs
+        positive += [Condition(one.name, "not negative") for one in shown if one.is_random]
+    for guess in (positive, [Condition(one.name, usual) for one in letters if (usual := _usual_range(one))]):
+        if guess:
+            conditions += guess
+            yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)))
+
+
+def _is_linear(goal: Tree) -> bool:
+    kinds = ("compare", "quantity", "number", "add", "neg")
+    return all(
+        node.kind in kinds
+        or (
+            node.kind in ("mul", "div")
+            and sum(bool(names_in(part)) for part in node.parts) < 2
+            and not (node.kind == "div" and names_in(node.parts[1]))
+        )
+        or node.text in ("abs", "norm")
+        for node in goal.nodes
+    )
+
+
+def _usual_range(letter: Quantity) -> str:
+    if letter.is_random or letter.indices:
+        return ""
+    return (
+        "count" if letter.source.text in COUNTS else "fraction" if letter.source.letter in FRACTIONS else ""
+    )
+
+
+def _parsed(texts: Texts, link: Link) -> Tree:
+    return Parser(texts, link.usage.functions).whole()
+
+
+def _is_plain(formula: Tree, reader: Reader) -> bool:
+    own = [reader.quantities[name] for name in names_in(formula)]
+    return all(one.is_letter and not one.indices and not one.is_random for one in own)
+
+
+def _stated(chain: Sequence[Texts], reader: Reader, link: Link, goal: Tree) -> Iterator[Condition]:
+    """Bounds on a letter of the link, its size or its norm, by numbers or by the link's other letters."""
+    own = names_in(goal)
+    yield from _of_every_member(chain, {name: reader.quantities[name] for name in sorted(own)}, link)
+    for left, (sign,), right in zip(chain[::2], chain[1::2], chain[2::2], strict=False):
+        pairs = [(left, sign, right)]
+        if sign == r"\in" and right[:1] in (("(",), ("[",)) and right.count(",") == 1:
+            comma = right.index(",")
+            pairs = [
+                (right[1:comma], "<" if right[0] == "(" else r"\le", left),
+                (left, "<" if right[-1] == ")" else r"\le", right[comma + 1 : -1]),
+            ]
+        if sign == r"\in" and "".join(right).strip("}") in ("N", r"\mathbbN", r"\mathbb{N"):
+            with suppress(Unread):
+                yield from (
+                    Condition(name, "natural") for name in names_in(reader.number(_parsed(left, link))) & own
+                )
+        for low, relation, high in pairs:
+            if relation in ORDERS and relation != "=" and len(low) + len(high) < 24:
+                with suppress(Unread):
+                    formula = reader.statement(ORDERS[relation], _parsed(low, link), _parsed(high, link))
+                    subjects = (
+                        side.parts[0] if side.text in ("abs", "norm") else side for side in formula.parts
+                    )
+                    names = names_in(formula)
+                    is_bound = any(side.kind == "quantity" for side in subjects) and _is_plain(
+                        formula, reader
+                    )
+                    is_bound |= chain in link.stated
+                    is_the_link = (
+                        names == own and len(goal.nodes) <= len(formula.nodes) + 4 and _is_linear(goal)
+                    )
+                    if is_bound and names <= own and not is_the_link and formula != goal:
+                        yield _as_range(formula)
+
+
+def _of_every_member(
+    chain: Sequence[Texts], quantities: Mapping[str, Quantity], link: Link
+) -> Iterator[Condition]:
+    """A range that is given to a random variable, or to `x_i` for a whole sequence."""
+    is_between = len(chain) == 5
+    subject = chain[2 * is_between]
+    said = "".join(text for part in chain for text in (part if part is not subject else "x"))
+    own = _MEMBERS_RANGES.get(re.sub(r"\\[{}]|\+|\^.*", "", said))
+    with suppress(Unread):
+        if own and (name := _parsed(subject, link)).kind == "name" and not name.parts[0].text.isdigit():
+            for one in quantities.values():
+                is_whole = (
+                    one.indices or name.parts[0].key == one.source.parts[0].key if one.is_letter else False
+                )
+                is_named = is_whole and (one.source.text, one.source.parts[1]) == (name.text, name.parts[1])
+                if is_named and not one.is_vector and (one.indices or one.is_random or own == "sign"):
+                    yield Condition(one.name, own)
+
+
+def _as_range(formula: Tree) -> Condition:
+    low, high = formula.parts if formula.text[0] == "<" else reversed(formula.parts)
+    if low == ZERO and high.kind == "quantity" and formula.text != "!=":
+        return Condition(high.text, "not negative" if "=" in formula.text else "positive")
+    return Condition(formula=formula)
+
+
+def _for_definedness(formula: Tree, around: tuple[Tree, ...] = ()) -> Iterator[Condition]:
+    parts = formula.parts
+    inner = (*around, formula) if formula.kind == "binder" else around
+    for part in parts:
+        yield from _for_definedness(part, inner)
+    match formula.kind, formula.text:
+        case "function", "log":
+            yield from _signed(parts[0], ">", around)
+        case "function", "sqrt":
+            yield from _signed(parts[0], ">=", around)
+        case "div", _:
+            yield from _signed(parts[1], "!=", around)
+        case "pow", _ if not parts[1].text.isdigit():
+            yield from _signed(parts[0], ">", around)
+        case ("function", "!" | "binom") | ("binder", _) | ("quantity", _):
+            for part in parts[1:3] if formula.kind == "binder" else parts:
+                yield from (Condition(name, "count", is_needed=True) for name in names_in(part))
+                if formula.kind == "function" and part.kind == "add":
+                    yield from _signed(part, ">=", around)
+
+
+def _signed(term: Tree, sign: str, around: tuple[Tree, ...]) -> Iterator[Condition]:
+    """A product is made positive through its letters, and anything else as a whole."""
+    if term.kind == "quantity":
+        yield Condition(term.text, "positive", is_needed=True)
+    elif term.kind in ("mul", "div") and not any(part.kind == "neg" for part in term.parts):
+        yield from (
+            one
+            for part in term.parts
+            for one in _signed(
+                part, sign if term.kind == "mul" else sign.rstrip("=").replace("!", "!="), around
+            )
+        )
+    elif term.kind == "pow" and not (sign == ">=" and term.parts[1].text == "2"):
+        yield from _signed(term.parts[0], "!=" if term.parts[1].text == "2" else sign, around)
+    elif term.text == "sqrt" and sign != ">=":
+        yield from _signed(term.parts[0], ">", around)
+    elif term.kind == "add" and all(
+        node.kind in ("add", "mul", "div", "pow", "number", "quantity", "index") for node in term.nodes
+    ):
+        yield from (
+            one
+            for part in term.parts
+            for one in _signed(part, ">=" if any(p.kind == "number" for p in term.parts) else ">", around)
+        )
+    elif (
+        names_in(term)
+        and term.text != "exp"
+        and not (sign == ">=" and (term.kind == "pow" or term.text in ("abs", "norm", "sqrt")))
+    ):
+        formula = compared(sign, term, ZERO)
+        for total in reversed(around):
+            formula = (
+                Tree("every", "", (*total.parts[:3], formula)) if total.parts[0] in formula.nodes else formula
+            )
+        yield Condition(formula=formula, is_needed=True)

@@ -1,0 +1,122 @@
+"""Writing out the names that the notes have defined nearby."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import combinations
+from typing import NamedTuple
+
+from .links import Link
+from .parsing import Parser, Unread
+from .signs import NAMING
+from .trees import NOTHING, Tree, bound_by, written
+
+_MOST = 4
+_SIMPLE = 5  # nodes of a value such as 0 or \sigma^2
+
+
+class Definition(NamedTuple):
+    name: Tree  # a name, or a name at some letters
+    value: Tree
+
+    @property
+    def latex(self) -> str:
+        return f"{written(self.name)} = {written(self.value)}"
+
+    def at(self, tree: Tree) -> Tree | None:
+        """What it makes of this very tree."""
+        if tree.key == self.name.key:
+            return self.value
+        if not (tree.kind == self.name.kind == "apply" and tree.parts[0].key == self.name.parts[0].key):
+            return None
+        letters, arguments = (
+            call.parts[1].parts if call.parts[1].kind == "list" else call.parts[1:]
+            for call in (self.name, tree)
+        )
+        bound = {
+            one
+            for node in self.value.nodes
+            if node.kind in ("binder", "mean")
+            for one in bound_by(node.parts[0])
+        }
+        are_letters = all(
+            one.kind == "name" and one.parts == (NOTHING, NOTHING) and one in self.value.nodes
+            for one in letters
+        )
+        if len(letters) != len(arguments) or not are_letters or bound & tree.parts[1].letters:
+            return None
+        return _replaced(
+            self.value, {letter.key: argument for letter, argument in zip(letters, arguments, strict=True)}
+        )
+
+
+def is_named(tree: Tree) -> bool:
+    """Whether an equation that starts so gives a name its value."""
+    if tree.kind == "apply":
+        is_next = written(tree.parts[1]) in ("t + 1", "k + 1")  # a rule for the next round
+        return is_next or all(n.kind not in ("add", "div", "number") for n in _outside_scripts(tree.parts[1]))
+    return tree.kind == "name"
+
+
+def choices(link: Link, left: Tree, right: Tree) -> Iterator[Sequence[Definition]]:
+    """Of the latest definitions of names that only one side has: each alone, then in pairs, then all."""
+    found: dict[str, Definition] = {}
+    for chain in (*link.stated, *link.nearby):
+        if chain[1] in (("=",), (NAMING,)) and len(chain[0]) < 40 and len(found) < _MOST:
+            with suppress(Unread):
+                name, value = (Parser(side, link.usage.functions).whole() for side in (chain[0], chain[2]))
+                own = Definition(name, value)
+                uses = [any(own.at(node) for node in _outside_scripts(side)) for side in (left, right)]
+                is_the_link = any(
+                    (whole := own.at(side)) and (link.is_alone or whole.key == other.key)
+                    for side, other in ((left, right), (right, left))
+                )
+                is_circular = any(node.key == name.key for node in value.nodes) or value.kind in (
+                    "list",
+                    "dots",
+                )
+                is_valued = name.kind in ("mean", "binder", "norm") and len(value.nodes) <= _SIMPLE
+                if (
+                    (is_named(name) or is_valued)
+                    and uses.count(True) == 1
+                    and not (is_circular or is_the_link)
+                ):
+                    found.setdefault(name.key, own)
+    for size in sorted({1, 2, len(found)} - {0}):
+        yield from combinations(found.values(), size)
+
+
+def written_out(tree: Tree, definitions: Sequence[Definition]) -> Tree:
+    for definition in definitions:
+        tree = _unfolded(tree, definition)
+    return tree
+
+
+def _unfolded(tree: Tree, definition: Definition) -> Tree:
+    if (value := definition.at(tree)) is not None:
+        return value
+    is_bound = tree.kind in ("binder", "mean") and definition.name.text in bound_by(tree.parts[0])
+    if tree.kind in ("name", "label") or is_bound:
+        return tree
+    kept = {"apply": 1, "binder": 1, "mean": 1}.get(tree.kind, 0)
+    return _rebuilt(tree, [*tree.parts[:kept], *(_unfolded(part, definition) for part in tree.parts[kept:])])
+
+
+def _replaced(tree: Tree, values: Mapping[str, Tree]) -> Tree:
+    return values.get(tree.key) or (
+        _rebuilt(tree, [_replaced(part, values) for part in tree.parts]) if tree.parts else tree
+    )
+
+
+def _rebuilt(tree: Tree, parts: Sequence[Tree]) -> Tree:
+    """A product within a product needs no brackets, and is written alike without them."""
+    if tree.kind == "mul":
+        parts = [factor for part in parts for factor in (part.parts if part.kind == "mul" else [part])]
+    return Tree(tree.kind, tree.text, tuple(parts))
+
+
+def _outside_scripts(tree: Tree) -> Iterator[Tree]:
+    yield tree
+    if tree.kind != "name":
+        yield from (node for part in tree.parts for node in _outside_scripts(part))

@@ -1,0 +1,109 @@
+"""The status of one link. Trials in floating point choose what to ask, and the ordinary checker answers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from ..runtime.budget import OutOfTime, check_time, seconds_left
+from ..runtime.serving import report_progress
+from .chains import mismatch
+from .definitions import choices, is_named, written_out
+from .findings import Finding
+from .links import Link
+from .parsing import Parser, Unread
+from .peeling import Pair
+from .readings import Reading, is_proved, likely_readings
+from .signs import NAMING, OF_SETS, ORDERS
+from .slips import fault_of_form
+from .suspicion import Suspicion
+from .trees import Tree, written
+
+_SHARE = 0.3  # of the time limit, for one question to the checker
+_MOST_READINGS = 2
+_ASYMPTOTIC = re.compile(r"(?:\\mathcal |\\tilde )*(?:[Oo]|\\Theta|\\Omega)$")
+_OUT_OF_TIME = "the time limit ended its check"
+
+
+def judge(link: Link) -> Finding:
+    """The finding so far is reported as progress, and stands if the time runs out."""
+    if link.fault:
+        return Finding("unread", link.fault)
+    try:
+        parsers = [Parser(side, link.usage.functions) for side in (link.left, link.right)]
+        left, right = (parser.whole() for parser in parsers)
+    except Unread as fault:
+        if (slip := mismatch(link.left) if link.is_first else "") or (slip := mismatch(link.right)):
+            return Finding("suspect", f"its brackets do not match: {slip}")
+        return Finding("unread", str(fault))
+    latex = f"{written(left)} {link.relation} {written(right)}"
+    if link.relation not in ORDERS:
+        return replace(_not_compared(link, left), reading=latex, latex=latex)
+    whole = Reading(link, [Pair(ORDERS[link.relation], left, right)])
+    report_progress(found := replace(whole.finding("open", _OUT_OF_TIME), latex=latex))
+    try:
+        return replace(_compared(whole, any(parser.is_ambiguous for parser in parsers)), latex=latex)
+    except OutOfTime:
+        return found
+
+
+def _not_compared(link: Link, left: Tree) -> Finding:
+    if link.relation == NAMING:
+        return Finding("definition", "it defines a name")
+    if link.relation not in (*OF_SETS, r"\sim"):
+        return Finding("open", "it speaks of a limit or an approximation, which the audit does not judge")
+    if link.is_alone and (left.kind in ("name", "list") or link.is_supposed):
+        return Finding("definition", "it states a condition")
+    return Finding("open", "it compares no numbers")
+
+
+def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
+    link, (sign, left, right), seconds = whole.link, whole.pairs[0], seconds_left() * _SHARE
+    if slip := fault_of_form(left, right):
+        return whole.finding("suspect", slip)
+    role = _role(link, sign, left, right)
+    if any(n.kind == "apply" and _ASYMPTOTIC.match(n.parts[0].text) for n in (*left.nodes, *right.nodes)):
+        return whole.finding("open", "it speaks of orders of growth, which the audit does not judge")
+    unproved = None
+    for reading in islice(_candidates(link, whole.pairs[0], bool(role)), _MOST_READINGS):
+        assert reading.likely is not None
+        fewest = reading.likely.with_fewest()
+        if role and not all(one.is_needed for one in fewest.conditions):
+            continue
+        for trial in (fewest, reading.likely)[: 1 + (fewest.conditions != reading.likely.conditions)]:
+            if is_proved(trial, seconds):
+                return reading.finding("holds", "", trial)
+        unproved = unproved or reading.finding(
+            "open", "it may be true as it is read, but no proof was found", fewest
+        )
+    if role:
+        return whole.finding("definition", role)
+    found = unproved or Suspicion(whole, is_ambiguous, seconds).finding()
+    return found or whole.finding("open", "it needs a fact from elsewhere")
+
+
+def _candidates(link: Link, pair: Pair, has_role: bool) -> Iterator[Reading]:
+    """What may itself be a definition or a condition takes no help from those nearby."""
+    yield from likely_readings(replace(link, nearby=()) if has_role else link, *pair)
+    for chosen in () if has_role else choices(link, pair.left, pair.right):
+        check_time()
+        for reading in likely_readings(link, pair.sign, *(written_out(side, chosen) for side in pair[1:])):
+            reading.definitions = chosen
+            yield reading
+
+
+def _role(link: Link, sign: str, left: Tree, right: Tree) -> str:
+    """Why it may be no assertion at all."""
+    if link.is_first and sign == "=" and is_named(left):
+        return "it gives a name its value"
+    subjects = [
+        side.parts[0] if side.kind == "norm" or side.text == "abs" else side for side in (left, right)
+    ]
+    is_range = sign != "=" and any(
+        subject.kind == "name" and (not other.letters or other.kind == "name")
+        for subject, other in zip(subjects, (right, left), strict=True)
+    )
+    is_condition = (is_range and link.is_first) or (link.is_supposed and link.is_alone)
+    return "it states a condition" if is_condition and left.letters | right.letters else ""

@@ -1,0 +1,504 @@
+"""One side of a link as a tree. Where the writing has two readings this takes the usual one, and says so."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+
+from .chains import nesting
+from .signs import BINDERS, CLOSERS, FUNCTIONS, LABELS, MEANS, OPERATORS, OTHER_SIGNS, SEPARATORS, STYLES
+from .tokens import BLOCK, WORDS
+from .trees import NOTHING, Tree, bound_by, written
+
+MAX_DEPTH = 60
+_WORDS = re.compile(
+    r"(?:arg)?m(?:ax|in)|sup|exp|log|ln|tanh|sig(?:n|moid)|sgn|trace|[Tt]r(?=[(\[])|Pr(?=[(\[_])|Prob|[Vv]ar(?:iance)?|[Cc]ov|bias|[Rr]egret"
+    r"|rank|diag|det|span|dist|[Vv]ol|[Ee]rr(?:or)?|[Ll]oss|const|KL|VC(?:dim)?|MSE"
+)
+_ENDS = frozenset(("", "+", "-", *SEPARATORS, *CLOSERS.values(), *OTHER_SIGNS)) - {"|", r"\|"}
+
+
+class Unread(Exception):
+    """Its message is the cause."""
+
+
+def joined_words(texts: Sequence[str]) -> list[str]:
+    """`trace` and `max` are often typed as bare letters."""
+    found: list[str] = []
+    index = 0
+    while index < len(texts):
+        run = "".join(text if len(text) == 1 else " " for text in texts[index : index + 9])
+        word = _WORDS.match(run) if texts[index - 1 : index] not in (["_"], ["^"]) else None
+        found.append(WORDS + word[0] if word else texts[index])
+        index += len(word[0]) if word else 1
+    return found
+
+
+class Parser:
+    """Gives trees of these kinds.
+
+    number; name (subscript, label); add, neg, mul, div, pow, transposed; function; apply (name, arguments);
+    abs, norm (vector, subscript, ), dot; binder (below, above, body); mean (subscript, body);
+    other, for an operator or a sign of which nothing is known; list, whose text holds its separators.
+    """
+
+    def __init__(self, texts: Sequence[str], functions: Collection[str] = ()) -> None:
+        self.texts, self.at, self.functions = list(texts), 0, functions
+        self.is_ambiguous = False
+        self._bars: list[str] = []
+        self._depth = 0
+
+    def whole(self) -> Tree:
+        tree = self.listing()
+        if self.peek():
+            raise Unread(f"`{shown(self.peek())}` was not expected here")
+        return tree
+
+    def peek(self, ahead: int = 0) -> str:
+        return self.texts[self.at + ahead] if self.at + ahead < len(self.texts) else ""
+
+    def take(self) -> str:
+        text = self.peek()
+        self.at += 1
+        return text
+
+    def accept(self, *texts: str) -> bool:
+        is_there = self.peek() in texts
+        self.at += is_there
+        return is_there
+
+    def listing(self) -> Tree:
+        """Terms between commas, bars and relations: arguments, an event, the members of a set."""
+        parts, signs = [], []
+        while True:
+            is_empty = self.peek() in ("", *CLOSERS.values(), *SEPARATORS - {"|", r"\|"})
+            parts.append(NOTHING if is_empty else self.sum())
+            if self.peek() not in SEPARATORS or self._bars[-1:] == [self.peek()]:
+                break
+            signs.append(self.take().replace(r"\mid", "|"))
+        if signs in ([r"\over"], [r"\choose"]):
+            return (
+                Tree("div", "", tuple(parts))
+                if signs[0] == r"\over"
+                else Tree("function", "binom", tuple(parts))
+            )
+        return Tree("list", " ".join(signs), tuple(parts)) if signs else parts[0]
+
+    def sum(self) -> Tree:
+        terms = [self.term()]
+        while self.peek() in ("+", "-"):
+            terms.append(self.term())
+        tree = terms[0] if len(terms) == 1 else Tree("add", "", tuple(terms))
+        if self.peek() in OTHER_SIGNS:
+            return Tree(
+                "other", self.take(), (tree, NOTHING if self.peek() in _ENDS - {"+", "-"} else self.sum())
+            )
+        return tree
+
+    def term(self) -> Tree:
+        if self.accept("-"):
+            return Tree("neg", "", (self.term(),))
+        if self.accept(r"\pm", r"\mp"):
+            return Tree("other", r"\pm", (self.term(),))
+        return self.term() if self.accept("+") else self.product()
+
+    def product(self) -> Tree:
+        factors = self.run()
+        while self.peek() in (r"\cdot", "/"):
+            sign = self.take()
+            others = [self.term()] if self.peek() == "-" else self.run(before_functions=sign == "/")
+            if sign == "/":
+                self.is_ambiguous |= len(others) > 1
+                factors = [Tree("div", "", (_product(factors), _product(others)))]
+                factors += self.run() if self._starts_factor() else ()
+            else:
+                factors += others
+        return _product(factors)
+
+    def run(self, before_functions: bool = False) -> list[Tree]:
+        """Factors that stand side by side."""
+        factors = [self.factor()]
+        while self._starts_factor():
+            word = self._macro_at(0)
+            if before_functions and (word in FUNCTIONS or word in BINDERS or word in (r"\int", r"\sqrt")):
+                break
+            factors.append(self.factor())
+        return factors
+
+    def _starts_factor(self) -> bool:
+        text = self.peek()
+        if text in ("|", r"\|"):
+            return self._bars[-1:] != [text] and self._has_partner(text)
+        return text not in _ENDS and text not in (r"\cdot", "/")
+
+    def _has_partner(self, bar: str) -> bool:
+        """Else it is the bar of a condition."""
+        depth = count = 0
+        for text in self.texts[self.at :]:
+            if (depth := depth + nesting(text)) < 0:
+                break
+            count += text == bar and not depth
+        return (count - self._bars.count(bar)) % 2 == 0
+
+    def _macro_at(self, ahead: int) -> str:
+        text = self.peek(ahead)
+        return (
+            "\\" + re.sub(r"\W", "", text.removeprefix(WORDS)).replace("ln", "log")
+            if text.startswith(WORDS)
+            else text
+        )
+
+    def factor(self) -> Tree:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise Unread("it nests too deeply")
+        tree = self.atom()
+        while self.peek() in ("^", "_", "!", "'", r"\%", "|)") and not (
+            self.peek() == "|)" and "|(" in self._bars
+        ):
+            sign = self.take()
+            if sign == "^":
+                tree = self._raised(tree, self.script())
+            elif sign == "_":
+                tree = Tree("other", "_", (tree, self.script()))
+            elif sign == r"\%":
+                tree = Tree("div", "", (tree, Tree("number", "100")))
+            else:
+                tree = Tree("function", "!", (tree,)) if sign == "!" else Tree("other", sign, (tree,))
+        if self.peek() == "|" and self.peek(1) in ("_", "^") and self._bars[-1:] != ["|"]:
+            self.take()
+            tree = Tree("other", "|", (tree, *self.scripts()))
+        self._depth -= 1
+        return tree
+
+    def _raised(self, base: Tree, exponent: Tree) -> Tree:
+        if (
+            exponent.kind == "name"
+            and exponent.text in (r"\top", "T")
+            and exponent.parts == (NOTHING, NOTHING)
+        ):
+            return Tree("transposed", exponent.text, (base,))
+        is_label = exponent.kind == "label" or r"\top" in exponent.letters or exponent.kind == "list"
+        return Tree("other", "^", (base, exponent)) if is_label else Tree("pow", "", (base, exponent))
+
+    def script(self) -> Tree:
+        """What follows `^` or `_`. One that is no formula is kept as it is written."""
+        if self.peek() != "{":
+            if re.fullmatch(r"[0-9]{2,}|[0-9]*\.[0-9]+", text := self.peek()):  # TeX takes one digit
+                self.texts[self.at : self.at + 1] = text[0], text[1:]
+                self.is_ambiguous = True
+            if self.peek() in LABELS:
+                return Tree("label", self.take())
+            if self.peek() in STYLES or re.fullmatch(r"[A-Za-z]|\\text:.*", self.peek()):
+                return Tree("name", self._letter(), (NOTHING, NOTHING))
+            return self.atom() if self.peek() in (r"\frac", r"\sqrt") else self._part([self.take()])
+        start, depth = self.at, 0
+        while self.peek() and (depth := depth + (self.peek() == "{") - (self.peek() == "}")):
+            self.take()
+        self.take()
+        return self._part(self.texts[start + 1 : self.at - 1])
+
+    def _part(self, texts: Sequence[str]) -> Tree:
+        if len(texts) == 2 and texts[0] in LABELS and texts[1] in ("T", r"\top"):
+            return Tree("label", " ".join(texts))
+        parser = Parser(texts, self.functions)
+        parser._depth = self._depth
+        try:
+            tree = parser.whole()
+        except Unread:
+            return Tree("label", " ".join(texts))
+        self.is_ambiguous |= parser.is_ambiguous
+        return (
+            Tree("label", "()", (tree,))
+            if texts[:1] == ["("] and tree.kind != "mul" and _is_one_group(texts)
+            else tree
+        )
+
+    def scripts(self) -> tuple[Tree, Tree]:
+        """Below and above, in either order."""
+        found = {"_": NOTHING, "^": NOTHING}
+        while found.get(self.peek()) is NOTHING:
+            sign = self.take()
+            found[sign] = self.script()
+        return found["_"], found["^"]
+
+    def argument(self) -> Tree:
+        """Of `\\frac` and its like."""
+        tree = self.script()
+        if tree.kind == "label" and not tree.parts:
+            raise Unread(f"`{shown(tree.text)}` is no formula")
+        return tree.parts[0] if tree.kind == "label" else tree
+
+    def group(self) -> Tree:
+        opening = self.take()
+        outer, self._bars = (
+            self._bars,
+            [opening] if (opening[-1] == "(" and opening != "(") or opening in ("|", r"\|") else [],
+        )
+        inside = self.listing()
+        self._bars, closing = outer, self.take()
+        is_interval = inside.kind == "list" and opening + closing in ("(]", "[)")
+        is_cases = opening == r"\{" and inside.kind == "block"
+        matches = closing.rstrip(")") == CLOSERS.get(opening, opening).rstrip(")") if closing else is_cases
+        if not (matches or is_interval):
+            raise Unread(f"`{opening.rstrip('(') or opening}` is not closed")
+        if opening == "{" and inside.kind == "add" and self.peek() not in _ENDS | {"^"}:
+            self.is_ambiguous = True  # braces do not show in print
+        return Tree("other", opening + closing, (inside,)) if is_interval else inside
+
+    def atom(self) -> Tree:
+        text, word = self.peek(), self._macro_at(0)
+        if re.fullmatch(r"[0-9]*\.?[0-9]+", text):
+            return Tree("number", self.take())
+        if text in ("(", "[", "{"):
+            return self.group()
+        if text in CLOSERS or text in ("|", r"\|"):
+            return self._bracketed(text)
+        if text.startswith(BLOCK) or text in (r"\dots", r"\cdot"):
+            return Tree("block" if text.startswith(BLOCK) else "dots", self.take())
+        if text in (r"\frac", r"\binom"):
+            return self._fraction()
+        if self.accept(r"\sqrt"):
+            degree = self.group() if self.peek() == "[" else None
+            root = self.argument()
+            return (
+                Tree("pow", "", (root, Tree("div", "", (Tree("number", "1"), degree))))
+                if degree
+                else Tree("function", "sqrt", (root,))
+            )
+        if word == r"\arg" and self._macro_at(1) in BINDERS:
+            self.take()
+            self.texts[self.at] = word = rf"\arg{self._macro_at(0)[1:]}"
+        if word in FUNCTIONS:
+            return self._function(word[1:])
+        if word in BINDERS or word in (r"\int", r"\iint", r"\oint"):
+            return self._binder(word[1:])
+        if not re.fullmatch(r"[^\W\d_]|\\[A-Za-z#1].*", text, re.DOTALL) or text in _ENDS:
+            raise Unread(f"`{shown(text)}` was not expected here" if text else "a term is missing at its end")
+        return self._named()
+
+    def _bracketed(self, opening: str) -> Tree:
+        inside = self.group()
+        if opening.startswith(r"\|"):
+            below, above = self.scripts()
+            norm = Tree("norm", "", (inside, below))
+            return norm if above is NOTHING else self._raised(norm, above)
+        if opening == r"\langle" and inside.kind == "list" and inside.text == ",":
+            return Tree("dot", "", inside.parts)
+        if opening == r"\{" and inside.kind in ("add", "neg"):
+            return inside
+        names = {"|": "abs", "|(": "abs", r"\lceil": "ceil", r"\lfloor": "floor"}
+        return (
+            Tree("function", names[opening], (inside,))
+            if opening in names
+            else Tree("other", opening, (inside,))
+        )
+
+    def _fraction(self) -> Tree:
+        kind, start = self.take(), self.at
+        above, middle = self.argument(), self.at
+        below = self.argument()
+        firsts = [
+            next((t.removeprefix(WORDS) for t in self.texts[at:] if t != "{"), "") for at in (start, middle)
+        ]
+        if (
+            kind == r"\frac"
+            and firsts in (["d", "d"], [r"\partial", r"\partial"])
+            and below.kind != "name"
+            and below.kind != "add"
+        ):
+            is_bare = (
+                len(above.letters) <= 1
+                and above.kind != "mul"
+                and not (above.kind == "other" and above.parts[-1] != NOTHING)
+            )
+            return Tree(
+                "other",
+                "derivative",
+                (above, below, self.product() if is_bare and self._starts_factor() else NOTHING),
+            )
+        return (
+            Tree("div", "", (above, below)) if kind == r"\frac" else Tree("function", "binom", (above, below))
+        )
+
+    def _operand(self) -> tuple[Tree, bool]:
+        """Of a function, and whether it stood in brackets."""
+        if self.peek() in ("(", "[", "{", r"\{"):
+            return self.group(), True
+        factors = [self.term()] if self.peek() == "-" else self.run(before_functions=True)
+        self.is_ambiguous |= len(factors) > 1 or self.peek() == "/"
+        return _product(factors), False
+
+    def _function(self, name: str) -> Tree:
+        self.take()
+        below, above = self.scripts()
+        argument, is_bracketed = self._operand()
+        self.is_ambiguous |= is_bracketed and self.peek() == "^"
+        tree = Tree("function", name, (argument,))
+        if name == "tan":
+            tree = Tree(
+                "div", "", (Tree("function", "sin", (argument,)), Tree("function", "cos", (argument,)))
+            )
+        if below is not NOTHING:
+            tree = (
+                Tree("div", "", (tree, Tree("function", name, (below,))))
+                if name == "log"
+                else Tree("other", "_", (tree, below))
+            )
+        if above is NOTHING:
+            return tree
+        return (
+            Tree("other", "^", (tree, above))
+            if above.kind in ("neg", "label")
+            else Tree("pow", "", (tree, above))
+        )
+
+    def _binder(self, name: str) -> Tree:
+        self.take()
+        below, above = self.scripts()
+        if name in ("max", "min") and below is NOTHING and self.peek() in ("(", "[", "{", r"\{"):
+            inside = self.group()
+            is_plain = inside.kind == "list" and set(inside.text.split()) == {","}
+            return Tree("function", name, inside.parts) if is_plain else Tree("other", name, (inside,))
+        terms, bound = [self.term()], {*bound_by(below), *"d" * name.endswith("int")}
+        has_ended = name.endswith("int") and "d" in terms[0].letters
+        while not has_ended and self._later_terms_mention(bound):
+            terms.append(self.term())
+            has_ended = name.endswith("int") and "d" in terms[-1].letters
+        self.is_ambiguous |= len(terms) > 1 or (name != "sum" and self.peek() in ("+", "-"))
+        if has_ended and terms[-1].kind == "mul":  # the differential goes with the limits
+            *factors, last = terms[-1].parts
+            marks = [
+                n for n, factor in enumerate(factors) if n and factor == Tree("name", "d", (NOTHING, NOTHING))
+            ]
+            if marks:
+                terms[-1] = _product(factors[: marks[0]])
+                below = Tree("list", ";", (below, _product([*factors[marks[0] :], last])))
+        return Tree(
+            "binder", name, (below, above, terms[0] if len(terms) == 1 else Tree("add", "", tuple(terms)))
+        )
+
+    def _later_terms_mention(self, bound: Collection[str]) -> bool:
+        depth = 0
+        for ahead, text in enumerate(self.texts[self.at :] if self.peek() in ("+", "-") else ()):
+            depth += nesting(text)
+            if (
+                depth < 0
+                or self._macro_at(ahead) in (*BINDERS, r"\int")
+                or (not depth and text in SEPARATORS - {"|", r"\|"})
+            ):
+                break
+            if text in bound:
+                return True
+        return False
+
+    def _letter(self) -> str:
+        text = self.take()
+        if text == r"\Delta" and re.fullmatch(r"[a-z]|\\theta", self.peek()):  # an increment
+            return f"{text} {self.take()}"
+        if text not in STYLES:
+            return text.removeprefix(WORDS).strip()
+        if self.peek() != "{":
+            return f"{text} {self._letter()}"
+        inside = self.script()
+        if inside.kind == "name" and inside.parts[1] is NOTHING and inside.parts[0] is not NOTHING:
+            self.texts[self.at : self.at] = "_", "{", *_texts_of(inside.parts[0]), "}"
+            return f"{text} {inside.text}"
+        return f"{text} {inside.text if inside.kind in ('name', 'number') else written(inside)}"
+
+    def _named(self) -> Tree:
+        name, below, label, exponent = self._letter(), NOTHING, NOTHING, None
+        while self.peek() in ("'", "^") or (self.peek() == "_" and below is NOTHING):
+            sign = self.take()
+            script = Tree("label", "'") if sign == "'" else self.script()
+            if sign == "_":
+                below = script
+            elif script.kind in ("label", "list") or (
+                script.kind == "name" and len(script.text) > 1 and script.text.isalpha()
+            ):
+                if script.kind == "label" and script.text.endswith((r" \top", " T")):  # as in w^{*\top}
+                    script, exponent = (
+                        Tree("label", script.text.split()[0]),
+                        Tree("name", r"\top", (NOTHING, NOTHING)),
+                    )
+                label = script if label is NOTHING else Tree("label", "", (label, script))
+            else:
+                exponent = script
+        tree = Tree("name", name, (below, label))
+        mean = MEANS.get(name) or self._plain_mean(name, below)
+        if mean and self._starts_factor():
+            tree = self._mean(mean, below)
+        elif name in OPERATORS:
+            operand = self._operand()[0] if self._starts_factor() else NOTHING
+            tree = Tree("other", "operator", (tree, operand))
+        elif self.peek() in ("(", "[") or (self.peek() == r"\{" and name.endswith(("1", "I"))):
+            tree = self._applied(tree, exponent)
+        return tree if exponent is None else self._raised(tree, exponent)
+
+    def _plain_mean(self, name: str, below: Tree) -> str:
+        """A plain E or P, unless its subscript is a word, as in E_in."""
+        is_word = (below.kind == "mul" and all(len(p.text) == 1 for p in below.parts)) or (
+            below.kind == "name" and below.text.isalpha() and len(below.text) > 1
+        )
+        if (
+            name == "E"
+            and not is_word
+            and (
+                self.peek() == "[" or (below is not NOTHING and self.peek() != "(" and self._starts_factor())
+            )
+        ):
+            return "E"
+        return "Pr" if name == "P" and not is_word and self.peek() in ("[", "(", r"\{") else ""
+
+    def _mean(self, name: str, below: Tree) -> Tree:
+        opening = self.peek()
+        if opening not in ("(", "[", r"\{"):
+            return Tree("mean", name, (below, self.product()))
+        body = self.group()
+        if self.peek() == "^" and name == "E" and (opening == "(" or body.kind == "add"):
+            # The power may be of the mean or under it.
+            self.take()
+            return Tree("other", "mean of a power", (below, body, self.script()))
+        return Tree("mean", name, (below, body))
+
+    def _applied(self, name: Tree, exponent: Tree | None) -> Tree:
+        """The name alone, if the bracket after it is a factor."""
+        start, opening = self.at, self.peek()
+        inside = self.group()
+        is_listed = inside.kind in ("list", "dots")
+        is_simple = inside.kind in ("name", "apply") or (inside.kind == "number" and inside.text in "01")
+        is_raised = self.peek() == "^" or any(node.kind == "transposed" for node in inside.nodes)
+        is_simple |= (
+            inside.kind in ("mul", "neg", "div", "pow", "function")
+            and opening == "("
+            and not is_raised
+            and exponent is None
+        )
+        is_function = name.text in self.functions or (name.text[0] != "\\" and len(name.text) > 1)
+        is_function &= not (exponent is not None and self.peek() == "^")  # as in c^2(b - a)^2
+        is_transposed = exponent is not None and exponent.text in ("T", r"\top") and not is_simple
+        if (
+            is_listed
+            or (is_simple and (name.text != "e" or exponent is None))
+            or (is_function and opening == "(" and not is_transposed)
+        ):
+            return Tree("apply", "", (name, inside))
+        self.at = start
+        return name
+
+
+def _product(factors: Sequence[Tree]) -> Tree:
+    return factors[0] if len(factors) == 1 else Tree("mul", "", tuple(factors))
+
+
+def _is_one_group(texts: Sequence[str]) -> bool:
+    depth = 0
+    return all((depth := depth + nesting(text)) > 0 for text in texts[:-1])
+
+
+def shown(text: str) -> str:
+    return text.replace(WORDS, "").replace(BLOCK, "")[:40]
+
+
+def _texts_of(tree: Tree) -> list[str]:
+    return re.findall(r"\\[A-Za-z]+|[0-9.]+|\S", written(tree))

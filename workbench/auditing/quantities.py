@@ -1,0 +1,201 @@
+"""The quantities of a reading, and formulas in them: as text for the checker, and as floats."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from .trees import Tree
+
+OUTCOMES, DIMENSION = (0.2, 0.3, 0.5), 3
+_MOST_TERMS = 60
+_LEVELS = {"logic": 0, "compare": 1, "add": 2, "neg": 2, "mul": 3, "div": 3, "pow": 4}
+_FUNCTIONS: dict[str, Callable[..., float]] = {"abs": abs, "max": max, "min": min}
+_FUNCTIONS |= {
+    name: getattr(math, name)
+    for name in ["exp", "log", "sqrt", "sin", "cos", "sinh", "cosh", "tanh", "ceil", "floor"]
+}
+_FUNCTIONS |= {
+    "!": lambda n: float(math.factorial(_whole(n))),
+    "binom": lambda n, k: float(math.comb(_whole(n), _whole(k)) if k >= 0 else 0),
+}
+_TOTALS: dict[str, Callable[..., Any]] = {
+    "sum": math.fsum,
+    "prod": math.prod,
+    "max": max,
+    "min": min,
+    "": all,
+}
+UNDEFINED = (ArithmeticError, ValueError, TypeError)
+
+
+@dataclass
+class Quantity:
+    name: str
+    source: Tree  # what the notes have in its place
+    indices: int = 0
+    is_vector: bool = False
+    is_random: bool = False
+    family: Tree | None = None  # of random ones: the sum that they are numbered by
+    sign: str = ""  # that its form gives it: a key of `trials.RANGES`
+
+    @property
+    def is_letter(self) -> bool:
+        return self.source.kind == "name"
+
+
+def quantity(name: str, *indices: Tree) -> Tree:
+    return Tree("quantity", name, indices)
+
+
+def compared(sign: str, left: Tree, right: Tree) -> Tree:
+    return Tree("compare", sign, (left, right))
+
+
+def names_in(formula: Tree) -> set[str]:
+    return {node.text for node in formula.nodes if node.kind == "quantity"}
+
+
+def text(formula: Tree, least: int = 0) -> str:
+    """In the claim language."""
+    parts = formula.parts
+    match formula.kind, formula.text:
+        case "quantity", name:
+            return name + "".join(f"[{text(index)}]" for index in parts)
+        case "number" | "index" | "constant", numeral:
+            return f"0{numeral}" if numeral[0] == "." else numeral
+        case "function", "!":
+            return f"({text(parts[0])})!"
+        case "function", name:
+            return f"{name}({', '.join(map(text, parts))})"
+        case "binder", name:
+            limits = (text(limit, 3) for limit in parts[1:3])
+            return f"{name}({text(parts[0])} in {'..'.join(limits)}: {text(parts[3])})"
+        case "mean", name:
+            return f"{name}[{text(parts[0])}]"
+        case "every", _:
+            return f"(forall {text(parts[0])} in {text(parts[1], 3)}..{text(parts[2], 3)}: {text(parts[3])})"
+        case "add", _:
+            terms = (f"- {text(p.parts[0], 3)}" if p.kind == "neg" else f"+ {text(p, 3)}" for p in parts[1:])
+            inside = " ".join([text(parts[0], 2), *terms])
+        case "neg", _:
+            inside = f"-{text(parts[0], 3)}"
+        case "mul", _:
+            inside = "*".join(text(part, 4 if part.kind == "div" else 3) for part in parts)
+        case "div", _:
+            inside = f"{text(parts[0], 3)}/{text(parts[1], 4)}"
+        case "pow", _:
+            base = f"({text(parts[0])})" if parts[0].kind in ("mean", "function") else text(parts[0], 5)
+            inside = f"{base}^{text(parts[1], 5)}"
+        case _, sign:
+            inside = f" {sign} ".join(text(part, _LEVELS[formula.kind] + 1) for part in parts)
+    return f"({inside})" if _LEVELS[formula.kind] < least else inside
+
+
+def _whole(number: float) -> int:
+    if number != int(number) or not 0 <= number < 150:
+        raise ValueError
+    return int(number)
+
+
+class Point:
+    """Values that are made when they are first asked for. They only steer; the kernel decides."""
+
+    def __init__(self, quantities: Mapping[str, Quantity], draw: Callable[[str], float]) -> None:
+        self._quantities, self._draw = quantities, draw
+        self._values: dict[tuple[object, ...], float] = {}
+        self._indices: dict[str, float] = {}
+        self._outcome = self._entry = 0
+
+    def value(self, formula: Tree) -> Any:
+        parts, value = formula.parts, self.value
+        match formula.kind, formula.text:
+            case "quantity", name:
+                return self._of(name, parts)
+            case "number", numeral:
+                return float(Fraction(numeral))
+            case "index", name:
+                return self._indices[name]
+            case "constant", name:
+                return {"pi": math.pi, "inf": math.inf}[name]
+            case "add", _:
+                return math.fsum(map(value, parts))
+            case "neg", _:
+                return -value(parts[0])
+            case "mul", _:
+                return math.prod(map(value, parts))
+            case "div", _:
+                return value(parts[0]) / value(parts[1])
+            case "pow", _:
+                return math.pow(value(parts[0]), value(parts[1]))
+            case "function", "dot" | "norm" as name:
+                total = sum(
+                    a * b for a, b in zip(self._entries(parts[0]), self._entries(parts[-1]), strict=True)
+                )
+                return total if name == "dot" else math.sqrt(total)
+            case "function", name:
+                return _FUNCTIONS[name](*map(value, parts))
+            case "binder" | "every", name:
+                return _TOTALS[name](self._terms(*parts))
+            case "mean", name:
+                outcomes = self._outcomes(parts[0])
+                mean = sum(p * x for p, x in zip(OUTCOMES, outcomes, strict=True))
+                return (
+                    mean
+                    if name != "Var"
+                    else sum(p * (x - mean) ** 2 for p, x in zip(OUTCOMES, outcomes, strict=True))
+                )
+            case "logic", sign:
+                truths = [value(part) for part in parts]
+                return {
+                    "and": all(truths),
+                    "iff": truths[0] == truths[-1],
+                    "implies": truths[0] <= truths[-1],
+                }[sign]
+        return self._compares(formula.text, value(parts[0]), value(parts[1]))
+
+    def _compares(self, sign: str, left: float, right: float) -> bool:
+        if not (math.isfinite(left) and math.isfinite(right)):
+            raise OverflowError
+        order = (
+            0
+            if math.isclose(left, right, rel_tol=1e-8, abs_tol=1e-12 * (left * right <= 0))
+            else 1
+            if left > right
+            else -1
+        )
+        return order in {"=": (0,), "<=": (-1, 0), "<": (-1,), ">=": (0, 1), ">": (1,), "!=": (-1, 1)}[sign]
+
+    def _of(self, name: str, indices: tuple[Tree, ...]) -> float:
+        own = self._quantities[name]
+        key = name, own.is_random and self._outcome, own.is_vector and self._entry, *map(self.value, indices)
+        if key not in self._values:
+            self._values[key] = self._draw(name)
+        return self._values[key]
+
+    def _entries(self, vector: Tree) -> list[float]:
+        outer = self._entry
+        found = [self.value(vector) for self._entry in range(DIMENSION)]
+        self._entry = outer
+        return found
+
+    def _outcomes(self, formula: Tree) -> list[float]:
+        outer = self._outcome
+        found = [self.value(formula) for self._outcome in range(len(OUTCOMES))]
+        self._outcome = outer
+        return found
+
+    def _terms(self, index: Tree, first: Tree, last: Tree, body: Tree) -> list[Any]:
+        start, end = (
+            self.value(first),
+            min(self.value(last), _MOST_TERMS if last.kind == "constant" else math.inf),
+        )
+        if start != int(start) or end != int(end) or end - start > _MOST_TERMS:
+            raise ValueError
+        outer = dict(self._indices)
+        found = [self.value(body) for self._indices[index.text] in range(int(start), int(end) + 1)]
+        self._indices = outer
+        return found

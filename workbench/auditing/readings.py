@@ -1,0 +1,99 @@
+"""The ways to read a link, and the ordinary checker's answer to each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ..checking.claim import check_claim
+from ..checking.consistency import NO_EXAMPLE
+from ..language.documents.drafts import parse_document
+from ..language.model.claims import Claim
+from ..results import ClaimResult
+from ..runtime.budget import time_limit
+from .conditions import trials
+from .definitions import Definition
+from .findings import Finding, Status
+from .links import Link
+from .peeling import Pair, innermost
+from .quantities import Quantity, text
+from .reading import Reader
+from .trees import Tree, written
+from .trials import Trial, claim_lines
+
+
+@dataclass
+class Reading:
+    link: Link
+    pairs: list[Pair]
+    is_inner: bool = False
+    is_close: bool = False
+    definitions: Sequence[Definition] = ()  # that are written out in it
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        sides = [side for pair in self.pairs for side in pair[1:]]
+        reader = Reader(sides, self.link.usage.arrays, self.is_close)
+        parts = [reader.statement(*pair) for pair in self.pairs]
+        goal = parts[0] if len(parts) == 1 else Tree("logic", "and", tuple(parts))
+        return list(trials(goal, reader, self.link))
+
+    @cached_property
+    def likely(self) -> Trial | None:
+        return next((trial for trial in self.trials if trial.seems_true), None)
+
+    def finding(self, status: Status, reason: str, trial: Trial | None = None) -> Finding:
+        lines, conditions = claim_lines(trial := trial or self.trials[0])
+        legend = tuple(
+            (name, _meaning(one))
+            for name, one in trial.quantities.items()
+            if re.search(rf"\b{name}\b", " ".join(lines)) and _meaning(one).lstrip("\\") != name
+        )
+        reading = "inside what both sides share: " * self.is_inner + text(trial.goal)
+        conditions += (one.latex for one in self.definitions)
+        return Finding(status, reason, reading, tuple(conditions), legend, tuple(lines), self.is_inner)
+
+
+def _meaning(one: Quantity) -> str:
+    if one.source.text == "terms":
+        return rf"\text{{the number of terms for }} {written(one.source.parts[0])}"
+    return written(one.source)
+
+
+def likely_readings(link: Link, sign: str, left: Tree, right: Tree) -> Iterator[Reading]:
+    """Those that seem true: of the whole link, or of what differs inside its two sides."""
+    whole, goals = Pair(sign, left, right), set()
+    for is_close in (False, True) if "=" in sign else (False,):
+        outer = Reading(link, [whole], is_close=is_close)
+        for reading in _from_the_outside_in(outer):
+            if reading.likely is not None and reading.likely.goal not in goals:
+                goals.add(reading.likely.goal)
+                yield reading
+
+
+def _from_the_outside_in(outer: Reading) -> Iterator[Reading]:
+    def is_enough(pair: Pair) -> bool:
+        return pair != outer.pairs[0] and replace(outer, pairs=[pair]).likely is not None
+
+    yield outer
+    # What holds inside says nothing of sides that are nowhere defined.
+    if (pairs := innermost(outer.pairs[0], is_enough)) and any(one.is_defined for one in outer.trials):
+        yield replace(outer, pairs=pairs, is_inner=True)
+
+
+def checked(trial: Trial, seconds: float) -> ClaimResult | None:
+    lines = "".join(f"  {line}\n" for line in claim_lines(trial)[0])
+    (claim,) = parse_document(f"claim link\n{lines}", "<link>").claims
+    if not isinstance(claim, Claim):
+        return None
+    with time_limit(seconds):
+        return check_claim(claim, {}).result
+
+
+def is_proved(trial: Trial, seconds: float) -> bool:
+    """Ranges cannot contradict one another. Other conditions need an example that the kernel has checked."""
+    if (result := checked(trial, seconds)) is None or result.verdict != "proved":
+        return False
+    return NO_EXAMPLE not in result.notes or not any(one.formula for one in trial.conditions)

@@ -1,0 +1,100 @@
+"""Which parts of a link are numbers, and which are vectors or matrices, whose products keep their order."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from enum import Enum
+
+from .trees import NOTHING, Tree
+
+
+class Shape(Enum):
+    NUMBER = 0
+    COLUMN = 1
+    ROW = 2
+    MATRIX = 3
+
+
+_TURNED = {Shape.COLUMN: Shape.ROW, Shape.ROW: Shape.COLUMN}
+_PRODUCTS = {
+    (Shape.ROW, Shape.COLUMN): Shape.NUMBER,
+    (Shape.ROW, Shape.MATRIX): Shape.ROW,
+    (Shape.MATRIX, Shape.COLUMN): Shape.COLUMN,
+}
+
+
+class Shapes:
+    def __init__(self, sides: Sequence[Tree], arrays: Collection[str]) -> None:
+        nodes = [node for side in sides for node in side.nodes]
+        self._arrays = arrays
+        self._numbers = {name.key for node in nodes for part in _numeric_parts(node) for name in _alone(part)}
+        self._numbers -= {node.parts[0].key for node in nodes if node.kind == "transposed"}
+        # Where nothing multiplies vectors, they add up just as numbers do.
+        self._has_products = any(
+            node.kind in ("transposed", "norm", "dot", "block")
+            or (node.kind == "name" and self._is_matrix(node))
+            for node in nodes
+        )
+
+    def _is_matrix(self, name: Tree) -> bool:
+        below = name.parts[0]
+        is_entry = below.kind in ("list", "mul") and len(below.parts) == 2 and below.letters.isdisjoint("gv")
+        is_capital = name.letter.lstrip("\\")[:1].isupper() and name.key not in self._numbers
+        return is_capital and not is_entry and name.letter in self._arrays
+
+    def of(self, tree: Tree) -> Shape:
+        match tree.kind:
+            case "name" if self._is_matrix(tree):
+                return Shape.MATRIX
+            case "name" if tree.key not in self._numbers and tree.letter in self._arrays:
+                is_vector = tree.letter.lstrip("\\")[:1].islower() and (
+                    self._has_products or "bf" in tree.text
+                )
+                return Shape.COLUMN if is_vector else Shape.NUMBER
+            case "apply" | "neg":
+                return self.of(tree.parts[0])
+            case "transposed":
+                return _TURNED.get(
+                    inner := self.of(tree.parts[0]), inner if inner != Shape.NUMBER else Shape.ROW
+                )
+            case "add":
+                return max(map(self.of, tree.parts), key=lambda shape: shape.value)
+            case "mul":
+                return self.of_product(tree.parts)
+            case "div":
+                return Shape.MATRIX if self.of(tree.parts[1]) == Shape.MATRIX else self.of(tree.parts[0])
+            case "pow":
+                return Shape.MATRIX if self.of(tree.parts[0]) == Shape.MATRIX else Shape.NUMBER
+            case "binder" | "mean":
+                return self.of(tree.parts[-1])
+            case "block":
+                return Shape.NUMBER if "cases" in tree.text else Shape.MATRIX
+            case "other" if tree.text == "^":
+                return Shape.MATRIX if self.of(tree.parts[0]) != Shape.NUMBER else Shape.NUMBER
+            case "other" | "pow" if tree.text == "operator" and tree.parts[0].text == r"\nabla":
+                return Shape.COLUMN
+        return Shape.NUMBER
+
+    def of_product(self, factors: Iterable[Tree]) -> Shape:
+        shape = Shape.NUMBER
+        for other in (one for one in map(self.of, factors) if one != Shape.NUMBER):
+            shape = other if shape == Shape.NUMBER else _PRODUCTS.get((shape, other), Shape.MATRIX)
+        return shape
+
+
+def _numeric_parts(node: Tree) -> Sequence[Tree]:
+    """Those that only a number can be."""
+    if node.kind == "function" and node.text != "abs":
+        return node.parts
+    if node.kind == "pow":
+        is_small = node.parts[0].kind == "name" and node.parts[0].letter.lstrip("\\")[:1].islower()
+        return node.parts if is_small else node.parts[1:]
+    return node.parts[1:] if node.kind == "div" else node.parts[1:2] if node.kind == "binder" else ()
+
+
+def _alone(tree: Tree) -> Iterator[Tree]:
+    """The names that are terms, or factors beside no transposed one."""
+    if tree.kind == "name":
+        yield tree
+    elif tree.kind in ("add", "neg", "mul") and all(part.kind != "transposed" for part in tree.parts):
+        yield from (name for part in tree.parts if part is not NOTHING for name in _alone(part))

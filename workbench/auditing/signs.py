@@ -1,0 +1,46 @@
+"""The kinds of sign in a formula, each sign in the one spelling that `tokens` gives it."""
+
+from __future__ import annotations
+
+
+def _set(signs: str) -> frozenset[str]:
+    return frozenset(signs.split())
+
+
+ORDERS = {"=": "=", r"\le": "<=", "<": "<", r"\ge": ">=", ">": ">", r"\ne": "!="}
+NAMING = ":="
+ROUGH = _set(
+    r"\approx \simeq \sim \lesssim \gtrsim \asymp \propto \ll \gg \to \cong \preceq \succeq \prec \succ"
+)
+OF_SETS = _set(r"\in \notin \subset \subseteq \supset \supseteq \mapsto \perp")
+RELATIONS = frozenset((*ORDERS, NAMING, *ROUGH, *OF_SETS))
+CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "|(": "|)", r"\|(": r"\|)"}
+CLOSERS |= {rf"\l{name}": rf"\r{name}" for name in ("angle", "ceil", "floor")}
+
+JOINING = RELATIONS | _set(r"+ - \cdot / \pm")
+STOPS = _set(r", . ; : \implies \forall \exists \wedge \land \vee \lor \square \blacksquare")
+SEPARATORS = RELATIONS | _set(r", ; : | \mid \| \forall \exists \implies \over \choose")
+OTHER_SIGNS = _set(r"\otimes \odot \circ \oplus \cup \cap \setminus \backslash \wedge \vee \land \lor")
+OTHER_SIGNS |= _set(r"\pm \mp \bmod \mod \star \bullet")
+LABELS = _set(r"+ - \cdot \star \dagger \perp \pm \circ \prime '")
+STYLES = _set(r"\hat \bar \tilde \dot \ddot \check \mathbf \mathcal \mathscr \mathfrak \mathbb \cal")
+
+FUNCTIONS = _set(r"\exp \log \sin \cos \sinh \cosh \tanh \tan")
+# Their argument reaches as far as the variables that they bind.
+BINDERS = _set(r"\sum \prod \sup \inf \max \min \lim \limsup \liminf \argmax \argmin \bigcup \bigcap")
+OPERATORS = _set(r"\nabla \partial \det \dim \lg \arctan \tr \Tr trace tr Tr")
+MEANS = {
+    **dict.fromkeys((r"\mathbb E", r"\mathbf E", r"\E"), "E"),
+    **dict.fromkeys((r"\mathbb V", "Var", r"\Var", "var"), "Var"),
+    **dict.fromkeys((r"\mathbb P", r"\mathbf P", r"\Pr", "Pr", "Prob", r"\Prob"), "Pr"),
+}
+
+# What a letter usually is.
+OFTEN_FUNCTIONS = _set(r"f g h F G L O o R \ell \phi \varphi \psi \Phi \Omega \Theta")
+OFTEN_NUMBERS = _set(r"\lambda \eta \alpha \beta \gamma \epsilon \varepsilon \delta a b k m n r t N")
+OFTEN_RANDOM = _set(r"X Y Z \sigma \xi")
+NEVER_RANDOM = _set(r"\lambda \eta \alpha \delta k m n p q r s t N")
+COUNTS = _set("n m N T d D k K M")
+FRACTIONS = _set(r"\delta \epsilon \varepsilon \alpha \gamma \eta p")
+OF_ANY_SIGN = _set(r"u v w x y z X Y Z f g h \theta \omega \xi")
+INDICES = _set("i j k l m n s t")

@@ -1,0 +1,184 @@
+"""Slips: the small changes that might mend a link, and faults of form that need no arithmetic."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from .links import Texts
+from .signs import CLOSERS, INDICES
+from .tokens import latex_of
+from .trees import NOTHING, Tree, bound_by, written
+
+_TURNED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
+_MOST_CHANGES = 260
+
+
+class Change(NamedTuple):
+    kind: str
+    words: str
+    left: Texts
+    relation: str
+    right: Texts
+
+    @property
+    def latex(self) -> str:
+        return latex_of((*self.left, self.relation, *self.right))
+
+
+def changes(left: Texts, relation: str, right: Texts) -> Iterator[Change]:
+    """The likeliest first. The right side is the newer, and so the likelier to be wrong."""
+    if relation in _TURNED:
+        yield Change("direction", "turn the inequality round", left, _TURNED[relation], right)
+    texts = (*left, *right)
+    numerals = list(dict.fromkeys(text for text in texts if text.isdigit()))
+    indices = [text for text in dict.fromkeys(texts) if text in INDICES]
+    sides = [
+        list(_of_side(side, numerals, indices, relation == "="))[: _MOST_CHANGES // 2]
+        for side in (right, left)
+    ]
+    for kind in ("sign", "number", "exponent", "index", "factor"):
+        for name, found in zip(("right", "left"), sides, strict=True):
+            for own, words, new in found:
+                if own == kind:
+                    pair = (left, new) if name == "right" else (new, right)
+                    yield Change(kind, f"on the {name}, {words}", pair[0], relation, pair[1])
+
+
+def _of_side(
+    side: Texts, numerals: Sequence[str], indices: Sequence[str], is_equation: bool
+) -> Iterator[tuple[str, str, Texts]]:
+    def put(at: int, width: int, *new: str) -> Texts:
+        return (*side[:at], *new, *side[at + width :])
+
+    if is_equation:  # any inequality is mended by that
+        yield "sign", "change the sign", ("-", "(", *side, ")")
+    yield "factor", "double it", ("2", "(", *side, ")")
+    yield "factor", "halve it", (r"\frac", "{", *side, "}", "{", "2", "}")
+    for at, (text, script) in enumerate(zip(side, _scripts(side), strict=True)):
+        before = side[at - 1] if at else "("
+        is_limit = r"\sum" in side[max(at - 3, 0) : at]
+        starts_term = before in (*CLOSERS, "+", "-") and script != "_" and not is_limit
+        if text in ("+", "-") and before not in ("^", "_"):
+            other = "+" if text == "-" else "-"
+            yield "index" if script == "_" else "sign", f"write {other} for a {text}", put(at, 1, other)
+            if script == "_" and side[at + 1 : at + 2] == ("1",):
+                yield "index", f"leave out a {text} 1 in an index", put(at, 2)
+        elif text.isdigit():
+            n, kind = int(text), {"_": "index", "^": "exponent"}.get(script, "number")
+            others = [n - 1, n + 1, 2 * n, *[n // 2] * (n % 2 == 0), 1, *map(int, numerals)]
+            for value in dict.fromkeys(
+                one for one in others if one >= 0 and one != n and (one or script == "_")
+            ):
+                yield (
+                    kind,
+                    f"write {value} for a {text}",
+                    put(at, 1, "{", str(value), "}") if before in ("^", "_") else put(at, 1, str(value)),
+                )
+        elif script == "_" and text in INDICES:
+            yield from (
+                ("index", f"write {new} for the index {text}", put(at, 1, new))
+                for new in indices
+                if new != text
+            )
+            yield from (
+                ("index", f"write {text} {s} 1 for the index {text}", put(at, 1, "{", text, s, "1", "}"))
+                for s in "+-"
+            )
+        elif (
+            (text in (")", r"\|", r"\|)") or (len(text) == 1 and text.isalpha()) or text[1:].islower())
+            and script != "_"
+            and side[at + 1 : at + 2] not in (("^",), ("_",), ("{",), ("(",))
+        ):
+            yield "exponent", f"square a {text}", put(at + 1, 0, "^", "2")
+        if starts_term and before not in ("+", "-") and text != "-" and at:
+            yield "sign", f"put a minus before a {text}", put(at, 0, "-")
+        if starts_term and not text[-1].isdigit() and text != "-":
+            yield "factor", f"put a 2 before a {text}", put(at, 0, "2")
+
+
+def _scripts(side: Texts) -> Iterator[str]:
+    """For each token, the `_` or `^` that it stands under, if any."""
+    open_groups: list[str] = []
+    for at, text in enumerate(side):
+        own = side[at - 1] if at and side[at - 1] in ("_", "^") else "".join(open_groups[-1:])
+        if text == "{":
+            open_groups.append(own)
+        elif text == "}" and open_groups:
+            open_groups.pop()
+        yield "_" if "_" in open_groups else own
+
+
+def is_rounded(left: float, right: float, numerals: Sequence[str]) -> bool:
+    """Whether one side may be the other, to the digits that are written."""
+    places = [len(text.partition(".")[2]) for text in numerals if "." in text]
+    is_round = any(len(text) > 2 for text in numerals)
+    unit = float(Fraction(1, 10 ** min(places))) if places else 0
+    size = max(abs(left), abs(right))
+    return abs(left - right) <= max(min(unit, size / 4), size * (0.03 if places else 0.002 * is_round))
+
+
+def fault_of_form(left: Tree, right: Tree) -> str:
+    for side in (left, right):
+        for total in (node for node in side.nodes if node.kind == "binder" and node.text in ("sum", "prod")):
+            if fault := _of_total(total, side, (left, right)):
+                return fault
+    counts: defaultdict[str, set[int]] = defaultdict(set)
+    for call in (node for side in (left, right) for node in side.nodes if node.kind == "apply"):
+        inside = call.parts[1]
+        if all(part.kind != "dots" for part in inside.nodes) and (
+            inside.kind != "list" or {*inside.text.split()} == {","}
+        ):
+            counts[written(call.parts[0])].add(len(inside.parts) if inside.kind == "list" else 1)
+    for name, found in counts.items():
+        # A pair (x, y) is often one example z, and p(x, y) beside p(x) is usual for densities and entropies.
+        if len(found) > 1 and not re.match(r"[pqPQHI]\b|[pqPQ]_|\\ell|l\b|\\pi|\\math|O\b", name):
+            return f"{name} has {' and then '.join(map(str, sorted(found)))} arguments"
+    return ""
+
+
+def _of_total(total: Tree, side: Tree, sides: Sequence[Tree]) -> str:
+    below, _, body = total.parts
+    letters = set(bound_by(below))
+    if len(letters) != 1 or not letters <= INDICES or any(node.text == r"\{" for node in side.nodes):
+        return ""
+    (index,) = letters
+    everywhere = [node for one in sides for node in one.nodes]
+    bound = {
+        letter for node in everywhere if node.kind in ("binder", "mean") for letter in bound_by(node.parts[0])
+    }
+    is_used = index in body.letters or any(
+        index in node.text for node in body.nodes if node.kind in ("label", "block")
+    )
+    loose = set[str]().union(*(_indices_outside_sums(one) for one in sides))
+    limits = {letter for node in everywhere if node.kind == "binder" for letter in node.parts[1].letters}
+    enclosing = {
+        letter
+        for node in side.nodes
+        if node.kind == "binder" and total in node.parts[2].nodes
+        for letter in bound_by(node.parts[0])
+    }
+    if not is_used and (others := sorted(_indices_outside_sums(body) - loose - limits - enclosing)):
+        return f"the index {index} of this {total.text} is never used, and {others[0]} is bound by nothing"
+    if (
+        is_used
+        and index in bound
+        and index in _indices_outside_sums(side, skips_divisors=True)
+        and not any(index in _indices_outside_sums(one) for one in sides if one is not side)
+    ):
+        return f"the index {index} stands outside its {total.text}"
+    return ""
+
+
+def _indices_outside_sums(tree: Tree, skips_divisors: bool = False) -> set[str]:
+    if tree.kind == "binder" or (
+        skips_divisors and tree.kind == "div" and any(n.kind == "binder" for n in tree.parts[1].nodes)
+    ):
+        return set()
+    below = tree.parts[0] if tree.kind == "name" else NOTHING
+    own = {below.text} & INDICES if below.kind == "name" else set()
+    parts = () if tree.kind == "name" else tree.parts[tree.kind == "mean" :]
+    return own.union(*(_indices_outside_sums(part, skips_divisors) for part in parts))

@@ -1,0 +1,194 @@
+"""Whether there is ground to think that a failing link is a slip. A false alarm costs more than a miss."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from ..runtime.budget import check_time
+from .definitions import Definition, choices, written_out
+from .findings import Finding
+from .parsing import Parser, Unread
+from .peeling import Pair, innermost
+from .quantities import UNDEFINED, Point, names_in
+from .readings import Reading, checked, is_proved, likely_readings
+from .shapes import Shape, Shapes
+from .signs import ORDERS
+from .slips import Change, changes, is_rounded
+
+_MOST_REPAIRS = _MOST_READINGS = 2
+_TINY = 14  # nodes of a side; between such, as in f(x) = f(-x), a small change is the whole point
+_RANDOM_SIGNS = (r"\sigma", r"\epsilon", r"\varepsilon")
+
+
+class Suspicion:
+    def __init__(self, whole: Reading, is_ambiguous: bool, seconds: float) -> None:
+        self.whole, self.link, self.is_ambiguous, self.seconds = whole, whole.link, is_ambiguous, seconds
+        self.sign, self.left, self.right = whole.pairs[0]
+        self.nodes = (*self.left.nodes, *self.right.nodes)
+
+    def finding(self) -> Finding | None:
+        """Only where the link fails under every guess at its conditions, and there is ground to doubt it."""
+        link = self.link
+        # Many a change makes a side vanish or become positive.
+        is_against_zero = (
+            link.is_alone and ("0",) in (link.left, link.right) and self.left.letters | self.right.letters
+        )
+        has_dots = any(node.kind == "dots" for node in self.nodes)
+        if link.is_denied or link.is_supposed or self.sign == "!=" or has_dots or is_against_zero:
+            return None
+        if not names_in(self.whole.trials[0].goal):
+            return None if self.is_ambiguous else self._of_numbers()
+        failing = (self._failing(chosen) for chosen in ((), *choices(link, self.left, self.right)))
+        for suspect in islice(filter(None, failing), _MOST_READINGS):
+            repair = self._repair(suspect)
+            if repair is not None or self._is_rewriting(suspect):
+                return self._refuted(suspect, repair)
+        return None
+
+    def _refuted(self, suspect: Reading, repair: Change | None) -> Finding | None:
+        ground = "a small change makes it hold" if repair else "both sides speak of the very same quantities"
+        for trial in (one for one in reversed(suspect.trials) if False in one.outcomes()):
+            if (result := checked(trial, self.seconds)) is not None and result.verdict == "refuted":
+                found = suspect.finding("suspect", f"it is false as it is read, and {ground}", trial)
+                words, latex = (repair.words, repair.latex) if repair else (None, None)
+                return replace(found, counterexample=result.counterexample, repair=words, repaired=latex)
+        return None
+
+    def _failing(self, definitions: Sequence[Definition]) -> Reading | None:
+        """The outermost part in which both sides speak of the same, if a small change could mend that."""
+        link, (left, right) = self.link, (written_out(side, definitions) for side in (self.left, self.right))
+        uses = Counter(node.text for side in (left, right) for node in side.nodes if node.kind == "name")
+        lone = [letter for letter in left.letters ^ right.letters if uses[letter] == 1]  # these cannot cancel
+        if len(lone) > (self.sign != "=" or all(len(letter) == 1 for letter in lone)):
+            return None
+        whole = Pair(self.sign, left, right)
+        pairs = innermost(whole, lambda pair: _has_same_quantities(Reading(link, [pair]))) or [whole]
+        reading = Reading(link, pairs, pairs != [whole], definitions=definitions)
+        if self.sign == "=":
+            return reading if any(False in trial.outcomes() for trial in reading.trials) else None
+        # An inequality may be meant only for large samples, or for quantities that other facts put in order.
+        least = 0.25 if _is_in_letters(reading) and _has_same_quantities(reading) else 0.9
+        trials = reading.trials[1:] or reading.trials
+        regimes = ([*trial.outcomes(is_large)] for trial in trials for is_large in (False, True))
+        return reading if all(found.count(False) > least * len(found) for found in regimes) else None
+
+    def _is_rewriting(self, reading: Reading) -> bool:
+        """An equation within a chain, between formulas that hide nothing which could tie their quantities."""
+        link = self.link
+        if self.sign != "=" or self.is_ambiguous or link.is_alone or link.is_unclaimed or reading.definitions:
+            return False
+        has_hidden_draws = any(node.kind == "mean" or node.text in ("int", "lim") for node in self.nodes)
+        return (
+            _has_same_quantities(reading)
+            and _is_in_letters(reading)
+            and not (reading.is_inner and has_hidden_draws)
+        )
+
+    def _innocent_changes(self, suspect: Reading) -> set[str]:
+        """The kinds of change that a right link may well differ by."""
+        has_draws = any(node.kind == "mean" for node in self.nodes)
+        has_signs = any(
+            node.letter in _RANDOM_SIGNS and node.parts[0].parts for node in self.nodes if node.kind == "name"
+        )
+        unknowns = [one.source for one in suspect.trials[0].quantities.values()]
+        shapes = Shapes((self.left, self.right), self.link.usage.arrays)
+        reasons = {
+            "index": has_draws or self.sign != "=",  # like draws have like means
+            "sign": (has_draws and has_signs)
+            or any(one.kind in ("pow", "norm") or one.text == "abs" for one in unknowns),
+            "exponent": any(
+                node.kind == "pow" and shapes.of(node) == Shape.MATRIX for node in self.nodes
+            ),  # projections
+        }
+        doubtful = (
+            "number",
+            "exponent",
+            "factor",
+        ) * self.is_ambiguous  # the other reading may be the right one
+        return {kind for kind, applies in reasons.items() if applies}.union(doubtful)
+
+    def _repair(self, suspect: Reading) -> Change | None:
+        link, innocent = self.link, self._innocent_changes(suspect)
+
+        def mends(change: Change) -> Reading | None:
+            check_time()
+            with suppress(Unread):
+                left, right = (
+                    Parser(side, link.usage.functions).whole() for side in (change.left, change.right)
+                )
+                if left.key != right.key or len(left.nodes) > _TINY:
+                    sides = (written_out(side, suspect.definitions) for side in (left, right))
+                    return next(likely_readings(link, ORDERS[change.relation], *sides), None)
+            return None
+
+        tried = (
+            change for change in changes(link.left, link.relation, link.right) if change.kind not in innocent
+        )
+        for change, reading in islice(
+            ((one, reading) for one in tried if (reading := mends(one))), _MOST_REPAIRS
+        ):
+            if reading.likely is not None and is_proved(reading.likely, self.seconds):
+                return change
+        return None
+
+    def _of_numbers(self) -> Finding | None:
+        trial, link = self.whole.trials[0], self.link
+        try:
+            left, right = map(Point({}, float).value, trial.goal.parts)
+        except UNDEFINED:
+            return None
+        if is_rounded(left, right, [node.text for node in self.nodes if node.kind == "number"]):
+            return self.whole.finding(
+                "open", "its two sides agree as far as they are written, but not exactly"
+            )
+        is_bare = all(side.kind == "number" for side in (self.left, self.right))
+        result = checked(trial, self.seconds)
+        if (
+            (r"\log" in (*link.left, *link.right) and self._holds_in_another_base())
+            or is_bare
+            or result is None
+            or result.verdict != "refuted"
+        ):
+            return None
+        found = replace(
+            self.whole.finding("suspect", "it is false, and compares only numbers"),
+            counterexample=result.counterexample,
+        )
+        repair = self._repair(self.whole)
+        return replace(found, repair=repair.words, repaired=repair.latex) if repair else found
+
+    def _holds_in_another_base(self) -> bool:
+        for base in ("2", "10"):
+            sides = [
+                [
+                    part
+                    for text in side
+                    for part in ((text, "_", "{", base, "}") if text == r"\log" else (text,))
+                ]
+                for side in (self.link.left, self.link.right)
+            ]
+            with suppress(Unread, *UNDEFINED):
+                trial = Reading(
+                    self.link, [Pair(self.sign, *(Parser(side).whole() for side in sides))]
+                ).trials[0]
+                left, right = map(Point({}, float).value, trial.goal.parts)
+                if trial.seems_true or is_rounded(left, right, ["0.01"]):
+                    return True
+        return False
+
+
+def _is_in_letters(reading: Reading) -> bool:
+    quantities = reading.trials[0].quantities.values()
+    return all(one.is_letter and not (one.is_random or one.indices or one.is_vector) for one in quantities)
+
+
+def _has_same_quantities(reading: Reading) -> bool:
+    goal = reading.trials[0].goal
+    return all(
+        names_in(one.parts[0]) == names_in(one.parts[1])
+        for one in (goal.parts if goal.text == "and" else [goal])
+    )

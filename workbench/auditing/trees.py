@@ -1,0 +1,138 @@
+"""Formulas as trees, and their LaTeX."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from .signs import ORDERS
+from .tokens import BLOCK
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The kinds are listed in `Parser`. `text` is a numeral, a name, a sign or an operator's name."""
+
+    kind: str
+    text: str = ""
+    parts: tuple[Tree, ...] = ()
+
+    @cached_property
+    def nodes(self) -> tuple[Tree, ...]:
+        return (self, *(node for part in self.parts for node in part.nodes))
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for trees that are written alike, but for the order of the terms of a sum."""
+        keys = [part.key for part in self.parts]
+        return f"{self.kind} {self.text}({','.join(sorted(keys) if self.kind == 'add' else keys)})"
+
+    @property
+    def letter(self) -> str:
+        """Of a name, without its accents."""
+        return self.text.rpartition(" ")[2]
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        return frozenset(node.text for node in self.nodes if node.kind == "name")
+
+
+NOTHING = Tree("nothing")
+
+
+def bound_by(below: Tree) -> Iterator[str]:
+    """The letters that a subscript such as `i = 1` or `h \\in H` binds."""
+    if below.kind != "list":
+        yield from (
+            node.text for node in (below.parts if below.kind == "mul" else [below]) if node.kind == "name"
+        )
+        return
+    signs = below.text.split()
+    is_between = len(signs) > 1 and {*signs} <= {"<", r"\le"}
+    count = next((index for index, sign in enumerate(signs) if sign != ","), len(signs)) + 1
+    for part in below.parts[1:-1] if is_between else below.parts[:count]:
+        yield from (part.letters if part.kind != "name" else [part.text])
+
+
+def is_event(tree: Tree) -> bool:
+    """Whether it is a chain of comparisons."""
+    return (
+        tree.kind == "list" and NOTHING not in tree.parts and all(one in ORDERS for one in tree.text.split())
+    )
+
+
+def written(tree: Tree) -> str:
+    """In one spelling for all that are written alike. It is LaTeX, and close to what the author wrote."""
+    parts = [written(part) for part in tree.parts]
+
+    def closed(index: int, *kinds: str) -> str:
+        return f"({parts[index]})" if tree.parts[index].kind in kinds else parts[index]
+
+    def script(sign: str, index: int) -> str:
+        return f"{sign}{{{parts[index]}}}" if parts[index] else ""
+
+    loose = ("add", "neg", "list", "binder")
+    match tree.kind, tree.text:
+        case "name", _:
+            return (
+                re.sub(r"^[A-Za-z][^\\]+$", lambda word: rf"\mathrm{{{word[0]}}}", tree.text)
+                + script("_", 0)
+                + script("^", 1)
+            )
+        case "label", text:
+            return (
+                f"({parts[0]})"
+                if text == "()"
+                else text.replace(r"\cdot", "*").replace("'", r"\prime ") + " ".join(parts)
+            )
+        case "add", _:
+            return " + ".join(closed(n, "add") for n in range(len(parts))).replace("+ -", "- ")
+        case "neg", _:
+            return f"-{closed(0, 'add', 'neg')}"
+        case "mul", _:
+            return " ".join(
+                closed(n, *loose[: 3 if n + 1 == len(parts) else 4], *["number"] * bool(n))
+                for n in range(len(parts))
+            )
+        case "div", _:
+            return rf"\frac{{{parts[0]}}}{{{parts[1]}}}"
+        case "pow" | "transposed", _:
+            is_plain = tree.parts[0].kind in ("number", "apply", "norm", "mean") or (
+                tree.parts[0].kind == "name" and tree.parts[0].parts[1] == NOTHING
+            )
+            return f"{parts[0] if is_plain else f'({parts[0]})'}^{{{parts[1] if parts[1:] else 'T'}}}"
+        case "function", "abs":
+            return f"|{parts[0]}|"
+        case "function", "sqrt" | "binom":
+            return f"\\{tree.text}" + "".join(f"{{{part}}}" for part in parts)
+        case "function", name:
+            return f"({parts[0]})!" if name == "!" else rf"\operatorname{{{name}}}({', '.join(parts)})"
+        case "apply", _:
+            return f"{parts[0]}({parts[1]})"
+        case "norm", _:
+            return rf"\|{parts[0]}\|" + script("_", 1)
+        case "dot", _:
+            return rf"\langle {parts[0]}, {parts[1]} \rangle"
+        case "binder", name:
+            return f"\\{name}{script('_', 0)}{script('^', 1)} {closed(2, 'add')}"
+        case "mean", name:
+            return rf"\operatorname{{{name}}}{script('_', 0)}[{parts[1]}]"
+        case "list", signs:
+            return "".join(
+                f"{part} {sign} " for part, sign in zip(parts, [*signs.split(), ""], strict=True)
+            ).strip()
+        case "other", "operator":
+            return f"{parts[0]}({parts[1]})" if parts[1] else parts[0]
+        case "other", "derivative":
+            return rf"\frac{{{parts[0]}}}{{{parts[1]}}}" + f"({parts[2]})" * bool(parts[2])
+        case "other", "mean of a power":
+            return rf"\operatorname{{E}}{script('_', 0)}({parts[1]})^{{{parts[2]}}}"
+        case "other", "^" | "_" as sign:
+            return f"({parts[0]}){script(sign, 1)}"
+        case "other", r"\{":
+            return rf"\{{{parts[0]}\}}"
+        case "other", sign:
+            return f"({f' {sign} '.join(parts)}{f' {sign}' * (len(parts) == 1)})"
+    return tree.text.removeprefix(BLOCK)

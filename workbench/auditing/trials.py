@@ -1,0 +1,145 @@
+"""A reading under conditions: tried at random points, and written as a claim."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from random import Random
+from typing import NamedTuple
+
+from .quantities import UNDEFINED, Point, Quantity, names_in, text
+from .trees import Tree
+
+# From the widest to the narrowest.
+RANGES = {
+    "": "R",
+    "not negative": "[0, inf)",
+    "positive": "(0, inf)",
+    "probability": "[0, 1]",
+    "weight": "(0, 1]",
+    "fraction": "(0, 1)",
+    "natural": "N",
+    "count": "N",
+    "sign": "{-1, 1}",
+}
+_DRAWS, _ENOUGH = 120, 14
+
+
+class Condition(NamedTuple):
+    """That a quantity lies in one of the `RANGES`, or a formula."""
+
+    name: str = ""
+    range: str = ""
+    formula: Tree | None = None
+    is_needed: bool = False  # for the reading to be defined
+
+
+@dataclass(frozen=True)
+class Trial:
+    goal: Tree
+    quantities: Mapping[str, Quantity]
+    conditions: tuple[Condition, ...]
+
+    @property
+    def ranges(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for name, own, _, _ in sorted(self.conditions, key=lambda one: list(RANGES).index(one.range)):
+            if own:
+                is_open = found.get(name) == "positive" and own in ("probability", "natural")
+                found[name] = {"probability": "weight", "natural": "count"}[own] if is_open else own
+        return found
+
+    def outcomes(self, is_large: bool = False) -> Iterator[bool]:
+        """At points where the conditions hold. With `is_large`, counts are large and fractions small."""
+        random, ranges, found = Random(0), self.ranges, 0
+        checked = [one.formula for one in self.conditions if one.formula]
+        limits = {
+            name
+            for node in self.goal.nodes
+            if node.kind == "binder"
+            for part in node.parts[1:3]
+            for name in names_in(part)
+        }
+
+        def draw(name: str) -> float:
+            own, letter = ranges.get(name, ""), self.quantities[name].source.letter
+            if own in ("count", "natural"):
+                return (
+                    random.randint(20, 140)
+                    if is_large and name not in limits and letter in tuple("nmNT")
+                    else random.randint(own == "count", 6)
+                )
+            if own in ("fraction", "probability", "weight"):
+                is_small = is_large and own != "probability"
+                return random.choice(
+                    (random.uniform(0.01, 0.1 if is_small else 0.99),) * 3
+                    + (0.001, 0.1 if is_small else 0.999)
+                )
+            if own == "sign" or (own == "not negative" and random.random() < 0.15):
+                return random.choice((-1, 1)) * (own == "sign")
+            widest = 2 if self.quantities[name].is_letter else 4
+            size = math.exp(random.uniform(-1.5, 1.5) * random.choice((0.4, 1, 1, widest)))
+            return size if own else size * random.choice((1, 1, -1))
+
+        for _ in range(_DRAWS):
+            point = Point(self.quantities, draw)
+            with suppress(*UNDEFINED, RecursionError):
+                if all(map(point.value, checked)):
+                    yield point.value(self.goal)
+                    if (found := found + 1) == _ENOUGH:
+                        return
+
+    @property
+    def is_defined(self) -> bool:
+        return next(self.outcomes(), None) is not None
+
+    @property
+    def seems_true(self) -> bool:
+        count = 0
+        for count, holds in enumerate(self.outcomes(), 1):  # noqa: B007
+            if not holds:
+                return False
+        return count >= 3 and all(self.outcomes(is_large=True))
+
+    def with_fewest(self) -> Trial:
+        """Without the conditions that it seems not to need."""
+        trial = self
+        for condition in reversed(self.conditions):
+            fewer = replace(trial, conditions=tuple(one for one in trial.conditions if one is not condition))
+            trial = fewer if not condition.is_needed and fewer.seems_true else trial
+        return trial
+
+
+def claim_lines(trial: Trial) -> tuple[list[str], list[str]]:
+    """The lines of the claim's head, and the conditions among them that a reader should know of."""
+    ranges, declared, random, listed = trial.ranges, [], [], []
+    formulas = [trial.goal, *(one.formula for one in trial.conditions if one.formula)]
+    used = set[str]().union(*map(names_in, formulas))
+    for name, one in trial.quantities.items():
+        own = ranges.get(name, "")
+        if name not in used:
+            continue
+        if one.is_random:
+            index, first, last = (text(part, 3) for part in one.family.parts) if one.family else ("", "", "")
+            members = RANGES[own].replace("inf)", "bound]").replace("R", "[-bound, bound]")
+            family = f"{name}[{index}] in {members} for {index} in {first}..{last}"
+            random.append(family if one.family else f"{name} in {members}")
+            listed.append(f"{name} is random, in {members}")
+        elif one.indices or one.is_vector:
+            declared.append(f"{name} in {'Z -> ' * one.indices}{'R^dim' if one.is_vector else RANGES[own]}")
+            listed += [f"each {name} in {RANGES[own]}"] * bool(own and own != one.sign and not one.is_vector)
+        elif own:
+            words = {
+                "positive": f"{name} > 0",
+                "not negative": f"{name} >= 0",
+                "count": f"{name} in N; {name} >= 1",
+                "fraction": f"0 < {name} < 1",
+            }
+            declared.append(words.get(own, f"{name} in {RANGES[own]}"))
+            listed += declared[-1:] * (own != one.sign)
+    others = [text(one.formula) for one in trial.conditions if one.formula]
+    head = [f"assume {'; '.join(declared + ['bound > 0'] * bool(random))}"] * bool(declared or random)
+    head += [f"random {'; '.join(random)}"] * bool(random) + [f"assume {'; '.join(others)}"] * bool(others)
+    return [*head, f"show {text(trial.goal)}"], [*listed, *others]
