@@ -18,6 +18,7 @@ from typing import Any, TypeVar, cast
 
 _T = TypeVar("_T")
 Memory = dict[Hashable, Any]
+_GLANCE_SECONDS = 0.02  # how soon a search sees that its limit was ended from outside
 
 
 class OutOfTime(Exception):
@@ -87,7 +88,7 @@ def check_time() -> None:
     if (limit := _limit.get()) is not None and (now := monotonic()) >= limit.not_before:
         if (left := seconds_left()) <= 0:
             raise OutOfTime
-        limit.not_before = now + left
+        limit.not_before = now + min(left, _GLANCE_SECONDS)
 
 
 class Exhausted(Exception):
