@@ -117,6 +117,9 @@ def grade(
     timeout: TimeoutOption = DEFAULT_TIMEOUT,
 ) -> None:
     """Grade submissions against a sheet."""
+    from ..teaching.workers import start_workers
+
+    start_workers(jobs)  # before the slow imports
     from ..report.claims_text import progress_bar
     from ..teaching import api
     from ..teaching.grades_report import grades_json, write_grades

@@ -27,7 +27,9 @@ def read_limited(path: Path, megabytes: int, advice: str) -> bytes:
 
 def decode(data: bytes, file: str) -> str:
     """Text as editors and spreadsheets save it: UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    from bs4.dammit import UnicodeDammit
+    if data.isascii() and b"\0" not in data:
+        return data.decode()
+    from bs4.dammit import UnicodeDammit  # slow to load
 
     # Statistical detectors are no use here: they take UTF-8 that is dense with symbols for Windows-1252.
     decoded = UnicodeDammit(data, user_encodings=[detect_encoding(data), "cp1252"])

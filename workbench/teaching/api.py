@@ -9,15 +9,14 @@ from pathlib import Path
 
 from ..faults import InputError
 from ..runtime.outputs import real_path
-from ..runtime.pool import default_jobs, valid_jobs, valid_limit
-from ..runtime.processes import warm_up
+from ..runtime.pool import valid_jobs, valid_limit
 from ..runtime.replacing import original_name
 from .exports.collecting import collect
 from .grading import grade_each
 from .marks import Exercise, Grades, Scheme
 from .sheet_making import make_exercise
 from .sheets import open_source, read_sheet
-from .workers import MARKER
+from .workers import start_workers
 from .written_files import GradeFiles
 
 
@@ -72,7 +71,7 @@ def grade_folder(
         is_sheet = real_path(entry.parent) / original_name(entry.name) == real_path(sheet)
         return is_sheet or (targets is not None and targets.is_ours(entry))
 
-    warm_up(min(jobs, default_jobs()), MARKER)
+    start_workers(jobs)
     export = collect(folder, is_left_out)
     rules = read_sheet(*open_source(sheet), timeout, scheme)
     if targets is not None:

@@ -31,6 +31,8 @@ _AXIOMS = {
 }
 _RULES = (*RULES, *FURTHER_RULES, *INEQUALITIES, "independent_")
 _EFFORT = 50_000
+# Steps that differ in their spelling still share most calls of the solver.
+_core = lru_cache(maxsize=4096)(minimal_core)
 
 
 class Piece(NamedTuple):
@@ -119,7 +121,7 @@ class Weighing:
         if not costly:
             return []
         free = [_sharpened(one) for one in premises if not self._pieces(one, False)]
-        core = minimal_core(conj(negate(goal), *free), [one.formula for one in costly], theory, _EFFORT)
+        core = _core(conj(negate(goal), *free), tuple(one.formula for one in costly), theory, _EFFORT)
         return [costly[index] for index in core]
 
     def _cost(self, theorem: Theorem) -> int:

@@ -6,15 +6,17 @@ import pickle
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..results import Mark
 from ..runtime.budget import off_the_clock
-from ..runtime.pool import Pool, pickled
-from .marks import Work
-from .sheets import Sheet
+from ..runtime.pool import Pool, default_jobs, pickled
+from ..runtime.processes import warm_up
 
-MARKER = f"{__package__}.marking"  # what a worker loads first
+if TYPE_CHECKING:
+    from .marks import Work
+    from .sheets import Sheet
+
 MORE_TIME = 6  # times the limit, for a second try
 
 
@@ -22,6 +24,11 @@ class _Job(NamedTuple):
     student: int
     name: str
     seconds: float
+
+
+def start_workers(jobs: int | None) -> None:
+    """They load the searches while the caller reads the sheet and the submissions."""
+    warm_up(min(jobs or default_jobs(), default_jobs()), f"{__package__}.marking")
 
 
 def mark_works(
