@@ -36,6 +36,10 @@ def test_a_chain_is_split_and_its_ornaments_are_dropped(write):
         ("a.tex", r"\def\be{\begin{equation}}\def\ee{\end{equation}}\be a + 1 \le b \ee"),
         ("a.tex", r"\newenvironment{eq}{\begin{equation}}{\end{equation}}\begin{eq} a + 1 \le b \end{eq}"),
         ("a.tex", r"\newcommand{\next}[1]{#1 + 1}\[ \next{a} \le b \]"),
+        ("a.tex", r"\[ \def\arraystretch{1.2} {\color{red} a + 1 \le b} \eqno(3) \]"),
+        ("a.tex", r"\begin{empheq}[box=\fbox]{align} \alert<2>{a + 1} \le b \end{empheq}"),
+        ("a.tex", r"\verb|\input{lost}| \[ a + 1 \le b \]"),
+        ("a.md", r"$$ \newcommand{\one}{1} a + \one \le b $$"),
         ("a.md", r"> $$ a + 1 ≤ b $$"),
         ("a.md", r"\begin{align} a + 1 &\le b \end{align}"),
         ("a.md", r"$\newcommand{\one}{1}$ So $$ a + \one \le b $$"),
@@ -60,6 +64,36 @@ def test_the_spellings_of_a_display(write, name, text):
 def test_what_is_not_audited(write, name, text):
     with pytest.raises(InputError, match="no displayed equation"):
         links_in([write(name, text)])
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        r"\\ \pause",
+        r"\\ \onslide<2->",
+        r"\\ \intertext{and hence}",
+        r"\quad (1) \\",
+        r"\quad \text{by Lemma } 2 \\",
+        r"\quad \text{Jensen} \\",
+        "\\\\% a comment\n",
+    ],
+)
+def test_a_chain_goes_on_after_a_remark(write, between):
+    text = f"% \\end{{document}}\n\\begin{{align}} a &= b {between} &< c \\end{{align}}"
+    assert [words for _, words in plain(links_in([write("a.tex", text)]))] == ["a = b", "b < c"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$$\na\n>= b\n$$",
+        "> $$\n> a\n> \\ge b\n> $$",
+        "```{math}\n:label: one\na \\ge b\n```\n\n```python\n$$ c = d $$\n```",
+        "```{theorem}\n$$ a \\ge b $$\n```\n\n```{r}\n$$ c = d $$\n```",
+    ],
+)
+def test_displays_of_several_lines_in_markdown(write, text):
+    assert [words for _, words in plain(links_in([write("a.md", text)]))] == [r"a \ge b"]
 
 
 def test_an_inline_formula_counts_if_it_holds_only_numbers(write):

@@ -50,11 +50,30 @@ def test_a_link_holds_as_it_is_read(judged, formula, prose, reading):
         case(r"\sup_{h \in H} (f(h) + g(h)) \le \sup_{h \in H} f(h) + \sup_{h \in H} g(h)"),
         case(r"\sum_{t=0}^T f_t(w_t) = f_0(w_0) + \sum_{t=1}^T f_t(w_t)"),
         case(r"\sum_{i=1}^n \sigma_i^2 x_i = \sum_{i=1}^n x_i", r"Here $\sigma_i \in \{\pm 1\}$."),
+        case(r"\mathbb{E}\|w - \eta g\|^2 = \|w\|^2 - 2\eta \langle w, \E[g] \rangle + \eta^2 \E\|g\|^2"),
+        case(r"\int_0^1 (f(x) + c)^2 dx = \int_0^1 (f(x)^2 + c^2) dx + 2c \int_0^1 f(x) dx"),
+        case(r"\sum_{h \in H} e^{-m} = |H| e^{-m}"),
+        case(r"\mathbb{1}[z \le 0] \le \max(0, 1 - z)"),
+        case(
+            r"\nabla f(x)^\top (y - x) = -\eta \|\nabla f(x)\|^2",
+            r"The step is $y = x - \eta \nabla f(x)$. So",
+        ),
+        case(r"\log(2/0.05) \approx 3.69"),
+        case(r"\sum_{i=1}^n \|x_i\|^2 \le n R^2", r"All points have $\|x_i\| \le R$. So"),
+        case(r"\|f + g\|_H^2 = \|f\|_H^2 + 2\langle f, g \rangle_H + \|g\|_H^2"),
+        case(r"(u + v) \cdot w = u \cdot w + v \cdot w", r"For $u, v, w \in \mathbb{R}^d$,"),
+        case(r"\mathbb{E}[Z^2] = \mathbb{E}[Z]", r"As $Z \in \{0, 1\}$,"),
+        case(r"2 \log 8 = 6", "All logarithms are to base 2."),
         case(r"a\,\mathbb{E}[X] + b = b", r"Recall that $\mathbb{E}[X] = 0$."),
     ],
 )
 def test_probabilities_extremes_and_sequences(judged, formula, prose):
     assert [found.status for found in judged(formula, prose)] == ["holds"]
+
+
+def test_what_is_taken_out_of_a_mean_is_listed_as_not_random(judged):
+    (found,) = judged(r"\mathbb{E}[wg] = w\,\mathbb{E}[g]")
+    assert (found.status, found.conditions[-1]) == ("holds", "w is not random")
 
 
 def test_conditions_come_from_nearby_or_from_a_comment(judged):
@@ -76,6 +95,22 @@ def test_conditions_come_from_nearby_or_from_a_comment(judged):
         case(r"\mathbb{E}[XY] = \mathbb{E}[X]\mathbb{E}[Y]"),
         case(r"2\mathbb{E}[X \mid Y] = 2\mathbb{E}[X]"),
         case(r"\mathbb{E}_P[f] - \mathbb{E}_Q[f] = 0"),
+        case(r"2\mathbb{E}[\hat R(h)] = 2\hat R(h)"),
+        case(r"\int_0^2 (f(x) + 1) dx = \int_0^2 f(x) dx + 1"),
+        case(r"\int_0^1 x f(x) dx = x \int_0^1 f(x) dx"),
+        case(r"\int_0^1 f(x) dx = \int_0^2 f(x) dx"),
+        case(r"\sum_{i,j} a_i a_j = \sum_{i,j} a_i^2"),
+        case(r"\sum_{t=1}^T \sum_i c = T^2 c"),
+        case(r"\Pr(|S_n| \ge t) = \Pr(S_n \ge t)"),
+        case(r"\Pr(S_n^2 \ge t^2) = \Pr(S_n \ge t)"),
+        case(r"|a + b| = |a| + |b|"),
+        case(r"\log(1 + x) \ge x - x^2/2", "Let $x > -1$. Then"),
+        case(r"\delta^2 + 1 \le \delta + 1", r"For every $\delta > 0$,"),
+        case(r"2D^2/\eta \ge 2R", r"We saw that $R \le D^2/\eta$. So"),
+        case(r"(w \cdot x)^2 = (w \cdot w)(x \cdot x)", r"For $w, x \in \mathbb{R}^d$,"),
+        case(r"\log(1 + x) \le x", "All logarithms are to base 2."),
+        case(r"\sum_{i=1}^n a_{2i} = \sum_{i=1}^n a_{2,i}"),
+        case(r"v^\top \nabla^2 f(x) v = \|v\|^2 \nabla^2 f(x)"),
         case(r"f(x + y) = f(x) + f(y)"),
         case(r"\sum_{x \in S} x \ge 1"),
         case(r"\min_{x \in A} f(x) \le \max_{x \in B} f(x)"),
@@ -112,8 +147,10 @@ def test_a_slip_has_a_counterexample_and_a_repair(judged, formula, prose, repair
     [
         case(r"\frac{3}{7} + \frac{1}{7} = \frac{5}{11}", "", "only numbers"),
         case(r"A = \log\log(ab) = \log\log a + \log\log b", "", "very same quantities", marks=slow),
+        case(r"\log(2/0.05) \approx 9.36", "", "only numbers"),
+        case(r"\mathbb{E}[\sqrt{X}] \ge \sqrt{\mathbb{E}[X]}", "", "small change", marks=slow),
         case(r"S = \sum_{i=1}^n x_j", "", "is never used"),
-        case(r"c \le \sum_{i=1}^n x_i + \max(y_i, 0) \sum_{k=1}^n x_k", "", ""),
+        case(r"c \le y_i \sum_{i=1}^n x_i", "", "outside its sum"),
         case(r"c \le (a + b]", "", "brackets do not match"),
         case(r"g(x, y) \le 2 g(x)", "", "1 and then 2 arguments"),
     ],
@@ -140,6 +177,11 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
             r"|f(x) - f(y)| \le L|x - y|", "We say that $f$ is smooth if, for all $x$ and $y$,", "definition"
         ),
         case(r"|f(x) - f(y)| \le L|x - y|", "If $f$ is smooth, then", "open"),
+        case(r"f(w) = \mathbb{E}_z[f(w, z)]", "", "definition"),
+        case(r"10\,000 \cdot 0.05 = 500", "", "holds"),
+        case(r"2 \cdot 1e-3 = 0.002", "", "open"),
+        case(r"2C\sqrt{d} = C\sqrt{d}", "Absorbing constants,", "open"),
+        case(r"2\hat{} = \mathbf{} + \text{}", "", "open"),
         case(r"a + \le b", "", "unread"),
     ],
 )

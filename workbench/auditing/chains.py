@@ -33,7 +33,7 @@ def nesting(text: str) -> int:
 
 
 def mismatch(side: Sequence[str]) -> str:
-    """A visible bracket that has no partner. `(0, 1]` is an interval, and a bar may stand alone."""
+    """A visible bracket that has no partner. `(0, 1]` and `]0, 1[` are intervals."""
     opened: list[tuple[str, bool]] = []
     for text in side:
         if text in ("(", "[", r"\{", r"\langle"):
@@ -42,7 +42,7 @@ def mismatch(side: Sequence[str]) -> str:
             opened[-1] = opened[-1][0], True
         elif text in (")", "]", r"\}", r"\rangle"):
             if not opened:
-                return f"`{text}` closes nothing"
+                return "" if text == side[0] == "]" else f"`{text}` closes nothing"
             opening, has_comma = opened.pop()
             if CLOSERS[opening] != text and not (has_comma and opening + text in ("(]", "[)")):
                 return f"`{opening}` is closed by `{text}`"
@@ -52,7 +52,7 @@ def mismatch(side: Sequence[str]) -> str:
 
 
 def chains_of(tokens: Sequence[Token]) -> list[Chain]:
-    chains, depth = [Chain()], 0
+    chains, depth, count = [Chain()], 0, 1
     rows = list(_rows(tokens))
     flat = [token for row in rows for token in row]
     for number, row in enumerate(rows):
@@ -61,9 +61,12 @@ def chains_of(tokens: Sequence[Token]) -> list[Chain]:
         # A bracket that is never closed must not swallow the rest of the chain.
         if depth and (is_link and not _closes(flat[sum(map(len, rows[:number])) :], depth)):
             depth = 0
+        if is_link and not depth and len(chains) > count and not chains[-1].relations:
+            last.clear()  # a remark at the end of the row before
         is_joined = row[0].text in JOINING or (last[-1].text in JOINING if last else chains[-1].relations)
         if not (depth or is_joined or _goes_on(chains[-1], row)):
             _stop(chains, "")
+        count = len(chains)
         for index, token in enumerate(row):
             before, after = (
                 (row[index - 1].text if index else ""),

@@ -10,17 +10,19 @@ from .links import Link, Texts
 from .parsing import Parser, Unread
 from .quantities import Quantity, compared, names_in
 from .reading import Reader
-from .signs import COUNTS, FRACTIONS, OF_ANY_SIGN, ORDERS
+from .signs import COUNTS, FRACTIONS, OF_ANY_SIGN, OFTEN_NUMBERS, ORDERS
 from .trees import Tree
 from .trials import Condition, Trial
 
+_LONGEST = 40  # symbols of a condition
 ZERO = Tree("number", "0")
 _MEMBERS_RANGES = {r"x\ge0": "not negative", "x>0": "positive", r"x\in[0,1]": "probability"}
 _MEMBERS_RANGES |= {r"0\lex\le1": "probability", r"x\in(0,1)": "fraction"}
 _MEMBERS_RANGES |= dict.fromkeys((r"x\in\pm1", r"x\in-1,1", r"x\in1,-1", r"x=\pm1"), "sign")
+_MEMBERS_RANGES |= dict.fromkeys((r"x\in0,1", r"x\simBer"), "bit")
 
 
-def trials(goal: Tree, reader: Reader, link: Link) -> Iterator[Trial]:
+def trials(goal: Tree, reader: Reader, link: Link, is_under_mean: bool) -> Iterator[Trial]:
     """With more and more conditions: those that the notes state, positive letters, the usual ranges."""
     quantities = {name: one for name, one in reader.quantities.items() if name in names_in(goal)}
     nearby = [one for chain in (*link.stated, *link.nearby) for one in _stated(chain, reader, link, goal)]
@@ -34,14 +36,21 @@ def trials(goal: Tree, reader: Reader, link: Link) -> Iterator[Trial]:
     shown = [
         one for one in quantities.values() if one.is_letter and one.source.letter in link.left + link.right
     ]
+    # A sign is no mere convention under an absolute value, or for what may vary under a mean.
+    signed = {name for node in goal.nodes if node.text == "abs" for name in names_in(node)}
     letters = [
-        one for one in shown if not (one.is_vector or one.is_random or one.source.letter in OF_ANY_SIGN)
+        one
+        for one in shown
+        if not (one.is_vector or one.is_random or one.source.letter in OF_ANY_SIGN or one.name in signed)
+        and not (is_under_mean and (one.indices or one.source.letter not in OFTEN_NUMBERS | COUNTS))
+        and not (is_under_mean and one.source.parts[0].letters)
     ]
-    positive = [Condition(one.name, "positive") for one in letters]
-    kinds = {node.text for node in goal.nodes}
-    if {"Pr", "E"} <= kinds and "abs" not in kinds:  # as Markov's inequality needs
+    said = {one.name: _said_of(one, link) for one in letters}
+    positive = [Condition(one.name, "positive") for one in letters if said[one.name] in ("", "size")]
+    if {"Pr", "E"} <= {node.text for node in goal.nodes} and not signed:  # as Markov's inequality needs
         positive += [Condition(one.name, "not negative") for one in shown if one.is_random]
-    for guess in (positive, [Condition(one.name, usual) for one in letters if (usual := _usual_range(one))]):
+    usual = [Condition(one.name, own) for one in letters if (own := _usual_range(one, said[one.name]))]
+    for guess in (positive, usual):
         if guess:
             conditions += guess
             yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)))
@@ -61,21 +70,27 @@ def _is_linear(goal: Tree) -> bool:
     )
 
 
-def _usual_range(letter: Quantity) -> str:
-    if letter.is_random or letter.indices:
+def _said_of(letter: Quantity, link: Link) -> str:
+    """Whether the notes last called it a `size`, or gave it `any` sign. No guess narrows that."""
+    own = (letter.source.text,)
+    for chain in (*link.stated, *link.nearby):
+        rest = "".join(text for part in chain if part != own for text in part)
+        if own in chain and re.fullmatch(r"(?:>|\\ge)[01]|[01](?:<|\\le)", rest):
+            return "size"
+        if own in chain and re.match(r"\\in(?:\\mathbb\{?R\}?$|[(\[]-)|(?:>|\\ge)-|-|<0|\\le0", rest):
+            return "any"
+    return ""
+
+
+def _usual_range(letter: Quantity, said: str) -> str:
+    if letter.indices or said == "any":
         return ""
-    return (
-        "count" if letter.source.text in COUNTS else "fraction" if letter.source.letter in FRACTIONS else ""
-    )
+    is_fraction = letter.source.letter in FRACTIONS and not said
+    return "count" if letter.source.text in COUNTS else "fraction" if is_fraction else ""
 
 
 def _parsed(texts: Texts, link: Link) -> Tree:
     return Parser(texts, link.usage.functions).whole()
-
-
-def _is_plain(formula: Tree, reader: Reader) -> bool:
-    own = [reader.quantities[name] for name in names_in(formula)]
-    return all(one.is_letter and not one.indices and not one.is_random for one in own)
 
 
 def _stated(chain: Sequence[Texts], reader: Reader, link: Link, goal: Tree) -> Iterator[Condition]:
@@ -96,22 +111,32 @@ def _stated(chain: Sequence[Texts], reader: Reader, link: Link, goal: Tree) -> I
                     Condition(name, "natural") for name in names_in(reader.number(_parsed(left, link))) & own
                 )
         for low, relation, high in pairs:
-            if relation in ORDERS and relation != "=" and len(low) + len(high) < 24:
+            if relation in ORDERS and relation != "=" and len(low) + len(high) < _LONGEST:
                 with suppress(Unread):
-                    formula = reader.statement(ORDERS[relation], _parsed(low, link), _parsed(high, link))
-                    subjects = (
-                        side.parts[0] if side.text in ("abs", "norm") else side for side in formula.parts
-                    )
-                    names = names_in(formula)
-                    is_bound = any(side.kind == "quantity" for side in subjects) and _is_plain(
-                        formula, reader
-                    )
-                    is_bound |= chain in link.stated
-                    is_the_link = (
-                        names == own and len(goal.nodes) <= len(formula.nodes) + 4 and _is_linear(goal)
-                    )
-                    if is_bound and names <= own and not is_the_link and formula != goal:
+                    formula = reader.condition(ORDERS[relation], _parsed(low, link), _parsed(high, link))
+                    is_plain = chain in link.stated or _is_bound(formula, reader)
+                    if is_plain and names_in(formula) <= own and not _restates(formula, goal, reader):
                         yield _as_range(formula)
+
+
+def _is_bound(formula: Tree, reader: Reader) -> bool:
+    is_for_all = formula.kind == "every"
+    while formula.kind == "every":
+        formula = formula.parts[-1]
+    own = [reader.quantities[name] for name in names_in(formula)]
+    subjects = (side.parts[0] if side.text in ("abs", "norm") else side for side in formula.parts)
+    are_letters = all(one.is_letter and not one.is_random and (is_for_all or not one.indices) for one in own)
+    return are_letters and any(side.kind == "quantity" for side in subjects)
+
+
+def _restates(condition: Tree, goal: Tree, reader: Reader) -> bool:
+    """Whether it is true just where the link is. That is allowed for the range of a lone letter."""
+    names = names_in(goal)
+    if names_in(condition) != names or (len(names) < 2 and not _is_linear(goal)):
+        return False
+    positive = tuple(Condition(name, "positive") for name in names if len(names) > 1)
+    same = Trial(Tree("logic", "iff", (condition, goal)), reader.quantities, positive)
+    return same.seems_true and False in Trial(goal, reader.quantities, positive).outcomes()
 
 
 def _of_every_member(
@@ -121,7 +146,7 @@ def _of_every_member(
     is_between = len(chain) == 5
     subject = chain[2 * is_between]
     said = "".join(text for part in chain for text in (part if part is not subject else "x"))
-    own = _MEMBERS_RANGES.get(re.sub(r"\\[{}]|\+|\^.*", "", said))
+    own = _MEMBERS_RANGES.get(re.sub(r"\\[{}]|\+|\^.*|\\text:|(?<=Ber).*", "", said))
     with suppress(Unread):
         if own and (name := _parsed(subject, link)).kind == "name" and not name.parts[0].text.isdigit():
             for one in quantities.values():
@@ -129,11 +154,17 @@ def _of_every_member(
                     one.indices or name.parts[0].key == one.source.parts[0].key if one.is_letter else False
                 )
                 is_named = is_whole and (one.source.text, one.source.parts[1]) == (name.text, name.parts[1])
-                if is_named and not one.is_vector and (one.indices or one.is_random or own == "sign"):
+                if (
+                    is_named
+                    and not one.is_vector
+                    and (one.indices or one.is_random or own in ("sign", "bit"))
+                ):
                     yield Condition(one.name, own)
 
 
 def _as_range(formula: Tree) -> Condition:
+    if formula.kind == "every":
+        return Condition(formula=formula)
     low, high = formula.parts if formula.text[0] == "<" else reversed(formula.parts)
     if low == ZERO and high.kind == "quantity" and formula.text != "!=":
         return Condition(high.text, "not negative" if "=" in formula.text else "positive")
@@ -177,14 +208,6 @@ def _signed(term: Tree, sign: str, around: tuple[Tree, ...]) -> Iterator[Conditi
         yield from _signed(term.parts[0], "!=" if term.parts[1].text == "2" else sign, around)
     elif term.text == "sqrt" and sign != ">=":
         yield from _signed(term.parts[0], ">", around)
-    elif term.kind == "add" and all(
-        node.kind in ("add", "mul", "div", "pow", "number", "quantity", "index") for node in term.nodes
-    ):
-        yield from (
-            one
-            for part in term.parts
-            for one in _signed(part, ">=" if any(p.kind == "number" for p in term.parts) else ">", around)
-        )
     elif (
         names_in(term)
         and term.text != "exp"

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations
+from operator import itemgetter
 from typing import NamedTuple
 
-from .links import Link
+from .links import Link, Texts
 from .parsing import Parser, Unread
 from .signs import NAMING
-from .trees import NOTHING, Tree, bound_by, written
+from .trees import NOTHING, Tree, bound_by, rebuilt, written
 
 _MOST = 4
 _SIMPLE = 5  # nodes of a value such as 0 or \sigma^2
@@ -60,31 +61,30 @@ def is_named(tree: Tree) -> bool:
 
 
 def choices(link: Link, left: Tree, right: Tree) -> Iterator[Sequence[Definition]]:
-    """Of the latest definitions of names that only one side has: each alone, then in pairs, then all."""
-    found: dict[str, Definition] = {}
-    for chain in (*link.stated, *link.nearby):
-        if chain[1] in (("=",), (NAMING,)) and len(chain[0]) < 40 and len(found) < _MOST:
+    """Of the latest definitions: each alone, then in pairs, then all. A name on one side only comes first."""
+    found: dict[str, tuple[int, Definition]] = {}
+    for own in _definitions((*link.stated, *link.nearby), link):
+        uses = sum(any(map(own.at, _outside_scripts(side))) for side in (left, right))
+        is_the_link = any(
+            (whole := own.at(side)) and (link.is_alone or whole.key == other.key)
+            for side, other in ((left, right), (right, left))
+        )
+        if uses and not is_the_link:
+            found.setdefault(own.name.key, (uses, own))
+    chosen = [own for _, own in sorted(found.values(), key=itemgetter(0))[:_MOST]]
+    for size in sorted({1, 2, len(chosen)} - {0}):
+        yield from combinations(chosen, size)
+
+
+def _definitions(chains: Iterable[Sequence[Texts]], link: Link) -> Iterator[Definition]:
+    for chain in chains:
+        if chain[1] in (("=",), (NAMING,)) and len(chain[0]) < 40:
             with suppress(Unread):
                 name, value = (Parser(side, link.usage.functions).whole() for side in (chain[0], chain[2]))
-                own = Definition(name, value)
-                uses = [any(own.at(node) for node in _outside_scripts(side)) for side in (left, right)]
-                is_the_link = any(
-                    (whole := own.at(side)) and (link.is_alone or whole.key == other.key)
-                    for side, other in ((left, right), (right, left))
-                )
-                is_circular = any(node.key == name.key for node in value.nodes) or value.kind in (
-                    "list",
-                    "dots",
-                )
                 is_valued = name.kind in ("mean", "binder", "norm") and len(value.nodes) <= _SIMPLE
-                if (
-                    (is_named(name) or is_valued)
-                    and uses.count(True) == 1
-                    and not (is_circular or is_the_link)
-                ):
-                    found.setdefault(name.key, own)
-    for size in sorted({1, 2, len(found)} - {0}):
-        yield from combinations(found.values(), size)
+                is_term = value.kind not in ("list", "dots") and all(n.key != name.key for n in value.nodes)
+                if is_term and (is_named(name) or is_valued):
+                    yield Definition(name, value)
 
 
 def written_out(tree: Tree, definitions: Sequence[Definition]) -> Tree:
@@ -100,20 +100,13 @@ def _unfolded(tree: Tree, definition: Definition) -> Tree:
     if tree.kind in ("name", "label") or is_bound:
         return tree
     kept = {"apply": 1, "binder": 1, "mean": 1}.get(tree.kind, 0)
-    return _rebuilt(tree, [*tree.parts[:kept], *(_unfolded(part, definition) for part in tree.parts[kept:])])
+    return rebuilt(tree, [*tree.parts[:kept], *(_unfolded(part, definition) for part in tree.parts[kept:])])
 
 
 def _replaced(tree: Tree, values: Mapping[str, Tree]) -> Tree:
     return values.get(tree.key) or (
-        _rebuilt(tree, [_replaced(part, values) for part in tree.parts]) if tree.parts else tree
+        rebuilt(tree, [_replaced(part, values) for part in tree.parts]) if tree.parts else tree
     )
-
-
-def _rebuilt(tree: Tree, parts: Sequence[Tree]) -> Tree:
-    """A product within a product needs no brackets, and is written alike without them."""
-    if tree.kind == "mul":
-        parts = [factor for part in parts for factor in (part.parts if part.kind == "mul" else [part])]
-    return Tree(tree.kind, tree.text, tuple(parts))
 
 
 def _outside_scripts(tree: Tree) -> Iterator[Tree]:

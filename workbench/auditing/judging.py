@@ -13,6 +13,7 @@ from .chains import mismatch
 from .definitions import choices, is_named, written_out
 from .findings import Finding
 from .links import Link
+from .means import taken_as_constant
 from .parsing import Parser, Unread
 from .peeling import Pair
 from .readings import Reading, is_proved, likely_readings
@@ -39,9 +40,10 @@ def judge(link: Link) -> Finding:
             return Finding("suspect", f"its brackets do not match: {slip}")
         return Finding("unread", str(fault))
     latex = f"{written(left)} {link.relation} {written(right)}"
-    if link.relation not in ORDERS:
+    is_numeric = link.relation == r"\approx" and (left.letters | right.letters) <= {"e", r"\pi"}
+    if link.relation not in ORDERS and not is_numeric:
         return replace(_not_compared(link, left), reading=latex, latex=latex)
-    whole = Reading(link, [Pair(ORDERS[link.relation], left, right)])
+    whole = Reading(link, [Pair(ORDERS.get(link.relation, "="), left, right)])
     report_progress(found := replace(whole.finding("open", _OUT_OF_TIME), latex=latex))
     try:
         return replace(_compared(whole, any(parser.is_ambiguous for parser in parsers)), latex=latex)
@@ -61,10 +63,11 @@ def _not_compared(link: Link, left: Tree) -> Finding:
 
 def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
     link, (sign, left, right), seconds = whole.link, whole.pairs[0], seconds_left() * _SHARE
-    if slip := fault_of_form(left, right):
+    if slip := fault_of_form(left, right, sign == "="):
         return whole.finding("suspect", slip)
     role = _role(link, sign, left, right)
-    if any(n.kind == "apply" and _ASYMPTOTIC.match(n.parts[0].text) for n in (*left.nodes, *right.nodes)):
+    orders = [sorted(n.key for n in side.nodes if _is_order_of_growth(n)) for side in (left, right)]
+    if orders[0] != orders[1]:
         return whole.finding("open", "it speaks of orders of growth, which the audit does not judge")
     unproved = None
     for reading in islice(_candidates(link, whole.pairs[0], bool(role)), _MOST_READINGS):
@@ -74,14 +77,19 @@ def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
             continue
         for trial in (fewest, reading.likely)[: 1 + (fewest.conditions != reading.likely.conditions)]:
             if is_proved(trial, seconds):
-                return reading.finding("holds", "", trial)
+                found = reading.finding("holds", "", trial)
+                return replace(found, conditions=(*found.conditions, *taken_as_constant(left, right)))
         unproved = unproved or reading.finding(
             "open", "it may be true as it is read, but no proof was found", fewest
         )
     if role:
         return whole.finding("definition", role)
-    found = unproved or Suspicion(whole, is_ambiguous, seconds).finding()
-    return found or whole.finding("open", "it needs a fact from elsewhere")
+    other = unproved or (None if orders[0] else Suspicion(whole, is_ambiguous, seconds).finding())
+    return other or whole.finding("open", "it needs a fact from elsewhere")
+
+
+def _is_order_of_growth(tree: Tree) -> bool:
+    return tree.kind == "apply" and _ASYMPTOTIC.match(tree.parts[0].text) is not None
 
 
 def _candidates(link: Link, pair: Pair, has_role: bool) -> Iterator[Reading]:
@@ -96,7 +104,7 @@ def _candidates(link: Link, pair: Pair, has_role: bool) -> Iterator[Reading]:
 
 def _role(link: Link, sign: str, left: Tree, right: Tree) -> str:
     """Why it may be no assertion at all."""
-    if link.is_first and sign == "=" and is_named(left):
+    if link.is_first and link.relation == "=" and is_named(left):
         return "it gives a name its value"
     subjects = [
         side.parts[0] if side.kind == "norm" or side.text == "abs" else side for side in (left, right)

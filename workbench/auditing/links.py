@@ -35,9 +35,14 @@ _UNCLAIMED = re.compile(
     r"|(?:令|解|等价|近似)[^。]*$",
     re.IGNORECASE,
 )
-_DENYING = re.compile(
-    r"contradict|\b(?:would|false|wrong|not (?:true|hold|have)|cannot|impossible)\b|矛盾|不成立"
+# After such words a link is not meant for all values, or not as it stands.
+_EXCUSING = re.compile(
+    r"contradict|\b(?:would|false|wrong|not (?:true|hold|have)|cannot|impossible)\b|矛盾|不成立|充分大|足够大"
+    r"|(?:large|small) enough|sufficiently|for (?:all )?(?:large|small)|absorb|up to (?:a )?constant"
+    r"|unit interval|indicator|Bernoulli|binary",
+    re.IGNORECASE,
 )
+_DOUBTFUL = re.compile(r"[0-9](?:,|\{,\})[0-9]{1,2}\b(?![)\]},])|[0-9]e-?[0-9]|\\only")  # 0,5 or 1e-3
 _CONSTRAINING = re.compile(r"\bs\.\s?t\b|subject to")
 _SPELLED = {"eps": "epsilon", "and": "land"}
 _NUMERALS = re.compile(
@@ -59,7 +64,7 @@ class Link:
     is_alone: bool = True
     is_supposed: bool = False  # the words before it make it a condition
     is_unclaimed: bool = False  # or they may not assert it
-    is_denied: bool = False
+    is_excused: bool = False  # or a failure need be no slip
     fault: str = ""
     file: str = field(default="", compare=False)
     line: int = field(default=0, compare=False)
@@ -109,11 +114,12 @@ def _shared(formula: Formula, sentence: str, is_deduced: bool) -> Link:
     stated, fault = _directed(formula)
     supposing = [word.end() for word in _SUPPOSING.finditer(sentence)]
     is_supposed = bool(supposing) and not _CONCLUDING.search(sentence, supposing[-1])
+    words = f"{sentence} {formula.before[-80:]} {formula.after[:60]}"
     return Link(
         stated=stated,
         is_supposed=is_supposed or formula.is_in_definition,
         is_unclaimed=is_deduced or bool(_UNCLAIMED.search(formula.before[-120:])),
-        is_denied=bool(_DENYING.search(f"{formula.before[-80:]} {formula.after[:60]}")),
+        is_excused=bool(_EXCUSING.search(words) or _DOUBTFUL.search(formula.latex)),
         fault=formula.fault or fault,
         file=formula.file,
         line=formula.line,
@@ -222,6 +228,8 @@ def _is_about(chain: Sequence[Texts], letters: set[str]) -> bool:
 
 def _written(formula: Formula, side: Sequence[Token]) -> str:
     text = formula.latex[min(t.start for t in side) : max(t.end for t in side)] if side else ""
+    if text.count("{") != text.count("}"):  # it starts or ends within an ornament
+        return latex_of([token.text for token in side])
     text = re.sub(r"\\(?:label|tag)\*?\{[^{}]*\}|\\(?:nonumber|notag)\b", "", text)
     return " ".join((text if r"\begin" in text else re.sub(r"\\\\|(?<!\\)&", " ", text)).split())
 

@@ -32,20 +32,32 @@ from ..language.syntax.macros import Macro, expand, names_in
 from ..runtime.files import MAX_DOCUMENT_MB, decode, read_limited
 
 MAX_FILES, _DEEPEST = 1000, 50
-_DISPLAYS = r"(?:equation|align(?:at|ed)?|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray)\*?"
+_DISPLAYS = r"(?:equation|align(?:at|ed)?|flalign|gather|multline|eqnarray|displaymath|dmath"
+_DISPLAYS += r"|IEEEeqnarray|empheq)\*?"
 _HIDDEN = r"(?:[BL]?[Vv]erbatim|lstlisting|minted|comment|tikzpicture|workbench)\*?"
-_OPENS_OR_CLOSES = re.compile(rf"\\(?:begin|end)\s*\{{{_DISPLAYS}\}}|\\[\[\]]|\$\$")
+_OPENS_OR_CLOSES = re.compile(rf"\\(?:begin|end)\s*\{{{_DISPLAYS}\}}|(?<!\\)\\[\[\]]|\$\$")
 _SECTION = re.compile(r"\\(?:(?:sub)*section|chapter|part)\b|\\begin\{frame\}|^#{1,6} ", re.MULTILINE)
 _DEFINING = re.compile(r"\\(begin|end)\s*\{(?:def(?:inition|n|i)?|assum\w*|condition)\*?\}", re.IGNORECASE)
+_BASE = re.compile(r"(\bbase[- ~](?:2|two)\b|\bin bits\b)|\bnatural log|\bnats\b", re.IGNORECASE)
 _DIRECTIVE = re.compile(r"(?:%|<!--)\s*workbench:[ \t]*(.*?)\s*(?:-->|$)", re.MULTILINE)
-_CODE = re.compile(
-    r"^[ \t>]*(?P<fence>```+|~~~+)(?![ \t]*\{?math\b).*?^[ \t>]*(?P=fence)"
+_COMMENT = re.compile(r"(\\.)|%.*|<!--.*?-->")
+# What is not typeset. The first group is matched only so that nothing is looked for within it.
+_UNSEEN_IN_LATEX = re.compile(
+    rf"(\\[\\%]|%[^\n]*)|\\iffalse\b.*?\\(?:fi|else)\b|\\end\{{document\}}.*|\\verb\*?([^\w\s])[^\n]*?\2"
+    rf"|\\begin\{{({_HIDDEN})\}}.*?\\end\{{\3\}}",
+    re.DOTALL,
+)
+_PROSE_FENCES = (
+    r"math|prf:|theorem|lemma|corollary|proposition|proof|definition|example|remark|note|admonition"
+)
+_UNSEEN_IN_MARKDOWN = re.compile(
+    rf"^[ \t>]*(?:(?=`+[ \t]*(?:math\b|\{{(?:{_PROSE_FENCES})))())?(```+|~~~+).*?^[ \t>]*\2"
     r"|`[^`\n]+`|<!--(?!\s*workbench:).*?-->|\\\$",
     re.MULTILINE | re.DOTALL,
 )
 _IN_MARKDOWN = re.compile(
-    rf"\$\$(?P<a>.+?)\$\$|```[ \t]*\{{?math\b.*?\n(?P<b>.*?)```|\\\[(?P<c>.+?)\\\]"
-    rf"|\\begin\{{(?P<name>{_DISPLAYS})\}}(?P<d>.*?)\\end\{{(?P=name)\}}"
+    rf"\$\$(?P<a>.+?)\$\$|```[ \t]*\{{?math\b[^\n]*\n(?::[^\n]*\n)*(?P<b>.*?)```"
+    rf"|\\\[(?P<c>.+?)\\\]|\\begin\{{(?P<name>{_DISPLAYS})\}}(?P<d>.*?)\\end\{{(?P=name)\}}"
     r"|\$(?P<e>(?:[^$\n]|\n(?!\s*\n))+)\$|\\\((?P<f>.+?)\\\)",
     re.DOTALL,
 )
@@ -105,22 +117,39 @@ def _blanked(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
+def _uncommented(text: str) -> str:
+    return _COMMENT.sub(r"\1", text)
+
+
+def _blank(source: Text, start: int, end: int) -> None:
+    source.text = source.text[:start] + _blanked(source.text[start:end]) + source.text[end:]
+
+
+def _unless_kept(match: re.Match[str]) -> str:
+    return _blanked(match[0]) if match[1] is None else match[0]
+
+
 class _Reader:
     def __init__(self) -> None:
-        self.notes, self._section, self._is_defining = Notes(), 0, False
+        self.notes, self._section = Notes(), 0
+        self._is_defining = self._is_binary = False
         self._meanings = Meanings(lambda: "")
         self._open: list[Text] = []
         self._definer = Definer(self._meanings, lambda: self._open[-1])
 
     def markdown(self, text: str, file: str) -> None:
-        source = Text(re.sub(r"(?m)^[ \t]*>+", lambda mark: _blanked(mark[0]), text), file)
-        source.text = _CODE.sub(lambda code: _blanked(code[0]), source.text)
+        source = Text(text, file)
+        source.text = _UNSEEN_IN_MARKDOWN.sub(_unless_kept, source.text)
         self._open = [source]
         spans = []
         for match in _IN_MARKDOWN.finditer(source.text):
             group = next(name for name in "abcdef" if match[name] is not None)
             for word in re.finditer(r"\\[A-Za-z]+", match[0]):
-                self._define(word[0], source, match.start() + word.end())
+                if is_definer(word[0]):
+                    self._define(word[0], source, match.start() + word.start())
+            if source.text[source.starts[source.row(match.start())] : match.start()].lstrip().startswith(">"):
+                for mark in re.finditer(r"(?<=\n)[ \t]*>+", match[0]):  # of a quotation
+                    _blank(source, match.start() + mark.start(), match.start() + mark.end())
             is_display = group < "e" or re.search(r"\\begin\{align|\\displaystyle", match[0]) is not None
             spans.append((match.span(), match.span(group), is_display))
         self._collect(source, spans, 0, len(source.text))
@@ -140,31 +169,30 @@ class _Reader:
     def _latex(self, text: str, path: Path, root: Path) -> None:
         """Piece by piece, since a definition or another file changes what the rest of the text means."""
         source = Text(text, str(path))
-        source.text = re.sub(
-            r"(?s)\\iffalse\b.*?\\(?:fi|else)\b|(?<=\\end\{document\}).*",
-            lambda m: _blanked(m[0]),
-            source.text,
-        )
+        source.text = _UNSEEN_IN_LATEX.sub(_unless_kept, source.text)
         self._open.append(source)
         start = 0
         for word in re.finditer(r"\\[A-Za-z@]+|\\.|%.*", source.text):
             is_load = word[0] in INPUTS or word[0] in STYLES
-            if word.start() >= start and (is_load or is_definer(word[0])):
+            if word.start() < max(start, source.at) or not (is_load or is_definer(word[0])):
+                continue
+            is_in_display = len(_OPENS_OR_CLOSES.findall(_uncommented(source.text[start : word.start()]))) % 2
+            if is_load or not is_in_display:
                 self._walk(source, start, word.start())
+            if is_load:
                 source.at = word.end()
-                if is_load:
-                    self._load(word[0], source, path, root)
-                else:
-                    self._define(word[0], source, word.end())
-                start = max(source.at, word.end())
+                self._load(word[0], source, path, root)
+            else:
+                self._define(word[0], source, word.start())
+            start = max(source.at, word.end()) if is_load or not is_in_display else start
         self._walk(source, start, len(source.text))
         self._open.pop()
 
-    def _define(self, word: str, source: Text, at: int) -> None:
-        if is_definer(word):
-            source.at = at
-            with suppress(InputError):
-                self._definer.read(word, source, set(), False)
+    def _define(self, word: str, source: Text, start: int) -> None:
+        source.at = start + len(word)
+        with suppress(InputError):
+            self._definer.read(word, source, set(), False)
+        _blank(source, start, source.at)
 
     def _load(self, word: str, source: Text, path: Path, root: Path) -> None:
         """A missing package is no fault, since most come with TeX."""
@@ -233,29 +261,22 @@ class _Reader:
         for index, (_, (first, last), is_display) in enumerate(spans):
             before, after = text[ends[index] : starts[index]], text[ends[index + 1] : starts[index + 1]]
             self._pass(before)
-            written = re.sub(r"(?<!\\)%.*", "", text[first:last])
+            written = _uncommented(text[first:last])
             latex, fault = _expanded(written, self._macros(written))
             directives = tuple(_DIRECTIVE.findall(before + text[first:last]))
-            before, after = (re.sub(r"(?<!\\)%.*|<!--.*?-->", "", part) for part in (before, after))
-            if not any(map(is_definer, names_in(written))):
-                own = Formula(
-                    source.file, bisect_right(source.starts, first), latex, is_display, before, after
-                )
-                self.notes.formulas.append(
-                    replace(
-                        own,
-                        section=self._section,
-                        directives=directives,
-                        fault=fault,
-                        is_in_definition=self._is_defining,
-                    )
-                )
+            latex = re.sub(r"\\log(?![A-Za-z_]|\s+_)", r"\\log_2 ", latex) if self._is_binary else latex
+            prose = _uncommented(before), _uncommented(after)
+            own = Formula(source.file, bisect_right(source.starts, first), latex, is_display, *prose)
+            own = replace(own, section=self._section, is_in_definition=self._is_defining)
+            self.notes.formulas.append(replace(own, directives=directives, fault=fault))
         self._pass(text[ends[-1] : end])
 
     def _pass(self, prose: str) -> None:
         self._section += len(_SECTION.findall(prose))
         for word in _DEFINING.findall(prose):
             self._is_defining = word == "begin"
+        for binary in _BASE.findall(prose):
+            self._is_binary = bool(binary)
 
 
 def _expanded(text: str, macros: dict[str, Macro]) -> tuple[str, str]:
@@ -282,9 +303,9 @@ def _formulas_in(nodes: list[Any] | None) -> Iterator[tuple[tuple[int, int], tup
             yield whole, (whole[0] + opening, whole[1] - closing), node.displaytype == "display"
         elif re.fullmatch(_DISPLAYS, name):
             written = node.latex_verbatim()
-            begin = re.match(r"\\begin\s*\{.*?\}(?:\{(?:\d+|[lcrCLR]+)\})?", written)
+            begin = re.match(r"\\begin\s*\{(?:empheq\}[^\n]*?\{\w+\*?\}|.*?\}(?:\{[\dlcrCLR]+\})?)", written)
             closing = len(written) - written.rfind(r"\end")
             yield whole, (whole[0] + (begin.end() if begin else 0), whole[1] - closing), True
-        elif not re.fullmatch(_HIDDEN, name):
+        else:
             yield from _formulas_in(getattr(getattr(node, "nodeargd", None), "argnlist", None))
             yield from _formulas_in(getattr(node, "nodelist", None))

@@ -120,7 +120,10 @@ class Parser:
         factors = [self.factor()]
         while self._starts_factor():
             word = self._macro_at(0)
-            if before_functions and (word in FUNCTIONS or word in BINDERS or word in (r"\int", r"\sqrt")):
+            is_differential = word == r"\d" or (word == "d" and r"\int" in self.texts[: self.at])
+            if before_functions and (
+                is_differential or word in FUNCTIONS or word in BINDERS or word in (r"\int", r"\sqrt")
+            ):
                 break
             factors.append(self.factor())
         return factors
@@ -374,9 +377,11 @@ class Parser:
             if marks:
                 terms[-1] = _product(factors[: marks[0]])
                 below = Tree("list", ";", (below, _product([*factors[marks[0] :], last])))
-        return Tree(
-            "binder", name, (below, above, terms[0] if len(terms) == 1 else Tree("add", "", tuple(terms)))
-        )
+        body = terms[0] if len(terms) == 1 else Tree("add", "", tuple(terms))
+        if below.text == ", =" and above is not NOTHING:  # two indices with the same limits
+            outer, inner = (Tree("list", "=", (index, below.parts[2])) for index in below.parts[:2])
+            below, body = outer, Tree("binder", name, (inner, above, body))
+        return Tree("binder", name, (below, above, body))
 
     def _later_terms_mention(self, bound: Collection[str]) -> bool:
         depth = 0
@@ -429,11 +434,22 @@ class Parser:
         if mean and self._starts_factor():
             tree = self._mean(mean, below)
         elif name in OPERATORS:
-            operand = self._operand()[0] if self._starts_factor() else NOTHING
-            tree = Tree("other", "operator", (tree, operand))
+            if name == r"\nabla" and exponent is not None and exponent.kind == "number":  # a Hessian
+                tree, exponent = Tree("name", name, (below, Tree("label", exponent.text))), None
+            tree = Tree("other", "operator", (tree, self._operated_on(name)))
         elif self.peek() in ("(", "[") or (self.peek() == r"\{" and name.endswith(("1", "I"))):
             tree = self._applied(tree, exponent)
         return tree if exponent is None else self._raised(tree, exponent)
+
+    def _operated_on(self, operator: str) -> Tree:
+        """A gradient ends with the arguments of its function."""
+        if not self._starts_factor():
+            return NOTHING
+        texts, start = list(self.texts), self.at
+        if operator == r"\nabla" and (call := self.atom()).kind == "apply":
+            return call
+        self.texts, self.at = texts, start
+        return self._operand()[0]
 
     def _plain_mean(self, name: str, below: Tree) -> str:
         """A plain E or P, unless its subscript is a word, as in E_in."""
@@ -448,7 +464,8 @@ class Parser:
             )
         ):
             return "E"
-        return "Pr" if name == "P" and not is_word and self.peek() in ("[", "(", r"\{") else ""
+        is_factor = (self.peek(1), self.peek(2)) == ("1", "-")
+        return "Pr" if name == "P" and not (is_word or is_factor) and self.peek() in ("[", "(", r"\{") else ""
 
     def _mean(self, name: str, below: Tree) -> Tree:
         opening = self.peek()

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from .trees import Tree, is_event
+from .signs import OFTEN_RANDOM
+from .trees import Tree, bound_by, conditioned, is_event, rebuilt
 
 _RISING = {("mean", "E"), *(("binder", name) for name in ("sum", "sup", "inf", "max", "min", "int"))}
 _RISING |= {("function", name) for name in ("exp", "sqrt", "log")}
@@ -24,14 +26,11 @@ def innermost(pair: Pair, is_enough: Callable[[Pair], bool]) -> list[Pair] | Non
         return []
     if all(map(_can_stand, pair[1:], [pair.sign] * 2)) and is_enough(pair):
         return [pair]
-    if (inner := _one_layer_in(pair)) is None:
-        return None
-    found: list[Pair] = []
-    for one in inner:
-        if (part := innermost(one, is_enough)) is None:
-            return None
-        found += part
-    return found
+    for inner in filter(None, (_one_layer_in(pair), _without_linear_operator(pair))):
+        parts = list(takewhile(lambda part: part is not None, (innermost(one, is_enough) for one in inner)))
+        if len(parts) == len(inner):
+            return [one for part in parts for one in part or ()]
+    return None
 
 
 def _can_stand(side: Tree, sign: str) -> bool:
@@ -64,6 +63,55 @@ def _one_layer_in(pair: Pair) -> list[Pair] | None:
     if sign == "=" or ((left.kind, left.text) in _RISING and left.parts[-1].kind != "list"):
         return [Pair(sign, *one) for one in pairs[fixed:]]
     return None
+
+
+def _without_linear_operator(pair: Pair) -> list[Pair] | None:
+    """From a E[X] + E[Y] <= E[Z] to a X + Y <= Z, and likewise for an integral."""
+    operator = next(filter(None, map(_operator, (*pair.left.nodes, *pair.right.nodes))), None)
+    if operator is None or pair.sign not in _TURNED:
+        return None
+    is_mean, below = operator[0] == "E", operator[1].parts[0]
+    bodies, constants = list[Tree](), list[Tree]()
+
+    def stripped(tree: Tree) -> Tree | None:
+        if _operator(tree) == operator:
+            bodies.append(conditioned(tree)[0] if is_mean else tree.parts[-1])
+            return bodies[-1]
+        holders = [part for part in tree.parts if any(_operator(node) == operator for node in part.nodes)]
+        if not holders:
+            constants.append(tree)
+            return tree if is_mean or tree.text == "0" else None  # only a mean leaves a constant as it is
+        linear = _linear_parts(tree, holders[0])
+        if [part for part in linear if part in holders] != holders:
+            return None
+        constants.extend(part for part in tree.parts if part not in linear)
+        parts = [stripped(part) if part in linear else part for part in tree.parts]
+        return rebuilt(tree, list(filter(None, parts))) if all(parts) else None
+
+    left, right = stripped(pair.left), stripped(pair.right)
+    varying = OFTEN_RANDOM.union(bound_by(below)) if is_mean else below.parts[1].letters - {"d"}
+    fixed = {node for one in constants for node in one.nodes}
+    are_constant = all(one.letters.isdisjoint(varying) for one in constants) and all(
+        any(node.kind == "name" and node not in fixed for node in body.nodes) for body in bodies
+    )
+    return [Pair(pair.sign, left, right)] if left and right and are_constant else None
+
+
+def _linear_parts(tree: Tree, factor: Tree) -> Sequence[Tree]:
+    """Those in which it is linear. A product is so in any one factor."""
+    if tree.kind in ("mul", "dot"):
+        return [factor]
+    if (tree.kind, tree.text) == ("binder", "sum"):
+        return tree.parts[2:]
+    return {"add": tree.parts, "neg": tree.parts, "div": tree.parts[:1]}.get(tree.kind, ())
+
+
+def _operator(tree: Tree) -> tuple[str, Tree] | None:
+    """Of a mean, or of an integral that has its differential: the name, and all but the body."""
+    if (tree.kind, tree.text) == ("mean", "E"):
+        return "E", conditioned(tree)[1]
+    is_integral = (tree.kind, tree.text) == ("binder", "int") and tree.parts[0].text == ";"
+    return ("int", Tree("list", "", tree.parts[:2])) if is_integral else None
 
 
 def _of_events(sign: str, left: Tree, right: Tree) -> list[Pair] | None:

@@ -11,9 +11,9 @@ from typing import Any
 from .trees import Tree
 
 OUTCOMES, DIMENSION = (0.2, 0.3, 0.5), 3
-_MOST_TERMS = 60
+_MOST_TERMS, _NEGLIGIBLE = 60, 1e-12
 _LEVELS = {"logic": 0, "compare": 1, "add": 2, "neg": 2, "mul": 3, "div": 3, "pow": 4}
-_FUNCTIONS: dict[str, Callable[..., float]] = {"abs": abs, "max": max, "min": min}
+_FUNCTIONS: dict[str, Callable[..., float]] = {"indicator": float, "abs": abs, "max": max, "min": min}
 _FUNCTIONS |= {
     name: getattr(math, name)
     for name in ["exp", "log", "sqrt", "sin", "cos", "sinh", "cosh", "tanh", "ceil", "floor"]
@@ -198,4 +198,6 @@ class Point:
         outer = dict(self._indices)
         found = [self.value(body) for self._indices[index.text] in range(int(start), int(end) + 1)]
         self._indices = outer
+        if last.kind == "constant" and abs(found[-1]) > _NEGLIGIBLE * abs(sum(found)):
+            raise OverflowError  # the series has not settled
         return found

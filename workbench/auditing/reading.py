@@ -3,31 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import count, pairwise
+from itertools import pairwise
 
-from ..language.syntax.names import FUNCTIONS, GREEK, RESERVED, UNRESERVED_FUNCTIONS, canonical
+from .means import Means
 from .quantities import Quantity, compared, quantity
 from .shapes import Shape, Shapes
-from .signs import NEVER_RANDOM, OFTEN_RANDOM, ORDERS
-from .trees import NOTHING, Tree, bound_by, is_event, written
+from .signs import ORDERS
+from .trees import NOTHING, Tree, bound_by, conditioned, is_euler, is_event, written
+from .unknowns import free_letters, is_indicator, new_name, numbered, renamed, sign_of
 
 ONE = Tree("number", "1")
-_ACCENTS = {
-    r"\hat": "hat",
-    r"\bar": "bar",
-    r"\tilde": "tilde",
-    r"\mathbf": "bold",
-    r"\mathcal": "cal",
-    r"\Delta": "step",
-}
-_TAKEN = frozenset((*FUNCTIONS, *RESERVED, *UNRESERVED_FUNCTIONS, "e", "pi", "E", "dim", "bound", "inf"))
 # A bound that is not strict holds for suprema if it holds for all finite maxima.
 _EXTREMES = {"max": "max", "sup": "max", "min": "min", "inf": "min"}
+_PLAIN_NORMS = ("", "H", r"\mathcal H")  # the last two of a Hilbert space
 _MOST_PLACES = 3
-_NOT_NEGATIVE = ("norm", "abs", "sqrt", "Var")
 
 
 class Reader:
@@ -43,16 +34,22 @@ class Reader:
         self._names: dict[object, str] = {}
         self._shapes = Shapes(sides, arrays)
         self._indices: dict[str, Tree] = {}  # the bound letters, each with its sum
+        self.totals: dict[str, Tree] = {}  # likewise, for all sums that were read
         self._in_mean = False
         nodes = [node for side in sides for node in side.nodes]
         self._has_two_norms = len({node.parts[1].key for node in nodes if node.kind == "norm"}) > 1
         sums = [node for node in nodes if node.kind == "binder" and node.text in ("sum", "prod")]
         self._ranges = {
-            (t.parts[0].parts[1], t.parts[1])
+            (t.parts[0].parts[0], t.parts[0].parts[1], t.parts[1])
             for t in sums
             if t.parts[0].text == "="
             and t.parts[1].kind in ("name", "number")
             and t.parts[1].text != r"\infty"
+        }
+        self._sets = {
+            _members(node.parts[0])
+            for node in nodes
+            if node.kind == "binder" and node.parts[0].text == r"\in"
         }
         self._sequences = {
             (name.text, name.parts[1].key)
@@ -60,40 +57,21 @@ class Reader:
             for name in total.parts[2].nodes
             if name.kind == "name" and name.parts[0].letters & {*bound_by(total.parts[0])}
         }
-        self._fixed = {node.key for side in sides for node in _outside_means(side)}
-        self._fixed |= {
-            node.key
-            for node in nodes
-            if node.kind == "name" and node.text in NEVER_RANDOM and not node.parts[0].text
-        }
-        self._over = self._usual_mean([node for node in nodes if self._is_readable_mean(node)])
-
-    def _is_readable_mean(self, tree: Tree) -> bool:
-        if tree.kind != "mean":
-            return False
-        body = _conditioned(tree)[0]
-        return self._is_close and is_event(body) if tree.text == "Pr" else body.kind != "list"
-
-    def _is_usual_mean(self, tree: Tree) -> bool:
-        return self._is_readable_mean(tree) and _conditioned(tree)[1] == self._over
-
-    def _usual_mean(self, means: Sequence[Tree]) -> Tree | None:
-        """The subscript and the condition of the means that are read as such. None if it is unclear."""
-        if len(means) < 2:  # one alone is as good as unknown
-            return None
-        ((over, _),) = Counter(_conditioned(mean)[1] for mean in means).most_common(1)
-        suspicious = OFTEN_RANDOM.union(bound_by(over.parts[0]))
-        for body in (body for body, own in map(_conditioned, means) if own == over):
-            atoms = list(_atoms(body))
-            fixed = [atom for atom in atoms if atom.key in self._fixed]
-            if len(fixed) == len(atoms) or any(atom.letters & suspicious for atom in fixed):
-                return None
-        return over
+        self._means = Means(sides, is_close)
 
     def statement(self, sign: str, left: Tree, right: Tree) -> Tree:
         if sign in ("iff", "implies"):
             return Tree("logic", sign, (self.event(left), self.event(right)))
         return compared(sign, self.number(left), self.number(right))
+
+    def condition(self, sign: str, left: Tree, right: Tree) -> Tree:
+        """What is said of `x_i` is said for every term of the sum over `i`."""
+        subscripts = {node.parts[0].text for node in (*left.nodes, *right.nodes) if node.kind == "name"}
+        self._indices = {letter: total for letter, total in self.totals.items() if letter in subscripts}
+        formula, totals, self._indices = self.statement(sign, left, right), self._indices.values(), {}
+        for total in totals:
+            formula = Tree("every", "", (*total.parts, formula))
+        return formula
 
     def event(self, tree: Tree) -> Tree:
         sides = pairwise(map(self.number, tree.parts))
@@ -109,6 +87,8 @@ class Reader:
                 return tree
             case "name":
                 return self._name(tree)
+            case "function" if tree.text == "abs" and parts[0] in self._sets:
+                return self._unknown(Tree("other", "terms", (parts[0], NOTHING)))
             case "add" if all(
                 node.kind != "dots" for part in parts for node in (part, *part.parts[: part.kind == "neg"])
             ):
@@ -121,7 +101,7 @@ class Reader:
                 self._is_close or not self._is_random(parts[1])
             ):
                 return replace(tree, parts=tuple(map(self.number, parts)))
-            case "pow" if _is_euler(parts[0]) and not is_opaque and shape(parts[1]) == Shape.NUMBER:
+            case "pow" if is_euler(parts[0]) and not is_opaque and shape(parts[1]) == Shape.NUMBER:
                 return Tree("function", "exp", (self.number(parts[1]),))
             case "pow" if shape(parts[0]) == Shape.NUMBER and (not is_opaque or parts[1].text.isdigit()):
                 return replace(tree, parts=tuple(map(self.number, parts)))
@@ -129,32 +109,38 @@ class Reader:
                 shape(part) == Shape.NUMBER and _is_term(part) for part in parts
             ):
                 return replace(tree, parts=tuple(map(self.number, parts)))
+            case "function" if tree.text == "abs" and not is_random and shape(parts[0]) == Shape.COLUMN:
+                return Tree("function", "norm", (self.vector(parts[0]),))
+            case "apply" if self._is_close and is_indicator(tree) and is_event(parts[1]):
+                return Tree("function", "indicator", (self.event(parts[1]),))
             case "norm" if not is_random and self._is_euclidean(parts[1]):
                 return Tree("function", "norm", (self.vector(parts[0]),))
             case "dot" if not is_random:
                 return Tree("function", "dot", tuple(map(self.vector, parts)))
+            case "other" if tree.text == "_" and parts[0].kind == "dot" and self._is_euclidean(parts[1]):
+                return self.number(parts[0])
             case "binder" if tree.text == "sum":
                 return self._total(tree, is_vector=False)
             case "binder" if not is_random and shape(tree) == Shape.NUMBER and _is_term(parts[2]):
-                varies = not _free_letters(parts[2]).isdisjoint(bound_by(parts[0]))  # else it does so unseen
+                varies = not free_letters(parts[2]).isdisjoint(bound_by(parts[0]))  # else it does so unseen
                 if tree.text == "prod" or (self._is_close and tree.text in _EXTREMES and varies):
                     return self._total(replace(tree, text=_EXTREMES.get(tree.text, "prod")), is_vector=False)
-            case "mean" if self._is_usual_mean(tree):
+            case "mean" if self._means.is_read(tree):
                 outer, self._in_mean = self._in_mean, True
-                body = (self.event if tree.text == "Pr" else self.number)(_conditioned(tree)[0])
+                body = (self.event if tree.text == "Pr" else self.number)(conditioned(tree)[0])
                 self._in_mean = outer
                 return Tree("mean", tree.text, (body,))
         return self._unknown(tree)
 
     def _is_euclidean(self, subscript: Tree) -> bool:
-        return subscript.text == "2" or (subscript is NOTHING and not self._has_two_norms)
+        return subscript.text == "2" or (written(subscript) in _PLAIN_NORMS and not self._has_two_norms)
 
     def _is_random(self, tree: Tree) -> bool:
-        if not self._in_mean or tree.key in self._fixed or self._is_usual_mean(tree):
+        if not self._in_mean or tree.key in self._means.fixed or self._means.is_read(tree):
             return False
         if tree.kind in ("add", "neg", "mul", "div", "pow", "function", "number"):
             return any(map(self._is_random, tree.parts))
-        return not (_is_euler(tree) or self._index(tree) or tree.text == r"\pi")
+        return not (is_euler(tree) or self._index(tree) or tree.text == r"\pi")
 
     def _index(self, tree: Tree) -> Tree | None:
         return (
@@ -164,7 +150,7 @@ class Reader:
     def _name(self, tree: Tree) -> Tree:
         if (total := self._index(tree)) and total.text:
             return total.parts[0]
-        if _is_euler(tree):
+        if is_euler(tree):
             return Tree("function", "exp", (ONE,))
         if tree.text == r"\pi" and tree.parts == (NOTHING, NOTHING):
             return Tree("constant", "pi")
@@ -180,6 +166,7 @@ class Reader:
             word = Tree("mul", "", tuple(arrays))
             turned = next((n for n, part in enumerate(arrays) if part.kind != "transposed"), 0)
             left, right = [part.parts[0] for part in reversed(arrays[:turned])], arrays[turned:]
+            left, right = (left, right) if turned else (arrays[:1], arrays[1:])
             are_vectors = all(self._shapes.of_product(side) == Shape.COLUMN for side in (left, right))
             if are_vectors and not self._is_random(word):
                 sides = (self.vector(Tree("mul", "", tuple(side))) for side in (left, right))
@@ -221,25 +208,26 @@ class Reader:
         )
         if not letters or (is_series and (has_unknown_terms or not has_limits)):
             return self._unknown(tree, is_vector)
-        is_like_the_others = below.kind == "name" and above is NOTHING and len(self._ranges) == 1
-        if is_like_the_others and (tree.text in ("sum", "prod") or below.text in "ij"):
-            (first, last), has_limits = next(iter(self._ranges)), True
+        others = [limits for letter, *limits in self._ranges if letter == below]
+        if len(others) == 1 and above is NOTHING:  # as another sum with this index
+            (first, last), has_limits = others[0], True
             limits = self.number(first), self.number(last)
         elif has_limits:
             limits = self.number(below.parts[1]), Tree("constant", "inf") if is_series else self.number(above)
         else:
             outer, self._in_mean = self._in_mean, False
-            limits = ONE, self._unknown(Tree("other", "terms", (below, above)))
+            limits = ONE, self._unknown(Tree("other", "terms", (_members(below), above)))
             self._in_mean = outer
         used = {total.parts[0].text for total in self._indices.values()}
         wanted = letters[0] if re.fullmatch("[a-df-z]", letters[0]) else "j"
         index = Tree(
-            "index", next(name for name in _numbered(wanted) if name not in (*used, *self.quantities))
+            "index", next(name for name in numbered(wanted) if name not in (*used, *self.quantities))
         )
         total = Tree("binder", tree.text, (index, *limits))
         # In a sum over a set, the letter is no number but stands for a member.
         enclosing = self._indices
         self._indices = enclosing | dict.fromkeys(letters, replace(total, text=tree.text * has_limits))
+        self.totals |= {letters[0]: self._indices[letters[0]]} if len(letters) == 1 else {}
         inside = self.vector(body) if is_vector else self.number(body)
         self._indices = enclosing
         return replace(total, parts=(*total.parts, inside))
@@ -251,17 +239,23 @@ class Reader:
         if not is_random and (self._is_close or tree.kind == "name"):
             pattern = self._without_places(tree, places)
             tree, places = (pattern, places) if len(places) <= _MOST_PLACES else (tree, [])
-        mentioned = [letter for letter in self._indices if letter in _free_letters(tree)]
+        mentioned = [letter for letter in self._indices if letter in free_letters(tree)]
         totals = list(dict.fromkeys(self._indices[letter] for letter in mentioned))
         indices = [*map(self.number, places), *(total.parts[0] for total in totals)]
         # The members of two sets have nothing to do with one another, though both are numbered from 1.
         limits = tuple(total.parts[1:] for total in totals if is_random or not total.text)
-        key = _renamed(tree, mentioned).key, is_vector, is_random, limits
+        marks = {
+            letter: f"#{number}.{place}"
+            for number, total in enumerate(totals)
+            for place, letter in enumerate(one for one, own in self._indices.items() if own == total)
+        }
+        key = renamed(tree, marks).key, is_vector, is_random, limits
         if key not in self._names:
-            name = self._names[key] = self._new_name(tree)
+            taken = {*self.quantities, *(total.parts[0].text for total in self._indices.values())}
+            name = self._names[key] = new_name(tree, taken)
             family = totals[0] if is_random and totals else None
             self.quantities[name] = Quantity(
-                name, tree, len(indices), is_vector, is_random, family, _sign_of(tree)
+                name, tree, len(indices), is_vector, is_random, family, sign_of(tree)
             )
         return quantity(self._names[key], *indices)
 
@@ -269,7 +263,8 @@ class Reader:
         """With a dot for each index of a sequence. The indices are added to `places`."""
         if tree.kind == "name":
             below = tree.parts[0]
-            own = below.parts if below.kind == "mul" or below.text == "," else (below,)
+            is_pair = below.text == "," or (below.kind == "mul" and below.parts[0].kind == "name")
+            own = below.parts if is_pair else (below,)
             is_numbered = all(self._indices[letter].text for letter in below.letters & self._indices.keys())
             if (tree.text, tree.parts[1].key) in self._sequences and all(map(_is_place, own)) and is_numbered:
                 places += own
@@ -278,49 +273,9 @@ class Reader:
             return tree
         return replace(tree, parts=tuple(self._without_places(part, places) for part in tree.parts))
 
-    def _new_name(self, tree: Tree) -> str:
-        """Like the author's, if it is a letter with simple ornaments."""
-        wanted = "n" if tree.text == "terms" else "q"
-        if tree.kind == "name":
-            *styles, letter = tree.text.split()
-            word = canonical(letter.lstrip("\\"))
-            marks = written(tree.parts[1]).replace("*", "star").replace(r"\prime", "p")
-            below = re.sub(r"\\math\w+|\\cdot|\W", "", written(tree.parts[0]))
-            if word in GREEK or re.fullmatch("[A-Za-z]+", word):
-                wanted = (
-                    word
-                    + "".join(_ACCENTS.get(style, "") for style in styles)
-                    + re.sub(r"\W", "", marks)
-                    + below
-                )
-        taken = {*self.quantities, *_TAKEN, *(total.parts[0].text for total in self._indices.values())}
-        is_plain = tree.kind == "name" and wanted.isascii() and len(wanted) < 14
-        names = (
-            _numbered(wanted)
-            if is_plain
-            else (f"{wanted[0] if tree.kind != 'name' else 'q'}{n}" for n in count(1))
-        )
-        return next(name for name in names if name not in taken and not name.startswith("d_"))
 
-
-def _numbered(name: str) -> Iterator[str]:
-    yield name
-    yield from (f"{name}{number}" for number in count(2))
-
-
-def _conditioned(mean: Tree) -> tuple[Tree, Tree]:
-    """Its body, and its subscript together with what stands after the bar."""
-    below, body = mean.parts
-    signs = body.text.split() if body.kind == "list" else []
-    if "|" not in signs:
-        return body, Tree("list", "", (below,))
-    bar = signs.index("|")
-    own = Tree("list", " ".join(signs[:bar]), body.parts[: bar + 1]) if bar else body.parts[0]
-    return own, Tree("list", " ".join(signs[bar:]), (below, *body.parts[bar + 1 :]))
-
-
-def _is_euler(tree: Tree) -> bool:
-    return tree.kind == "name" and tree.text == "e" and tree.parts == (NOTHING, NOTHING)
+def _members(below: Tree) -> Tree:
+    return below.parts[1] if below.text == r"\in" else below
 
 
 def _is_term(tree: Tree) -> bool:
@@ -332,10 +287,7 @@ def _is_term(tree: Tree) -> bool:
 
 
 def _is_coefficient(tree: Tree) -> bool:
-    return (
-        all(len(letter) > 1 and letter[1].islower() and " " not in letter for letter in tree.letters)
-        or tree.kind == "div"
-    )
+    return all(re.fullmatch(r"\\[a-z]+|[ijty]", letter) for letter in tree.letters) or tree.kind == "div"
 
 
 def _is_place(index: Tree) -> bool:
@@ -349,63 +301,3 @@ def _is_place(index: Tree) -> bool:
         or (term.kind == "name" and len(term.text) == 1 and term.parts == (NOTHING, NOTHING))
         for term in terms
     )
-
-
-def _free_letters(tree: Tree) -> set[str]:
-    if tree.kind == "label":
-        return {*tree.text.split()}.union(*map(_free_letters, tree.parts))
-    if tree.kind == "block":
-        return set(re.findall(r"\\[A-Za-z]+|[A-Za-z]", tree.text))
-    found = {tree.text} if tree.kind == "name" else set()
-    is_word = (
-        tree.kind == "name"
-        and tree.parts[0].kind == "mul"
-        and re.fullmatch(
-            r"in|out|reg|lin|aug|min|max|val|test|train", "".join(p.text for p in tree.parts[0].parts)
-        )
-    )
-    found = found.union(*map(_free_letters, tree.parts[1:] if is_word else tree.parts))
-    return (
-        found - {*bound_by(tree.parts[0])}
-        if tree.kind == "binder" and tree.text in ("sum", "prod")
-        else found
-    )
-
-
-def _renamed(tree: Tree, letters: Sequence[str]) -> Tree:
-    text = f"#{letters.index(tree.text)}" if tree.kind == "name" and tree.text in letters else tree.text
-    return Tree(tree.kind, text, tuple(_renamed(part, letters) for part in tree.parts)) if letters else tree
-
-
-def _atoms(tree: Tree) -> Iterator[Tree]:
-    if tree.kind in ("add", "neg", "mul", "div", "pow", "function", "binder", "list"):
-        yield from (atom for part in tree.parts[2 * (tree.kind == "binder") :] for atom in _atoms(part))
-    elif tree.kind != "number" and not _is_euler(tree):
-        yield tree
-
-
-def _outside_means(tree: Tree) -> Iterator[Tree]:
-    """The quantities that stand outside every mean, and the limits of sums. These are not random."""
-    yield from (atom for atom in _atoms(tree) if all(node.kind != "mean" for node in atom.nodes))
-    limits = (node.parts[1] for node in tree.nodes if node.kind == "binder")
-    yield from (atom for limit in limits for atom in _atoms(limit))
-
-
-def _sign_of(tree: Tree) -> str:
-    if tree.text == "terms":
-        return "count"
-    if (tree.kind, tree.text) == ("mean", "Pr") or (
-        tree.kind == "apply" and re.fullmatch(r"\\math(bb|bf) [1I]|\\1", tree.parts[0].text)
-    ):
-        return "probability"
-    if (tree.kind == "pow" and _is_euler(tree.parts[0])) or (tree.kind, tree.text) == ("function", "exp"):
-        return "positive"
-    is_square = (
-        tree.kind == "pow" and tree.parts[1].text == "2" and tree.parts[0].kind in ("add", "norm", "function")
-    )
-    if is_square or tree.kind == "norm" or (tree.kind in ("function", "mean") and tree.text in _NOT_NEGATIVE):
-        return "not negative"
-    is_monotone = (tree.kind, tree.text) == ("mean", "E") or (
-        tree.kind == "binder" and tree.text in ("sum", "sup", "max", "min", "inf")
-    )
-    return "not negative" if is_monotone and _sign_of(tree.parts[-1]) else ""

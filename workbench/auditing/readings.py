@@ -38,7 +38,10 @@ class Reading:
         reader = Reader(sides, self.link.usage.arrays, self.is_close)
         parts = [reader.statement(*pair) for pair in self.pairs]
         goal = parts[0] if len(parts) == 1 else Tree("logic", "and", tuple(parts))
-        return list(trials(goal, reader, self.link))
+        has_mean = any(
+            re.fullmatch(r"\\?(?:text:)?(?:E|P|Pr|Prob)", one) for one in self.link.left + self.link.right
+        )
+        return list(trials(goal, reader, self.link, self.is_inner and has_mean))
 
     @cached_property
     def likely(self) -> Trial | None:
@@ -58,7 +61,7 @@ class Reading:
 
 def _meaning(one: Quantity) -> str:
     if one.source.text == "terms":
-        return rf"\text{{the number of terms for }} {written(one.source.parts[0])}"
+        return rf"\text{{the number of members of }} {written(one.source.parts[0])}"
     return written(one.source)
 
 
@@ -75,7 +78,7 @@ def likely_readings(link: Link, sign: str, left: Tree, right: Tree) -> Iterator[
 
 def _from_the_outside_in(outer: Reading) -> Iterator[Reading]:
     def is_enough(pair: Pair) -> bool:
-        return pair != outer.pairs[0] and replace(outer, pairs=[pair]).likely is not None
+        return pair != outer.pairs[0] and replace(outer, pairs=[pair], is_inner=True).likely is not None
 
     yield outer
     # What holds inside says nothing of sides that are nowhere defined.

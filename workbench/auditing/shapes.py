@@ -18,6 +18,7 @@ class Shape(Enum):
 _TURNED = {Shape.COLUMN: Shape.ROW, Shape.ROW: Shape.COLUMN}
 _PRODUCTS = {
     (Shape.ROW, Shape.COLUMN): Shape.NUMBER,
+    (Shape.COLUMN, Shape.COLUMN): Shape.NUMBER,
     (Shape.ROW, Shape.MATRIX): Shape.ROW,
     (Shape.MATRIX, Shape.COLUMN): Shape.COLUMN,
 }
@@ -33,8 +34,15 @@ class Shapes:
         self._has_products = any(
             node.kind in ("transposed", "norm", "dot", "block")
             or (node.kind == "name" and self._is_matrix(node))
+            or (node.kind == "mul" and self._is_dot(node))
             for node in nodes
         )
+
+    def _is_dot(self, product: Tree) -> bool:
+        """Two vectors side by side. With subscripts, both may be entries."""
+        own = [part for part in product.parts if part.kind == "name" and part.letter in self._arrays]
+        own = [part for part in own if part.key not in self._numbers]
+        return len(own) > 1 and any(part.parts[0] is NOTHING for part in own)
 
     def _is_matrix(self, name: Tree) -> bool:
         below = name.parts[0]
@@ -51,6 +59,8 @@ class Shapes:
                     self._has_products or "bf" in tree.text
                 )
                 return Shape.COLUMN if is_vector else Shape.NUMBER
+            case "apply" if tree.parts[0].letter == "f":  # a member of a space of functions, at a point
+                return Shape.NUMBER
             case "apply" | "neg":
                 return self.of(tree.parts[0])
             case "transposed":
@@ -71,8 +81,8 @@ class Shapes:
                 return Shape.NUMBER if "cases" in tree.text else Shape.MATRIX
             case "other" if tree.text == "^":
                 return Shape.MATRIX if self.of(tree.parts[0]) != Shape.NUMBER else Shape.NUMBER
-            case "other" | "pow" if tree.text == "operator" and tree.parts[0].text == r"\nabla":
-                return Shape.COLUMN
+            case "other" if tree.text == "operator" and tree.parts[0].text == r"\nabla":
+                return Shape.COLUMN if tree.parts[0].parts[1] is NOTHING else Shape.MATRIX
         return Shape.NUMBER
 
     def of_product(self, factors: Iterable[Tree]) -> Shape:

@@ -36,8 +36,10 @@ MEANS = {
 }
 
 # What a letter usually is.
-OFTEN_FUNCTIONS = _set(r"f g h F G L O o R \ell \phi \varphi \psi \Phi \Omega \Theta")
-OFTEN_NUMBERS = _set(r"\lambda \eta \alpha \beta \gamma \epsilon \varepsilon \delta a b k m n r t N")
+OFTEN_FUNCTIONS = _set(r"f g h F G O o \ell \phi \varphi \psi \Phi \Omega \Theta")
+OFTEN_NUMBERS = _set(
+    r"\lambda \eta \alpha \beta \gamma \epsilon \varepsilon \delta a b c m n p q r t C L N R"
+)
 OFTEN_RANDOM = _set(r"X Y Z \sigma \xi")
 NEVER_RANDOM = _set(r"\lambda \eta \alpha \delta k m n p q r s t N")
 COUNTS = _set("n m N T d D k K M")

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from .links import Texts
-from .signs import CLOSERS, INDICES
+from .signs import CLOSERS, COUNTS, INDICES
 from .tokens import latex_of
 from .trees import NOTHING, Tree, bound_by, written
 
@@ -40,7 +39,7 @@ def changes(left: Texts, relation: str, right: Texts) -> Iterator[Change]:
         list(_of_side(side, numerals, indices, relation == "="))[: _MOST_CHANGES // 2]
         for side in (right, left)
     ]
-    for kind in ("sign", "number", "exponent", "index", "factor"):
+    for kind in ("sign", "number", "index", "factor", "exponent"):
         for name, found in zip(("right", "left"), sides, strict=True):
             for own, words, new in found:
                 if own == kind:
@@ -94,10 +93,14 @@ def _of_side(
             and side[at + 1 : at + 2] not in (("^",), ("_",), ("{",), ("(",))
         ):
             yield "exponent", f"square a {text}", put(at + 1, 0, "^", "2")
-        if starts_term and before not in ("+", "-") and text != "-" and at:
+        is_exponent = script == "^" or r"\exp" in side[max(at - 2, 0) : at]
+        if starts_term and before not in ("+", "-") and text != "-" and at and (is_equation or is_exponent):
             yield "sign", f"put a minus before a {text}", put(at, 0, "-")
         if starts_term and not text[-1].isdigit() and text != "-":
-            yield "factor", f"put a 2 before a {text}", put(at, 0, "2")
+            counts = [letter for letter in dict.fromkeys(side) if letter in COUNTS and is_equation]
+            yield from (
+                ("factor", f"put {new} before a {text}", put(at, 0, new)) for new in ("2", *counts[:1])
+            )
 
 
 def _scripts(side: Texts) -> Iterator[str]:
@@ -112,20 +115,16 @@ def _scripts(side: Texts) -> Iterator[str]:
         yield "_" if "_" in open_groups else own
 
 
-def is_rounded(left: float, right: float, numerals: Sequence[str]) -> bool:
-    """Whether one side may be the other, to the digits that are written."""
-    places = [len(text.partition(".")[2]) for text in numerals if "." in text]
-    is_round = any(len(text) > 2 for text in numerals)
-    unit = float(Fraction(1, 10 ** min(places))) if places else 0
-    size = max(abs(left), abs(right))
-    return abs(left - right) <= max(min(unit, size / 4), size * (0.03 if places else 0.002 * is_round))
-
-
-def fault_of_form(left: Tree, right: Tree) -> str:
+def fault_of_form(left: Tree, right: Tree, is_equation: bool) -> str:
     for side in (left, right):
         for total in (node for node in side.nodes if node.kind == "binder" and node.text in ("sum", "prod")):
             if fault := _of_total(total, side, (left, right)):
                 return fault
+    # Authors do write f(w) for the mean or the maximum of f(w, z), and k(x, y) = k(x - y).
+    if (left.kind == "apply" and is_equation) or any(
+        n.kind in ("mean", "binder") for n in (*left.nodes, *right.nodes)
+    ):
+        return ""
     counts: defaultdict[str, set[int]] = defaultdict(set)
     for call in (node for side in (left, right) for node in side.nodes if node.kind == "apply"):
         inside = call.parts[1]

@@ -11,16 +11,18 @@ from itertools import islice
 from ..runtime.budget import check_time
 from .definitions import Definition, choices, written_out
 from .findings import Finding
+from .numerals import judge_numbers
 from .parsing import Parser, Unread
 from .peeling import Pair, innermost
-from .quantities import UNDEFINED, Point, names_in
+from .quantities import names_in
 from .readings import Reading, checked, is_proved, likely_readings
 from .shapes import Shape, Shapes
 from .signs import ORDERS
-from .slips import Change, changes, is_rounded
+from .slips import Change, changes
 
 _MOST_REPAIRS = _MOST_READINGS = 2
 _TINY = 14  # nodes of a side; between such, as in f(x) = f(-x), a small change is the whole point
+_MANY_LETTERS = 3
 _RANDOM_SIGNS = (r"\sigma", r"\epsilon", r"\varepsilon")
 
 
@@ -38,15 +40,32 @@ class Suspicion:
             link.is_alone and ("0",) in (link.left, link.right) and self.left.letters | self.right.letters
         )
         has_dots = any(node.kind == "dots" for node in self.nodes)
-        if link.is_denied or link.is_supposed or self.sign == "!=" or has_dots or is_against_zero:
+        if link.is_excused or link.is_supposed or self.sign == "!=" or has_dots or is_against_zero:
             return None
         if not names_in(self.whole.trials[0].goal):
-            return None if self.is_ambiguous else self._of_numbers()
+            found = None if self.is_ambiguous else judge_numbers(self.whole, self.seconds)
+            is_wrong = found and found.status == "suspect" and link.relation in ORDERS
+            return _with_repair(found, self._repair(self.whole)) if found and is_wrong else found
+        if link.relation not in ORDERS:
+            return None
         failing = (self._failing(chosen) for chosen in ((), *choices(link, self.left, self.right)))
         for suspect in islice(filter(None, failing), _MOST_READINGS):
             repair = self._repair(suspect)
             if repair is not None or self._is_rewriting(suspect):
                 return self._refuted(suspect, repair)
+        return self._turned()
+
+    def _turned(self) -> Finding | None:
+        """An inequality whose converse is a theorem: Jensen's, say, or that of the triangle."""
+        change = next(changes(self.link.left, self.link.relation, self.link.right))
+        if change.kind == "direction":
+            for reading in islice(
+                likely_readings(self.link, ORDERS[change.relation], self.left, self.right), 1
+            ):
+                trial = reading.trials[0]  # with no guess at signs
+                if not reading.is_inner and _has_same_quantities(reading) and trial.seems_true:
+                    suspect = replace(reading, pairs=self.whole.pairs)
+                    return self._refuted(suspect, change) if is_proved(trial, self.seconds) else None
         return None
 
     def _refuted(self, suspect: Reading, repair: Change | None) -> Finding | None:
@@ -54,8 +73,7 @@ class Suspicion:
         for trial in (one for one in reversed(suspect.trials) if False in one.outcomes()):
             if (result := checked(trial, self.seconds)) is not None and result.verdict == "refuted":
                 found = suspect.finding("suspect", f"it is false as it is read, and {ground}", trial)
-                words, latex = (repair.words, repair.latex) if repair else (None, None)
-                return replace(found, counterexample=result.counterexample, repair=words, repaired=latex)
+                return _with_repair(replace(found, counterexample=result.counterexample), repair)
         return None
 
     def _failing(self, definitions: Sequence[Definition]) -> Reading | None:
@@ -77,9 +95,10 @@ class Suspicion:
         return reading if all(found.count(False) > least * len(found) for found in regimes) else None
 
     def _is_rewriting(self, reading: Reading) -> bool:
-        """An equation within a chain, between formulas that hide nothing which could tie their quantities."""
+        """An equation between formulas that hide nothing which could tie their quantities."""
         link = self.link
-        if self.sign != "=" or self.is_ambiguous or link.is_alone or link.is_unclaimed or reading.definitions:
+        may_be_solved = link.is_unclaimed or (link.is_alone and len(self.left.letters) < _MANY_LETTERS)
+        if self.sign != "=" or self.is_ambiguous or may_be_solved or reading.definitions:
             return False
         has_hidden_draws = any(node.kind == "mean" or node.text in ("int", "lim") for node in self.nodes)
         return (
@@ -96,20 +115,17 @@ class Suspicion:
         )
         unknowns = [one.source for one in suspect.trials[0].quantities.values()]
         shapes = Shapes((self.left, self.right), self.link.usage.arrays)
+        hides_a_sign = any(one.kind in ("pow", "norm") or one.text == "abs" for one in unknowns)
+        may_project = any(node.kind == "pow" and shapes.of(node) == Shape.MATRIX for node in self.nodes)
+        # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {
-            "index": has_draws or self.sign != "=",  # like draws have like means
-            "sign": (has_draws and has_signs)
-            or any(one.kind in ("pow", "norm") or one.text == "abs" for one in unknowns),
-            "exponent": any(
-                node.kind == "pow" and shapes.of(node) == Shape.MATRIX for node in self.nodes
-            ),  # projections
+            "index": has_draws or self.sign != "=",
+            "sign": (has_draws and has_signs) or hides_a_sign,
+            "exponent": may_project or self.is_ambiguous,
+            "number": self.is_ambiguous,
+            "factor": self.is_ambiguous,
         }
-        doubtful = (
-            "number",
-            "exponent",
-            "factor",
-        ) * self.is_ambiguous  # the other reading may be the right one
-        return {kind for kind, applies in reasons.items() if applies}.union(doubtful)
+        return {kind for kind, applies in reasons.items() if applies}
 
     def _repair(self, suspect: Reading) -> Change | None:
         link, innocent = self.link, self._innocent_changes(suspect)
@@ -135,50 +151,9 @@ class Suspicion:
                 return change
         return None
 
-    def _of_numbers(self) -> Finding | None:
-        trial, link = self.whole.trials[0], self.link
-        try:
-            left, right = map(Point({}, float).value, trial.goal.parts)
-        except UNDEFINED:
-            return None
-        if is_rounded(left, right, [node.text for node in self.nodes if node.kind == "number"]):
-            return self.whole.finding(
-                "open", "its two sides agree as far as they are written, but not exactly"
-            )
-        is_bare = all(side.kind == "number" for side in (self.left, self.right))
-        result = checked(trial, self.seconds)
-        if (
-            (r"\log" in (*link.left, *link.right) and self._holds_in_another_base())
-            or is_bare
-            or result is None
-            or result.verdict != "refuted"
-        ):
-            return None
-        found = replace(
-            self.whole.finding("suspect", "it is false, and compares only numbers"),
-            counterexample=result.counterexample,
-        )
-        repair = self._repair(self.whole)
-        return replace(found, repair=repair.words, repaired=repair.latex) if repair else found
 
-    def _holds_in_another_base(self) -> bool:
-        for base in ("2", "10"):
-            sides = [
-                [
-                    part
-                    for text in side
-                    for part in ((text, "_", "{", base, "}") if text == r"\log" else (text,))
-                ]
-                for side in (self.link.left, self.link.right)
-            ]
-            with suppress(Unread, *UNDEFINED):
-                trial = Reading(
-                    self.link, [Pair(self.sign, *(Parser(side).whole() for side in sides))]
-                ).trials[0]
-                left, right = map(Point({}, float).value, trial.goal.parts)
-                if trial.seems_true or is_rounded(left, right, ["0.01"]):
-                    return True
-        return False
+def _with_repair(found: Finding, repair: Change | None) -> Finding:
+    return replace(found, repair=repair.words, repaired=repair.latex) if repair else found
 
 
 def _is_in_letters(reading: Reading) -> bool:

@@ -15,7 +15,7 @@ WORDS = "\\text:"  # starts a token that holds upright text
 BLOCK = "\\block:"  # and one that holds a whole matrix, or a list of cases
 
 _TOKEN = re.compile(
-    r"\\[A-Za-z]+\*?|\\.|[0-9]{1,3}(?:(?:\{,\}|,(?=[0-9]{3}\b))[0-9]{3})+(?![0-9])"
+    r"\\[A-Za-z]+\*?|\\.|[0-9]{1,3}(?:(?:\{,\}|\\,|,(?=[0-9]{3}\b))[0-9]{3})+(?![0-9])"
     r"|[0-9]*\.[0-9]+|[0-9]+|:=|=:|<=|>=|\.{2,}|\S",
     re.DOTALL,
 )
@@ -66,7 +66,7 @@ _SAME = _table(
 _BARS = {r"\lvert": "|(", r"\rvert": "|)", r"\lVert": r"\|(", r"\rVert": r"\|)"}
 _IDLE = re.compile(
     r"\\(?:[,;:!> \n]|(?:display|text|script)style|(?:no)?limits|nonumber|notag|tiny|small|footnotesize"
-    r"|[lL]arge|qedhere|allowbreak|hfill|qty|middle|(?:neg)?(?:thin|med|thick)space|enspace"
+    r"|[lL]arge|qed(?:here)?|pause|allowbreak|hfill|qty|middle|(?:neg)?(?:thin|med|thick)space|enspace"
     r"|rm|it|bf|sf|ensuremath|xspace|hline)$|[~$]"
 )
 _SIZE = re.compile(r"\\(?:m?(left)|m?(right)|[bB]igg?(?:(l)|(r)|m)?)$")
@@ -75,6 +75,7 @@ _UNWRAPPED = re.compile(
     r"\\(?:mathop|mathbin|mathrel|boxed|smash|underline|cancel|lefteqn|mathclap"
     r"|shoveleft|shoveright|(under|over)brace)$"
 )
+_OVERLAY = re.compile(r"\\(?:onslide|only|visible|uncover|alert)$")
 _UPRIGHT = re.compile(
     r"\\(?:(?:short)?intertext|text(?:rm|up|it|bf|sf|tt|sc|normal)?|mbox|hbox"
     r"|math(?:rm|sf|it|tt)|operatorname\*?)$"
@@ -131,9 +132,21 @@ class _Cleaner:
             token = self.ahead.pop()
             text = _SAME.get(token.text, _BARS.get(token.text, token.text))
             if text[0].isdigit():
-                yield token._replace(text=re.sub(r"[{,}]", "", text))
+                yield token._replace(text=re.sub(r"[{,}\\]", "", text))
             elif text == "|" and self.peek() == "|" and self.ahead[-1].start == token.end:
                 yield Token(r"\|", token.start, self.ahead.pop().end)
+            elif text == r"\frac" and re.fullmatch("[0-9]{2,}", self.peek()):  # TeX takes one digit
+                digits = self.ahead.pop()
+                self.put_back([digits._replace(text=part) for part in (digits.text[0], digits.text[1:])])
+                yield token._replace(text=text)
+            elif text == "{" and self.peek() == r"\color":
+                self.ahead.append(token)
+                self.put_back(_inside(self.argument()))
+            elif _OVERLAY.match(text):
+                self._skip(token, r"<[^<>]*>")
+                self.put_back(_inside(self.argument()) if self.peek() == "{" else ())
+            elif text in (r"\eqno", r"\leqno"):
+                self.ahead.clear()
             elif text in (r"\mkern", r"\kern"):
                 self._skip(token, r"\s*-?[0-9.]+\s*[a-z]{2}")
             elif text == ROW:
@@ -187,11 +200,9 @@ class _Cleaner:
             )
         elif _UPRIGHT.match(text):
             argument = self.argument()
-            yield Token(
-                WORDS + " " * ("inter" in text) + self.written(argument),
-                token.start,
-                argument[-1].end if argument else token.end,
-            )
+            words = Token(WORDS + self.written(argument), token.start, (argument or [token])[-1].end)
+            row = token._replace(text=ROW)
+            yield from (row, words._replace(text=f"{words.text} "), row) if "inter" in text else (words,)
         elif text in (r"\begin", r"\end"):
             yield from self._environment(token)
         elif text == r"\not" and self.peek():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,6 +54,28 @@ def bound_by(below: Tree) -> Iterator[str]:
     count = next((index for index, sign in enumerate(signs) if sign != ","), len(signs)) + 1
     for part in below.parts[1:-1] if is_between else below.parts[:count]:
         yield from (part.letters if part.kind != "name" else [part.text])
+
+
+def conditioned(mean: Tree) -> tuple[Tree, Tree]:
+    """Of a mean: its body, and its subscript together with what stands after the bar."""
+    below, body = mean.parts
+    signs = body.text.split() if body.kind == "list" else []
+    if "|" not in signs:
+        return body, Tree("list", "", (below,))
+    bar = signs.index("|")
+    own = Tree("list", " ".join(signs[:bar]), body.parts[: bar + 1]) if bar else body.parts[0]
+    return own, Tree("list", " ".join(signs[bar:]), (below, *body.parts[bar + 1 :]))
+
+
+def rebuilt(tree: Tree, parts: Sequence[Tree]) -> Tree:
+    """A product within a product needs no brackets, and is written alike without them."""
+    if tree.kind == "mul":
+        parts = [factor for part in parts for factor in (part.parts if part.kind == "mul" else [part])]
+    return Tree(tree.kind, tree.text, tuple(parts))
+
+
+def is_euler(tree: Tree) -> bool:
+    return tree.kind == "name" and tree.text == "e" and tree.parts == (NOTHING, NOTHING)
 
 
 def is_event(tree: Tree) -> bool:

@@ -23,6 +23,7 @@ RANGES = {
     "natural": "N",
     "count": "N",
     "sign": "{-1, 1}",
+    "bit": "{0, 1}",
 }
 _DRAWS, _ENOUGH = 120, 14
 
@@ -77,8 +78,10 @@ class Trial:
                     (random.uniform(0.01, 0.1 if is_small else 0.99),) * 3
                     + (0.001, 0.1 if is_small else 0.999)
                 )
-            if own == "sign" or (own == "not negative" and random.random() < 0.15):
-                return random.choice((-1, 1)) * (own == "sign")
+            if own in ("sign", "bit"):
+                return random.choice((-(own == "sign"), 1))
+            if own == "not negative" and random.random() < 0.15:
+                return 0
             widest = 2 if self.quantities[name].is_letter else 4
             size = math.exp(random.uniform(-1.5, 1.5) * random.choice((0.4, 1, 1, widest)))
             return size if own else size * random.choice((1, 1, -1))

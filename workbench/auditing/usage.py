@@ -16,14 +16,15 @@ _SCRIPT = r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|\S+)"
 _DECORATED = rf"{_LETTER}(?: \}})*(?: ')?(?: \^ (?:\\cdot|\{{ \\cdot \}}))?(?: _ {_SCRIPT})?"
 _T = r"\^ (?:\{ )?(?:- |\\cdot )?(?:T|\\top|\\text:T)(?: \})?"
 _APPLIED = re.compile(
-    rf"{_DECORATED} \( (?:{_STYLE}(?:[A-Za-z]|\\[A-Za-z]+)(?: \}})?(?: [_^] {_SCRIPT})* \)|[^()]*,)"
+    rf"{_DECORATED} \( (?:{_STYLE}(?:[A-Za-z]|\\[A-Za-z]+)(?: \}})?(?: [_^] {_SCRIPT})* \)"
+    rf"|(?:[^(){{}}]|\{{[^{{}}]*\}})*,)"
 )
 _ARRAYS = [
     re.compile(pattern)
     for pattern in (
         rf"{_DECORATED} {_T}",
         rf"{_T}(?: _ {_SCRIPT})? {_STYLE}{_LETTER}",
-        rf"{_DECORATED} \\in \\mathbb (?:\{{ )?R(?: \}})? \^",
+        rf"{_DECORATED}(?=(?: , \S+)* \\in \\mathbb (?:\{{ )?R(?: \}})? \^)",
         rf"\\mathbf (?:\{{ )?{_LETTER}",
         rf"\\\|\(? {_STYLE}{_DECORATED} \\\|",
         rf"\\langle {_STYLE}{_DECORATED} ,",
