@@ -42,7 +42,11 @@ _EXCUSING = re.compile(
     r"|unit interval|indicator|Bernoulli|binary",
     re.IGNORECASE,
 )
-_DOUBTFUL = re.compile(r"[0-9](?:,|\{,\})[0-9]{1,2}\b(?![)\]},])|[0-9]e-?[0-9]|\\only")  # 0,5 or 1e-3
+# Writing that may mean something else: 0,5 and 1e-3, two and a half, e^{i t}, the versions of a slide.
+_DOUBTFUL = re.compile(
+    r"[0-9](?:,|\{,\})[0-9]{1,2}\b(?![)\]},])|[0-9]e-?[0-9]"
+    r"|^\s*[0-9]+\\t?frac\W?[0-9]\W*[0-9]\W*=|e\^\{-?i[ \\]|\\only"
+)
 _CONSTRAINING = re.compile(r"\bs\.\s?t\b|subject to")
 _SPELLED = {"eps": "epsilon", "and": "land"}
 _NUMERALS = re.compile(

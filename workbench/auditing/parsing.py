@@ -492,7 +492,7 @@ class Parser:
             and exponent is None
         )
         is_function = name.text in self.functions or (name.text[0] != "\\" and len(name.text) > 1)
-        is_function &= not (exponent is not None and self.peek() == "^")  # as in c^2(b - a)^2
+        is_function &= exponent is None or exponent.kind != "number"  # as in \sigma^2(b - a)
         is_transposed = exponent is not None and exponent.text in ("T", r"\top") and not is_simple
         if (
             is_listed

@@ -36,11 +36,12 @@ MEANS = {
 }
 
 # What a letter usually is.
-OFTEN_FUNCTIONS = _set(r"f g h F G O o \ell \phi \varphi \psi \Phi \Omega \Theta")
+OFTEN_FUNCTIONS = _set(r"f g h F G O o \ell \sigma \phi \varphi \psi \Phi \Omega \Theta")
 OFTEN_NUMBERS = _set(
     r"\lambda \eta \alpha \beta \gamma \epsilon \varepsilon \delta a b c m n p q r t C L N R"
 )
 OFTEN_RANDOM = _set(r"X Y Z \sigma \xi")
+RANDOM_SIGNS = _set(r"\sigma \epsilon \varepsilon")  # with a subscript
 NEVER_RANDOM = _set(r"\lambda \eta \alpha \delta k m n p q r s t N")
 COUNTS = _set("n m N T d D k K M")
 FRACTIONS = _set(r"\delta \epsilon \varepsilon \alpha \gamma \eta p")

@@ -17,13 +17,13 @@ from .peeling import Pair, innermost
 from .quantities import names_in
 from .readings import Reading, checked, is_proved, likely_readings
 from .shapes import Shape, Shapes
-from .signs import ORDERS
+from .signs import COUNTS, ORDERS, RANDOM_SIGNS
 from .slips import Change, changes
+from .trials import Condition
 
 _MOST_REPAIRS = _MOST_READINGS = 2
 _TINY = 14  # nodes of a side; between such, as in f(x) = f(-x), a small change is the whole point
 _MANY_LETTERS = 3
-_RANDOM_SIGNS = (r"\sigma", r"\epsilon", r"\varepsilon")
 
 
 class Suspicion:
@@ -89,6 +89,8 @@ class Suspicion:
         if self.sign == "=":
             return reading if any(False in trial.outcomes() for trial in reading.trials) else None
         # An inequality may be meant only for large samples, or for quantities that other facts put in order.
+        if _holds_for_fractions(reading):
+            return None
         least = 0.25 if _is_in_letters(reading) and _has_same_quantities(reading) else 0.9
         trials = reading.trials[1:] or reading.trials
         regimes = ([*trial.outcomes(is_large)] for trial in trials for is_large in (False, True))
@@ -111,7 +113,7 @@ class Suspicion:
         """The kinds of change that a right link may well differ by."""
         has_draws = any(node.kind == "mean" for node in self.nodes)
         has_signs = any(
-            node.letter in _RANDOM_SIGNS and node.parts[0].parts for node in self.nodes if node.kind == "name"
+            node.letter in RANDOM_SIGNS and node.parts[0].parts for node in self.nodes if node.kind == "name"
         )
         unknowns = [one.source for one in suspect.trials[0].quantities.values()]
         shapes = Shapes((self.left, self.right), self.link.usage.arrays)
@@ -154,6 +156,16 @@ class Suspicion:
 
 def _with_repair(found: Finding, repair: Change | None) -> Finding:
     return replace(found, repair=repair.words, repaired=repair.latex) if repair else found
+
+
+def _holds_for_fractions(reading: Reading) -> bool:
+    """Losses and probabilities lie in [0, 1], which often only the prose says."""
+    trial = reading.trials[0]
+    free = [
+        name for name, one in trial.quantities.items() if not one.is_vector and one.source.text not in COUNTS
+    ]
+    fractions = [Condition(name, "fraction") for name in free]
+    return bool(free) and replace(trial, conditions=(*trial.conditions, *fractions)).seems_true
 
 
 def _is_in_letters(reading: Reading) -> bool:

@@ -15,7 +15,7 @@ WORDS = "\\text:"  # starts a token that holds upright text
 BLOCK = "\\block:"  # and one that holds a whole matrix, or a list of cases
 
 _TOKEN = re.compile(
-    r"\\[A-Za-z]+\*?|\\.|[0-9]{1,3}(?:(?:\{,\}|\\,|,(?=[0-9]{3}\b))[0-9]{3})+(?![0-9])"
+    r"\\[A-Za-z]+\*?|\\.|[0-9]{1,3}(?:(?:\{,\}|\\[, ]|,(?=[0-9]{3}\b))[0-9]{3})+(?![0-9])"
     r"|[0-9]*\.[0-9]+|[0-9]+|:=|=:|<=|>=|\.{2,}|\S",
     re.DOTALL,
 )
@@ -132,7 +132,7 @@ class _Cleaner:
             token = self.ahead.pop()
             text = _SAME.get(token.text, _BARS.get(token.text, token.text))
             if text[0].isdigit():
-                yield token._replace(text=re.sub(r"[{,}\\]", "", text))
+                yield token._replace(text=re.sub(r"[{,}\\ ]", "", text))
             elif text == "|" and self.peek() == "|" and self.ahead[-1].start == token.end:
                 yield Token(r"\|", token.start, self.ahead.pop().end)
             elif text == r"\frac" and re.fullmatch("[0-9]{2,}", self.peek()):  # TeX takes one digit
