@@ -103,7 +103,7 @@ def test_an_inline_formula_counts_if_it_holds_only_numbers(write):
 def test_macros_reach_across_files_and_each_file_is_read_once(write):
     write("macros.tex", r"\newcommand{\risk}{R}")
     write("parts/one.tex", "\n\\[ \\risk \\le 1 \\]".replace("\n", "Text.\n"))
-    write("main.tex", OPENING + r"\input{macros}\begin{document}\input{parts/one}\input{main}\end{document}")
+    write("main.tex", OPENING + r"\input macros \begin{document}\input{parts/one}\input{main}\end{document}")
     for given in (["."], ["main.tex"], ["parts/one.tex"]):
         (link,) = links_in(given)
         assert (Path(link.file).name, link.line, link.left) == ("one.tex", 2, ("R",))

@@ -113,6 +113,7 @@ def test_conditions_come_from_nearby_or_from_a_comment(judged):
         case(r"v^\top \nabla^2 f(x) v = \|v\|^2 \nabla^2 f(x)"),
         case(r"\sigma(a + b) - \sigma(a - b) = \sigma(b + b)"),
         case(r"\sum_{i=1}^n \sigma_i a_i \le \sum_{i=1}^n \sigma_i |a_i|"),
+        case(r"(x + y)^k = x^k + y^k", "We have seen the case $k = 1$. So"),
         case(r"f(x + y) = f(x) + f(y)"),
         case(r"\sum_{x \in S} x \ge 1"),
         case(r"\min_{x \in A} f(x) \le \max_{x \in B} f(x)"),
@@ -186,6 +187,7 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
         case(r"2\hat{} = \mathbf{} + \text{}", "", "open"),
         case(r"\mathbb{E}[f(X)^2] \le \mathbb{E}[f(X)]", "", "open"),
         case(r"2\frac12 = 2.5", "", "open"),
+        case(r"(2B/\epsilon + 1)^d \le (3B/\epsilon)^d", r"Let $\epsilon > 0$. Then", "open"),
         case(r"a + \le b", "", "unread"),
     ],
 )

@@ -11,7 +11,7 @@ from .parsing import Parser, Unread
 from .quantities import Quantity, compared, names_in
 from .reading import Reader
 from .signs import COUNTS, FRACTIONS, OF_ANY_SIGN, OFTEN_NUMBERS, ORDERS
-from .trees import Tree
+from .trees import NOTHING, Tree
 from .trials import Condition, Trial
 
 _LONGEST = 40  # symbols of a condition
@@ -44,7 +44,7 @@ def trials(goal: Tree, reader: Reader, link: Link, is_under_mean: bool) -> Itera
         if not (one.is_vector or one.is_random or one.source.letter in OF_ANY_SIGN or one.name in signed)
         and not (is_under_mean and (one.indices or one.source.letter not in OFTEN_NUMBERS | COUNTS))
         and not (is_under_mean and one.source.parts[0].letters)
-        and not (one.source.letter == r"\sigma" and one.indices)
+        and not (one.source.letter == r"\sigma" and one.source.parts[0] is not NOTHING)
     ]
     said = {one.name: _said_of(one, link) for one in letters}
     positive = [Condition(one.name, "positive") for one in letters if said[one.name] in ("", "size")]

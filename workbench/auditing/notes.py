@@ -200,7 +200,9 @@ class _Reader:
         try:
             source.optional()
             folder = source.name() if word in IMPORTS else ""
-            for name in map(str.strip, source.name().split(",")):
+            bare = re.compile(r"\s*([\w./-]+)").match(source.text, source.at)  # as plain TeX has it
+            source.at = bare.end() if bare else source.at
+            for name in [bare[1]] if bare else map(str.strip, source.name().split(",")):
                 file = find_file(STYLES.get(word, "{}").format(name), [root / folder, path.parent / folder])
                 if file is not None:
                     self._include(file, root, word in STYLES)

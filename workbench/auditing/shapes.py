@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum
 
+from .signs import OFTEN_ENTRIES
 from .trees import NOTHING, Tree
 
 
@@ -29,6 +30,11 @@ class Shapes:
         nodes = [node for side in sides for node in side.nodes]
         self._arrays = arrays
         self._numbers = {name.key for node in nodes for part in _numeric_parts(node) for name in _alone(part)}
+        entries = {
+            n.key for n in nodes if n.kind == "name" and n.text in OFTEN_ENTRIES and n.parts[0].letters
+        }
+        vectors = {part.key for node in nodes if node.kind in ("norm", "dot") for part in node.parts}
+        self._numbers |= entries - vectors
         self._numbers -= {node.parts[0].key for node in nodes if node.kind == "transposed"}
         # Where nothing multiplies vectors, they add up just as numbers do.
         self._has_products = any(

@@ -38,8 +38,9 @@ MEANS = {
 # What a letter usually is.
 OFTEN_FUNCTIONS = _set(r"f g h F G O o \ell \sigma \phi \varphi \psi \Phi \Omega \Theta")
 OFTEN_NUMBERS = _set(
-    r"\lambda \eta \alpha \beta \gamma \epsilon \varepsilon \delta a b c m n p q r t C L N R"
+    r"\lambda \eta \alpha \beta \gamma \epsilon \varepsilon \delta a b c k m n p q r t C L N R"
 )
+OFTEN_ENTRIES = _set(r"\alpha \beta \lambda \sigma \epsilon \xi c y")  # with a subscript
 OFTEN_RANDOM = _set(r"X Y Z \sigma \xi")
 RANDOM_SIGNS = _set(r"\sigma \epsilon \varepsilon")  # with a subscript
 NEVER_RANDOM = _set(r"\lambda \eta \alpha \delta k m n p q r s t N")

@@ -10,6 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from .quantities import UNDEFINED, Point, Quantity, names_in, text
+from .signs import FRACTIONS
 from .trees import Tree
 
 # From the widest to the narrowest.
@@ -72,7 +73,8 @@ class Trial:
                     if is_large and name not in limits and letter in tuple("nmNT")
                     else random.randint(own == "count", 6)
                 )
-            if own in ("fraction", "probability", "weight"):
+            is_tolerance = is_large and own == "positive" and letter in FRACTIONS - {"p"}
+            if own in ("fraction", "probability", "weight") or is_tolerance:
                 is_small = is_large and own != "probability"
                 return random.choice(
                     (random.uniform(0.01, 0.1 if is_small else 0.99),) * 3
