@@ -152,6 +152,7 @@ def test_a_slip_has_a_counterexample_and_a_repair(judged, formula, prose, repair
         case(r"A = \log\log(ab) = \log\log a + \log\log b", "", "very same quantities", marks=slow),
         case(r"\log(2/0.05) \approx 9.36", "", "only numbers"),
         case(r"\mathbb{E}[\sqrt{X}] \ge \sqrt{\mathbb{E}[X]}", "", "small change", marks=slow),
+        case(r"P(X \ge t) \ge e^{-\lambda t} \mathbb{E}[e^{\lambda X}]", "", "small change", marks=slow),
         case(r"S = \sum_{i=1}^n x_j", "", "is never used"),
         case(r"c \le y_i \sum_{i=1}^n x_i", "", "outside its sum"),
         case(r"c \le (a + b]", "", "brackets do not match"),

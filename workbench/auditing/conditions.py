@@ -137,7 +137,7 @@ def _restates(condition: Tree, goal: Tree, reader: Reader) -> bool:
         return False
     positive = tuple(Condition(name, "positive") for name in names if len(names) > 1)
     same = Trial(Tree("logic", "iff", (condition, goal)), reader.quantities, positive)
-    return same.seems_true and False in Trial(goal, reader.quantities, positive).outcomes()
+    return same.seems_true
 
 
 def _of_every_member(

@@ -69,7 +69,8 @@ def choices(link: Link, left: Tree, right: Tree) -> Iterator[Sequence[Definition
             (whole := own.at(side)) and (link.is_alone or whole.key == other.key)
             for side, other in ((left, right), (right, left))
         )
-        is_a_case = uses == 2 and own.name.kind == "name" and not own.value.letters  # as k = 1
+        is_general = uses == 2 or (link.relation != "=" and left.letters and right.letters)
+        is_a_case = is_general and own.name.kind == "name" and not own.value.letters  # as k = 1
         if uses and not (is_the_link or is_a_case):
             found.setdefault(own.name.key, (uses, own))
     chosen = [own for _, own in sorted(found.values(), key=itemgetter(0))[:_MOST]]

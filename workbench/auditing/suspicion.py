@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from ..runtime.budget import check_time
@@ -37,7 +38,9 @@ class Suspicion:
         link = self.link
         # Many a change makes a side vanish or become positive.
         is_against_zero = (
-            link.is_alone and ("0",) in (link.left, link.right) and self.left.letters | self.right.letters
+            (link.is_alone or self.sign != "=")
+            and ("0",) in (link.left, link.right)
+            and self.left.letters | self.right.letters
         )
         has_dots = any(node.kind == "dots" for node in self.nodes)
         if link.is_excused or link.is_supposed or self.sign == "!=" or has_dots or is_against_zero:
@@ -57,16 +60,15 @@ class Suspicion:
 
     def _turned(self) -> Finding | None:
         """An inequality whose converse is a theorem: Jensen's, say, or that of the triangle."""
-        change = next(changes(self.link.left, self.link.relation, self.link.right))
-        if change.kind == "direction":
-            for reading in islice(
-                likely_readings(self.link, ORDERS[change.relation], self.left, self.right), 1
-            ):
-                trial = reading.trials[0]  # with no guess at signs
-                if not reading.is_inner and _has_same_quantities(reading) and trial.seems_true:
-                    suspect = replace(reading, pairs=self.whole.pairs)
-                    return self._refuted(suspect, change) if is_proved(trial, self.seconds) else None
-        return None
+        link = self.link
+        change = next(changes(link.left, link.relation, link.right))
+        if change.kind != "direction":
+            return None
+        converse = next(likely_readings(link, ORDERS[change.relation], self.left, self.right), None)
+        if converse is None or converse.likely is None or not is_proved(converse.likely, self.seconds):
+            return None
+        pairs = [Pair(sign, right, left) for sign, left, right in converse.pairs]
+        return self._refuted(replace(converse, pairs=pairs), change)
 
     def _refuted(self, suspect: Reading, repair: Change | None) -> Finding | None:
         ground = "a small change makes it hold" if repair else "both sides speak of the very same quantities"
@@ -84,14 +86,21 @@ class Suspicion:
         if len(lone) > (self.sign != "=" or all(len(letter) == 1 for letter in lone)):
             return None
         whole = Pair(self.sign, left, right)
-        pairs = innermost(whole, lambda pair: _has_same_quantities(Reading(link, [pair]))) or [whole]
-        reading = Reading(link, pairs, pairs != [whole], definitions=definitions)
+        for is_close in (False, True):
+            outer = Reading(link, [whole], is_close=is_close, definitions=definitions)
+            if pairs := innermost(whole, partial(_is_comparable, outer)):
+                break
+        reading = (
+            replace(outer, pairs=pairs, is_inner=pairs != [whole])
+            if pairs
+            else replace(outer, is_close=False)
+        )
         if self.sign == "=":
             return reading if any(False in trial.outcomes() for trial in reading.trials) else None
         # An inequality may be meant only for large samples, or for quantities that other facts put in order.
         if _holds_for_fractions(reading):
             return None
-        least = 0.25 if _is_in_letters(reading) and _has_same_quantities(reading) else 0.9
+        least = 0.9 if not _has_same_quantities(reading) else 0.25 if _is_in_letters(reading) else 0.4
         trials = reading.trials[1:] or reading.trials
         regimes = ([*trial.outcomes(is_large)] for trial in trials for is_large in (False, True))
         return reading if all(found.count(False) > least * len(found) for found in regimes) else None
@@ -118,7 +127,10 @@ class Suspicion:
         unknowns = [one.source for one in suspect.trials[0].quantities.values()]
         shapes = Shapes((self.left, self.right), self.link.usage.arrays)
         hides_a_sign = any(one.kind in ("pow", "norm") or one.text == "abs" for one in unknowns)
-        may_project = any(node.kind == "pow" and shapes.of(node) == Shape.MATRIX for node in self.nodes)
+        may_project = any(
+            n.kind == "pow" and n.parts[1].kind == "number" and shapes.of(n) == Shape.MATRIX
+            for n in self.nodes
+        )
         # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {
             "index": has_draws or self.sign != "=",
@@ -171,6 +183,10 @@ def _holds_for_fractions(reading: Reading) -> bool:
 def _is_in_letters(reading: Reading) -> bool:
     quantities = reading.trials[0].quantities.values()
     return all(one.is_letter and not (one.is_random or one.indices or one.is_vector) for one in quantities)
+
+
+def _is_comparable(outer: Reading, pair: Pair) -> bool:
+    return _has_same_quantities(replace(outer, pairs=[pair]))
 
 
 def _has_same_quantities(reading: Reading) -> bool:
