@@ -70,15 +70,20 @@ def start_check(
         return len(stored[1]), iter(stored[1])
     from .runner import Run
 
-    with recording_reads() as tables:
-        entries = library.entries()
     sheets = {source for source in library.sources.values() if on_sheet and source.is_sheet}
-    run = Run([entry for entry in entries if entry.source not in sheets], timeout, jobs, fresh, cancel)
+    run = Run((), timeout, jobs, fresh, cancel)
     run.check = checker or run.check
+    try:
+        with recording_reads() as tables:
+            entries = library.entries(lambda source: run.begin(() if source in sheets else source.entries))
+        run.report([entry for entry in entries if entry.source not in sheets])
+    except BaseException:
+        run.close()
+        raise
 
     def results() -> Iterator[ClaimResult]:
         found = []
-        with closing(run.results()) as arriving:
+        with closing(run), closing(run.results()) as arriving:
             for source, own in groupby(entries, lambda entry: entry.source):
                 if on_sheet is not None and source in sheets:
                     yield from on_sheet(source, timeout, cancel)

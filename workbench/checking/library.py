@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from hashlib import sha256
@@ -141,10 +141,17 @@ class Library:
         ]
         self._link()
 
-    def entries(self) -> list[Entry]:
-        """The claims in order, and an entry for each fault outside a claim."""
-        self._read()
-        parts = _parts([source for _, found in self._opened for source in found])
+    def entries(self, on_read: Callable[[Source], None] = lambda _: None) -> list[Entry]:
+        """The claims in order, and an entry for each fault outside a claim.
+
+        `on_read` gets each file whose claims will be among them, as soon as it is read.
+        """
+        given = [source for _, found in self._opened for source in found]
+        parts = _parts(given)
+        wholes = set(given) - parts
+        for source in self._read():
+            if source in wholes:
+                on_read(source)
         sources = [source for path, found in self._opened for source in _with_content(path, found, parts)]
         entries = [entry for source in dict.fromkeys(sources) for entry in (*source.faults, *source.entries)]
         # Definitions alone are no fault beside claims, but a check of nothing must not pass.
@@ -190,7 +197,7 @@ class Library:
         for source, use, used in [(source, use, used) for source, use, used in uses if used.reaches(source)]:
             source.refuse(use, f"this `use` is circular: {used.path} leads back to {source.path}")
 
-    def _read(self) -> None:
+    def _read(self) -> Iterator[Source]:
         """Each file after those that it uses, since it sees their definitions."""
         uses = {source: source.used.values() for source in self.sources.values()}
         for source in TopologicalSorter(uses).static_order():
@@ -203,6 +210,7 @@ class Library:
                     source.hold(self._document(source, documents))
                 except Exception as fault:
                     self._give_up(source, fault)
+            yield source
 
     def _document(self, source: Source, used: list[Document]) -> Document:
         draft, key = self.drafts[source], os.path.realpath(source.path)

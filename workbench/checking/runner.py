@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pickle
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -74,17 +74,41 @@ class Run:
         self.is_repeatable = True  # whether no limit and no fault has shaped a result so far
         self._timeout, self._workers, self._cancel = timeout, workers, cancel
         self._store = None if fresh else Store()
-        tasks = _plan(entries)
-        self._reported = [tasks[entry] for entry in entries]
-        self._ready = deque(task for task in tasks.values() if not task.needs)
+        self._tasks: dict[Entry, _Task] = {}
+        self._ready = deque[_Task]()
         self._in_order: _Task | None = None
         self._standard: dict[str, bytes] = {}
+        self.report(entries)
+
+    def report(self, entries: Sequence[Entry]) -> None:
+        """These are the entries whose results are wanted, in this order."""
+        ready = {*self._ready, *_plan(entries, self._tasks)}
+        self._reported = [self._tasks[entry] for entry in entries]
+        tasks = dict.fromkeys((*self._reported, *self._tasks.values()))
+        self._ready = deque(task for task in tasks if task in ready)
+        _rank(tasks)
+
+    def begin(self, entries: Sequence[Entry]) -> None:
+        """Keep the workers busy while further files are read. The caller must `close` the run."""
+        self._ready += _plan(entries, self._tasks)
+        _rank(self._tasks[entry] for entry in entries)
+        for ended in self._pool.ended():
+            self._ended(*ended)
+        while self._ready and len(self._pool) < self._workers:
+            self._start(self._next(), self._pool)
+
+    def close(self) -> None:
+        self._pool.close()
+
+    @cached_property
+    def _pool(self) -> Pool[_Task]:
+        return Pool(self._cancel, self._tell if self.on_result else None)
 
     def results(self) -> Generator[ClaimResult]:
         return (outcome.result for outcome in self.outcomes())
 
     def outcomes(self) -> Iterator[Outcome]:
-        with Pool[_Task](self._cancel, self._tell if self.on_result else None) as pool:
+        with self._pool as pool:
             for task in self._reported:
                 while task.outcome is None:
                     pool.raise_if_cancelled()
@@ -167,9 +191,10 @@ class Run:
                 self._ready.appendleft(user)
 
 
-def _plan(entries: Sequence[Entry]) -> dict[Entry, _Task]:
-    tasks = {entry: _Task(entry) for entry in entries}
-    unplanned = deque(entries)
+def _plan(entries: Sequence[Entry], tasks: dict[Entry, _Task]) -> Iterator[_Task]:
+    """Adds the tasks that are missing, and gives those of them that need not wait."""
+    unplanned = deque(entry for entry in dict.fromkeys(entries) if entry not in tasks)
+    tasks.update((entry, _Task(entry)) for entry in unplanned)
     while unplanned:
         entry = unplanned.popleft()
         task = tasks[entry]
@@ -183,11 +208,15 @@ def _plan(entries: Sequence[Entry]) -> dict[Entry, _Task]:
                     tasks[found] = _Task(found)
                     unplanned.append(found)
                 task.needs[name] = tasks[found]
-                task.waiting_for += 1
+                task.waiting_for += tasks[found].outcome is None
                 tasks[found].needed_by.append(task)
-    for task in TopologicalSorter({task: task.needed_by for task in tasks.values()}).static_order():
+        if not task.waiting_for:
+            yield task
+
+
+def _rank(tasks: Iterable[_Task]) -> None:
+    for task in TopologicalSorter({task: task.needed_by for task in tasks}).static_order():
         task.chain = max((user.chain + 1 for user in task.needed_by), default=0)
-    return tasks
 
 
 def _unsettled(claim: Claim | Unreadable, fault: Exception | None) -> ClaimResult:

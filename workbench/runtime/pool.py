@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass
@@ -107,6 +107,9 @@ class Pool(Generic[_Key]):
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         try:
             if self._cancel is not None and self._cancel.is_set():
                 self._wind_down()
@@ -167,13 +170,24 @@ class Pool(Generic[_Key]):
                     hang = OutOfTime(f"the work was ended after {monotonic() - job.began:.0f} s by the clock")
                     return self._running.pop(first).key, job.cut_short(hang, monotonic())
             else:
-                if message.worker in self._running and (ending := self._read(message)):
-                    key = self._running.pop(message.worker).key
-                    if isinstance(ending.fault, WorkerLost) or not message.worker.alive:
-                        message.worker.kill()
-                    else:
-                        processes.put_back(message.worker)
-                    return key, ending
+                if (ended := self._ended_by(message)) is not None:
+                    return ended
+
+    def ended(self) -> Iterator[tuple[_Key, Ending]]:
+        """The jobs that have ended by now."""
+        while not self._inbox.empty():
+            if (ended := self._ended_by(self._inbox.get())) is not None:
+                yield ended
+
+    def _ended_by(self, message: Message) -> tuple[_Key, Ending] | None:
+        if message.worker not in self._running or (ending := self._read(message)) is None:
+            return None
+        key = self._running.pop(message.worker).key
+        if isinstance(ending.fault, WorkerLost) or not message.worker.alive:
+            message.worker.kill()
+        else:
+            processes.put_back(message.worker)
+        return key, ending
 
     def _read(self, message: Message) -> Ending | None:
         job, (worker, kind, data, now) = self._running[message.worker], message
