@@ -54,7 +54,7 @@ def test_a_linear_polynomial_is_factored_as_flint_would():
     for _ in range(100):
         weights = [fmpq(random.randint(-6, 6), random.randint(1, 6)) for _ in range(4)]
         polynomial = sum(w * atom for w, atom in zip(weights, [*generators, 1], strict=True))
-        constant, factors = ring.factors(Quotient.of(polynomial))
+        constant, factors = Quotient.of(polynomial).factors
         found = fmpq(constant.numerator, constant.denominator), [(factor.top, k) for factor, k in factors]
         assert found == tuple(polynomial.factor())
 

@@ -47,6 +47,7 @@ _ARITHMETIC = {"add": add, "sub": sub, "mul": mul}
 _MAX_EXPANDED_POWER, _MAX_DEGREE, _SIGN_ROUNDS = 12, 32, 3
 _PLAIN_DEGREE = 256
 _MODELS = 3
+_NOUGHT = Fraction(0)
 _LEDGER_EFFORT = 3_000_000
 
 
@@ -157,7 +158,7 @@ class Context:
 
     def monomials(self, term: Term) -> Monomials:
         """Those of the term's numerator."""
-        return self.ring.monomials(self.value(term).top)
+        return self.ring.monomials(self.value(term))
 
     def atom(self, term: Term) -> bool:
         """Make the term an indeterminate, and say whether it is new."""
@@ -187,7 +188,7 @@ class Context:
         value = self.value(term)
         if not value.bottom.is_one():
             # The ledger must show that the new divisor is not zero.
-            self._signs_of_normal(self._term(Quotient.of(value.bottom)), False)
+            self._signs_of_normal(self._term(value.denominator), False)
         result = self._term(value)
         self.identify(term, result)
         return result
@@ -223,7 +224,7 @@ class Context:
     def _square_roots(self, term: Term) -> Term:
         """The normal form with each square of a root written as what is under the root."""
         value = self.value(term)
-        halves = [self.ring.monomials(p) for p in (value.top, value.bottom)] if self.squares else []
+        halves = [*map(self.ring.monomials, (value, value.denominator))] if self.squares else []
         roots = [x for half in halves for _, powers in half for x, k in powers if k > 1 and x in self.squares]
         if not roots:
             return term
@@ -242,7 +243,7 @@ class Context:
 
     def factors(self, normal: Term) -> tuple[Fraction, Powers]:
         if normal not in self._factors:
-            constant, factors = self.ring.factors(self.value(normal))
+            constant, factors = self.value(normal).factors
             if any(abs(k) > _MAX_DEGREE for _, k in factors):
                 raise Exhausted
             self._factors[normal] = constant, tuple((self._term(factor), k) for factor, k in factors)
@@ -288,16 +289,18 @@ class Context:
         return self._signs[factor]
 
     def _lower_bound(self, monomials: Monomials, side: int) -> Bound | None:
-        value, strict = Fraction(0), False
+        value, strict = _NOUGHT, False
         for c, powers in monomials:
             direction = side * sign_of(c.numerator)
             bound = self._bounds.get((powers, direction)) if powers else Bound(Fraction(direction), False)
             if bound is None and sum(k for _, k in powers) > 1:
                 signs = scaled(self._product_signs(powers, False), direction)
-                bound = Bound(Fraction(0), 0 not in signs) if signs <= NONNEGATIVE else None
+                bound = Bound(_NOUGHT, 0 not in signs) if signs <= NONNEGATIVE else None
             if bound is None:
                 return None
-            value, strict = value + abs(c) * bound.value, strict or bound.strict
+            if bound.value:
+                value += abs(c) * bound.value
+            strict = strict or bound.strict
         return Bound(value, strict)
 
     def _ask(self, polynomial: Term, signs: Signs) -> bool:

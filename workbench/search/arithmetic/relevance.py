@@ -46,6 +46,7 @@ def is_rational(formula: Term) -> bool:
     return all(part.name == "div" or _is_polynomial_step(part) for part in _operations(formula))
 
 
+@lru_cache(maxsize=4096)
 def is_polynomial(formula: Term) -> bool:
     """Whether it can be read without knowing the sign of anything."""
     return all(map(_is_polynomial_step, _operations(formula)))

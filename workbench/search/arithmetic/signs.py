@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...kernel import smt
@@ -32,6 +33,7 @@ def has_sign(term: Term, signs: Signs) -> Term:
     return op(RELATION_WITH[signs], term, 0) if signs in RELATION_WITH else TRUE if signs else FALSE
 
 
+@lru_cache(maxsize=1024)
 def product_signs(factors: tuple[tuple[Signs, int], ...]) -> Signs:
     result = POSITIVE
     for signs, k in factors:
@@ -77,4 +79,5 @@ class Bound(NamedTuple):
     strict: bool
 
     def signs(self) -> Signs:
-        return POSITIVE if self > Bound(Fraction(0), False) else NONNEGATIVE if self.value == 0 else ANY
+        side = sign_of(self.value.numerator)
+        return ANY if side < 0 else POSITIVE if side or self.strict else NONNEGATIVE
