@@ -18,7 +18,7 @@ from .functions import simplify
 from .problem import Problem, Tactic, settle
 from .ranges import is_curved
 from .refinement import Refiner
-from .relevance import is_polynomial, leaves, literals, parts, relevant
+from .relevance import is_polynomial, leaves, literals, parts, relevant, within_leaves
 from .sample_points import is_falsified
 from .tactics import CALCULUS, OPENING, TACTICS
 from .tactics.telescoping import by_telescoping, series_in
@@ -43,7 +43,13 @@ def prove_counting(
 ) -> tuple[Theorem | None, int]:
     """As `prove`, with the units of work that the search takes."""
     check_time()
-    theorem, units = _search(goal, relevant(goal, _literals_of(facts)), effort)
+    given = relevant(goal, _literals_of(facts))
+    # Most goals need only what is said of their own unknowns, and each further fact has to be normalised.
+    own = within_leaves(leaves(goal), given)
+    may_suffice = leaves(goal) and len(own) < len(given) and not is_falsified(goal, own)
+    theorem, units = _search(goal, own, "quick") if may_suffice else (None, 0)
+    if theorem is None:
+        theorem, units = _search(goal, given, effort)
     return None if theorem is None else settle(theorem, facts), units
 
 

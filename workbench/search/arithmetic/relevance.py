@@ -143,4 +143,10 @@ def relevant(goal: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
         for fact in facts:
             if not reached.isdisjoint(_ties(fact)):
                 reached.update(_ties(fact))
+    return within_leaves(reached, facts)
+
+
+def within_leaves(unknowns: Iterable[Term], facts: Sequence[Term]) -> tuple[Term, ...]:
+    """The facts that speak of no other leaves."""
+    reached = set(unknowns)
     return tuple(fact for fact in facts if reached.issuperset(leaves(fact)))

@@ -8,7 +8,7 @@ from ....kernel.terms import Term
 from ....kernel.theorem import Theorem
 from ...facts import first
 from ..problem import Problem
-from ..relevance import leaves
+from ..relevance import leaves, within_leaves
 
 _MANY = 10
 
@@ -18,7 +18,7 @@ def by_nearest_facts(problem: Problem) -> Theorem | None:
     if len(facts) < _MANY or not leaves(problem.goal):
         return None
     reaches = dict.fromkeys((frozenset(leaves(problem.goal)), _through_rare_leaves(problem)))
-    choices = ([fact for fact in facts if reached.issuperset(leaves(fact))] for reached in reaches)
+    choices = (within_leaves(reached, facts) for reached in reaches)
     fewer = (near for near in choices if len(near) < len(facts))
     return first(problem.aside().prove(problem.goal, facts=near, share=0.4) for near in fewer)
 

@@ -22,7 +22,7 @@ from ..log_sides import (
 from ..problem import Problem
 from ..ranges import is_curved
 from ..refinement import Refiner
-from ..relevance import comparison, is_polynomial, is_rational, leaves, parts
+from ..relevance import comparison, is_polynomial, is_rational, leaves, parts, within_leaves
 from ..signs import NONNEGATIVE
 
 _ROUNDS_BEFORE_CASES, _BRIEF_UNITS = 4, 50
@@ -39,8 +39,7 @@ def by_identity(problem: Problem) -> Theorem | None:
     sides = comparison(problem.goal)
     if sides is None or sides[0] != "eq" or not is_rational(problem.goal):
         return None
-    own = set(leaves(problem.goal))
-    return _without_solver(problem, [fact for fact in problem.facts if own.issuperset(leaves(fact))])
+    return _without_solver(problem, within_leaves(leaves(problem.goal), problem.facts))
 
 
 def _without_solver(problem: Problem, given: Sequence[Term]) -> Theorem | None:
