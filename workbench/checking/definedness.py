@@ -95,7 +95,8 @@ def examine(
             elif in_statement:
                 meaning.definedness.append(theorem)
 
-    formulas = [found for version in (claim, claim.marked) if version for found in _formulas(version)]
+    marked = _formulas(claim.marked) if claim.marked else ()
+    formulas = [*_formulas(claim), *(found for found in marked if without_marks(found[0]) != found[0])]
     for term, context, place, in_statement in sorted(formulas, key=lambda found: not found[3]):
         try:
             require_defined(term, context, place, in_statement)

@@ -18,6 +18,7 @@ from ...kernel.build import as_range, conjuncts, eq, implies, intersection, list
 from ...kernel.smt import conclude
 from ...kernel.terms import Lam, Num, Op, Term, op, replace, subterms
 from ...kernel.theorem import Theorem
+from ...language.model.sequences import as_series, as_series_over
 from ...language.model.setting import is_given
 from ..arithmetic.ranges import solved_for
 from ..facts import Facts, Prove, apply, split, successes, sure, with_facts
@@ -99,7 +100,9 @@ def _with_instances(facts: Facts, instances: list[Theorem], prove: Prove, goal: 
 def _laws(term: Op) -> Iterator[Theorem]:
     match term:
         case Op("inf", args):
-            yield from (finite_infimum(*args), infimum(*args))
+            if as_series(term) is None and as_series_over(term) is None:
+                yield finite_infimum(*args)
+            yield infimum(*args)
         case Op("least", args):
             yield minimum(*args)
         case Op("choose", (predicate,)):
