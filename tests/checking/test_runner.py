@@ -14,6 +14,7 @@ from workbench.checking import claim as claim_module
 from workbench.checking import jobs
 from workbench.checking.outcome import Outcome
 from workbench.checking.step_checker import forget_steps
+from workbench.language.documents.drafts import Draft
 from workbench.results import ClaimResult
 
 LEMMA = "claim lemma\n  show exp(x) >= 1 + x\n"
@@ -68,6 +69,21 @@ def test_a_second_worker_starts_on_the_longest_chain(write, submitted):
     text = loners + LEMMA + user_of("lemma", "middle") + user_of("middle")
     assert [name for name, _ in verdicts(write("a.wb", text), jobs=2)] == [*"abc", "lemma", "middle", "user"]
     assert submitted[:2] == ["a", "lemma"]
+
+
+def test_a_file_is_begun_before_the_next_is_read(write, submitted, monkeypatch):
+    begun, read = {}, Draft.read
+
+    def noting(draft, used):
+        document = read(draft, used)
+        begun[document.claims[0].name] = list(submitted)
+        return document
+
+    monkeypatch.setattr(Draft, "read", noting)
+    files = write("a.wb", "use z\n" + user_of("lemma")), write("z.wb", LEMMA)
+    assert verdicts(*files) == [("user", "proved"), ("lemma", "proved")]
+    assert begun == {"lemma": [], "user": ["lemma"]}
+    assert submitted == ["lemma", "user"]
 
 
 @pytest.mark.parametrize("show", ["exp(x) >= 2 + x", "exp(x) >="])
