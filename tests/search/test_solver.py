@@ -1,6 +1,10 @@
 """Z3's answers depend on neither the wall clock nor earlier jobs."""
 
+import os
+import subprocess
+import sys
 from contextvars import Context
+from pathlib import Path
 from random import Random
 from threading import Event
 
@@ -95,3 +99,17 @@ def test_a_remembered_answer_rests_on_the_premises_of_the_new_question():
     again = conclude(gt(y, 0), [cite("a book", gt(y, 1), ())])
     assert (again.formula, again.hypotheses) == (gt(y, 0), set())
     assert {name for name, _ in again.cites} == {"a book"}
+
+
+def test_running_out_of_effort_at_any_point_leaves_the_heap_whole():
+    """With Z3's own `qfnra-nlsat` this question crashes once freed memory is overwritten."""
+    script = f"""if True:
+        from workbench.kernel.smt import Workspace
+        place = Workspace()
+        for effort in range(3000, 25000, 100):
+            solver = place.solver("real", effort)
+            solver.from_file({str(Path(__file__).with_name("hard_to_factor.smt2"))!r})
+            solver.check()
+    """
+    done = subprocess.run([sys.executable, "-c", script], env=os.environ | {"MALLOC_PERTURB_": "165"})
+    assert done.returncode == 0

@@ -201,6 +201,14 @@ class Model:
         return Fraction(int(fmpz(value.numerator().as_string())), int(fmpz(value.denominator().as_string())))
 
 
+# Z3's own `qfnra-nlsat` without `factor`, which in Z3 5.5 corrupts the heap if the effort runs out there.
+_NONLINEAR = (
+    "simplify purify-arith propagate-values solve-eqs elim-uncnstr purify-arith elim-term-ite "
+    "solve-eqs purify-arith simplify tseitin-cnf-core simplify nlsat"
+)
+_OPTIONS = {"simplify": {"elim_and": True, "blast_distinct": True}, "purify-arith": {"complete": False}}
+
+
 class Workspace:
     """A place for a series of calls. Z3's models depend on what it has seen before, but not across these."""
 
@@ -209,6 +217,16 @@ class Workspace:
         # No formula has strings and no model is kept, yet each of the many small calls would pay for both.
         z3.set_param("smt.string_solver", "none", "model.compact", False)
         return z3.Context()
+
+    def solver(self, theory: Theory, effort: int) -> Any:
+        if theory == "real":
+            names = _NONLINEAR.split()
+            steps = (z3.With(z3.Tactic(name, self.context), **_OPTIONS.get(name, {})) for name in names)
+            solver = z3.Then(*steps).solver()
+        else:
+            solver = z3.SimpleSolver(self.context)
+        solver.set("rlimit", effort)
+        return solver
 
     @cached_property
     def _parser(self) -> Any:
@@ -262,11 +280,9 @@ def attempt(
     text, unknowns = _script((*[premise.formula for premise in premises], negate(goal)), theory)
     place = workspace or current_workspace()
     if text not in place._impossible:
-        context = place.context
-        solver = z3.Tactic("qfnra-nlsat", context).solver() if theory == "real" else z3.SimpleSolver(context)
-        solver.set("rlimit", effort)
+        solver = place.solver(theory, effort)
         formula = place._read(text)
-        z3.Z3_solver_assert(context.ref(), solver.solver, formula.as_ast())
+        z3.Z3_solver_assert(place.context.ref(), solver.solver, formula.as_ast())
         with guard(solver.interrupt):
             answer = solver.check()
         if answer != z3.unsat:

@@ -120,13 +120,10 @@ class Constraint:
     """A formula whose solutions are wanted. They are proposals, which the kernel checks."""
 
     def __init__(self, formula: Term, theory: Theory, effort: int) -> None:
-        translation, context = Translation(theory), current_workspace().context
+        translation = Translation(theory)
         translation.require(formula)
         self._names = translation.unknowns
-        self._solver = (
-            z3.Tactic("qfnra-nlsat", context).solver() if theory == "real" else z3.SimpleSolver(context)
-        )
-        self._solver.set("rlimit", effort)
+        self._solver = current_workspace().solver(theory, effort)
         self._solver.from_string("\n".join(translation.lines))
 
     def solution(self, unknowns: Iterable[Term]) -> Answer:
