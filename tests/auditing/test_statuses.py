@@ -114,6 +114,7 @@ def test_conditions_come_from_nearby_or_from_a_comment(judged):
         case(r"\sigma(a + b) - \sigma(a - b) = \sigma(b + b)"),
         case(r"\sum_{i=1}^n \sigma_i a_i \le \sum_{i=1}^n \sigma_i |a_i|"),
         case(r"(x + y)^k = x^k + y^k", "We have seen the case $k = 1$. So"),
+        case(r"\sqrt{xy} \ge \frac{x + y}{2}", "There is equality at $x = y$. So"),
         case(r"f(x + y) = f(x) + f(y)"),
         case(r"\sum_{x \in S} x \ge 1"),
         case(r"\min_{x \in A} f(x) \le \max_{x \in B} f(x)"),
@@ -189,6 +190,9 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
         case(r"\mathbb{E}[f(X)^2] \le \mathbb{E}[f(X)]", "", "open"),
         case(r"2\frac12 = 2.5", "", "open"),
         case(r"(2B/\epsilon + 1)^d \le (3B/\epsilon)^d", r"Let $\epsilon > 0$. Then", "open"),
+        case(r"(a + 1) c < 2ac", "", "open"),
+        case(r"|p(x) g(x)| \le p(x) |g(x)|", "", "open"),
+        case(r"|f(z)| + g(z) \le g(z)", "", "open"),
         case(r"a + \le b", "", "unread"),
     ],
 )

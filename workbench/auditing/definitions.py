@@ -70,12 +70,17 @@ def choices(link: Link, left: Tree, right: Tree) -> Iterator[Sequence[Definition
             for side, other in ((left, right), (right, left))
         )
         is_general = uses == 2 or (link.relation != "=" and left.letters and right.letters)
-        is_a_case = is_general and own.name.kind == "name" and not own.value.letters  # as k = 1
+        is_a_case = is_general and own.name.kind == "name" and _is_bare(own.value, left, right)
         if uses and not (is_the_link or is_a_case):
             found.setdefault(own.name.key, (uses, own))
     chosen = [own for _, own in sorted(found.values(), key=itemgetter(0))[:_MOST]]
     for size in sorted({1, 2, len(chosen)} - {0}):
         yield from combinations(chosen, size)
+
+
+def _is_bare(value: Tree, *sides: Tree) -> bool:
+    """As in k = 1 and x = y, which speak of a case."""
+    return not value.letters or (value.kind == "name" and all(value in side.nodes for side in sides))
 
 
 def _definitions(chains: Iterable[Sequence[Texts]], link: Link) -> Iterator[Definition]:

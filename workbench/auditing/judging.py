@@ -75,12 +75,10 @@ def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
         fewest = reading.likely.with_fewest()
         if role and not all(one.is_needed for one in fewest.conditions):
             continue
-        # More conditions than the link needs may still be what the prover needs.
-        more = () if role else (one for one in reading.trials if one.seems_true)
-        for trial in {one.conditions: one for one in (fewest, *more)}.values():
-            if is_proved(trial, seconds):
-                found = reading.finding("holds", "", trial)
-                return replace(found, conditions=(*found.conditions, *taken_as_constant(left, right)))
+        trial = (fewest if is_proved(fewest, seconds) else None) if role else reading.proved(seconds)
+        if trial is not None:
+            found = reading.finding("holds", "", trial)
+            return replace(found, conditions=(*found.conditions, *taken_as_constant(left, right)))
         unproved = unproved or reading.finding(
             "open", "it may be true as it is read, but no proof was found", fewest
         )

@@ -47,6 +47,12 @@ class Reading:
     def likely(self) -> Trial | None:
         return next((trial for trial in self.trials if trial.seems_true), None)
 
+    def proved(self, seconds: float) -> Trial | None:
+        """Under the fewest conditions that seem enough, or else under more, which the prover may need."""
+        likely = [trial for trial in self.trials if trial.seems_true]
+        tried = {one.conditions: one for one in (*(trial.with_fewest() for trial in likely[:1]), *likely)}
+        return next((trial for trial in tried.values() if is_proved(trial, seconds)), None)
+
     def finding(self, status: Status, reason: str, trial: Trial | None = None) -> Finding:
         lines, conditions = claim_lines(trial := trial or self.trials[0])
         legend = tuple(

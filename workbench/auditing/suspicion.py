@@ -15,10 +15,11 @@ from .findings import Finding
 from .numerals import judge_numbers
 from .parsing import Parser, Unread
 from .peeling import Pair, innermost
-from .quantities import names_in
-from .readings import Reading, checked, is_proved, likely_readings
+from .quantities import compared, names_in, quantity
+from .reading import ONE
+from .readings import Reading, checked, likely_readings
 from .shapes import Shape, Shapes
-from .signs import COUNTS, ORDERS, RANDOM_SIGNS
+from .signs import COUNTS, FRACTIONS, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS
 from .slips import Change, changes
 from .trials import Condition
 
@@ -43,7 +44,13 @@ class Suspicion:
             and self.left.letters | self.right.letters
         )
         has_dots = any(node.kind == "dots" for node in self.nodes)
-        if link.is_excused or link.is_supposed or self.sign == "!=" or has_dots or is_against_zero:
+        if (
+            link.is_excused
+            or (link.is_supposed and link.is_alone)
+            or self.sign == "!="
+            or has_dots
+            or is_against_zero
+        ):
             return None
         if not names_in(self.whole.trials[0].goal):
             found = None if self.is_ambiguous else judge_numbers(self.whole, self.seconds)
@@ -65,10 +72,13 @@ class Suspicion:
         if change.kind != "direction":
             return None
         converse = next(likely_readings(link, ORDERS[change.relation], self.left, self.right), None)
-        if converse is None or converse.likely is None or not is_proved(converse.likely, self.seconds):
+        if converse is None or not converse.proved(self.seconds):
             return None
         pairs = [Pair(sign, right, left) for sign, left, right in converse.pairs]
-        return self._refuted(replace(converse, pairs=pairs), change)
+        suspect = replace(converse, pairs=pairs)
+        return (
+            None if _has_lone_unknown(suspect) or _holds_in_part(suspect) else self._refuted(suspect, change)
+        )
 
     def _refuted(self, suspect: Reading, repair: Change | None) -> Finding | None:
         ground = "a small change makes it hold" if repair else "both sides speak of the very same quantities"
@@ -98,7 +108,7 @@ class Suspicion:
         if self.sign == "=":
             return reading if any(False in trial.outcomes() for trial in reading.trials) else None
         # An inequality may be meant only for large samples, or for quantities that other facts put in order.
-        if _holds_for_fractions(reading):
+        if _holds_in_part(reading):
             return None
         least = 0.9 if not _has_same_quantities(reading) else 0.25 if _is_in_letters(reading) else 0.4
         trials = reading.trials[1:] or reading.trials
@@ -108,7 +118,11 @@ class Suspicion:
     def _is_rewriting(self, reading: Reading) -> bool:
         """An equation between formulas that hide nothing which could tie their quantities."""
         link = self.link
-        may_be_solved = link.is_unclaimed or (link.is_alone and len(self.left.letters) < _MANY_LETTERS)
+        may_be_solved = (
+            link.is_unclaimed
+            or link.is_supposed
+            or (link.is_alone and len(self.left.letters) < _MANY_LETTERS)
+        )
         if self.sign != "=" or self.is_ambiguous or may_be_solved or reading.definitions:
             return False
         has_hidden_draws = any(node.kind == "mean" or node.text in ("int", "lim") for node in self.nodes)
@@ -133,6 +147,7 @@ class Suspicion:
         )
         # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {
+            "direction": _has_lone_unknown(suspect),
             "index": has_draws or self.sign != "=",
             "sign": (has_draws and has_signs) or hides_a_sign,
             "exponent": may_project or self.is_ambiguous,
@@ -161,7 +176,7 @@ class Suspicion:
         for change, reading in islice(
             ((one, reading) for one in tried if (reading := mends(one))), _MOST_REPAIRS
         ):
-            if reading.likely is not None and is_proved(reading.likely, self.seconds):
+            if reading.proved(self.seconds):
                 return change
         return None
 
@@ -170,14 +185,27 @@ def _with_repair(found: Finding, repair: Change | None) -> Finding:
     return replace(found, repair=repair.words, repaired=repair.latex) if repair else found
 
 
-def _holds_for_fractions(reading: Reading) -> bool:
-    """Losses and probabilities lie in [0, 1], which often only the prose says."""
+def _holds_in_part(reading: Reading) -> bool:
+    """For fractions, or for sizes above 1. Often only the prose says that the quantities are such."""
     trial = reading.trials[0]
-    free = [
-        name for name, one in trial.quantities.items() if not one.is_vector and one.source.text not in COUNTS
+    numbers = {name: one for name, one in trial.quantities.items() if not one.is_vector}
+    small = [Condition(name, "fraction") for name, one in numbers.items() if one.source.text not in COUNTS]
+    sizes = [
+        name
+        for name, one in numbers.items()
+        if one.source.letter in OFTEN_NUMBERS - FRACTIONS and not one.indices
     ]
-    fractions = [Condition(name, "fraction") for name in free]
-    return bool(free) and replace(trial, conditions=(*trial.conditions, *fractions)).seems_true
+    large = [Condition(formula=compared(">", quantity(name), ONE)) for name in sizes]
+    return any(
+        own and replace(trial, conditions=(*trial.conditions, *own)).seems_true for own in (small, large)
+    )
+
+
+def _has_lone_unknown(reading: Reading) -> bool:
+    """One that stands on one side only may be known to be 0."""
+    trial = reading.trials[0]
+    lone = names_in(trial.goal.parts[0]) ^ names_in(trial.goal.parts[-1])
+    return any(not trial.quantities[name].is_letter for name in lone)
 
 
 def _is_in_letters(reading: Reading) -> bool:
