@@ -13,6 +13,7 @@ from workbench import InputError, check, prove
 def test_the_public_names():
     assert workbench.__all__ == [
         "InputError",
+        "audit",
         "check",
         "derive",
         "exercise",
