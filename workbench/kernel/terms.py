@@ -14,13 +14,13 @@ from .sorts import BINDERS, REAL, KernelError, Type, function_type, result_type,
 class Term:
     """`==` is sameness up to the names of bound variables. Formulas are built with `build`."""
 
-    __slots__ = ("__weakref__", "_hash", "_nameless", "children", "free", "loose", "size", "type")
+    __slots__ = ("__hash__", "__weakref__", "_nameless", "children", "free", "loose", "size", "type")
     type: Type
     children: tuple[Term, ...]
     free: frozenset[Var]
     loose: frozenset[tuple[int, Type]]  # bound variables whose λ lies outside this term
     size: int
-    _hash: int
+    __hash__: Callable[[], int]  # each term's own, since a method of Python's is slow to call
     _nameless: Term
 
     def __eq__(self, other: object) -> bool:
@@ -28,9 +28,6 @@ class Term:
 
     def __ne__(self, other: object) -> bool:
         return not isinstance(other, Term) or self._nameless is not other._nameless
-
-    def __hash__(self) -> int:
-        return self._hash
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a term is not a Python truth value")
@@ -134,7 +131,7 @@ def _make(
         _set(term, name, value)
     _set(term, "type", type_)
     _set(term, "children", children)
-    _set(term, "_hash", hash((cls.__name__, label, children)))
+    _set(term, "__hash__", hash((cls.__name__, label, children)).__index__)
     free = frozenset([term]) if cls is Var else _NOTHING
     loose: frozenset[Any] = frozenset([label]) if cls is Bound else _NOTHING
     size, has_names = 1, bool(fields.get("hint"))
