@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from ..kernel.build import conj, conjuncts, eq, implies, negate, open_function
 from ..kernel.smt import conclude
@@ -80,7 +81,13 @@ def across(equation: Theorem, theorem: Theorem, forwards: bool) -> Theorem:
 
 
 def assuming(facts: Facts, *formulas: Term) -> Facts:
-    return with_facts(facts, map(assume, formulas))
+    return with_facts(facts, (part for formula in formulas for part in _assumed(id(formula), formula)))
+
+
+@lru_cache(maxsize=2048)
+def _assumed(_id: int, formula: Term) -> Facts:
+    """The id keeps apart formulas that are equal but name their bound variables differently."""
+    return tuple(split(assume(formula)))
 
 
 def without_idle(goal: Term, facts: Facts) -> Facts:

@@ -23,6 +23,7 @@ from ..facts import (
     across,
     apply,
     as_stated,
+    assuming,
     fingerprint,
     first,
     introduce,
@@ -242,9 +243,7 @@ class Inside(NamedTuple):
 def inside(over: Term, function: Term, facts: Facts, *avoid: Term) -> Inside:
     x, body = open_function(function, over, *avoid, *scope(facts))
     guard = op("carrier", over, x) if over.type.name == "Dist" else over(x)
-    return Inside(
-        x, body, guard, kept(inside, guard, facts, lambda: with_members(with_facts(facts, [assume(guard)])))
-    )
+    return Inside(x, body, guard, kept(inside, guard, facts, lambda: with_members(assuming(facts, guard))))
 
 
 def within(binder: Op, facts: Facts) -> Inside:

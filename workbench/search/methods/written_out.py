@@ -33,6 +33,7 @@ def has_definitions(goal: Term, facts: Facts) -> bool:
     return any(written_out(formula)[1] for formula in (goal, *(fact.formula for fact in facts)))
 
 
+@lru_cache(maxsize=512)  # the searches remember their work by the very theorems that it started from
 def spelled_out(fact: Theorem) -> Theorem:
     for equation in written_out(fact.formula)[1]:
         fact = across(equation, fact, forwards=True)
