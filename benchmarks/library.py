@@ -66,6 +66,7 @@ def _edited(scratch: Path) -> Iterator[str]:
 
 def run() -> Iterator[str]:
     with TemporaryDirectory() as folder:
+        _seconds(_ROOT, "check", "--fresh", "theorems/first_examples.md")  # writes the bytecode
         first = _seconds(_ROOT, "check")
         again = median(_seconds(_ROOT, "check") for _ in range(_ROUNDS))
         yield f"the first run: {first:.1f} s; again: {again:.2f} s, {against(first / again, 10)}"
