@@ -29,7 +29,7 @@ _CONCLUDING = re.compile(
     r"|则|有|得|那么",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|。|\n\s*\n(?=\s*\S)")
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|。|\n[ \t]*\n")
 _UNCLAIMED = re.compile(
     r"\b(?:solv|want|need|equat|set(?:ting)?\b|choos|pick|equivalent|whether|approximat|rough|Taylor)[^.]*$"
     r"|(?:令|解|等价|近似)[^。]*$",
@@ -87,7 +87,7 @@ def links_of(formulas: Sequence[Formula]) -> list[Link]:
         if before is None or before.section != formula.section:
             recent.clear()
         sentence = "" if before and before.is_display else f"{sentence[-300:]} x "
-        sentence = _SENTENCE_END.split(sentence + formula.before)[-1]
+        sentence = _SENTENCE_END.split(sentence + formula.before.rstrip()[-300:] + " ")[-1]
         if any(re.match(r"(?:ignore|skip)\b", words) for words in formula.directives):
             continue
         shared = _shared(formula, sentence, any(token.text == r"\implies" for token in short[index]))
@@ -161,7 +161,7 @@ def _is_short(chain: Chain) -> bool:
 def _after(formulas: Sequence[Formula], index: int) -> Iterator[int]:
     """The inline formulas of the sentence that goes on after a display."""
     for later in range(index + 1, min(index + 6, len(formulas))):
-        if formulas[later].is_display or re.search(r"[.。](?:\s|$)|\n\s*\n|。", formulas[later].before):
+        if formulas[later].is_display or _SENTENCE_END.search(formulas[later].before):
             return
         yield later
 

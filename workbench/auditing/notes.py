@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -31,6 +30,8 @@ from ..language.documents.tex_text import Text
 from ..language.syntax.macros import Macro, expand, names_in
 from ..runtime.files import MAX_DOCUMENT_MB, decode, read_limited
 
+# The span of a formula with and without its delimiters, and whether it is displayed.
+_Found = tuple[tuple[int, int], tuple[int, int], bool]
 MAX_FILES, _DEEPEST = 1000, 50
 _DISPLAYS = r"(?:equation|align(?:at|ed)?|flalign|gather|multline|eqnarray|displaymath|dmath"
 _DISPLAYS += r"|IEEEeqnarray|empheq)\*?"
@@ -152,7 +153,7 @@ class _Reader:
                     _blank(source, match.start() + mark.start(), match.start() + mark.end())
             is_display = group < "e" or re.search(r"\\begin\{align|\\displaystyle", match[0]) is not None
             spans.append((match.span(), match.span(group), is_display))
-        self._collect(source, spans, 0, len(source.text))
+        self._collect(source, spans, 0)
 
     def latex_document(self, text: str, path: Path) -> None:
         """A chapter has the macros of the document that includes it."""
@@ -226,9 +227,9 @@ class _Reader:
     def _walk(self, source: Text, start: int, end: int) -> None:
         if not source.text[start:end].strip():
             return
-        part = Text("\n" * source.row(start) + self._with_plain_displays(source.text[start:end]), source.file)
+        part = Text(self._with_plain_displays(source.text[start:end]), source.file)
         nodes = latexwalker.LatexWalker(part.text, tolerant_parsing=True).get_latex_nodes()[0]
-        self._collect(part, list(_formulas_in(nodes)), 0, len(part.text))
+        self._collect(part, list(_formulas_in(nodes)), source.row(start))
 
     def _with_plain_displays(self, text: str) -> str:
         """With those macros and environments written out that stand for the start or the end of a display."""
@@ -254,12 +255,10 @@ class _Reader:
                 names |= names_in(f"{macro.body} {macro.default}")
         return found
 
-    def _collect(self, source: Text, spans: list[Any], start: int, end: int) -> None:
+    def _collect(self, source: Text, spans: Sequence[_Found], lines_before: int) -> None:
         text = source.text
-        ends, starts = (
-            [start, *(whole[1] for whole, _, _ in spans)],
-            [*(whole[0] for whole, _, _ in spans), end],
-        )
+        ends = [0, *(whole[1] for whole, _, _ in spans)]
+        starts = [*(whole[0] for whole, _, _ in spans), len(text)]
         for index, (_, (first, last), is_display) in enumerate(spans):
             before, after = text[ends[index] : starts[index]], text[ends[index + 1] : starts[index + 1]]
             self._pass(before)
@@ -268,10 +267,10 @@ class _Reader:
             directives = tuple(_DIRECTIVE.findall(before + text[first:last]))
             latex = re.sub(r"\\log(?![A-Za-z_]|\s+_)", r"\\log_2 ", latex) if self._is_binary else latex
             prose = _uncommented(before), _uncommented(after)
-            own = Formula(source.file, bisect_right(source.starts, first), latex, is_display, *prose)
+            own = Formula(source.file, lines_before + source.row(first) + 1, latex, is_display, *prose)
             own = replace(own, section=self._section, is_in_definition=self._is_defining)
             self.notes.formulas.append(replace(own, directives=directives, fault=fault))
-        self._pass(text[ends[-1] : end])
+        self._pass(text[ends[-1] :])
 
     def _pass(self, prose: str) -> None:
         self._section += len(_SECTION.findall(prose))
@@ -295,8 +294,7 @@ def _expanded(text: str, macros: dict[str, Macro]) -> tuple[str, str]:
         return text, fault.message
 
 
-def _formulas_in(nodes: list[Any] | None) -> Iterator[tuple[tuple[int, int], tuple[int, int], bool]]:
-    """The span of each with and without its delimiters, and whether it is displayed."""
+def _formulas_in(nodes: list[Any] | None) -> Iterator[_Found]:
     for node in filter(None, nodes or ()):
         whole = node.pos, node.pos + node.len
         name = getattr(node, "environmentname", "")

@@ -491,7 +491,7 @@ class Parser:
             and not is_raised
             and exponent is None
         )
-        is_function = name.text in self.functions or (name.text[0] != "\\" and len(name.text) > 1)
+        is_function = name.text in self.functions or (name.text[:1] != "\\" and len(name.text) > 1)
         is_function &= exponent is None or exponent.kind != "number"  # as in \sigma^2(b - a)
         is_transposed = exponent is not None and exponent.text in ("T", r"\top") and not is_simple
         if (

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from rich.console import Console
 
 from ..report.document import formulas
 from ..report.document.mathml import to_mathml
+from ..report.templates import templates_of
 from ..report.text import harmless, write, write_line
 from .findings import STATUSES, Audit, Finding
 
@@ -83,14 +83,7 @@ def typeset(*spellings: str) -> Markup:
     return to_mathml(next((one for one in spellings if one and formulas.read(one)), spellings[0]), large=True)
 
 
-_TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    finalize=lambda value: harmless(value) if type(value) is str else value,
-)
+_TEMPLATES = templates_of(__package__)
 _TEMPLATES.globals |= {"details": details, "typeset": typeset}
 
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import NamedTuple, get_args
 
-from ..report.text import harmless
 from ..results import BadLine, Mark, Status
 from .feedback import bad_lines
 from .marks import Grades, plain_number
@@ -31,16 +30,9 @@ class _Exercise(NamedTuple):
 
 
 def page(grades: Grades) -> str:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from ..report.templates import templates_of
 
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: harmless(value) if type(value) is str else value,
-    )
+    environment = templates_of(__package__)
     environment.filters["number"] = plain_number
     students = grades.submissions
     exercises = [

@@ -10,7 +10,6 @@ from functools import lru_cache
 from itertools import takewhile
 from threading import Lock
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ...auditing.showing import details_html, typeset
@@ -27,19 +26,14 @@ from ...report.document.model import Line, Row, words
 from ...report.document.page import line_html
 from ...report.document.rereading import Rereader
 from ...report.pictures import pictures_for
+from ...report.templates import templates_of
 from ...results import StepState
 from ..catalogue import Theorem
 from ..service import Service
 from ..snapshots import ClaimView, LineMark, Snapshot
 from . import curves
 
-TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+TEMPLATES = templates_of(__package__)
 TEMPLATES.filters |= {"line": lru_cache(maxsize=512)(line_html), "math": to_mathml, "sentence": sentence}
 DRAWING = Lock()  # Matplotlib serves one thread at a time
 

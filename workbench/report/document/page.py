@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..templates import templates_of
 from ..text import harmless
 from .mathml import to_mathml
 from .model import Line, Report, plain
@@ -13,20 +13,9 @@ _MARKS = {"proved": "✓", "conditional": "△", "refuted": "✗", "rejected": "
 
 
 def web_page(report: Report) -> str:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: _visible(value) if type(value) is str else value,
-    )
+    environment = templates_of(__package__)
     environment.filters |= {"line": line_html, "plain": plain, "math": to_mathml}
     return environment.get_template("page.html").render(report=report, marks=_MARKS)
-
-
-def _visible(text: str) -> str:
-    return "\n".join(map(harmless, text.expandtabs().split("\n")))
 
 
 def line_html(line: Line, large: bool = False) -> Markup:
