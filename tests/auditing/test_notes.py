@@ -40,6 +40,7 @@ def test_a_chain_is_split_and_its_ornaments_are_dropped(write):
         ("a.tex", r"\begin{empheq}[box=\fbox]{align} \alert<2>{a + 1} \le b \end{empheq}"),
         ("a.tex", r"\verb|\input{lost}| \[ a + 1 \le b \]"),
         ("a.md", r"$$ \newcommand{\one}{1} a + \one \le b $$"),
+        ("a.tex", r"\def\beq#1\eeq{\begin{align}#1\end{align}} \beq a + 1 \le b \eeq"),
         ("a.md", r"> $$ a + 1 ≤ b $$"),
         ("a.md", r"\begin{align} a + 1 &\le b \end{align}"),
         ("a.md", r"$\newcommand{\one}{1}$ So $$ a + \one \le b $$"),
@@ -73,6 +74,7 @@ def test_what_is_not_audited(write, name, text):
         r"\\ \onslide<2->",
         r"\\ \intertext{and hence}",
         r"\quad (1) \\",
+        r"&& \text{Jensen} \\",
         r"\quad \text{by Lemma } 2 \\",
         r"\quad \text{Jensen} \\",
         "\\\\% a comment\n",
@@ -94,6 +96,11 @@ def test_a_chain_goes_on_after_a_remark(write, between):
 )
 def test_displays_of_several_lines_in_markdown(write, text):
     assert [words for _, words in plain(links_in([write("a.md", text)]))] == [r"a \ge b"]
+
+
+def test_a_condition_does_not_reach_back_into_the_section_before(write):
+    (link,) = links_in([write("a.tex", r"\[ x^3 \ge x^2 \] \section{Next} Fix $x \ge 1$")])
+    assert link.nearby == ()
 
 
 def test_an_inline_formula_counts_if_it_holds_only_numbers(write):
@@ -129,8 +136,9 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
         (r"\def\loop{\loop x}\[ \loop = 1 \]", "macro"),
         ("\\[" + "x + " * 3000 + "x = 1 \\]", "4,000 symbols"),
         ("% workbench: asume x > 0\n\\[ x + 1 > 0 \\]", "must go on with"),
+        (r"\NewDocumentCommand{\ip}{s m}{(#2)} \[ \ip{a} = b \]", "cannot be written out"),
     ],
-    ids=["input", "loop", "long", "comment"],
+    ids=["input", "loop", "long", "comment", "macro"],
 )
 def test_a_fault_is_named_and_harms_nothing_else(write, text, cause):
     first, second = links_in([write("a.tex", text + "\n\nAlso \\[ a < b \\]")])

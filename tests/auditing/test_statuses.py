@@ -64,6 +64,11 @@ def test_a_link_holds_as_it_is_read(judged, formula, prose, reading):
         case(r"(u + v) \cdot w = u \cdot w + v \cdot w", r"For $u, v, w \in \mathbb{R}^d$,"),
         case(r"\mathbb{E}[Z^2] = \mathbb{E}[Z]", r"As $Z \in \{0, 1\}$,"),
         case(r"2 \log 8 = 6", "All logarithms are to base 2."),
+        case(r"\int_1^\infty e^{-t^2} dt \le \int_1^\infty e^{-t} dt"),
+        case(r"\sum_{t=1}^T (a^{(t)} - a^{(t+1)}) = a^{(1)} - a^{(T+1)}"),
+        case(r"f(v) - f(u) = v^2 - u^2", "Let $f(w) = w^2$. Then"),
+        case(r"10/\sqrt{n} + 1/n \le 2", r"Take $n \ge 100$. Then"),
+        case(r"\sum_{a \in A} e^{\|a\|^2} \le |A| e^{r^2}", r"Each $a$ has $\|a\| \le r$. So"),
         case(r"a\,\mathbb{E}[X] + b = b", r"Recall that $\mathbb{E}[X] = 0$."),
     ],
 )
@@ -115,6 +120,13 @@ def test_conditions_come_from_nearby_or_from_a_comment(judged):
         case(r"\sum_{i=1}^n \sigma_i a_i \le \sum_{i=1}^n \sigma_i |a_i|"),
         case(r"(x + y)^k = x^k + y^k", "We have seen the case $k = 1$. So"),
         case(r"\sqrt{xy} \ge \frac{x + y}{2}", "There is equality at $x = y$. So"),
+        case(r"\int_1^\infty \epsilon^{-2} d\epsilon \le \int_1^\infty \epsilon^{-3} d\epsilon"),
+        case(r"\int_{-1}^1 \sqrt{t^2} dt = \int_{-1}^1 t\,dt"),
+        case(r"\int_1^0 x^2 dx \le \int_1^0 (x^2 + 1) dx"),
+        case(r"\sum_{k=0}^n \sqrt{k + 1} \le \sum_{k=0}^n \sqrt{2k}"),
+        case(r"(T \Delta e^{-x})^2 = T^2 \Delta e^{-2x}"),
+        case(r"w_i^{t+1} w_i^{t-1} = (w_i^t)^2"),
+        case(r"(x \cdot y)^2 = (x \cdot x)(y \cdot y)", "Let $x$ and $y$ be vectors."),
         case(r"f(x + y) = f(x) + f(y)"),
         case(r"\sum_{x \in S} x \ge 1"),
         case(r"\min_{x \in A} f(x) \le \max_{x \in B} f(x)"),
@@ -193,6 +205,11 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
         case(r"(a + 1) c < 2ac", "", "open"),
         case(r"|p(x) g(x)| \le p(x) |g(x)|", "", "open"),
         case(r"|f(z)| + g(z) \le g(z)", "", "open"),
+        case(
+            r"\sup_{w \in B} \langle w, x - y \rangle = \sup_{w \in B} \langle w, y - x \rangle", "", "open"
+        ),
+        case(r"\|w + x\|^2 \le \|w\|^2 + \|x\|^2", r"Here $\langle w, x \rangle \le 0$, so", "open"),
+        case(r"\sum_{i \ne j} b_j \le c", "", "open"),
         case(r"a + \le b", "", "unread"),
     ],
 )

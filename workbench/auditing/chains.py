@@ -157,6 +157,8 @@ def _rows(tokens: Sequence[Token]) -> Iterator[list[Token]]:
             )
             if kept and (is_remark or (is_set_off and has_link and is_aside)):
                 break
+            if token.text in (GAP, ALIGN) and kept and kept[-1].text == GAP:
+                continue
             if token.text != ALIGN:
                 kept.append(token)
             elif has_link and is_set_off:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from .links import Link, Texts
 from .parsing import Parser, Unread
 from .quantities import Quantity, compared, names_in
 from .reading import Reader
-from .signs import COUNTS, FRACTIONS, OF_ANY_SIGN, OFTEN_NUMBERS, ORDERS
-from .trees import NOTHING, Tree
+from .signs import COUNTS, FRACTIONS, OF_ANY_SIGN, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS
+from .trees import NOTHING, Tree, bound_by
 from .trials import Condition, Trial
 
 _LONGEST = 40  # symbols of a condition
@@ -22,13 +23,25 @@ _MEMBERS_RANGES |= dict.fromkeys((r"x\in\pm1", r"x\in-1,1", r"x\in1,-1", r"x=\pm
 _MEMBERS_RANGES |= dict.fromkeys((r"x\in0,1", r"x\simBer"), "bit")
 
 
-def trials(goal: Tree, reader: Reader, link: Link, is_under_mean: bool) -> Iterator[Trial]:
-    """With more and more conditions: those that the notes state, positive letters, the usual ranges."""
+def trials(goal: Tree, reader: Reader, link: Link, around: Sequence[Tree]) -> Iterator[Trial]:
+    """With more and more conditions: those that the notes state, positive letters, the usual ranges.
+
+    `around` are the sums, integrals and means of the link, if the goal is only what stands within them.
+    """
+    is_under_mean = any(one.kind == "mean" for one in around)
+    bound = {letter for one in around if one.kind == "binder" for letter in _variables(one)}
     quantities = {name: one for name, one in reader.quantities.items() if name in names_in(goal)}
     nearby = [one for chain in (*link.stated, *link.nearby) for one in _stated(chain, reader, link, goal)]
     conditions = [Condition(name, one.sign, is_needed=True) for name, one in quantities.items() if one.sign]
+    nearby += (
+        one for one in _of_ranges(around, reader) if names_in(one.formula or goal) <= quantities.keys()
+    )
     formulas = [*(one.formula for one in nearby if one.formula), goal]
     conditions += (*(one for formula in formulas for one in _for_definedness(formula)), *nearby)
+    varying = {name for name, one in quantities.items() if one.is_letter and one.source.text in bound}
+    conditions = [
+        c._replace(range="natural") if c.range == "count" and c.name in varying else c for c in conditions
+    ]
     yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)))
     if len(quantities) < 2 and _is_linear(goal):
         return  # a guess at its sign would restate it
@@ -44,7 +57,10 @@ def trials(goal: Tree, reader: Reader, link: Link, is_under_mean: bool) -> Itera
         if not (one.is_vector or one.is_random or one.source.letter in OF_ANY_SIGN or one.name in signed)
         and not (is_under_mean and (one.indices or one.source.letter not in OFTEN_NUMBERS | COUNTS))
         and not (is_under_mean and one.source.parts[0].letters)
-        and not (one.source.letter == r"\sigma" and one.source.parts[0] is not NOTHING)
+        and one.name not in varying
+        and not (
+            one.source.letter in RANDOM_SIGNS and (one.indices or one.source.parts[0].text in ("i", "j"))
+        )
     ]
     said = {one.name: _said_of(one, link) for one in letters}
     positive = [Condition(one.name, "positive") for one in letters if said[one.name] in ("", "size")]
@@ -55,6 +71,24 @@ def trials(goal: Tree, reader: Reader, link: Link, is_under_mean: bool) -> Itera
         if guess:
             conditions += guess
             yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)))
+
+
+def _variables(binder: Tree) -> set[str]:
+    below = binder.parts[0]
+    return set(below.parts[1].letters - {"d"} if below.text == ";" else bound_by(below))
+
+
+def _of_ranges(around: Sequence[Tree], reader: Reader) -> Iterator[Condition]:
+    """The numerals that limit a bound letter, if it has the same limits throughout the link."""
+    binders = {replace(one, parts=one.parts[:2]) for one in around if one.kind == "binder"}
+    for binder in sorted(binders, key=lambda one: one.key):
+        letters, (below, above) = _variables(binder), binder.parts
+        if len(letters) == 1 and sum(not letters.isdisjoint(_variables(one)) for one in binders) == 1:
+            low = below.parts[below.text != ";"] if below.text in (";", "=", ">", r"\ge") else NOTHING
+            letter = Tree("name", min(letters), (NOTHING, NOTHING))
+            for sign, limit in ((">" if below.text == ">" else ">=", low), ("<=", above)):
+                if limit.kind == "number":
+                    yield Condition(formula=reader.statement(sign, letter, limit))
 
 
 def _is_linear(goal: Tree) -> bool:
@@ -196,7 +230,7 @@ def _for_definedness(formula: Tree, around: tuple[Tree, ...] = ()) -> Iterator[C
 def _signed(term: Tree, sign: str, around: tuple[Tree, ...]) -> Iterator[Condition]:
     """A product is made positive through its letters, and anything else as a whole."""
     if term.kind == "quantity":
-        yield Condition(term.text, "positive", is_needed=True)
+        yield Condition(term.text, "not negative" if sign == ">=" else "positive", is_needed=True)
     elif term.kind in ("mul", "div") and not any(part.kind == "neg" for part in term.parts):
         yield from (
             one

@@ -6,12 +6,12 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from .chains import Chain, chains_of
 from .notes import Formula
 from .parsing import joined_words
-from .signs import FUNCTIONS, ORDERS, ROUGH
+from .signs import FUNCTIONS, NAMING, ORDERS, ROUGH
 from .tokens import MAX_TOKENS, Token, latex_of, tokens_of
 from .usage import Usage, usage_of
 
@@ -39,7 +39,7 @@ _UNCLAIMED = re.compile(
 _EXCUSING = re.compile(
     r"contradict|\b(?:would|false|wrong|not (?:true|hold|have)|cannot|impossible)\b|矛盾|不成立|充分大|足够大"
     r"|(?:large|small) enough|sufficiently|for (?:all )?(?:large|small)|absorb|up to (?:a )?constant"
-    r"|unit interval|indicator|Bernoulli|binary",
+    r"|symmetr|unit interval|indicator|Bernoulli|binary",
     re.IGNORECASE,
 )
 # Writing that may mean something else: 0,5 and 1e-3, two and a half, e^{i t}, the versions of a slide.
@@ -161,7 +161,8 @@ def _is_short(chain: Chain) -> bool:
 def _after(formulas: Sequence[Formula], index: int) -> Iterator[int]:
     """The inline formulas of the sentence that goes on after a display."""
     for later in range(index + 1, min(index + 6, len(formulas))):
-        if formulas[later].is_display or _SENTENCE_END.search(formulas[later].before):
+        own = formulas[later]
+        if own.is_display or own.section != formulas[index].section or _SENTENCE_END.search(own.before):
             return
         yield later
 
@@ -221,7 +222,7 @@ def _directed(formula: Formula) -> tuple[tuple[tuple[Texts, ...], ...], str]:
 
 def _is_about(chain: Sequence[Texts], letters: set[str]) -> bool:
     """Whether it starts with a name of the link, or bounds one."""
-    sides = chain[:1] if chain[1] == ("=",) else chain[:5:2]
+    sides = [[*takewhile("(".__ne__, chain[0])]] if chain[1] in (("=",), (NAMING,)) else chain[:5:2]
     named = (
         {text for text in side if re.fullmatch(r"[A-Za-z]|\\[A-Za-z].*", text)}
         for side in sides

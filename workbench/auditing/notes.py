@@ -39,9 +39,11 @@ _HIDDEN = r"(?:[BL]?[Vv]erbatim|lstlisting|minted|comment|tikzpicture|workbench)
 _OPENS_OR_CLOSES = re.compile(rf"\\(?:begin|end)\s*\{{{_DISPLAYS}\}}|(?<!\\)\\[\[\]]|\$\$")
 _SECTION = re.compile(r"\\(?:(?:sub)*section|chapter|part)\b|\\begin\{frame\}|^#{1,6} ", re.MULTILINE)
 _DEFINING = re.compile(r"\\(begin|end)\s*\{(?:def(?:inition|n|i)?|assum\w*|condition)\*?\}", re.IGNORECASE)
+# A macro that takes a whole display, up to a second macro.
+_DELIMITED = re.compile(r"\\def(\\\w+) ?#1(\\\w+) ?\{(\\begin\{\w+\*?\}) ?#1 ?(\\end\{\w+\*?\})\}")
 _BASE = re.compile(r"(\bbase[- ~](?:2|two)\b|\bin bits\b)|\bnatural log|\bnats\b", re.IGNORECASE)
 _DIRECTIVE = re.compile(r"(?:%|<!--)\s*workbench:[ \t]*(.*?)\s*(?:-->|$)", re.MULTILINE)
-_COMMENT = re.compile(r"(\\.)|%.*|<!--.*?-->")
+_COMMENT = re.compile(r"(\\.)|%.*|<!--(?:(?!<!--).)*?-->")
 # What is not typeset. The first group is matched only so that nothing is looked for within it.
 _UNSEEN_IN_LATEX = re.compile(
     rf"(\\[\\%]|%[^\n]*)|\\iffalse\b.*?\\(?:fi|else)\b|\\end\{{document\}}.*|\\verb\*?([^\w\s])[^\n]*?\2"
@@ -53,12 +55,12 @@ _PROSE_FENCES = (
 )
 _UNSEEN_IN_MARKDOWN = re.compile(
     rf"^[ \t>]*(?:(?=`+[ \t]*(?:math\b|\{{(?:{_PROSE_FENCES})))())?(```+|~~~+).*?^[ \t>]*\2"
-    r"|`[^`\n]+`|<!--(?!\s*workbench:).*?-->|\\\$",
+    r"|`[^`\n]+`|<!--(?!\s*workbench:)(?:(?!<!--).)*?-->|\\\$",
     re.MULTILINE | re.DOTALL,
 )
 _IN_MARKDOWN = re.compile(
     rf"\$\$(?P<a>.+?)\$\$|```[ \t]*\{{?math\b[^\n]*\n(?::[^\n]*\n)*(?P<b>.*?)```"
-    rf"|\\\[(?P<c>.+?)\\\]|\\begin\{{(?P<name>{_DISPLAYS})\}}(?P<d>.*?)\\end\{{(?P=name)\}}"
+    rf"|\\\[(?P<c>(?:(?!(?<!\\)\\\[).)+?)\\\]|\\begin\{{(?P<name>{_DISPLAYS})\}}(?P<d>.*?)\\end\{{(?P=name)\}}"
     r"|\$(?P<e>(?:[^$\n]|\n(?!\s*\n))+)\$|\\\((?P<f>.+?)\\\)",
     re.DOTALL,
 )
@@ -169,7 +171,7 @@ class _Reader:
 
     def _latex(self, text: str, path: Path, root: Path) -> None:
         """Piece by piece, since a definition or another file changes what the rest of the text means."""
-        source = Text(text, str(path))
+        source = Text(_DELIMITED.sub(r"\\def\1{\3}\\def\2{\4}", text), str(path))
         source.text = _UNSEEN_IN_LATEX.sub(_unless_kept, source.text)
         self._open.append(source)
         start = 0
@@ -262,8 +264,9 @@ class _Reader:
         for index, (_, (first, last), is_display) in enumerate(spans):
             before, after = text[ends[index] : starts[index]], text[ends[index + 1] : starts[index + 1]]
             self._pass(before)
-            written = _uncommented(text[first:last])
+            written = re.sub(r"\[\\[bB]igg?\](?=\{)", "", _uncommented(text[first:last]))
             latex, fault = _expanded(written, self._macros(written))
+            fault = fault or self._refusal(latex)
             directives = tuple(_DIRECTIVE.findall(before + text[first:last]))
             latex = re.sub(r"\\log(?![A-Za-z_]|\s+_)", r"\\log_2 ", latex) if self._is_binary else latex
             prose = _uncommented(before), _uncommented(after)
@@ -271,6 +274,13 @@ class _Reader:
             own = replace(own, section=self._section, is_in_definition=self._is_defining)
             self.notes.formulas.append(replace(own, directives=directives, fault=fault))
         self._pass(text[ends[-1] :])
+
+    def _refusal(self, latex: str) -> str:
+        """A macro that cannot be written out serves as a letter, unless it has arguments."""
+        for name in re.findall(r"(\\[A-Za-z]+)\*?\{", latex):
+            if (macro := self._meanings.written(name)) and macro.refusal:
+                return f"the macro {name} cannot be written out"
+        return ""
 
     def _pass(self, prose: str) -> None:
         self._section += len(_SECTION.findall(prose))

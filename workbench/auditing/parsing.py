@@ -6,7 +6,18 @@ import re
 from collections.abc import Collection, Sequence
 
 from .chains import nesting
-from .signs import BINDERS, CLOSERS, FUNCTIONS, LABELS, MEANS, OPERATORS, OTHER_SIGNS, SEPARATORS, STYLES
+from .signs import (
+    BINDERS,
+    BY_ROUND,
+    CLOSERS,
+    FUNCTIONS,
+    LABELS,
+    MEANS,
+    OPERATORS,
+    OTHER_SIGNS,
+    SEPARATORS,
+    STYLES,
+)
 from .tokens import BLOCK, WORDS
 from .trees import NOTHING, Tree, bound_by, written
 
@@ -15,6 +26,7 @@ _WORDS = re.compile(
     r"(?:arg)?m(?:ax|in)|sup|exp|log|ln|tanh|sig(?:n|moid)|sgn|trace|[Tt]r(?=[(\[])|Pr(?=[(\[_])|Prob|[Vv]ar(?:iance)?|[Cc]ov|bias|[Rr]egret"
     r"|rank|diag|det|span|dist|[Vv]ol|[Ee]rr(?:or)?|[Ll]oss|const|KL|VC(?:dim)?|MSE"
 )
+_ROUND = re.compile(r"t(?: [+-] 1)?")
 _ENDS = frozenset(("", "+", "-", *SEPARATORS, *CLOSERS.values(), *OTHER_SIGNS)) - {"|", r"\|"}
 
 
@@ -399,7 +411,7 @@ class Parser:
 
     def _letter(self) -> str:
         text = self.take()
-        if text == r"\Delta" and re.fullmatch(r"[a-z]|\\theta", self.peek()):  # an increment
+        if text == r"\Delta" and re.fullmatch(r"[u-z]|\\theta", self.peek()):  # an increment
             return f"{text} {self.take()}"
         if text not in STYLES:
             return text.removeprefix(WORDS).strip()
@@ -429,6 +441,15 @@ class Parser:
                 label = script if label is NOTHING else Tree("label", "", (label, script))
             else:
                 exponent = script
+        is_round = (
+            exponent is not None
+            and name.rpartition(" ")[2] in BY_ROUND
+            and _ROUND.fullmatch(written(exponent))
+        )
+        if label.text == "()" or (is_round and label is NOTHING):  # an index, though it stands above
+            index, exponent = (label.parts[0], exponent) if label.parts else (exponent or NOTHING, None)
+            below = index if below is NOTHING else Tree("list", ",", (index, below))
+            label = Tree("label", r"\circ")
         tree = Tree("name", name, (below, label))
         mean = MEANS.get(name) or self._plain_mean(name, below)
         if mean and self._starts_factor():

@@ -56,6 +56,8 @@ def _one_layer_in(pair: Pair) -> list[Pair] | None:
         return None
     if (left.kind, left.text) == ("mean", "Pr"):
         return _of_events(sign, *pairs[-1])
+    if sign != "=" and _runs_backwards(left):
+        return None
     if left.kind == "neg":
         return [Pair(_TURNED[sign], *pairs[0])]
     if left.kind == "div" and sign != "=" and _is_positive(left.parts[1]):
@@ -68,7 +70,7 @@ def _one_layer_in(pair: Pair) -> list[Pair] | None:
 def _without_linear_operator(pair: Pair) -> list[Pair] | None:
     """From a E[X] + E[Y] <= E[Z] to a X + Y <= Z, and likewise for an integral."""
     operator = next(filter(None, map(_operator, (*pair.left.nodes, *pair.right.nodes))), None)
-    if operator is None or pair.sign not in _TURNED:
+    if operator is None or pair.sign not in _TURNED or any(map(_runs_backwards, pair.left.nodes)):
         return None
     is_mean, below = operator[0] == "E", operator[1].parts[0]
     bodies, constants = list[Tree](), list[Tree]()
@@ -112,6 +114,13 @@ def _operator(tree: Tree) -> tuple[str, Tree] | None:
         return "E", conditioned(tree)[1]
     is_integral = (tree.kind, tree.text) == ("binder", "int") and tree.parts[0].text == ";"
     return ("int", Tree("list", "", tree.parts[:2])) if is_integral else None
+
+
+def _runs_backwards(tree: Tree) -> bool:
+    if (tree.kind, tree.text) != ("binder", "int"):
+        return False
+    low, high = (tree.parts[0].parts[0] if tree.parts[0].text == ";" else tree.parts[0]), tree.parts[1]
+    return low.kind == high.kind == "number" and float(low.text) > float(high.text)
 
 
 def _of_events(sign: str, left: Tree, right: Tree) -> list[Pair] | None:

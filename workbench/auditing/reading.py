@@ -66,8 +66,13 @@ class Reader:
 
     def condition(self, sign: str, left: Tree, right: Tree) -> Tree:
         """What is said of `x_i` is said for every term of the sum over `i`."""
+        letters = left.letters | right.letters
         subscripts = {node.parts[0].text for node in (*left.nodes, *right.nodes) if node.kind == "name"}
-        self._indices = {letter: total for letter, total in self.totals.items() if letter in subscripts}
+        self._indices = {
+            letter: total
+            for letter, total in self.totals.items()
+            if letter in subscripts or (letter in letters and not total.text)
+        }
         formula, totals, self._indices = self.statement(sign, left, right), self._indices.values(), {}
         for total in totals:
             formula = Tree("every", "", (*total.parts, formula))

@@ -20,7 +20,7 @@ from .links import Link
 from .peeling import Pair, innermost
 from .quantities import Quantity, text
 from .reading import Reader
-from .trees import Tree, written
+from .trees import NOTHING, Tree, written
 from .trials import Trial, claim_lines
 
 
@@ -31,6 +31,12 @@ class Reading:
     is_inner: bool = False
     is_close: bool = False
     definitions: Sequence[Definition] = ()  # that are written out in it
+    around: Sequence[Tree] = ()  # the whole link's binders and means
+
+    def __post_init__(self) -> None:
+        if not self.is_inner:
+            nodes = (node for pair in self.pairs for side in pair[1:] for node in side.nodes)
+            self.around = [node for node in nodes if node.kind in ("binder", "mean")]
 
     @cached_property
     def trials(self) -> list[Trial]:
@@ -38,10 +44,7 @@ class Reading:
         reader = Reader(sides, self.link.usage.arrays, self.is_close)
         parts = [reader.statement(*pair) for pair in self.pairs]
         goal = parts[0] if len(parts) == 1 else Tree("logic", "and", tuple(parts))
-        has_mean = any(
-            re.fullmatch(r"\\?(?:text:)?(?:E|P|Pr|Prob)", one) for one in self.link.left + self.link.right
-        )
-        return list(trials(goal, reader, self.link, self.is_inner and has_mean))
+        return list(trials(goal, reader, self.link, self.around if self.is_inner else ()))
 
     @cached_property
     def likely(self) -> Trial | None:
@@ -61,6 +64,9 @@ class Reading:
             if re.search(rf"\b{name}\b", " ".join(lines)) and _meaning(one).lstrip("\\") != name
         )
         reading = "inside what both sides share: " * self.is_inner + text(trial.goal)
+        norms = (n for pair in self.pairs for side in pair[1:] for n in side.nodes if n.kind == "norm")
+        is_guessed = any(n.parts[1] is NOTHING for n in norms) and "norm(" in reading
+        conditions += ["the norm is Euclidean"] * is_guessed
         conditions += (one.latex for one in self.definitions)
         return Finding(status, reason, reading, tuple(conditions), legend, tuple(lines), self.is_inner)
 

@@ -44,6 +44,7 @@ OFTEN_ENTRIES = _set(r"\alpha \beta \lambda \sigma \epsilon \xi c y")  # with a 
 OFTEN_RANDOM = _set(r"X Y Z \sigma \xi")
 RANDOM_SIGNS = _set(r"\sigma \epsilon \varepsilon")  # with a subscript
 NEVER_RANDOM = _set(r"\lambda \eta \alpha \delta k m n p q r s t N")
+BY_ROUND = _set(r"w x p q g D W \theta \ell \pi")  # w^t is then no power
 COUNTS = _set("n m N T d D k K M")
 FRACTIONS = _set(r"\delta \epsilon \varepsilon \alpha \gamma \eta p")
 OF_ANY_SIGN = _set(r"u v w x y z X Y Z f g h \theta \omega \xi")

@@ -13,6 +13,7 @@ from .tokens import latex_of
 from .trees import NOTHING, Tree, bound_by, written
 
 _TURNED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
+_OF_AN_ARM = (r"\Delta", r"\mu")  # their index is mostly fixed in the prose
 _MOST_CHANGES = 260
 
 
@@ -77,7 +78,7 @@ def _of_side(
                     f"write {value} for a {text}",
                     put(at, 1, "{", str(value), "}") if before in ("^", "_") else put(at, 1, str(value)),
                 )
-        elif script == "_" and text in INDICES:
+        elif script == "_" and text in INDICES | COUNTS:
             yield from (
                 ("index", f"write {new} for the index {text}", put(at, 1, new))
                 for new in indices
@@ -160,7 +161,9 @@ def _of_total(total: Tree, side: Tree, sides: Sequence[Tree]) -> str:
         if node.kind == "binder" and total in node.parts[2].nodes
         for letter in bound_by(node.parts[0])
     }
-    if not is_used and (others := sorted(_indices_outside_sums(body) - loose - limits - enclosing)):
+    if not is_used and (
+        others := sorted(_indices_outside_sums(body) - loose - limits - enclosing - below.letters)
+    ):
         return f"the index {index} of this {total.text} is never used, and {others[0]} is bound by nothing"
     if (
         is_used
@@ -178,6 +181,6 @@ def _indices_outside_sums(tree: Tree, skips_divisors: bool = False) -> set[str]:
     ):
         return set()
     below = tree.parts[0] if tree.kind == "name" else NOTHING
-    own = {below.text} & INDICES if below.kind == "name" else set()
+    own = {below.text} & INDICES if below.kind == "name" and tree.text not in _OF_AN_ARM else set()
     parts = () if tree.kind == "name" else tree.parts[tree.kind == "mean" :]
     return own.union(*(_indices_outside_sums(part, skips_divisors) for part in parts))

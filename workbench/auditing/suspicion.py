@@ -21,11 +21,13 @@ from .readings import Reading, checked, likely_readings
 from .shapes import Shape, Shapes
 from .signs import COUNTS, FRACTIONS, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS
 from .slips import Change, changes
+from .trees import Tree, bound_by
 from .trials import Condition
 
 _MOST_REPAIRS = _MOST_READINGS = 2
 _TINY = 14  # nodes of a side; between such, as in f(x) = f(-x), a small change is the whole point
 _MANY_LETTERS = 3
+_NAME = 3  # symbols of a name with a subscript
 
 
 class Suspicion:
@@ -37,20 +39,7 @@ class Suspicion:
     def finding(self) -> Finding | None:
         """Only where the link fails under every guess at its conditions, and there is ground to doubt it."""
         link = self.link
-        # Many a change makes a side vanish or become positive.
-        is_against_zero = (
-            (link.is_alone or self.sign != "=")
-            and ("0",) in (link.left, link.right)
-            and self.left.letters | self.right.letters
-        )
-        has_dots = any(node.kind == "dots" for node in self.nodes)
-        if (
-            link.is_excused
-            or (link.is_supposed and link.is_alone)
-            or self.sign == "!="
-            or has_dots
-            or is_against_zero
-        ):
+        if self._is_excused():
             return None
         if not names_in(self.whole.trials[0].goal):
             found = None if self.is_ambiguous else judge_numbers(self.whole, self.seconds)
@@ -60,10 +49,33 @@ class Suspicion:
             return None
         failing = (self._failing(chosen) for chosen in ((), *choices(link, self.left, self.right)))
         for suspect in islice(filter(None, failing), _MOST_READINGS):
+            if self._may_be_symmetric(suspect):
+                return None
             repair = self._repair(suspect)
             if repair is not None or self._is_rewriting(suspect):
                 return self._refuted(suspect, repair)
         return self._turned()
+
+    def _is_excused(self) -> bool:
+        link, is_inequality = self.link, self.sign != "="
+        has_letters = bool(self.left.letters | self.right.letters)
+        signed = (
+            one for one in link.nearby[:1] if one[1][0] in ORDERS and one[2] == ("0",) and one[1] != ("=",)
+        )
+        reasons = (
+            link.is_excused or self.sign == "!=" or (link.is_supposed and link.is_alone),
+            any(node.kind == "dots" for node in self.nodes),
+            # Many a change makes a side vanish or become positive.
+            (link.is_alone or is_inequality) and has_letters and ("0",) in (link.left, link.right),
+            # The sign of some term has just been given, and that is no plain condition.
+            is_inequality and any(len(one[0]) > _NAME for one in signed),
+            # The two variables of one supremum may be swapped.
+            any(
+                node.text in ("sup", "max") and node.kind == "binder" and len({*bound_by(node.parts[0])}) > 1
+                for node in self.nodes
+            ),
+        )
+        return any(reasons)
 
     def _turned(self) -> Finding | None:
         """An inequality whose converse is a theorem: Jensen's, say, or that of the triangle."""
@@ -115,6 +127,13 @@ class Suspicion:
         regimes = ([*trial.outcomes(is_large)] for trial in trials for is_large in (False, True))
         return reading if all(found.count(False) > least * len(found) for found in regimes) else None
 
+    def _may_be_symmetric(self, suspect: Reading) -> bool:
+        """Over a symmetric range, a supremum or an integral does not feel the sign of its terms."""
+        if not any(node.kind == "binder" and node.text not in ("sum", "prod") for node in self.nodes):
+            return False
+        negated = [Pair("=", left, Tree("neg", "", (right,))) for _, left, right in suspect.pairs]
+        return suspect.is_inner and replace(suspect, pairs=negated).likely is not None
+
     def _is_rewriting(self, reading: Reading) -> bool:
         """An equation between formulas that hide nothing which could tie their quantities."""
         link = self.link
@@ -145,11 +164,12 @@ class Suspicion:
             n.kind == "pow" and n.parts[1].kind == "number" and shapes.of(n) == Shape.MATRIX
             for n in self.nodes
         )
+        is_loose = self.sign != "=" and not _has_same_quantities(suspect)
         # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {
             "direction": _has_lone_unknown(suspect),
             "index": has_draws or self.sign != "=",
-            "sign": (has_draws and has_signs) or hides_a_sign,
+            "sign": (has_draws and has_signs) or hides_a_sign or is_loose,
             "exponent": may_project or self.is_ambiguous,
             "number": self.is_ambiguous,
             "factor": self.is_ambiguous,
@@ -176,7 +196,7 @@ class Suspicion:
         for change, reading in islice(
             ((one, reading) for one in tried if (reading := mends(one))), _MOST_REPAIRS
         ):
-            if reading.proved(self.seconds):
+            if reading.trials[-1].is_defined and reading.proved(self.seconds):
                 return change
         return None
 
@@ -214,7 +234,7 @@ def _is_in_letters(reading: Reading) -> bool:
 
 
 def _is_comparable(outer: Reading, pair: Pair) -> bool:
-    return _has_same_quantities(replace(outer, pairs=[pair]))
+    return _has_same_quantities(replace(outer, pairs=[pair], is_inner=True))
 
 
 def _has_same_quantities(reading: Reading) -> bool:

@@ -97,6 +97,9 @@ def written(tree: Tree) -> str:
 
     loose = ("add", "neg", "list", "binder")
     match tree.kind, tree.text:
+        case "name", _ if tree.parts[1].text == r"\circ" and parts[0]:  # its first index stood above
+            above, _, below = parts[0].partition(" , ")
+            return f"{tree.text}^{{({above})}}" + f"_{{{below}}}" * bool(below)
         case "name", _:
             return (
                 re.sub(r"^[A-Za-z][^\\]+$", lambda word: rf"\mathrm{{{word[0]}}}", tree.text)

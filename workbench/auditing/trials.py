@@ -26,7 +26,7 @@ RANGES = {
     "sign": "{-1, 1}",
     "bit": "{0, 1}",
 }
-_DRAWS, _ENOUGH = 120, 14
+_DRAWS, _ENOUGH, _SMALL = 120, 14, 6
 
 
 class Condition(NamedTuple):
@@ -65,13 +65,24 @@ class Trial:
             for name in names_in(part)
         }
 
+        # A condition such as n >= 100 must be met too.
+        top = max((float(n.text) for one in checked for n in one.nodes if n.kind == "number"), default=0)
+
         def draw(name: str) -> float:
+            return usual(name) * (
+                random.choice((1, round(top))) if top > _SMALL and is_unbounded(name) else 1
+            )
+
+        def is_unbounded(name: str) -> bool:
+            return ranges.get(name, "") in ("", "not negative", "positive", "natural", "count")
+
+        def usual(name: str) -> float:
             own, letter = ranges.get(name, ""), self.quantities[name].source.letter
             if own in ("count", "natural"):
                 return (
                     random.randint(20, 140)
                     if is_large and name not in limits and letter in tuple("nmNT")
-                    else random.randint(own == "count", 6)
+                    else random.randint(own == "count", _SMALL)
                 )
             is_tolerance = is_large and own == "positive" and letter in FRACTIONS - {"p"}
             if own in ("fraction", "probability", "weight") or is_tolerance:

@@ -28,7 +28,9 @@ def new_name(tree: Tree, taken: Collection[str]) -> str:
     if tree.kind == "name" and tree.text:
         *styles, letter = tree.text.split()
         word = canonical(letter.lstrip("\\"))
-        marks = written(tree.parts[1]).replace("*", "star").replace(r"\prime", "p") + written(tree.parts[0])
+        marks = written(tree.parts[1]).replace(r"\circ", "").replace("*", "star").replace(
+            r"\prime", "p"
+        ) + written(tree.parts[0])
         ornaments = [
             *(_ACCENTS.get(style, "") for style in styles),
             re.sub(r"\\math\w+|\\cdot|[\W_]", "", marks),

@@ -36,6 +36,7 @@ _INVERTED = re.compile(rf"{_DECORATED} \^ \{{ - 1 \}}")
 _OF_MATRICES = re.compile(
     r"[A-Z] [A-Z] \^ \{ - 1 \}|[A-Z)] \^ \{ - 1 \} [A-Z]|\\text:(?:trace|[Tt]r|det)\b|\\det"
 )
+_KINDS = re.compile("matri[xc]|矩阵|vector|向量")
 _NO_LETTERS = re.compile(
     r"\\(?:frac|sqrt|sum|prod|log|exp|cdot|le|ge|in|nabla|langle|rangle|max|min|sup|inf|dots|int|top)$|e$"
 )
@@ -59,17 +60,19 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
     """
     applied, matrices = list[set[str]](), set[str]()
     arrays: defaultdict[int, set[str]] = defaultdict(set)
-    is_named = False  # whether the words beside a formula speak of matrices
+    kind = ""  # what the words beside a formula call it
     for formula, texts in zip(formulas, scanned, strict=True):
         line = " ".join(texts)
         applied.append({m["letter"] for m in _APPLIED.finditer(line) if not _NO_LETTERS.match(m["letter"])})
         found = {match["letter"] for pattern in _ARRAYS for match in pattern.finditer(line)}
         if found:
             found |= {m["letter"] for m in _INVERTED.finditer(line) if m["letter"].lstrip("\\")[0].isupper()}
-        is_listed = is_named and re.fullmatch(r"[\s,]*(?:and|和|、)?\s*", formula.before)
-        is_named = bool(is_listed or re.search("matri[xc]|矩阵", formula.before[-80:] + formula.after[:40]))
-        if is_named or _OF_MATRICES.search(line):
+        if not (kind and re.fullmatch(r"[\s,]*(?:and|和|、)?\s*", formula.before)):  # else it goes on a list
+            kind = "".join(_KINDS.findall(formula.before[-80:] + formula.after[:40]))
+        if "matri" in kind or "矩阵" in kind or _OF_MATRICES.search(line):
             found |= {text for text in texts if len(text) == 1 and text.isupper() and text not in "EPN"}
+        if ("vector" in kind or "向量" in kind) and {*texts} <= {*"uvwxyz,"}:
+            found |= {*texts} - {","}
         arrays[formula.section] |= {letter for letter in found if not _NO_LETTERS.match(letter)}
         matrices |= {letter for letter in arrays[formula.section] if letter.lstrip("\\")[0].isupper()}
     functions = OFTEN_FUNCTIONS.union(*applied) - OFTEN_NUMBERS
