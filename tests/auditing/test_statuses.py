@@ -69,6 +69,7 @@ def test_a_link_holds_as_it_is_read(judged, formula, prose, reading):
         case(r"f(v) - f(u) = v^2 - u^2", "Let $f(w) = w^2$. Then"),
         case(r"10/\sqrt{n} + 1/n \le 2", r"Take $n \ge 100$. Then"),
         case(r"\sum_{a \in A} e^{\|a\|^2} \le |A| e^{r^2}", r"Each $a$ has $\|a\| \le r$. So"),
+        case(r"\sum_{j=0}^\infty (b\lambda)^j = \frac{1}{1 - b\lambda}", r"Let $\lambda < 1/b$. Then"),
         case(r"a\,\mathbb{E}[X] + b = b", r"Recall that $\mathbb{E}[X] = 0$."),
     ],
 )
@@ -210,6 +211,8 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
         ),
         case(r"\|w + x\|^2 \le \|w\|^2 + \|x\|^2", r"Here $\langle w, x \rangle \le 0$, so", "open"),
         case(r"\sum_{i \ne j} b_j \le c", "", "open"),
+        case(r"T_0 + 2 \le 2T_0", r"Put $T_0 = \frac{20 \log T}{\Delta^2}$. Then", "open"),
+        case(r"\ln(ta + (1-t)b) \ge t \ln a + (1-t) \ln b", "Put $t = 1/p$. Then", "open"),
         case(r"a + \le b", "", "unread"),
     ],
 )

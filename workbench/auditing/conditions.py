@@ -171,7 +171,8 @@ def _restates(condition: Tree, goal: Tree, reader: Reader) -> bool:
         return False
     positive = tuple(Condition(name, "positive") for name in names if len(names) > 1)
     same = Trial(Tree("logic", "iff", (condition, goal)), reader.quantities, positive)
-    return same.seems_true
+    can_fail = any(False in Trial(goal, reader.quantities, own).outcomes() for own in (positive, ()))
+    return can_fail and same.seems_true
 
 
 def _of_every_member(

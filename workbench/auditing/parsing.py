@@ -411,7 +411,7 @@ class Parser:
 
     def _letter(self) -> str:
         text = self.take()
-        if text == r"\Delta" and re.fullmatch(r"[u-z]|\\theta", self.peek()):  # an increment
+        if text == r"\Delta" and re.fullmatch(r"[au-z]|\\theta", self.peek()):  # an increment
             return f"{text} {self.take()}"
         if text not in STYLES:
             return text.removeprefix(WORDS).strip()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum
+from itertools import pairwise
 
 from .signs import OFTEN_ENTRIES
 from .trees import NOTHING, Tree
@@ -34,6 +35,8 @@ class Shapes:
             n.key for n in nodes if n.kind == "name" and n.text in OFTEN_ENTRIES and n.parts[0].letters
         }
         vectors = {part.key for node in nodes if node.kind in ("norm", "dot") for part in node.parts}
+        products = (pair for node in nodes if node.kind == "mul" for pair in pairwise(node.parts))
+        vectors |= {second.key for first, second in products if first.kind == "transposed"}
         self._numbers |= entries - vectors
         self._numbers -= {node.parts[0].key for node in nodes if node.kind == "transposed"}
         # Where nothing multiplies vectors, they add up just as numbers do.

@@ -45,7 +45,8 @@ class Suspicion:
             found = None if self.is_ambiguous else judge_numbers(self.whole, self.seconds)
             is_wrong = found and found.status == "suspect" and link.relation in ORDERS
             return _with_repair(found, self._repair(self.whole)) if found and is_wrong else found
-        if link.relation not in ORDERS:
+        is_partly_true = self.sign != "=" and _has_same_quantities(self.whole) and _holds_in_part(self.whole)
+        if link.relation not in ORDERS or is_partly_true:
             return None
         failing = (self._failing(chosen) for chosen in ((), *choices(link, self.left, self.right)))
         for suspect in islice(filter(None, failing), _MOST_READINGS):
@@ -213,7 +214,7 @@ def _holds_in_part(reading: Reading) -> bool:
     sizes = [
         name
         for name, one in numbers.items()
-        if one.source.letter in OFTEN_NUMBERS - FRACTIONS and not one.indices
+        if one.source.letter in (OFTEN_NUMBERS | COUNTS) - FRACTIONS and not one.indices
     ]
     large = [Condition(formula=compared(">", quantity(name), ONE)) for name in sizes]
     return any(
