@@ -30,7 +30,9 @@ def run_command(tree: Path, *arguments: str, status: int = 0) -> tuple[bytes, fl
     command = [sys.executable, "-m", "workbench", *arguments]
     done = subprocess.run(command, check=False, capture_output=True, cwd=tree, env=environment)
     if done.returncode != status:
-        raise SystemExit(f"`workbench {arguments[0]}` ended with status {done.returncode}")
+        raise SystemExit(
+            f"`workbench {arguments[0]}` ended with status {done.returncode}:\n{done.stderr.decode()}"
+        )
     return done.stdout, perf_counter() - start
 
 

@@ -218,13 +218,14 @@ class Workspace:
         z3.set_param("smt.string_solver", "none", "model.compact", False)
         return z3.Context()
 
+    @cached_property
+    def _nonlinear(self) -> Any:
+        names = _NONLINEAR.split()
+        return z3.Then(*(z3.With(z3.Tactic(name, self.context), **_OPTIONS.get(name, {})) for name in names))
+
     def solver(self, theory: Theory, effort: int) -> Any:
-        if theory == "real":
-            names = _NONLINEAR.split()
-            steps = (z3.With(z3.Tactic(name, self.context), **_OPTIONS.get(name, {})) for name in names)
-            solver = z3.Then(*steps).solver()
-        else:
-            solver = z3.SimpleSolver(self.context)
+        """A new one, with no formulas."""
+        solver = self._nonlinear.solver() if theory == "real" else z3.SimpleSolver(self.context)
         solver.set("rlimit", effort)
         return solver
 
