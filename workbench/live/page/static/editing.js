@@ -165,10 +165,12 @@ function stateFor(name, doc) {
       EditorState.languageData.of(() => [{ autocomplete: complete, commentTokens: { line: "#" }, closeBrackets: { brackets: [] } }]),
       EditorView.updateListener.of((update) => {
         if (update.docChanged) {
+          const isBusy = progress === "checking";  // only then is it worth waiting for a further key
           isEdit = true;
           outdate();
           saver.edited();
-          check();
+          if (isBusy) check();
+          else check.now();
         } else if (update.selectionSet) describe();
       }),
     ],
