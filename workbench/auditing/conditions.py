@@ -114,7 +114,7 @@ def _said_of(letter: Quantity, link: Link) -> str:
             return "size"
         if own in chain and re.match(r"\\in(?:\\mathbb\{?R\}?$|[(\[]-)|(?:>|\\ge)-|-|<0|\\le0", rest):
             return "any"
-    return ""
+    return "any" if link.is_of_any_sign and letter.source.text not in COUNTS else ""
 
 
 def _usual_range(letter: Quantity, said: str) -> str:

@@ -47,6 +47,8 @@ _DOUBTFUL = re.compile(
     r"[0-9](?:,|\{,\})[0-9]{1,2}\b(?![)\]},])|[0-9]e-?[0-9]"
     r"|^\s*[0-9]+\\t?frac\W?[0-9]\W*[0-9]\W*=|e\^\{-?i[ \\]|\\only"
 )
+_REAL = re.compile(r"\breals?\b(?!-)|实数", re.IGNORECASE)
+_POSITIVE = re.compile(r"positive|non-?negative|正|非负", re.IGNORECASE)
 _CONSTRAINING = re.compile(r"\bs\.\s?t\b|subject to")
 _SPELLED = {"eps": "epsilon", "and": "land"}
 _NUMERALS = re.compile(
@@ -69,6 +71,7 @@ class Link:
     is_supposed: bool = False  # the words before it make it a condition
     is_unclaimed: bool = False  # or they may not assert it
     is_excused: bool = False  # or a failure need be no slip
+    is_of_any_sign: bool = False  # the words call its letters real, and not positive
     fault: str = ""
     file: str = field(default="", compare=False)
     line: int = field(default=0, compare=False)
@@ -124,6 +127,7 @@ def _shared(formula: Formula, sentence: str, is_deduced: bool) -> Link:
         is_supposed=is_supposed or formula.is_in_definition,
         is_unclaimed=is_deduced or bool(_UNCLAIMED.search(formula.before[-120:])),
         is_excused=bool(_EXCUSING.search(words) or _DOUBTFUL.search(formula.latex)),
+        is_of_any_sign=bool(_REAL.search(words) and not _POSITIVE.search(words)),
         fault=formula.fault or fault,
         file=formula.file,
         line=formula.line,

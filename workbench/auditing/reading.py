@@ -108,7 +108,9 @@ class Reader:
                 return replace(tree, parts=tuple(map(self.number, parts)))
             case "pow" if is_euler(parts[0]) and not is_opaque and shape(parts[1]) == Shape.NUMBER:
                 return Tree("function", "exp", (self.number(parts[1]),))
-            case "pow" if shape(parts[0]) == Shape.NUMBER and (not is_opaque or parts[1].text.isdigit()):
+            case "pow" if shape(tree) == shape(parts[0]) == Shape.NUMBER and (
+                not is_opaque or parts[1].text.isdigit()
+            ):
                 return replace(tree, parts=tuple(map(self.number, parts)))
             case "function" if not is_opaque and all(
                 shape(part) == Shape.NUMBER and _is_term(part) for part in parts

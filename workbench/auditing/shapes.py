@@ -7,7 +7,7 @@ from enum import Enum
 from itertools import pairwise
 
 from .signs import OFTEN_ENTRIES
-from .trees import NOTHING, Tree
+from .trees import NOTHING, Tree, is_euler
 
 
 class Shape(Enum):
@@ -39,6 +39,14 @@ class Shapes:
         vectors |= {second.key for first, second in products if first.kind == "transposed"}
         self._numbers |= entries - vectors
         self._numbers -= {node.parts[0].key for node in nodes if node.kind == "transposed"}
+        # e^(A + B) is not e^A e^B for two matrices. One alone commutes with itself, as a number does.
+        powers = [node for node in nodes if _is_exponential(node)]
+        raised = {n.key for p in powers for n in _alone(p.parts[-1]) if self._is_capital_array(n)}
+        self._of_matrices = {p for p in powers if any(n.key in raised for n in _alone(p.parts[-1]))}
+        if len(raised) > 1:
+            self._numbers -= raised
+        else:
+            self._of_matrices.clear()
         # Where nothing multiplies vectors, they add up just as numbers do.
         self._has_products = any(
             node.kind in ("transposed", "norm", "dot", "block")
@@ -53,14 +61,18 @@ class Shapes:
         own = [part for part in own if part.key not in self._numbers]
         return len(own) > 1 and any(part.parts[0] is NOTHING for part in own)
 
-    def _is_matrix(self, name: Tree) -> bool:
+    def _is_capital_array(self, name: Tree) -> bool:
         below = name.parts[0]
         is_entry = below.kind in ("list", "mul") and len(below.parts) == 2 and below.letters.isdisjoint("gv")
-        is_capital = name.letter.lstrip("\\")[:1].isupper() and name.key not in self._numbers
-        return is_capital and not is_entry and name.letter in self._arrays
+        return name.letter.lstrip("\\")[:1].isupper() and not is_entry and name.letter in self._arrays
+
+    def _is_matrix(self, name: Tree) -> bool:
+        return self._is_capital_array(name) and name.key not in self._numbers
 
     def of(self, tree: Tree) -> Shape:
         match tree.kind:
+            case "function" | "pow" if tree in self._of_matrices:
+                return Shape.MATRIX
             case "name" if self._is_matrix(tree):
                 return Shape.MATRIX
             case "name" if tree.key not in self._numbers and tree.letter in self._arrays:
@@ -99,6 +111,10 @@ class Shapes:
         for other in (one for one in map(self.of, factors) if one != Shape.NUMBER):
             shape = other if shape == Shape.NUMBER else _PRODUCTS.get((shape, other), Shape.MATRIX)
         return shape
+
+
+def _is_exponential(node: Tree) -> bool:
+    return (node.kind, node.text) == ("function", "exp") or (node.kind == "pow" and is_euler(node.parts[0]))
 
 
 def _numeric_parts(node: Tree) -> Sequence[Tree]:
