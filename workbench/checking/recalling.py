@@ -11,7 +11,8 @@ from ..language.model.claims import Claim
 from ..runtime.store import THEOREMS
 from .outcome import Outcome
 
-CHAPTERS = CLASSES, PRODUCTS, INEQUALITIES = "standard_facts", "products", "inequalities"
+CLASSES, PRODUCTS, BINOMIALS, INEQUALITIES = "standard_facts", "products", "binomials", "inequalities"
+CHAPTERS = CLASSES, PRODUCTS, BINOMIALS, INEQUALITIES
 
 # By name. They stay pickled, since most jobs need none. They come without evidence, so not for a certificate.
 _at_hand = ContextVar[Mapping[str, bytes]]("at hand")

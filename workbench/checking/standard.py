@@ -12,6 +12,7 @@ from ..kernel.sorts import Type
 from ..kernel.statement import Statement
 from ..kernel.terms import Def, Lit, Op, Term, subterms
 from ..kernel.theorem import cite
+from ..kernel.verdict import Proved
 from ..language.model.claims import Claim
 from ..language.model.vectors import use_of
 from ..language.operators import CONNECTIVES, FIELD_OPERATIONS
@@ -24,7 +25,7 @@ from ..search.shapes import is_op, uses
 from ..search.sums.set_shapes import is_union
 from .outcome import Outcome
 from .outline import named_in
-from .recalling import CLASSES, INEQUALITIES, PRODUCTS, recalled
+from .recalling import BINOMIALS, CLASSES, INEQUALITIES, PRODUCTS, recalled
 
 if TYPE_CHECKING:
     from .library import Entry
@@ -45,23 +46,29 @@ class Standard:
 
     def facts(self, *formulas: Term) -> list[Lemma]:
         """Those that need no name, as far as they speak in the words of these formulas."""
-        has_product = "prod" in _functions(*formulas)
-        return self._on_classes(formulas) + (self._on_sums(PRODUCTS, "", formulas) if has_product else [])
+        words = _functions(*formulas)
+        found = self._on_classes(formulas)
+        found += self._on_sums(PRODUCTS, "", formulas) if "prod" in words else []
+        if "binom" in words:
+            found += (Lemma(name, proved) for name, proved in self._in_the_words(BINOMIALS, "", words))
+        return found
 
     def named(self, name: str, *formulas: Term) -> list[Lemma]:
         """The forms of one of the `INEQUALITIES` that may serve for a goal and its context."""
         return self._on_sums(INEQUALITIES, name, formulas)
 
     def _on_sums(self, chapter: str, name: str, formulas: Sequence[Term]) -> list[Lemma]:
-        if not (kinds := summed_over(*formulas)):
-            return []
-        point, words, found = kinds[0], _functions(*formulas), []
+        kinds = summed_over(*formulas)
+        found = self._in_the_words(chapter, name, _functions(*formulas)) if kinds else ()
+        return [Lemma(own, proved, point=kinds[0], family=name or chapter) for own, proved in found]
+
+    def _in_the_words(self, chapter: str, prefix: str, words: set[object]) -> Iterator[tuple[str, Proved]]:
         for entry in _chapter(chapter):
-            claim = entry.claim
-            if isinstance(claim, Claim) and claim.name.startswith(name):
-                proved = self.checked(entry).proved if _functions(*claim.statement.parts) <= words else None
-                found += [Lemma(claim.name, proved, point=point, family=name or chapter)] if proved else []
-        return found
+            if isinstance(claim := entry.claim, Claim) and claim.name.startswith(prefix):
+                needed = _functions(*claim.statement.parts)
+                needed -= {"exp"} if "log" in needed else set()  # a logarithm in the step undoes it
+                if needed <= words and (proved := self.checked(entry).proved):
+                    yield claim.name, proved
 
     def _on_classes(self, formulas: Sequence[Term]) -> list[Lemma]:
         measures = [part for part in on_classes(*formulas) if not isinstance(part.args[0], Lit)]
@@ -112,7 +119,7 @@ def _words(*formulas: Term) -> set[str]:
 def _functions(*formulas: Term) -> set[object]:
     """What a theorem must find in a step to be of use there."""
     parts = list(subterms(*formulas))
-    found: set[object] = {part.name for part in parts if is_op(part, "exp", "log", "sqrt", "prod")}
+    found: set[object] = {part.name for part in parts if is_op(part, "exp", "log", "sqrt", "prod", "binom")}
     for name, arguments in map(use_of, parts):
         found |= {(name, *(a.type for a in arguments))} if name in ("convex", "norm", "dot") else set()
     return found

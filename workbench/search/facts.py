@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from ..kernel.build import conj, conjuncts, eq, implies, negate, open_function
+from ..kernel.axioms.real import integer_closure, integer_gap, rounding
+from ..kernel.build import conj, conjuncts, eq, implies, is_integer, negate, open_function
 from ..kernel.smt import conclude
 from ..kernel.sorts import BOOL, REAL, KernelError, Type, match_type
-from ..kernel.terms import Op, Term, Var
+from ..kernel.terms import App, Num, Op, Term, Var
 from ..kernel.theorem import Theorem, assume, conjoin, conjunct, detach, discharge, generalize, instantiate
 from .caching import lemma
 from .shapes import is_op
@@ -158,3 +159,18 @@ def by_cases(goal: Term, condition: Term, facts: Facts, prove: Prove) -> Theorem
     cases = condition, negate(condition)
     proofs = all_proved(prove(goal, assuming(facts, case)) for case in cases)
     return None if proofs is None else conclude(goal, list(map(discharge, proofs, cases)))
+
+
+def integer_facts(term: Term) -> Iterator[Theorem]:
+    """What the solver may miss: that `2*m` is an integer, and that none lies between `k` and `k + 1`."""
+    match term:
+        case Op("int", (Op("add" | "sub" | "mul" | "neg" | "abs" | "min" | "max", parts) as number,)):
+            yield integer_closure(number)
+            for part in parts:
+                yield from integer_facts(is_integer(part))
+        case Op("int", (Op("ceil" | "floor", _) as number,)):
+            yield rounding(number)
+        case Op("le", (number, Op("add", (end, Num(1))))) if isinstance(number, Var | App):
+            yield integer_gap(number, end)
+        case Op("le", (Var() as number, Op("sub", (Var() as end, Num(1))))):
+            yield integer_gap(end, number)

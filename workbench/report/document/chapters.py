@@ -23,6 +23,7 @@ _COURSE = (
     "fundamental_theorem",
     "inequalities",
     "products",
+    "binomials",
     "means",
     "online_learning",
     "boosting",

@@ -14,8 +14,7 @@ from ...kernel.terms import Op, Operand, Term, Var, as_term, lam
 from ...kernel.theorem import Theorem, conjoin, detach, discharge, generalize, named
 from ..arithmetic.prover import prove
 from ..caching import lemma
-from ..facts import Facts, across, as_stated, assuming, at_terms, scope, with_facts
-from ..quantifiers.instances import integer_facts
+from ..facts import Facts, across, as_stated, assuming, at_terms, integer_facts, scope, with_facts
 from ..shapes import is_op, uses
 
 _THEORIES: tuple[Theory, ...] = ("linear", "real")

@@ -26,6 +26,7 @@ from ..facts import (
     assuming,
     fingerprint,
     first,
+    integer_facts,
     introduce,
     scope,
     successes,
@@ -33,7 +34,6 @@ from ..facts import (
 )
 from ..foundation.products import as_draws, each_can_occur, for_draws
 from ..foundation.sizes import small_entries
-from ..quantifiers.instances import integer_facts
 from ..quantifiers.matching import Assignment, match
 from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck

@@ -22,6 +22,7 @@ from ..facts import (
     with_facts,
 )
 from ..probability.background import background
+from ..series.factorials import factorial_facts
 from ..shapes import is_comparison, is_op, uses
 from ..sums.recursions import equations
 from ..sums.simplifying import Simplifier, squares
@@ -80,6 +81,8 @@ def _evident(stated: list[Term], seen: set[Term], facts: Facts) -> Iterator[Theo
             if is_op(term, "sum"):  # where it telescopes, its first and last terms are left
                 at_ends = uses(["sum"], term, *map(term.args[1], as_range(term.args[0]) or ()))
                 yield from (next(split(law)) for total in at_ends for law in squares(total, facts))
+            elif is_op(term, "prod"):
+                yield from (*background(term), *factorial_facts(term, facts))
             elif not is_op(term, "card"):
                 yield from background(term)
 

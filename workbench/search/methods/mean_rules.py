@@ -186,8 +186,9 @@ def _countable_union(prob: Op, goal: Term, facts: Facts, search: Search, solve: 
 
 def _by_tangents(goal: Term, facts: Facts, solve: Prove) -> Iterator[Theorem]:
     """Jensen's inequality: a convex function lies above its tangent at the mean, and a concave one below."""
-    for mean in uses(["mean"], goal):
-        for whole in subterms(goal, under_binders=False):
+    terms = goal, *_at_inner_means(goal, facts)
+    for mean in uses(["mean"], *terms):
+        for whole in subterms(*terms, under_binders=False):
             is_curved = (
                 isinstance(whole, Op | App) and whole.type == REAL and linear_form(whole, [mean]) is None
             )
@@ -195,6 +196,15 @@ def _by_tangents(goal: Term, facts: Facts, solve: Prove) -> Iterator[Theorem]:
                 yield from (named(one, "jensen") for one in successes([_of_root(mean, facts, solve)]))
             elif is_curved and all(linear_form(part, [mean]) is not None for part in whole.children):
                 yield from (named(one, "jensen") for one in successes([_tangent(whole, mean, facts, solve)]))
+
+
+def _at_inner_means(goal: Term, facts: Facts) -> Iterator[Term]:
+    """f(E[Y]) for each E[f(Y)], where the goal has f of a sum of means, which may be E[Y] written out."""
+    for whole, mean in product(uses(("sqrt", "log", "exp"), goal), uses(["mean"], goal)):
+        if uses(["mean"], *uses(["sum"], whole), under_binders=True):
+            chain = chain_of(mean, *scope(facts))
+            if is_op(chain.body, whole.name):
+                yield op(whole.name, chain.mean(chain.body.args[0]))
 
 
 def _of_root(mean: Op, facts: Facts, solve: Prove) -> Theorem | None:

@@ -18,10 +18,10 @@ from ...kernel.terms import Op, Term, Var, op, subterms
 from ...kernel.theorem import Theorem, assume, discharge
 from ...language.operators import CONNECTIVES
 from ...runtime.budget import check_time, remembered, spend
-from ..facts import Facts, Prove
+from ..facts import Facts, Prove, integer_facts
 from ..shapes import is_comparison, is_op
 from ..solver import truths
-from .instances import Background, instance_at, integer_facts, witnessed
+from .instances import Background, instance_at, witnessed
 from .matching import Terms, closed_terms, new_parts, values_for
 
 

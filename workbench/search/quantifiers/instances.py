@@ -7,12 +7,11 @@ from functools import lru_cache
 from itertools import product
 
 from ...kernel.axioms.logic import instance, witness
-from ...kernel.axioms.real import integer_closure, integer_gap, rounding
-from ...kernel.build import conjuncts, is_integer
-from ...kernel.terms import App, Lam, Num, Op, Term, Var
+from ...kernel.build import conjuncts
+from ...kernel.terms import App, Lam, Op, Term
 from ...kernel.theorem import Theorem, detach
 from ...runtime.budget import check_time
-from ..facts import Facts, split
+from ..facts import Facts, integer_facts, split
 from ..shapes import is_op, uses
 from .matching import Terms, new_parts, values_for
 
@@ -24,21 +23,6 @@ _MAX_INSTANCES = 250
 # The steps of a proof share their assumptions, and so ask for the same instances again and again.
 instance_at = lru_cache(maxsize=4096)(instance)
 witnessed = lru_cache(maxsize=4096)(witness)
-
-
-def integer_facts(term: Term) -> Iterator[Theorem]:
-    """What the solver may miss: that `2*m` is an integer, and that none lies between `k` and `k + 1`."""
-    match term:
-        case Op("int", (Op("add" | "sub" | "mul" | "neg" | "abs" | "min" | "max", parts) as number,)):
-            yield integer_closure(number)
-            for part in parts:
-                yield from integer_facts(is_integer(part))
-        case Op("int", (Op("ceil" | "floor", _) as number,)):
-            yield rounding(number)
-        case Op("le", (number, Op("add", (end, Num(1))))) if isinstance(number, Var | App):
-            yield integer_gap(number, end)
-        case Op("le", (Var() as number, Op("sub", (Var() as end, Num(1))))):
-            yield integer_gap(end, number)
 
 
 class Instances:

@@ -15,8 +15,7 @@ from ...kernel.terms import Term, Var, lam, subterms
 from ...kernel.theorem import Theorem, assume, cut, detach, discharge, generalize
 from ...language.model.sequences import Recursion, as_recursion, components, integers_from, shifted
 from ..caching import apart, lemma
-from ..facts import Facts, at_terms, successes, sure
-from ..quantifiers.instances import integer_facts
+from ..facts import Facts, at_terms, integer_facts, successes, sure
 from ..shapes import is_op
 
 _P = Var("P", set_type(REAL))

@@ -35,12 +35,12 @@ from ..facts import (
     assuming,
     at_terms,
     first,
+    integer_facts,
     scope,
     successes,
     sure,
     with_facts,
 )
-from ..quantifiers.instances import integer_facts
 from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck
 from .collapsing import by_partial_sums
@@ -156,12 +156,16 @@ class Simplifier:
                     yield self._unshifted(leaf)
 
     def _against_others(self, leaf: Term) -> Theorem | None:
-        """Where an earlier member, or a sum over a shorter or earlier range, is in sight too."""
+        """Where an earlier member, a sum over a shorter or earlier range, or a double sum is in sight too."""
         members = [member for other in self._leaves for member in self._members(other)]
         for member in self._members(leaf):
             has_earlier = any((gap(member.argument, other.argument) or 0) > 0 for other in members)
             if has_earlier and (law := self._unrolled(leaf, member)) is not None:
                 return law
+        match leaf:
+            case Op("sum", (_, Lam(_, Op("pow", (Op("sum", (over, _)), Num(2)))))):
+                if any(_is_double_sum(other, over) for other in self._leaves):
+                    return self._swapped(leaf, opens_square=True)
         if not is_op(leaf, "sum", "prod") or (ends := as_range(leaf.args[0])) is None:
             return None
         alike = (o for o in self._leaves if is_op(o, leaf.name) and o.args[1] == leaf.args[1] and o != leaf)
@@ -237,12 +241,12 @@ class Simplifier:
             None if same is None else summed_equation(leaf, x, same, constant, weights, self._facts, _finite)
         )
 
-    def _swapped(self, leaf: Op) -> Theorem | None:
+    def _swapped(self, leaf: Op, opens_square: bool = False) -> Theorem | None:
         """A sum over the entries of vectors goes inside a sum over the vectors."""
         x, body = open_function(leaf.args[1], leaf, *scope(self._facts))
         for inner in uses(["sum"], body):
             y, entry = open_function(inner.args[1], leaf, x, *scope(self._facts))
-            factor = replace(body, {inner: ONE})
+            factor = inner if opens_square and body == inner**2 else replace(body, {inner: ONE})
             if x in inner.args[0].free or not (_comes_before(y, x, entry) or body != inner):
                 continue
             whole = entry if body == inner else factor * entry
@@ -358,6 +362,11 @@ def _linear_in(x: Var, term: Term) -> Iterator[Term]:
         yield term
     elif x in term.free:
         yield from (part for child in term.children for part in _linear_in(x, child))
+
+
+def _is_double_sum(term: Term, over: Term) -> bool:
+    inner = uses(["sum"], *term.children, under_binders=True)
+    return is_op(term, "sum") and term.args[0] == over and any(one.args[0] == over for one in inner)
 
 
 def _comes_before(y: Var, x: Var, term: Term) -> bool:

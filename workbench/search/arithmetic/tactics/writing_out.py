@@ -7,11 +7,11 @@ from contextlib import suppress
 from ....kernel import smt
 from ....kernel.axioms import binomials
 from ....kernel.axioms.logic import rewrite
-from ....kernel.build import conj, is_integer
+from ....kernel.build import conj, conjuncts, is_integer
 from ....kernel.sorts import KernelError
 from ....kernel.terms import Op, Term, replace
 from ....kernel.theorem import Theorem
-from ...facts import successes
+from ...facts import integer_facts, successes
 from ...shapes import is_op
 from ..problem import Problem
 from ..relevance import leaves, leaves_of, literals
@@ -31,7 +31,9 @@ def by_expansion(problem: Problem) -> Theorem | None:
     ranges = list(successes(_applied(problem, binomials.binomial_range(*x.args)) for x in staying))
     laws = [law(*x.args) for x in staying for law in (binomials.pascal, binomials.binomial_symmetry)]
     laws += [binomials.binomial_range(x.args[0], x.args[0] - x.args[1]) for x in staying]
-    theorem = problem.combine(*ranges, *laws)
+    conditions = (part for law in laws for part in conjuncts(law.formula.children[0]))
+    wholes = [law for condition in conditions for law in integer_facts(condition)]
+    theorem = problem.combine(*ranges, *laws, *wholes)
     if theorem is not None or len(ranges) < len(staying):
         return theorem
     known = [*problem.facts, *(law.formula for law in ranges)]
