@@ -85,6 +85,11 @@ def test_what_is_taken_out_of_a_mean_is_listed_as_not_random(judged):
     assert (found.status, found.conditions[-1]) == ("holds", "w is not random")
 
 
+def test_an_inequality_between_integrals_lists_the_order_of_their_limits(judged):
+    (found,) = judged(r"\int_0^x e^t dt \ge \int_0^x (1 + t) dt")
+    assert (found.status, found.conditions) == ("holds", (r"0 \le x",))
+
+
 def test_conditions_come_from_nearby_or_from_a_comment(judged):
     formula = r"x^2 + x \le 2x"
     assert judged(formula)[0].status != "holds"
@@ -134,6 +139,21 @@ def test_conditions_come_from_nearby_or_from_a_comment(judged):
         case(r"f(x + y) = f(x) + f(y)"),
         case(r"e^{A + B} = e^A e^B", "For matrices $A$ and $B$,"),
         case(r"2\exp(tA) \exp(tB) = 2\exp(tB) \exp(tA)", "For matrices $A$ and $B$,"),
+        case(r"e^{A} B = B e^{A}", "Let $A, B$ be symmetric matrices. Then"),
+        case(r"e^{A(s) + A(t)} = e^{A(s)} e^{A(t)}", "Let $A(t)$ be a family of matrices. Then"),
+        case(r"PQ - QP = 0", "Let $P$ and $Q$ be stochastic matrices. Then"),
+        case(r"2\Sigma\Lambda = 2\Lambda\Sigma", r"Take $\Sigma, \Lambda \in \mathbb{R}^{d \times d}$. Then"),
+        case(r"\exp(\sum_{i=1}^n X_i) = \prod_{i=1}^n \exp(X_i)", "Let $X_i$ be Hermitian. Then"),
+        case(r"\log(AB) = \log A + \log B", "For positive definite matrices $A$ and $B$,"),
+        case(r"|z|^2 = z^2", "For a complex number $z$,"),
+        case(r"\int_0^5 t^2 dt \le \int_0^5 t\,dt", "Let $0 < t < 1$. Then"),
+        case(r"\int_{-1}^1 \frac{|x|}{x} dx = \int_{-1}^1 1\,dx"),
+        case(r"\int_0^{-1} x^2 dx \le \int_0^{-1} (x^2 + 1) dx"),
+        case(r"\lambda a^2 \le \lambda (a^2 + 1)", r"Since $\lambda$ is negative,"),
+        case(r"(a + b)^2 \ge b^2", "For all real $a$ and positive $b$,"),
+        case(r"\frac{a}{b} + \frac{b}{a} \ge 2", "For all real $a, b$,"),
+        case(r"e^{A + B} = e^A e^B", "Let $A, B$ be matrices.\n\n## Exponentials\n"),
+        case(r"k^2 \ge k", "For all real $k$,"),
         case(r"a^2 + b^2 \le (a + b)^2", "For all real $a$ and $b$,"),
         case(r"\sum_{x \in S} x \ge 1"),
         case(r"\min_{x \in A} f(x) \le \max_{x \in B} f(x)"),
@@ -219,6 +239,10 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
         case(r"\sum_{i \ne j} b_j \le c", "", "open"),
         case(r"T_0 + 2 \le 2T_0", r"Put $T_0 = \frac{20 \log T}{\Delta^2}$. Then", "open"),
         case(r"\ln(ta + (1-t)b) \ge t \ln a + (1-t) \ln b", "Put $t = 1/p$. Then", "open"),
+        case(r"\frac{200}{m} \le \frac{1}{\sqrt{m}}", "For $m$ large,", "open"),
+        case(r"\frac{20}{m} \le \frac{1}{\sqrt{m}}", r"For all $m \ge m_0$,", "open"),
+        case(r"d + 20\sqrt{d} \le 2d", "Eventually", "open"),
+        case(r"\lambda (a^2 + 1) \le \lambda a^2", r"Since $\lambda$ is negative,", "open"),
         case(r"a + \le b", "", "unread"),
     ],
 )

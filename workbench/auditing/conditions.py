@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,10 +10,10 @@ from dataclasses import replace
 
 from .links import Link, Texts
 from .parsing import Parser, Unread
-from .quantities import Quantity, compared, names_in
+from .quantities import Quantity, compared, names_in, quantity
 from .reading import Reader
 from .signs import COUNTS, FRACTIONS, OF_ANY_SIGN, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS
-from .trees import NOTHING, Tree, bound_by
+from .trees import NOTHING, Tree, bound_by, limits_of, value_of
 from .trials import Condition, Trial
 
 _LONGEST = 40  # symbols of a condition
@@ -31,17 +32,26 @@ def trials(goal: Tree, reader: Reader, link: Link, around: Sequence[Tree]) -> It
     is_under_mean = any(one.kind == "mean" for one in around)
     bound = {letter for one in around if one.kind == "binder" for letter in _variables(one)}
     quantities = {name: one for name, one in reader.quantities.items() if name in names_in(goal)}
-    nearby = [one for chain in (*link.stated, *link.nearby) for one in _stated(chain, reader, link, goal)]
+    varying = {name for name, one in quantities.items() if one.is_letter and one.source.text in bound}
+    nearby = [one for chain in link.stated for one in _stated(chain, reader, link, goal)]
+    # What the prose says of a letter does not hold where an integral or a sum binds it anew.
+    ranging = {
+        name for name in varying if not (quantities[name].indices or quantities[name].source.parts[0].parts)
+    }
+    told = (one for chain in link.nearby for one in _stated(chain, reader, link, goal))
+    nearby += (
+        one for one in told if ranging.isdisjoint(names_in(one.formula) if one.formula else [one.name])
+    )
     conditions = [Condition(name, one.sign, is_needed=True) for name, one in quantities.items() if one.sign]
     nearby += (
         one for one in _of_ranges(around, reader) if names_in(one.formula or goal) <= quantities.keys()
     )
     formulas = [*(one.formula for one in nearby if one.formula), goal]
     conditions += (*(one for formula in formulas for one in _for_definedness(formula)), *nearby)
-    varying = {name for name, one in quantities.items() if one.is_letter and one.source.text in bound}
-    conditions = [
-        c._replace(range="natural") if c.range == "count" and c.name in varying else c for c in conditions
-    ]
+    starts_below_0 = any(one.kind == "binder" and limits_of(one)[0].kind == "neg" for one in around)
+    wide = {name for name, one in quantities.items() if one.is_letter and link.is_of_any_sign}
+    wide |= varying if starts_below_0 else set()
+    conditions = [_widened(one, one.name in varying, one.name in wide) for one in conditions]
     yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)))
     if len(quantities) < 2 and _is_linear(goal):
         return  # a guess at its sign would restate it
@@ -73,6 +83,13 @@ def trials(goal: Tree, reader: Reader, link: Link, around: Sequence[Tree]) -> It
             yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)))
 
 
+def _widened(condition: Condition, is_bound: bool, is_signed: bool) -> Condition:
+    """To be defined, a letter is not kept to less than its limits or the prose give it."""
+    if is_signed and condition.is_needed and condition.range in ("positive", "not negative"):
+        return Condition(formula=compared("!=", quantity(condition.name), ZERO), is_needed=True)
+    return condition._replace(range="natural") if is_bound and condition.range == "count" else condition
+
+
 def _variables(binder: Tree) -> set[str]:
     below = binder.parts[0]
     return set(below.parts[1].letters - {"d"} if below.text == ";" else bound_by(below))
@@ -82,12 +99,11 @@ def _of_ranges(around: Sequence[Tree], reader: Reader) -> Iterator[Condition]:
     """The numerals that limit a bound letter, if it has the same limits throughout the link."""
     binders = {replace(one, parts=one.parts[:2]) for one in around if one.kind == "binder"}
     for binder in sorted(binders, key=lambda one: one.key):
-        letters, (below, above) = _variables(binder), binder.parts
+        letters, below, (low, high) = _variables(binder), binder.parts[0], limits_of(binder)
         if len(letters) == 1 and sum(not letters.isdisjoint(_variables(one)) for one in binders) == 1:
-            low = below.parts[below.text != ";"] if below.text in (";", "=", ">", r"\ge") else NOTHING
             letter = Tree("name", min(letters), (NOTHING, NOTHING))
-            for sign, limit in ((">" if below.text == ">" else ">=", low), ("<=", above)):
-                if limit.kind == "number":
+            for sign, limit in ((">" if below.text == ">" else ">=", low), ("<=", high)):
+                if math.isfinite(value_of(limit)):
                     yield Condition(formula=reader.statement(sign, letter, limit))
 
 
@@ -114,7 +130,7 @@ def _said_of(letter: Quantity, link: Link) -> str:
             return "size"
         if own in chain and re.match(r"\\in(?:\\mathbb\{?R\}?$|[(\[]-)|(?:>|\\ge)-|-|<0|\\le0", rest):
             return "any"
-    return "any" if link.is_of_any_sign and letter.source.text not in COUNTS else ""
+    return "any" if link.is_of_any_sign else ""
 
 
 def _usual_range(letter: Quantity, said: str) -> str:

@@ -39,6 +39,7 @@ _UNCLAIMED = re.compile(
 _EXCUSING = re.compile(
     r"contradict|\b(?:would|false|wrong|not (?:true|hold|have)|cannot|impossible)\b|矛盾|不成立|充分大|足够大"
     r"|(?:large|small) enough|sufficiently|for (?:all )?(?:large|small)|absorb|up to (?:a )?constant"
+    r"|\bx +(?:is )?(?:large|small)\b|eventually|all but finitely|asymptotic|high.dimension|lower.order"
     r"|symmetr|unit interval|indicator|Bernoulli|binary",
     re.IGNORECASE,
 )
@@ -47,8 +48,13 @@ _DOUBTFUL = re.compile(
     r"[0-9](?:,|\{,\})[0-9]{1,2}\b(?![)\]},])|[0-9]e-?[0-9]"
     r"|^\s*[0-9]+\\t?frac\W?[0-9]\W*[0-9]\W*=|e\^\{-?i[ \\]|\\only"
 )
-_REAL = re.compile(r"\breals?\b(?!-)|实数", re.IGNORECASE)
-_POSITIVE = re.compile(r"positive|non-?negative|正|非负", re.IGNORECASE)
+_OF_ANY_SIGN = re.compile(
+    r"(?<!positive )(?<!negative )\b(?:reals?|all integers)\b(?!-)"
+    r"|(?<!non-)(?<!non )(?<!not )\bnegative\b(?! (?:log|gradient|entropy))"
+    r"|(?<![正负])实数|负数",
+    re.IGNORECASE,
+)
+_COMPLEX = re.compile(r"\bcomplex[ -](?:number|plane|valued|vector)|复数", re.IGNORECASE)
 _CONSTRAINING = re.compile(r"\bs\.\s?t\b|subject to")
 _SPELLED = {"eps": "epsilon", "and": "land"}
 _NUMERALS = re.compile(
@@ -71,7 +77,7 @@ class Link:
     is_supposed: bool = False  # the words before it make it a condition
     is_unclaimed: bool = False  # or they may not assert it
     is_excused: bool = False  # or a failure need be no slip
-    is_of_any_sign: bool = False  # the words call its letters real, and not positive
+    is_of_any_sign: bool = False  # the words call a letter real or negative
     fault: str = ""
     file: str = field(default="", compare=False)
     line: int = field(default=0, compare=False)
@@ -122,12 +128,14 @@ def _shared(formula: Formula, sentence: str, is_deduced: bool) -> Link:
     supposing = [word.end() for word in _SUPPOSING.finditer(sentence)]
     is_supposed = bool(supposing) and not _CONCLUDING.search(sentence, supposing[-1])
     words = f"{sentence} {formula.before[-80:]} {formula.after[:60]}"
+    if _COMPLEX.search(words):
+        fault = fault or "it speaks of complex numbers, and the audit knows only real ones"
     return Link(
         stated=stated,
         is_supposed=is_supposed or formula.is_in_definition,
         is_unclaimed=is_deduced or bool(_UNCLAIMED.search(formula.before[-120:])),
         is_excused=bool(_EXCUSING.search(words) or _DOUBTFUL.search(formula.latex)),
-        is_of_any_sign=bool(_REAL.search(words) and not _POSITIVE.search(words)),
+        is_of_any_sign=bool(_OF_ANY_SIGN.search(words)),
         fault=formula.fault or fault,
         file=formula.file,
         line=formula.line,

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
+from math import inf
+from operator import gt
 from typing import NamedTuple
 
 from .signs import OFTEN_RANDOM
-from .trees import Tree, bound_by, conditioned, is_event, rebuilt
+from .trees import NOTHING, Tree, bound_by, conditioned, is_event, limits_of, rebuilt, value_of, written
 
 _RISING = {("mean", "E"), *(("binder", name) for name in ("sum", "sup", "inf", "max", "min", "int"))}
 _RISING |= {("function", name) for name in ("exp", "sqrt", "log")}
@@ -112,15 +114,24 @@ def _operator(tree: Tree) -> tuple[str, Tree] | None:
     """Of a mean, or of an integral that has its differential: the name, and all but the body."""
     if (tree.kind, tree.text) == ("mean", "E"):
         return "E", conditioned(tree)[1]
-    is_integral = (tree.kind, tree.text) == ("binder", "int") and tree.parts[0].text == ";"
+    is_integral = _is_integral(tree) and tree.parts[0].text == ";"
     return ("int", Tree("list", "", tree.parts[:2])) if is_integral else None
 
 
 def _runs_backwards(tree: Tree) -> bool:
-    if (tree.kind, tree.text) != ("binder", "int"):
-        return False
-    low, high = (tree.parts[0].parts[0] if tree.parts[0].text == ";" else tree.parts[0]), tree.parts[1]
-    return low.kind == high.kind == "number" and float(low.text) > float(high.text)
+    return _is_integral(tree) and gt(*map(value_of, limits_of(tree)))
+
+
+def _is_integral(tree: Tree) -> bool:
+    return (tree.kind, tree.text) == ("binder", "int")
+
+
+def limits_in_order(around: Iterable[Tree]) -> Iterator[str]:
+    """The conditions under which an inequality carries over to these integrals."""
+    for low, high in dict.fromkeys(limits_of(one) for one in around if _is_integral(one)):
+        ends = value_of(low), value_of(high)
+        if NOTHING not in (low, high) and not (ends[0] <= ends[1] or ends[0] == -inf or ends[1] == inf):
+            yield f"{written(low)} \\le {written(high)}"
 
 
 def _of_events(sign: str, left: Tree, right: Tree) -> list[Pair] | None:

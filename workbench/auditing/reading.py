@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,6 +13,7 @@ from .shapes import Shape, Shapes
 from .signs import ORDERS
 from .trees import NOTHING, Tree, bound_by, conditioned, is_euler, is_event, written
 from .unknowns import free_letters, is_indicator, new_name, numbered, renamed, sign_of
+from .usage import Usage
 
 ONE = Tree("number", "1")
 # A bound that is not strict holds for suprema if it holds for all finite maxima.
@@ -28,11 +29,11 @@ class Reader:
     unknown quantities. It makes more links true, but its claims are harder to read and to prove.
     """
 
-    def __init__(self, sides: Sequence[Tree], arrays: Collection[str], is_close: bool = False) -> None:
+    def __init__(self, sides: Sequence[Tree], usage: Usage, is_close: bool = False) -> None:
         self._is_close = is_close
         self.quantities: dict[str, Quantity] = {}
         self._names: dict[object, str] = {}
-        self._shapes = Shapes(sides, arrays)
+        self._shapes = Shapes(sides, usage)
         self._indices: dict[str, Tree] = {}  # the bound letters, each with its sum
         self.totals: dict[str, Tree] = {}  # likewise, for all sums that were read
         self._in_mean = False

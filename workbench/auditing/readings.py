@@ -17,7 +17,7 @@ from .conditions import trials
 from .definitions import Definition
 from .findings import Finding, Status
 from .links import Link
-from .peeling import Pair, innermost
+from .peeling import Pair, innermost, limits_in_order
 from .quantities import Quantity, text
 from .reading import Reader
 from .trees import NOTHING, Tree, written
@@ -41,7 +41,7 @@ class Reading:
     @cached_property
     def trials(self) -> list[Trial]:
         sides = [side for pair in self.pairs for side in pair[1:]]
-        reader = Reader(sides, self.link.usage.arrays, self.is_close)
+        reader = Reader(sides, self.link.usage, self.is_close)
         parts = [reader.statement(*pair) for pair in self.pairs]
         goal = parts[0] if len(parts) == 1 else Tree("logic", "and", tuple(parts))
         return list(trials(goal, reader, self.link, self.around if self.is_inner else ()))
@@ -67,6 +67,7 @@ class Reading:
         norms = (n for pair in self.pairs for side in pair[1:] for n in side.nodes if n.kind == "norm")
         is_guessed = any(n.parts[1] is NOTHING for n in norms) and "norm(" in reading
         conditions += ["the norm is Euclidean"] * is_guessed
+        conditions += limits_in_order(self.around) if self.is_inner and self.link.relation != "=" else ()
         conditions += (one.latex for one in self.definitions)
         return Finding(status, reason, reading, tuple(conditions), legend, tuple(lines), self.is_inner)
 

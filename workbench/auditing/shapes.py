@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import pairwise
 
 from .signs import OFTEN_ENTRIES
-from .trees import NOTHING, Tree, is_euler
+from .trees import NOTHING, Tree
+from .usage import Usage
 
 
 class Shape(Enum):
@@ -27,9 +28,9 @@ _PRODUCTS = {
 
 
 class Shapes:
-    def __init__(self, sides: Sequence[Tree], arrays: Collection[str]) -> None:
+    def __init__(self, sides: Sequence[Tree], usage: Usage) -> None:
         nodes = [node for side in sides for node in side.nodes]
-        self._arrays = arrays
+        self._arrays, self._matrices = usage.arrays, usage.matrices
         self._numbers = {name.key for node in nodes for part in _numeric_parts(node) for name in _alone(part)}
         entries = {
             n.key for n in nodes if n.kind == "name" and n.text in OFTEN_ENTRIES and n.parts[0].letters
@@ -39,14 +40,7 @@ class Shapes:
         vectors |= {second.key for first, second in products if first.kind == "transposed"}
         self._numbers |= entries - vectors
         self._numbers -= {node.parts[0].key for node in nodes if node.kind == "transposed"}
-        # e^(A + B) is not e^A e^B for two matrices. One alone commutes with itself, as a number does.
-        powers = [node for node in nodes if _is_exponential(node)]
-        raised = {n.key for p in powers for n in _alone(p.parts[-1]) if self._is_capital_array(n)}
-        self._of_matrices = {p for p in powers if any(n.key in raised for n in _alone(p.parts[-1]))}
-        if len(raised) > 1:
-            self._numbers -= raised
-        else:
-            self._of_matrices.clear()
+        self._numbers -= {node.key for node in nodes if self._is_called_a_matrix(node)}
         # Where nothing multiplies vectors, they add up just as numbers do.
         self._has_products = any(
             node.kind in ("transposed", "norm", "dot", "block")
@@ -61,17 +55,23 @@ class Shapes:
         own = [part for part in own if part.key not in self._numbers]
         return len(own) > 1 and any(part.parts[0] is NOTHING for part in own)
 
-    def _is_capital_array(self, name: Tree) -> bool:
+    def _is_matrix(self, name: Tree) -> bool:
         below = name.parts[0]
         is_entry = below.kind in ("list", "mul") and len(below.parts) == 2 and below.letters.isdisjoint("gv")
-        return name.letter.lstrip("\\")[:1].isupper() and not is_entry and name.letter in self._arrays
+        is_capital = name.letter.lstrip("\\")[:1].isupper() and name.key not in self._numbers
+        return is_capital and not is_entry and name.letter in self._arrays
 
-    def _is_matrix(self, name: Tree) -> bool:
-        return self._is_capital_array(name) and name.key not in self._numbers
+    def _is_called_a_matrix(self, node: Tree) -> bool:
+        return node.kind == "name" and node.letter in self._matrices
 
     def of(self, tree: Tree) -> Shape:
         match tree.kind:
-            case "function" | "pow" if tree in self._of_matrices:
+            # The exponential, the logarithm and the root of a matrix obey few of the laws of numbers.
+            case "function" | "pow" if (
+                tree.text != "abs"
+                and any(map(self._is_called_a_matrix, tree.parts[-1].nodes))
+                and self.of(tree.parts[-1]) != Shape.NUMBER
+            ):
                 return Shape.MATRIX
             case "name" if self._is_matrix(tree):
                 return Shape.MATRIX
@@ -111,10 +111,6 @@ class Shapes:
         for other in (one for one in map(self.of, factors) if one != Shape.NUMBER):
             shape = other if shape == Shape.NUMBER else _PRODUCTS.get((shape, other), Shape.MATRIX)
         return shape
-
-
-def _is_exponential(node: Tree) -> bool:
-    return (node.kind, node.text) == ("function", "exp") or (node.kind == "pow" and is_euler(node.parts[0]))
 
 
 def _numeric_parts(node: Tree) -> Sequence[Tree]:

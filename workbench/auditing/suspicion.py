@@ -70,6 +70,9 @@ class Suspicion:
             (link.is_alone or is_inequality) and has_letters and ("0",) in (link.left, link.right),
             # The sign of some term has just been given, and that is no plain condition.
             is_inequality and any(len(one[0]) > _NAME for one in signed),
+            # It is meant from some size on, as in m >= m_0.
+            is_inequality
+            and any(one[1] in ((">",), (r"\ge",)) and one[2][:2] == (*one[0], "_") for one in link.nearby),
             # The two variables of one supremum may be swapped.
             any(
                 node.text in ("sup", "max") and node.kind == "binder" and len({*bound_by(node.parts[0])}) > 1
@@ -159,7 +162,7 @@ class Suspicion:
             node.letter in RANDOM_SIGNS and node.parts[0].parts for node in self.nodes if node.kind == "name"
         )
         unknowns = [one.source for one in suspect.trials[0].quantities.values()]
-        shapes = Shapes((self.left, self.right), self.link.usage.arrays)
+        shapes = Shapes((self.left, self.right), self.link.usage)
         hides_a_sign = any(one.kind in ("pow", "norm") or one.text == "abs" for one in unknowns)
         may_project = any(
             n.kind == "pow" and n.parts[1].kind == "number" and shapes.of(n) == Shape.MATRIX

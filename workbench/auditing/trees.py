@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -161,3 +162,17 @@ def written(tree: Tree) -> str:
         case "other", sign:
             return f"({f' {sign} '.join(parts)}{f' {sign}' * (len(parts) == 1)})"
     return tree.text.removeprefix(BLOCK)
+
+
+def limits_of(binder: Tree) -> tuple[Tree, Tree]:
+    below, above = binder.parts[:2]
+    if below.text in (";", "=", ">", r"\ge"):
+        return below.parts[below.text != ";"], above
+    return below if binder.text == "int" else NOTHING, above
+
+
+def value_of(limit: Tree) -> float:
+    """Of a numeral or infinity, with its sign. Anything else is not a number."""
+    if limit.kind == "neg":
+        return -value_of(limit.parts[0])
+    return float(limit.text) if limit.kind == "number" else math.inf if limit.text == r"\infty" else math.nan

@@ -37,6 +37,13 @@ _OF_MATRICES = re.compile(
     r"[A-Z] [A-Z] \^ \{ - 1 \}|[A-Z)] \^ \{ - 1 \} [A-Z]|\\text:(?:trace|[Tt]r|det)\b|\\det"
 )
 _KINDS = re.compile("matri[xc]|矩阵|vector|向量")
+_MATRIX_WORDS = r"(?:matri(?:x|ces)|operators?|Hermitian|positive[ -](?:semi-?)?definite|矩阵)"
+_CALLED_BEFORE = re.compile(rf"{_MATRIX_WORDS}[\s,]*$")
+_CALLED_AFTER = re.compile(rf"\s*(?:(?:be|is|are|denotes?)\b|[是为]|均为)[^.,。，]{{0,50}}{_MATRIX_WORDS}")
+_JOINING = re.compile(r"[\s,]*(?:and|和|、)?\s*")
+_SUBJECT = re.compile(rf"(?:^|, ){_STYLE}{_DECORATED}(?: \( \S+ \))?(?= ,| \\in| =| \\succ|$)")
+_TWO_SIZES = re.compile(r"\\in \\mathbb (?:\{ )?R(?: \})? \^ \{ \S+ \\(?:times|cdot) ")
+_LONGEST_LIST = 60  # symbols
 _NO_LETTERS = re.compile(
     r"\\(?:frac|sqrt|sum|prod|log|exp|cdot|le|ge|in|nabla|langle|rangle|max|min|sup|inf|dots|int|top)$|e$"
 )
@@ -47,10 +54,11 @@ class Usage(NamedTuple):
 
     functions: frozenset[str] = frozenset()
     arrays: frozenset[str] = frozenset()  # vectors and matrices
+    matrices: frozenset[str] = frozenset()  # that the notes call so, and that no use makes numbers
 
     def of(self, texts: Iterable[str]) -> Usage:
         own = frozenset(texts)
-        return Usage(self.functions & own, self.arrays & own)
+        return Usage(self.functions & own, self.arrays & own, self.matrices & own)
 
 
 def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> list[Usage]:
@@ -67,7 +75,7 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
         found = {match["letter"] for pattern in _ARRAYS for match in pattern.finditer(line)}
         if found:
             found |= {m["letter"] for m in _INVERTED.finditer(line) if m["letter"].lstrip("\\")[0].isupper()}
-        if not (kind and re.fullmatch(r"[\s,]*(?:and|和|、)?\s*", formula.before)):  # else it goes on a list
+        if not (kind and _JOINING.fullmatch(formula.before)):  # else it goes on a list
             kind = "".join(_KINDS.findall(formula.before[-80:] + formula.after[:40]))
         if "matri" in kind or "矩阵" in kind or _OF_MATRICES.search(line):
             found |= {text for text in texts if len(text) == 1 and text.isupper() and text not in "EPN"}
@@ -76,7 +84,23 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
         arrays[formula.section] |= {letter for letter in found if not _NO_LETTERS.match(letter)}
         matrices |= {letter for letter in arrays[formula.section] if letter.lstrip("\\")[0].isupper()}
     functions = OFTEN_FUNCTIONS.union(*applied) - OFTEN_NUMBERS
+    called = _called_matrices(formulas, scanned)
     return [
-        Usage(functions | own, frozenset(arrays[formula.section] | matrices - {"T", "N"}))
+        Usage(functions | own, called.union(arrays[formula.section], matrices - {"T", "N"}), called)
         for formula, own in zip(formulas, applied, strict=True)
     ]
+
+
+def _called_matrices(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> frozenset[str]:
+    """The capitals of "the matrices $A$ and $B$", and of "let $A$ and $B$ be Hermitian"."""
+    found, listed, is_called = set[str](), set[str](), False
+    for formula, texts in zip(formulas, scanned, strict=True):
+        if formula.is_display or not _JOINING.fullmatch(formula.before):
+            listed = set()
+            is_called = not formula.is_display and bool(_CALLED_BEFORE.search(formula.before[-80:]))
+        line = "" if formula.is_display else " ".join(texts[:_LONGEST_LIST])
+        subjects = (match["letter"] for match in _SUBJECT.finditer(line.partition(" = ")[0]))
+        listed |= {letter for letter in subjects if letter.lstrip("\\")[0].isupper()}
+        if is_called or _CALLED_AFTER.match(formula.after[:120]) or _TWO_SIZES.search(line):
+            found |= listed
+    return frozenset(found)
