@@ -6,6 +6,7 @@ from threading import Event
 
 import pytest
 
+from workbench import check
 from workbench.live.service import Service
 from workbench.runtime import processes
 
@@ -121,3 +122,16 @@ def test_the_formulas_of_notes_get_the_marks_of_an_audit(service, tmp_path):
     first, *_, last = [{line: mark.kind for line, mark in one.marks.items()} for one in snapshots]
     assert set(first.values()) == {"waiting"}
     assert last == {1: "holds", 3: "suspect", 5: "open", 7: "definition", 10: "holds"}
+
+
+@pytest.mark.parametrize(
+    ("bound", "outcome"), [("2*exp(-2*m*eps^2)", "holds"), ("exp(-2*m*eps^2)/1000", "false")]
+)
+def test_a_step_about_probabilities_fares_as_in_a_plain_check(service, tmp_path, bound, outcome):
+    step = f"Pr[|R(h) - Rhat(h)| > eps] <= {bound}"
+    head = "claim a\n  given finite H\n  assume h in H; eps > 0\n"
+    text = f"{head}  show {step}\n  proof\n    {step}  by hoeffding\n"
+    (typed,) = service.check(tmp_path / "a.wb", text, lambda _: None, edited_line=6).claims
+    (plain,) = check(texts={"a.wb": text}, fresh=True).claims
+    assert [state.outcome for state in plain.states] == [outcome]
+    assert (typed.result.verdict, typed.result.states) == (plain.verdict, plain.states)

@@ -68,10 +68,12 @@ def check_claim(
 ) -> Outcome:
     """`progress` is told, again and again, the outcome that stands if the time runs out.
 
-    With `steps_first`, the search for a hint and for a counterexample to the claim waits until the last step.
+    `steps_first` is for someone who is typing. A step about probabilities is searched for a counterexample
+    before a proof, and the search for a hint and for a counterexample to the claim waits until the last step.
     """
     judge = _Judge(claim, earlier, progress, may_recall)
-    judge.postponed = [] if steps_first else None
+    if steps_first:
+        judge.put_steps_first()
     try:
         judge.run()
     except InputError as fault:
@@ -116,6 +118,9 @@ class _Judge:
         self._result = ClaimResult(
             claim.name, place.file, place.line, statement_text(claim), "unknown", "", expect=claim.expect
         )
+
+    def put_steps_first(self) -> None:
+        self.postponed, self._checker.expects_errors = [], True
 
     def record(self, verdict: str, message: str, **details: Any) -> None:
         self._result = replace(self._result, verdict=verdict, message=message, **details)
