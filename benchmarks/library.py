@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from unittest.mock import patch
 
 from workbench import check
 
@@ -32,15 +34,20 @@ def _seconds(tree: Path, *arguments: str) -> float:
     return run_command(tree, *arguments)[1]
 
 
-def _beside_the_baseline(scratch: Path, whole: float) -> Iterator[str]:
+def _beside_the_baseline(scratch: Path) -> Iterator[str]:
+    """The commands take turns, since the speed of a machine drifts."""
     unpack_baseline(scratch)
     for tree in (scratch, _ROOT):
-        _seconds(tree, "check", "theorems/first_examples.md")  # writes the bytecode
+        _seconds(tree, "check")  # writes the bytecode
     shared = [f"theorems/{path.name}" for path in sorted(scratch.glob("theorems/*.md"))]
-    times = [
-        (_seconds(scratch, "check"), _seconds(_ROOT, "check", "--fresh", *shared)) for _ in range(_ROUNDS)
-    ]
-    old, new = map(median, zip(*times, strict=True))
+
+    def one_round() -> tuple[float, ...]:
+        with TemporaryDirectory() as store, patch.dict(os.environ, XDG_CACHE_HOME=store):
+            plain = [_seconds(tree, "check") for tree in (scratch, _ROOT, _ROOT)]
+            return *plain, _seconds(_ROOT, "check", "--fresh", *shared)
+
+    old, whole, again, new = map(median, zip(*(one_round() for _ in range(_ROUNDS)), strict=True))
+    yield f"the first run: {whole:.1f} s; again: {again:.2f} s, {against(whole / again, 10)}"
     yield f"its chapters anew: {new:.1f} s, against {old:.1f} s at {BASELINE}: {against(old / new, 1)}"
     yield f"the first run, against those chapters at {BASELINE}: {against(old / whole, 1 / 4)}"
 
@@ -66,9 +73,5 @@ def _edited(scratch: Path) -> Iterator[str]:
 
 def run() -> Iterator[str]:
     with TemporaryDirectory() as folder:
-        _seconds(_ROOT, "check", "--fresh", "theorems/first_examples.md")  # writes the bytecode
-        first = _seconds(_ROOT, "check")
-        again = median(_seconds(_ROOT, "check") for _ in range(_ROUNDS))
-        yield f"the first run: {first:.1f} s; again: {again:.2f} s, {against(first / again, 10)}"
+        yield from _beside_the_baseline(Path(folder))
         yield from _edited(Path(folder))
-        yield from _beside_the_baseline(Path(folder), first)

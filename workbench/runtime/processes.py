@@ -33,6 +33,7 @@ _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THR
 MOST_MB, LEAST_JOBS = 300, 50  # see `renew`
 # Z3 takes and frees many small blocks, and 17 MB for each context. Told so, glibc keeps them at hand.
 _MALLOC = {"tcache_count": 4000, "mmap_threshold": 32 << 20, "trim_threshold": 128 << 20, "hugetlb": 1}
+_MALLOC |= {"arena_max": 1}  # the arenas of further threads get no huge pages
 _TUNING = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())}
 
 

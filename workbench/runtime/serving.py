@@ -24,6 +24,7 @@ from .reads import watching_reads
 MEMORY_GB = 4
 _STACK_BYTES = 128 << 20
 _RECURSION_LIMIT = 20_000
+_FRAME_WORDS = 1 << 17
 CPU_SIGNAL = "SIGPROF"
 # A job that watches its time gets this long to hand in what it has.
 _OVERRUN, _GRACE_SECONDS = 1.25, 0.5
@@ -61,6 +62,9 @@ def serve(preload: str) -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     threading.stack_size(_STACK_BYTES)
     jobs: SimpleQueue[bytes] = SimpleQueue()
+    # CPython maps 16 KB for frames and unmaps it on return, again and again in a recursive search.
+    # One huge frame makes it map a block with as much to spare, which the later frames use.
+    _work.__code__ = _work.__code__.replace(co_stacksize=_FRAME_WORDS)
     # Jobs run beside this thread, so that a closed pipe is noticed in the middle of one.
     threading.Thread(target=_work, args=(jobs, _to_parent, preload), daemon=True).start()
     while (message := receive(from_parent))[0] is not Kind.CLOSED:
