@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from workbench.teaching.api import exercise
@@ -19,6 +20,7 @@ from workbench.teaching.api import exercise
 from .measuring import BASELINE, against, run_command, unpack_baseline
 
 STUDENTS = 300
+_ROUNDS = 5
 _ROOT = Path(__file__).parents[1]
 _HEADS = {
     "realizable": "given finite H, realizable\n  assume 0 < eps < 1\n"
@@ -128,7 +130,12 @@ def run() -> Iterator[str]:
         baseline = unpack_baseline(folder / "baseline")
         for tree in (baseline, _ROOT):
             _graded(tree, folder, "in/000.wb")  # writes the bytecode
-        (given, seconds), (_, before) = _graded(_ROOT, folder), _graded(baseline, folder)
+        # They take turns, since the speed of a machine drifts.
+        ours, theirs = zip(
+            *((_graded(_ROOT, folder), _graded(baseline, folder)) for _ in range(_ROUNDS)), strict=True
+        )
+        given = ours[-1][0]
+        seconds, before = (median(taken for _, taken in runs) for runs in (ours, theirs))
         with _busy_machine():
             under_load, slow = _graded(_ROOT, folder)
     for (text, wanted), *marks in zip(deserved.items(), given, under_load, strict=True):
