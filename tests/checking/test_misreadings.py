@@ -152,3 +152,11 @@ def test_a_proof_says_when_no_example_of_its_assumptions_is_known(bound, has_not
     claim = parse_document(f"claim c\n  assume a in sequences; {bound}\n  show a[1] > 0\n", "c.wb").claims[0]
     result = check_claim(claim, {}).result
     assert (result.verdict, any("No values" in note for note in result.notes)) == ("proved", has_note)
+
+
+def test_a_table_with_no_range_has_an_example():
+    claim = parse_document(
+        "claim c\n  assume a in Z -> Z -> R; x > 1\n  show x + a[1][2]^2 > 0\n", "c.wb"
+    ).claims[0]
+    result = check_claim(claim, {}).result
+    assert (result.verdict, result.notes) == ("proved", ())

@@ -89,3 +89,9 @@ def test_derive_solves_a_probability_statement():
 def test_derive_needs_a_probability_with_given():
     with pytest.raises(InputError, match="one probability"):
         workbench.derive("exp(-m) <= 0.1", given="finite H")
+
+
+def test_inclusion_and_exclusion_is_found_by_linearity():
+    step = "Pr[U > 0 or V > 0] = Pr[U > 0] + Pr[V > 0] - Pr[U > 0 and V > 0]"
+    found = checked(f"claim a\n  random U in [-1, 1]; V in [-1, 1]\n  show {step}\n")
+    assert (found.verdict, found.found_proof.split()[-2:]) == ("proved", ["by", "linearity"])

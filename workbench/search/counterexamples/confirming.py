@@ -16,7 +16,7 @@ from ...kernel.verdict import Refuted, refute_at, refute_by
 from ...kernel.worlds import World
 from ..arithmetic.prover import prove
 from ..facts import Facts, Prove, all_proved, assuming
-from ..shapes import is_op
+from ..shapes import is_op, says_nothing
 from .opening import Opened
 
 _LINEAR_EFFORT = 20_000
@@ -95,6 +95,9 @@ class Confirmer:
                     return None
                 at_witness = instantiate(general, {x: logic.witness_of(quantified)})
                 return smt.conclude(formula, [at_witness, logic.witness(quantified)])
+            case Op("implies", (_, Op("forall") as inner)) if says_nothing(inner):  # a table's second index
+                theorem = self._prove(inner, facts, world)
+                return None if theorem is None else smt.conclude(formula, [theorem])
         if (key := (formula, *facts)) not in self._known:
             theorem = smt.conclude(formula, assuming((), *facts), "linear", _LINEAR_EFFORT)
             if theorem is None and self.proofs > 0:

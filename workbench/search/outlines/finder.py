@@ -105,6 +105,7 @@ class Finder:
     def _ways(self) -> Iterator[tuple[_Way, float]]:
         """Each with the share of the time left that it may take. Whatever cites comes last."""
         yield self._by_pattern, 0.9
+        yield self._by_linearity, 0.5
         yield partial(self._one_step, RULES, quick=True), 0.7
         yield self._by_way_of_best, 0.5
         yield self._by_rules_of_means, 0.7
@@ -117,6 +118,11 @@ class Finder:
         yield partial(self._by_claims, sure, quick=False), 0.4 if cited else 1
         yield partial(self._by_claims, cited, quick=True), 1
         yield partial(self._by_claims, cited, quick=False), 1
+
+    def _by_linearity(self, goal: Term, frame: Frame) -> list[Step] | None:
+        """An equation between several probabilities, as of inclusion and exclusion."""
+        is_fit = is_op(goal, "eq") and len({*probabilities(goal)}) > 2
+        return self._one_step(["linearity"], goal, frame, quick=True) if is_fit else None
 
     def _by_rules_of_means(self, goal: Term, frame: Frame) -> list[Step] | None:
         names = (*_ON_EVENTS, *sorted(RULES_OF_MEANS.difference(self._earlier)))
