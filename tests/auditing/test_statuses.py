@@ -14,6 +14,11 @@ def case(formula, prose="", *more, marks=()):
     [
         case(r"1 + x \le e^x", "", "1 + x <= exp(x)"),
         case(r"\frac12 ab \le \frac14 (a^2 + b^2)", "", "(1/2)*a*b <= (1/4)*(a^2 + b^2)"),
+        case(
+            r"\|u - v - g\|^2 = \|u - v\|^2 - 2(u - v)^\top g + \|g\|^2",
+            "",
+            "(norm(u - v - g))^2 = (norm(u - v))^2 - 2*dot(u - v, g) + (norm(g))^2",
+        ),
         case(r"\log_2 8 = 3", "", "log(8)/log(2) = 3"),
         case(
             r"\frac{h^2}{8} = \frac{c^2(b-a)^2}{8}", "Put $h = c(b-a)$.", "(c*(b - a))^2/8 = c^2*(b - a)^2/8"
@@ -238,7 +243,7 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
         case(r"\|w + x\|^2 \le \|w\|^2 + \|x\|^2", r"Here $\langle w, x \rangle \le 0$, so", "open"),
         case(r"\sum_{i \ne j} b_j \le c", "", "open"),
         case(r"T_0 + 2 \le 2T_0", r"Put $T_0 = \frac{20 \log T}{\Delta^2}$. Then", "open"),
-        case(r"\ln(ta + (1-t)b) \ge t \ln a + (1-t) \ln b", "Put $t = 1/p$. Then", "open"),
+        case(r"\ln(ta + (1-t)b) \ge t \ln a + (1-t) \ln b", "Put $t = 1/p$. Then", "holds"),
         case(r"\frac{200}{m} \le \frac{1}{\sqrt{m}}", "For $m$ large,", "open"),
         case(r"\frac{20}{m} \le \frac{1}{\sqrt{m}}", r"For all $m \ge m_0$,", "open"),
         case(r"d + 20\sqrt{d} \le 2d", "Eventually", "open"),

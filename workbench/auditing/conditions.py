@@ -24,7 +24,9 @@ _MEMBERS_RANGES |= dict.fromkeys((r"x\in\pm1", r"x\in-1,1", r"x\in1,-1", r"x=\pm
 _MEMBERS_RANGES |= dict.fromkeys((r"x\in0,1", r"x\simBer"), "bit")
 
 
-def trials(goal: Tree, reader: Reader, link: Link, around: Sequence[Tree]) -> Iterator[Trial]:
+def trials(
+    goal: Tree, reader: Reader, link: Link, around: Sequence[Tree], given: Sequence[Condition]
+) -> Iterator[Trial]:
     """With more and more conditions: those that the notes state, positive letters, the usual ranges.
 
     `around` are the sums, integrals and means of the link, if the goal is only what stands within them.
@@ -47,7 +49,7 @@ def trials(goal: Tree, reader: Reader, link: Link, around: Sequence[Tree]) -> It
         one for one in _of_ranges(around, reader) if names_in(one.formula or goal) <= quantities.keys()
     )
     formulas = [*(one.formula for one in nearby if one.formula), goal]
-    conditions += (*(one for formula in formulas for one in _for_definedness(formula)), *nearby)
+    conditions += (*(one for formula in formulas for one in _for_definedness(formula)), *given, *nearby)
     starts_below_0 = any(one.kind == "binder" and limits_of(one)[0].kind == "neg" for one in around)
     wide = {name for name, one in quantities.items() if one.is_letter and link.is_of_any_sign}
     wide |= varying if starts_below_0 else set()
@@ -77,10 +79,24 @@ def trials(goal: Tree, reader: Reader, link: Link, around: Sequence[Tree]) -> It
     if {"Pr", "E"} <= {node.text for node in goal.nodes} and not signed:  # as Markov's inequality needs
         positive += [Condition(one.name, "not negative") for one in shown if one.is_random]
     usual = [Condition(one.name, own) for one in letters if (own := _usual_range(one, said[one.name]))]
+    weights = {_weight(part) for node in goal.nodes if node.kind == "mul" for part in node.parts}
+    usual += [
+        Condition(one.name, "fraction")
+        for one in shown
+        if one.name in weights and not (one.is_random or one.name in varying or _said_of(one, link) == "any")
+    ]
     for guess in (positive, usual):
         if guess:
             conditions += guess
             yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)))
+
+
+def _weight(factor: Tree) -> str:
+    """The t of a factor 1 - t, as in a convex combination."""
+    match factor:
+        case Tree("add", _, (Tree("number", "1"), Tree("neg", _, (Tree("quantity", name, ()),)))):
+            return name
+    return ""
 
 
 def _widened(condition: Condition, is_bound: bool, is_signed: bool) -> Condition:

@@ -23,7 +23,7 @@ from .suspicion import Suspicion
 from .trees import Tree, written
 
 _SHARE = 0.3  # of the time limit, for one question to the checker
-_MOST_READINGS = 2
+_MOST_READINGS = 3
 _ASYMPTOTIC = re.compile(r"(?:\\mathcal |\\tilde )*(?:[Oo]|\\Theta|\\Omega)$")
 _OUT_OF_TIME = "the time limit ended its check"
 
@@ -94,7 +94,9 @@ def _is_order_of_growth(tree: Tree) -> bool:
 
 def _candidates(link: Link, pair: Pair, has_role: bool) -> Iterator[Reading]:
     """What may itself be a definition or a condition takes no help from those nearby."""
-    yield from likely_readings(replace(link, nearby=()) if has_role else link, *pair)
+    yield from likely_readings(
+        replace(link, nearby=()) if has_role else link, *pair, with_members=not has_role
+    )
     for chosen in () if has_role else choices(link, pair.left, pair.right):
         check_time()
         for reading in likely_readings(link, pair.sign, *(written_out(side, chosen) for side in pair[1:])):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from .events import has_compound_event, is_event
 from .signs import NEVER_RANDOM, OFTEN_RANDOM
-from .trees import Tree, bound_by, conditioned, is_euler, is_event, written
+from .trees import Tree, bound_by, conditioned, is_euler, written
 
 
 class Means:
@@ -14,6 +15,7 @@ class Means:
 
     def __init__(self, sides: Sequence[Tree], with_events: bool) -> None:
         nodes, self._with_events = [node for side in sides for node in side.nodes], with_events
+        self._with_names = any(map(has_compound_event, nodes))  # else P(A) is as good as unknown
         constants = (n for n in nodes if n.kind == "name" and n.text in NEVER_RANDOM and not n.parts[0].text)
         self.fixed = {node.key for node in (*constants, *(n for side in sides for n in _outside_means(side)))}
         self._over = self._usual([node for node in nodes if self._is_readable(node)])
@@ -25,7 +27,9 @@ class Means:
         if tree.kind != "mean":
             return False
         body = conditioned(tree)[0]
-        return self._with_events and is_event(body) if tree.text == "Pr" else body.kind != "list"
+        if tree.text == "Pr":
+            return self._with_events and (self._with_names or is_event(body))
+        return body.kind != "list"
 
     def _usual(self, means: Sequence[Tree]) -> Tree | None:
         """None if it is unclear what is random."""
@@ -59,7 +63,7 @@ def _names_outside_means(tree: Tree) -> Iterator[Tree]:
 
 
 def _atoms(tree: Tree) -> Iterator[Tree]:
-    if tree.kind in ("add", "neg", "mul", "div", "pow", "function", "binder", "list"):
+    if tree.kind in ("add", "neg", "mul", "div", "pow", "function", "binder", "list", "connective"):
         yield from (atom for part in tree.parts[2 * (tree.kind == "binder") :] for atom in _atoms(part))
     elif tree.kind != "number" and not is_euler(tree):
         yield tree

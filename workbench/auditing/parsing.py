@@ -6,10 +6,12 @@ import re
 from collections.abc import Collection, Sequence
 
 from .chains import nesting
+from .events import as_event, is_event
 from .signs import (
     BINDERS,
     BY_ROUND,
     CLOSERS,
+    CONNECTIVES,
     FUNCTIONS,
     LABELS,
     MEANS,
@@ -27,6 +29,8 @@ _WORDS = re.compile(
     r"|rank|diag|det|span|dist|[Vv]ol|[Ee]rr(?:or)?|[Ll]oss|const|KL|VC(?:dim)?|MSE"
 )
 _ROUND = re.compile(r"t(?: [+-] 1)?")
+_IN_EVENTS = {"and": "and", "且": "and", "or": "or", "或": "or", "st": ":", "suchthat": ":"}
+_INDICATOR = re.compile(r"\\math(?:bb|bf) [1I]|\\1|I")
 _ENDS = frozenset(("", "+", "-", *SEPARATORS, *CLOSERS.values(), *OTHER_SIGNS)) - {"|", r"\|"}
 
 
@@ -50,7 +54,7 @@ class Parser:
     """Gives trees of these kinds.
 
     number; name (subscript, label); add, neg, mul, div, pow, transposed; function; apply (name, arguments);
-    abs, norm (vector, subscript, ), dot; binder (below, above, body); mean (subscript, body);
+    abs, norm (vector, subscript, ), dot; binder (below, above, body); mean (subscript, body); connective;
     other, for an operator or a sign of which nothing is known; list, whose text holds its separators.
     """
 
@@ -59,6 +63,7 @@ class Parser:
         self.is_ambiguous = False
         self._bars: list[str] = []
         self._depth = 0
+        self._in_event = False
 
     def whole(self) -> Tree:
         tree = self.listing()
@@ -85,9 +90,11 @@ class Parser:
         while True:
             is_empty = self.peek() in ("", *CLOSERS.values(), *SEPARATORS - {"|", r"\|"})
             parts.append(NOTHING if is_empty else self.sum())
-            if self.peek() not in SEPARATORS or self._bars[-1:] == [self.peek()]:
+            connective = self._connective()
+            if not connective and (self.peek() not in SEPARATORS or self._bars[-1:] == [self.peek()]):
                 break
-            signs.append(self.take().replace(r"\mid", "|"))
+            sign = self.take().replace(r"\mid", "|")
+            signs.append(connective or sign)
         if signs in ([r"\over"], [r"\choose"]):
             return (
                 Tree("div", "", tuple(parts))
@@ -96,12 +103,26 @@ class Parser:
             )
         return Tree("list", " ".join(signs), tuple(parts)) if signs else parts[0]
 
+    def _connective(self, ahead: int = 0) -> str:
+        """Within an event these bind more loosely than a comparison."""
+        if not self._in_event:
+            return ""
+        if (text := self.peek(ahead)).startswith(WORDS):
+            return _IN_EVENTS.get(re.sub(r"\W", "", text.removeprefix(WORDS)), "")
+        return text if text in CONNECTIVES else ""
+
+    def _event(self) -> Tree:
+        outer, self._in_event = self._in_event, True
+        tree = self.group()
+        self._in_event = outer
+        return as_event(tree)
+
     def sum(self) -> Tree:
         terms = [self.term()]
         while self.peek() in ("+", "-"):
             terms.append(self.term())
         tree = terms[0] if len(terms) == 1 else Tree("add", "", tuple(terms))
-        if self.peek() in OTHER_SIGNS:
+        if self.peek() in OTHER_SIGNS and not self._connective():
             return Tree(
                 "other", self.take(), (tree, NOTHING if self.peek() in _ENDS - {"+", "-"} else self.sum())
             )
@@ -144,7 +165,7 @@ class Parser:
         text = self.peek()
         if text in ("|", r"\|"):
             return self._bars[-1:] != [text] and self._has_partner(text)
-        return text not in _ENDS and text not in (r"\cdot", "/")
+        return text not in _ENDS and text not in (r"\cdot", "/") and not self._connective()
 
     def _has_partner(self, bar: str) -> bool:
         """Else it is the bar of a condition."""
@@ -402,7 +423,7 @@ class Parser:
             if (
                 depth < 0
                 or self._macro_at(ahead) in (*BINDERS, r"\int")
-                or (not depth and text in SEPARATORS - {"|", r"\|"})
+                or (not depth and (text in SEPARATORS - {"|", r"\|"} or self._connective(ahead)))
             ):
                 break
             if text in bound:
@@ -458,9 +479,21 @@ class Parser:
             if name == r"\nabla" and exponent is not None and exponent.kind == "number":  # a Hessian
                 tree, exponent = Tree("name", name, (below, Tree("label", exponent.text))), None
             tree = Tree("other", "operator", (tree, self._operated_on(name)))
+        elif _INDICATOR.fullmatch(name) and (event := self._indicated(below)) is not None:
+            tree = Tree("apply", "", (Tree("name", r"\mathbb 1", (NOTHING, NOTHING)), event))
         elif self.peek() in ("(", "[") or (self.peek() == r"\{" and name.endswith(("1", "I"))):
             tree = self._applied(tree, exponent)
         return tree if exponent is None else self._raised(tree, exponent)
+
+    def _indicated(self, below: Tree) -> Tree | None:
+        """The event that stands below an indicator, or after it."""
+        if is_event(event := as_event(below)):
+            return event
+        texts, start = list(self.texts), self.at
+        if below is NOTHING and self.peek() in ("(", "[", r"\{") and is_event(event := self._event()):
+            return event
+        self.texts, self.at = texts, start
+        return None
 
     def _operated_on(self, operator: str) -> Tree:
         """A gradient ends with the arguments of its function."""
@@ -492,7 +525,7 @@ class Parser:
         opening = self.peek()
         if opening not in ("(", "[", r"\{"):
             return Tree("mean", name, (below, self.product()))
-        body = self.group()
+        body = self._event() if name == "Pr" else self.group()
         if self.peek() == "^" and name == "E" and (opening == "(" or body.kind == "add"):
             # The power may be of the mean or under it.
             self.take()

@@ -8,8 +8,9 @@ from math import inf
 from operator import gt
 from typing import NamedTuple
 
+from .events import is_event
 from .signs import OFTEN_RANDOM
-from .trees import NOTHING, Tree, bound_by, conditioned, is_event, limits_of, rebuilt, value_of, written
+from .trees import NOTHING, Tree, bound_by, conditioned, limits_of, rebuilt, value_of, written
 
 _RISING = {("mean", "E"), *(("binder", name) for name in ("sum", "sup", "inf", "max", "min", "int"))}
 _RISING |= {("function", name) for name in ("exp", "sqrt", "log")}

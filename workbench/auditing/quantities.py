@@ -27,6 +27,8 @@ _TOTALS: dict[str, Callable[..., Any]] = {
     "prod": math.prod,
     "max": max,
     "min": min,
+    "exists": any,
+    "forall": all,
     "": all,
 }
 UNDEFINED = (ArithmeticError, ValueError, TypeError)
@@ -71,13 +73,17 @@ def text(formula: Tree, least: int = 0) -> str:
             return f"({text(parts[0])})!"
         case "function", name:
             return f"{name}({', '.join(map(text, parts))})"
+        case "binder", "exists" | "forall" as name:
+            return f"({name} {text(parts[0])} in {text(parts[1], 3)}..{text(parts[2], 3)}: {text(parts[3])})"
+        case "logic", "not":
+            return f"not {text(parts[0], 2)}" if not least else f"({text(formula)})"
         case "binder", name:
             limits = (text(limit, 3) for limit in parts[1:3])
             return f"{name}({text(parts[0])} in {'..'.join(limits)}: {text(parts[3])})"
         case "mean", name:
             return f"{name}[{text(parts[0])}]"
         case "every", _:
-            return f"(forall {text(parts[0])} in {text(parts[1], 3)}..{text(parts[2], 3)}: {text(parts[3])})"
+            return text(Tree("binder", "forall", parts))
         case "add", _:
             terms = (f"- {text(p.parts[0], 3)}" if p.kind == "neg" else f"+ {text(p, 3)}" for p in parts[1:])
             inside = " ".join([text(parts[0], 2), *terms])
@@ -152,6 +158,8 @@ class Point:
                 truths = [value(part) for part in parts]
                 return {
                     "and": all(truths),
+                    "or": any(truths),
+                    "not": not truths[0],
                     "iff": truths[0] == truths[-1],
                     "implies": truths[0] <= truths[-1],
                 }[sign]

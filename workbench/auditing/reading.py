@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from .events import is_comparison, is_compound, is_event
 from .means import Means
+from .members import Member
 from .quantities import Quantity, compared, quantity
 from .shapes import Shape, Shapes
-from .signs import ORDERS
-from .trees import NOTHING, Tree, bound_by, conditioned, is_euler, is_event, written
+from .signs import EXTREMES, ORDERS
+from .trees import NOTHING, Tree, bound_by, conditioned, is_euler, written
 from .unknowns import free_letters, is_indicator, new_name, numbered, renamed, sign_of
 from .usage import Usage
 
 ONE = Tree("number", "1")
-# A bound that is not strict holds for suprema if it holds for all finite maxima.
-_EXTREMES = {"max": "max", "sup": "max", "min": "min", "inf": "min"}
 _PLAIN_NORMS = ("", "H", r"\mathcal H")  # the last two of a Hilbert space
 _MOST_PLACES = 3
 
@@ -27,10 +27,13 @@ class Reader:
 
     A close reading also looks into probabilities, maxima, functions under a mean and the indices within
     unknown quantities. It makes more links true, but its claims are harder to read and to prove.
+    A deep one looks into maxima under a mean too.
     """
 
-    def __init__(self, sides: Sequence[Tree], usage: Usage, is_close: bool = False) -> None:
-        self._is_close = is_close
+    def __init__(
+        self, sides: Sequence[Tree], usage: Usage, is_close: bool = False, is_deep: bool = False
+    ) -> None:
+        self._is_close, self._is_deep = is_close, is_deep
         self.quantities: dict[str, Quantity] = {}
         self._names: dict[object, str] = {}
         self._shapes = Shapes(sides, usage)
@@ -79,7 +82,21 @@ class Reader:
             formula = Tree("every", "", (*total.parts, formula))
         return formula
 
+    def admit(self, member: Member) -> Tree:
+        """From now on its letter is a place in the range of its supremum. Gives the condition for that."""
+        size = self._unknown(Tree("other", "terms", (_members(member.below), NOTHING)))
+        name = new_name(member.name, self.quantities)
+        self.quantities[name] = Quantity(name, member.name, sign="count")
+        self._indices = self._indices | {member.letter: Tree("binder", "", (quantity(name), ONE, size))}
+        return compared("<=", quantity(name), size)
+
     def event(self, tree: Tree) -> Tree:
+        if tree.kind == "connective":
+            return Tree("logic", tree.text, tuple(map(self.event, tree.parts)))
+        if is_compound(tree) and (formula := self._total(tree, is_vector=False)).kind == "binder":
+            return formula
+        if not is_comparison(tree):
+            return compared("=", self._unknown(Tree("other", "event", (tree,))), ONE)
         sides = pairwise(map(self.number, tree.parts))
         links = [compared(ORDERS[sign], *pair) for sign, pair in zip(tree.text.split(), sides, strict=True)]
         return links[0] if len(links) == 1 else Tree("logic", "and", tuple(links))
@@ -129,10 +146,12 @@ class Reader:
                 return self.number(parts[0])
             case "binder" if tree.text == "sum":
                 return self._total(tree, is_vector=False)
-            case "binder" if not is_random and shape(tree) == Shape.NUMBER and _is_term(parts[2]):
+            case "binder" if (
+                (self._is_deep or not is_random) and shape(tree) == Shape.NUMBER and _is_term(parts[2])
+            ):
                 varies = not free_letters(parts[2]).isdisjoint(bound_by(parts[0]))  # else it does so unseen
-                if tree.text == "prod" or (self._is_close and tree.text in _EXTREMES and varies):
-                    return self._total(replace(tree, text=_EXTREMES.get(tree.text, "prod")), is_vector=False)
+                if tree.text == "prod" or (self._is_close and tree.text in EXTREMES and varies):
+                    return self._total(replace(tree, text=EXTREMES.get(tree.text, "prod")), is_vector=False)
             case "mean" if self._means.is_read(tree):
                 outer, self._in_mean = self._in_mean, True
                 body = (self.event if tree.text == "Pr" else self.number)(conditioned(tree)[0])
@@ -175,7 +194,10 @@ class Reader:
             turned = next((n for n, part in enumerate(arrays) if part.kind != "transposed"), 0)
             left, right = [part.parts[0] for part in reversed(arrays[:turned])], arrays[turned:]
             left, right = (left, right) if turned else (arrays[:1], arrays[1:])
-            are_vectors = all(self._shapes.of_product(side) == Shape.COLUMN for side in (left, right))
+            # What is transposed is no number, though nothing else may show that.
+            columns = (Shape.COLUMN, Shape.NUMBER) if turned == 1 else (Shape.COLUMN,)
+            are_vectors = self._shapes.of_product(left) in columns
+            are_vectors &= self._shapes.of_product(right) == Shape.COLUMN
             if are_vectors and not self._is_random(word):
                 sides = (self.vector(Tree("mul", "", tuple(side))) for side in (left, right))
                 factors.append(Tree("function", "dot", tuple(sides)))
@@ -236,7 +258,7 @@ class Reader:
         enclosing = self._indices
         self._indices = enclosing | dict.fromkeys(letters, replace(total, text=tree.text * has_limits))
         self.totals |= {letters[0]: self._indices[letters[0]]} if len(letters) == 1 else {}
-        inside = self.vector(body) if is_vector else self.number(body)
+        inside = (self.vector if is_vector else self.event if is_compound(tree) else self.number)(body)
         self._indices = enclosing
         return replace(total, parts=(*total.parts, inside))
 

@@ -15,13 +15,16 @@ from ..results import ClaimResult
 from ..runtime.budget import time_limit
 from .conditions import trials
 from .definitions import Definition
+from .events import with_ratios
 from .findings import Finding, Status
 from .links import Link
+from .members import Member, members_in, with_letters
 from .peeling import Pair, innermost, limits_in_order
 from .quantities import Quantity, text
 from .reading import Reader
+from .signs import EXTREMES
 from .trees import NOTHING, Tree, written
-from .trials import Trial, claim_lines
+from .trials import Condition, Trial, claim_lines
 
 
 @dataclass
@@ -30,6 +33,8 @@ class Reading:
     pairs: list[Pair]
     is_inner: bool = False
     is_close: bool = False
+    is_deep: bool = False
+    has_members: bool = False
     definitions: Sequence[Definition] = ()  # that are written out in it
     around: Sequence[Tree] = ()  # the whole link's binders and means
 
@@ -39,12 +44,20 @@ class Reading:
             self.around = [node for node in nodes if node.kind in ("binder", "mean")]
 
     @cached_property
+    def members(self) -> list[Member]:
+        return members_in([side for pair in self.pairs for side in pair[1:]]) if self.has_members else []
+
+    @cached_property
     def trials(self) -> list[Trial]:
-        sides = [side for pair in self.pairs for side in pair[1:]]
-        reader = Reader(sides, self.link.usage, self.is_close)
-        parts = [reader.statement(*pair) for pair in self.pairs]
+        pairs = [
+            Pair(sign, *(with_letters(side, self.members) for side in sides)) for sign, *sides in self.pairs
+        ]
+        sides = [side for pair in pairs for side in pair[1:]]
+        reader = Reader(sides, self.link.usage, self.is_close, self.is_deep)
+        given = [Condition(formula=reader.admit(member), is_needed=True) for member in self.members]
+        parts = [reader.statement(*pair) for pair in pairs]
         goal = parts[0] if len(parts) == 1 else Tree("logic", "and", tuple(parts))
-        return list(trials(goal, reader, self.link, self.around if self.is_inner else ()))
+        return list(trials(goal, reader, self.link, self.around if self.is_inner else (), given))
 
     @cached_property
     def likely(self) -> Trial | None:
@@ -68,7 +81,10 @@ class Reading:
         is_guessed = any(n.parts[1] is NOTHING for n in norms) and "norm(" in reading
         conditions += ["the norm is Euclidean"] * is_guessed
         conditions += limits_in_order(self.around) if self.is_inner and self.link.relation != "=" else ()
-        conditions += (one.latex for one in self.definitions)
+        in_events = (node for mean in self.around if mean.text == "Pr" for node in mean.nodes)
+        if any(node.text in ("sup", "inf") for node in in_events) and re.search(r"m(ax|in)\(", reading):
+            conditions.append("each supremum and infimum is attained")
+        conditions += [one.latex for one in self.members] + [one.latex for one in self.definitions]
         return Finding(status, reason, reading, tuple(conditions), legend, tuple(lines), self.is_inner)
 
 
@@ -78,15 +94,28 @@ def _meaning(one: Quantity) -> str:
     return written(one.source)
 
 
-def likely_readings(link: Link, sign: str, left: Tree, right: Tree) -> Iterator[Reading]:
+def likely_readings(
+    link: Link, sign: str, left: Tree, right: Tree, *, with_members: bool = False
+) -> Iterator[Reading]:
     """Those that seem true: of the whole link, or of what differs inside its two sides."""
-    whole, goals = Pair(sign, left, right), set()
-    for is_close in (False, True) if "=" in sign else (False,):
-        outer = Reading(link, [whole], is_close=is_close)
+    goals = set()
+    for outer in _from_plain_to_deep(link, Pair(sign, left, right), with_members):
         for reading in _from_the_outside_in(outer):
             if reading.likely is not None and reading.likely.goal not in goals:
                 goals.add(reading.likely.goal)
                 yield reading
+
+
+def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator[Reading]:
+    for pair in dict.fromkeys((whole, Pair(whole.sign, *map(with_ratios, whole[1:])))):
+        yield (plain := Reading(link, [pair]))
+        if "=" in pair.sign:
+            yield (close := replace(plain, is_close=True))
+            means = [node for node in plain.around if node.kind == "mean"]
+            if any(node.text in EXTREMES for mean in means for node in mean.nodes):
+                yield replace(close, is_deep=True)
+            if with_members and any(node.text in EXTREMES for node in plain.around):
+                yield replace(close, has_members=True)
 
 
 def _from_the_outside_in(outer: Reading) -> Iterator[Reading]:

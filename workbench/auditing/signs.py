@@ -22,12 +22,17 @@ STOPS = _set(r", . ; : \implies \forall \exists \wedge \land \vee \lor \square \
 SEPARATORS = RELATIONS | _set(r", ; : | \mid \| \forall \exists \implies \over \choose")
 OTHER_SIGNS = _set(r"\otimes \odot \circ \oplus \cup \cap \setminus \backslash \wedge \vee \land \lor")
 OTHER_SIGNS |= _set(r"\pm \mp \bmod \mod \star \bullet")
+# Within an event.
+CONNECTIVES = dict.fromkeys((",", "and", r"\wedge", r"\land", r"\cap"), "and")
+CONNECTIVES |= dict.fromkeys(("or", r"\vee", r"\lor", r"\cup"), "or")
 LABELS = _set(r"+ - \cdot \star \dagger \perp \pm \circ \prime '")
 STYLES = _set(r"\hat \bar \tilde \dot \ddot \check \mathbf \mathcal \mathscr \mathfrak \mathbb \cal")
 
 FUNCTIONS = _set(r"\exp \log \sin \cos \sinh \cosh \tanh \tan")
 # Their argument reaches as far as the variables that they bind.
 BINDERS = _set(r"\sum \prod \sup \inf \max \min \lim \limsup \liminf \argmax \argmin \bigcup \bigcap")
+# A bound that is not strict holds for suprema if it holds for all finite maxima.
+EXTREMES = {"max": "max", "sup": "max", "min": "min", "inf": "min"}
 OPERATORS = _set(r"\nabla \partial \det \dim \lg \arctan \tr \Tr trace tr Tr")
 MEANS = {
     **dict.fromkeys((r"\mathbb E", r"\mathbf E", r"\E"), "E"),

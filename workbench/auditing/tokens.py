@@ -16,7 +16,7 @@ BLOCK = "\\block:"  # and one that holds a whole matrix, or a list of cases
 
 _TOKEN = re.compile(
     r"\\[A-Za-z]+\*?|\\.|[0-9]{1,3}(?:(?:\{,\}|\\[, ]|,(?=[0-9]{3}\b))[0-9]{3})+(?![0-9])"
-    r"|[0-9]*\.[0-9]+|[0-9]+|:=|=:|<=|>=|\.{2,}|\S",
+    r"|[0-9]*\.[0-9]+|[0-9]+|:=|=:|<=|>=|\.{2,}|\b(?:and|or)\b|\S",
     re.DOTALL,
 )
 
@@ -50,6 +50,8 @@ _SAME = _table(
     iff=r"\implies \Leftrightarrow \Longleftrightarrow \iff",
     gap=r"\quad \qquad",
     row=r"\\ \cr \newline",
+    also=rf"{WORDS}and and",
+    otherwise=rf"{WORDS}or or",
     comma=", ， 、",
     stop=". 。",
     colon=r": \colon",

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from .signs import ORDERS
 from .tokens import BLOCK
 
 
@@ -26,9 +25,10 @@ class Tree:
 
     @cached_property
     def key(self) -> str:
-        """Equal for trees that are written alike, but for the order of the terms of a sum."""
+        """Equal for trees that are written alike, but for the order of terms and of events."""
         keys = [part.key for part in self.parts]
-        return f"{self.kind} {self.text}({','.join(sorted(keys) if self.kind == 'add' else keys)})"
+        keys = sorted(keys) if self.kind in ("add", "connective") else keys
+        return f"{self.kind} {self.text}({','.join(keys)})"
 
     @property
     def letter(self) -> str:
@@ -77,13 +77,6 @@ def rebuilt(tree: Tree, parts: Sequence[Tree]) -> Tree:
 
 def is_euler(tree: Tree) -> bool:
     return tree.kind == "name" and tree.text == "e" and tree.parts == (NOTHING, NOTHING)
-
-
-def is_event(tree: Tree) -> bool:
-    """Whether it is a chain of comparisons."""
-    return (
-        tree.kind == "list" and NOTHING not in tree.parts and all(one in ORDERS for one in tree.text.split())
-    )
 
 
 def written(tree: Tree) -> str:
@@ -141,14 +134,23 @@ def written(tree: Tree) -> str:
             return rf"\|{parts[0]}\|" + script("_", 1)
         case "dot", _:
             return rf"\langle {parts[0]}, {parts[1]} \rangle"
+        case "connective", "not":
+            return rf"\neg {closed(0, 'list', 'connective', 'binder')}"
+        case "connective", word:
+            return rf" \l{word} ".join(closed(n, "list", "connective", "binder") for n in range(len(parts)))
+        case "binder", "exists" | "forall" as name:
+            return rf"\{name} {parts[0]}" + rf" , \dots , {parts[1]}" * bool(parts[1]) + f" : {parts[2]}"
         case "binder", name:
             return f"\\{name}{script('_', 0)}{script('^', 1)} {closed(2, 'add')}"
         case "mean", name:
             return rf"\operatorname{{{name}}}{script('_', 0)}[{parts[1]}]"
         case "list", signs:
             return "".join(
-                f"{part} {sign} " for part, sign in zip(parts, [*signs.split(), ""], strict=True)
+                rf"{part} \text{{ {sign} }} " if sign.isalpha() else f"{part} {sign} "
+                for part, sign in zip(parts, [*signs.split(), ""], strict=True)
             ).strip()
+        case "other", "event":
+            return parts[0]
         case "other", "operator":
             return f"{parts[0]}({parts[1]})" if parts[1] else parts[0]
         case "other", "derivative":

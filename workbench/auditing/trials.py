@@ -68,7 +68,13 @@ class Trial:
         # A condition such as n >= 100 must be met too.
         top = max((float(n.text) for one in checked for n in one.nodes if n.kind == "number"), default=0)
 
+        # Values that an event sets equal must sometimes be so.
+        events = (event for node in self.goal.nodes if node.text == "Pr" for event in node.nodes)
+        tied = {name for event in events if event.text in ("=", "!=") for name in names_in(event)}
+
         def draw(name: str) -> float:
+            if name in tied and name not in ranges and random.random() < 0.75:
+                return random.choice((-1, 0, 1))
             return usual(name) * (
                 random.choice((1, round(top))) if top > _SMALL and is_unbounded(name) else 1
             )

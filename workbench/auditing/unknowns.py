@@ -25,6 +25,7 @@ _LONGEST_NAME = 13
 def new_name(tree: Tree, taken: Collection[str]) -> str:
     """Like the author's, if it is a letter with simple ornaments."""
     names: Iterator[str] = (f"{'n' if tree.text == 'terms' else 'q'}{number}" for number in count(1))
+    tree = tree.parts[0] if tree.text == "event" and tree.kind == "other" else tree
     if tree.kind == "name" and tree.text:
         *styles, letter = tree.text.split()
         word = canonical(letter.lstrip("\\"))
@@ -79,6 +80,8 @@ def is_indicator(tree: Tree) -> bool:
 def sign_of(tree: Tree) -> str:
     if tree.text == "terms":
         return "count"
+    if (tree.kind, tree.text) == ("other", "event"):
+        return "bit"
     if (tree.kind, tree.text) == ("mean", "Pr") or is_indicator(tree):
         return "probability"
     if (tree.kind == "pow" and is_euler(tree.parts[0])) or (tree.kind, tree.text) == ("function", "exp"):
