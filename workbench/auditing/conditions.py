@@ -40,7 +40,8 @@ def trials(
     ranging = {
         name for name in varying if not (quantities[name].indices or quantities[name].source.parts[0].parts)
     }
-    told = (one for chain in link.nearby for one in _stated(chain, reader, link, goal))
+    chains = (chain for chain in link.nearby if not _is_event_of(link, chain))
+    told = (one for chain in chains for one in _stated(chain, reader, link, goal))
     nearby += (
         one for one in told if ranging.isdisjoint(names_in(one.formula) if one.formula else [one.name])
     )
@@ -79,7 +80,8 @@ def trials(
     if {"Pr", "E"} <= {node.text for node in goal.nodes} and not signed:  # as Markov's inequality needs
         positive += [Condition(one.name, "not negative") for one in shown if one.is_random]
     usual = [Condition(one.name, own) for one in letters if (own := _usual_range(one, said[one.name]))]
-    weights = {_weight(part) for node in goal.nodes if node.kind == "mul" for part in node.parts}
+    factors = {part for node in goal.nodes if node.kind == "mul" for part in node.parts}
+    weights = {name for name in map(_weight, factors) if quantity(name) in factors}
     usual += [
         Condition(one.name, "fraction")
         for one in shown
@@ -89,6 +91,12 @@ def trials(
         if guess:
             conditions += guess
             yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)))
+
+
+def _is_event_of(link: Link, chain: Sequence[Texts]) -> bool:
+    """Then the prose speaks of one case, and gives no condition."""
+    own = " ".join(text for part in chain for text in part)
+    return re.search(rf"[(\[] {re.escape(own)} [)\]]", " ".join((*link.left, *link.right))) is not None
 
 
 def _weight(factor: Tree) -> str:

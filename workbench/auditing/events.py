@@ -15,12 +15,11 @@ _DIRECTIONS = ({"<", r"\le"}, {">", r"\ge"}, {"="})
 
 
 def is_comparison(tree: Tree) -> bool:
-    """One, or a chain in one direction. Words in it, such as "for some", are no factors."""
+    """One, or a chain in one direction."""
     signs = tree.text.split()
     if tree.kind != "list" or NOTHING in tree.parts or not signs or not {*signs} <= ORDERS.keys():
         return False
-    has_words = any(" " in letter and letter[0] != "\\" for letter in tree.letters)
-    return not has_words and (len(signs) == 1 or any({*signs} <= one for one in _DIRECTIONS))
+    return len(signs) == 1 or any({*signs} <= one for one in _DIRECTIONS)
 
 
 def is_compound(tree: Tree) -> bool:
@@ -60,6 +59,8 @@ def _of_list(tree: Tree) -> Tree:
         end = next((signs.index(sign) for sign in ":," if sign in signs), 0)
         if not end or NOTHING in tree.parts[1 : end + 1] or tree.parts[-1] is NOTHING:
             return tree
+        if not QUANTIFIERS.keys().isdisjoint(signs[1:end]):
+            return tree
         below, body = _part(tree, 1, end), _part(tree, end + 1, len(signs))
         return Tree("binder", QUANTIFIERS[signs[0]], (below, NOTHING, as_event(body)))
     words = {CONNECTIVES[sign] for sign in signs if sign in CONNECTIVES}
@@ -67,7 +68,21 @@ def _of_list(tree: Tree) -> Tree:
     # `X, Y > t` speaks of both, and `T \wedge n > t` of a minimum.
     are_alike = len({piece in tree.parts for piece in pieces}) == 1
     is_whole = NOTHING not in tree.parts and ":" not in signs and all(p.kind != "dots" for p in pieces)
-    return _joined(words.pop(), pieces) if len(words) == 1 and are_alike and is_whole else tree
+    is_plain = are_alike and is_whole and ("," not in signs or _are_joint(pieces))
+    return _joined(words.pop(), pieces) if len(words) == 1 and is_plain else tree
+
+
+def _are_joint(pieces: Sequence[Tree]) -> bool:
+    """Whether commas mean "and". They do not in a kernel P(x, y), nor in `S_k > 0, 1 \\le k \\le n`."""
+    for piece in pieces:
+        if piece.kind != "list" and not is_event(as_event(piece)):
+            return False
+        others = (node for other in pieces if other is not piece for node in other.nodes)
+        scripts = (node.parts[node.kind == "apply"] for node in others if node.kind in ("name", "apply"))
+        ranged = {side.text for side in piece.parts if side.kind == "name" and side.parts[0] is NOTHING}
+        if piece.text != "=" and any(one.islower() for script in scripts for one in script.letters & ranged):
+            return False
+    return True
 
 
 def _pieces(tree: Tree, separators: Sequence[str]) -> list[Tree]:
@@ -97,6 +112,10 @@ def with_ratios(tree: Tree) -> Tree:
         both = Tree("mean", "Pr", (below, _joined("and", (event, given))))
         return Tree("div", "", (both, Tree("mean", "Pr", (below, given))))
     return rebuilt(tree, list(map(with_ratios, tree.parts))) if tree.parts and tree.kind != "mean" else tree
+
+
+def is_union(tree: Tree) -> bool:
+    return is_compound(tree) and tree.text in ("or", "exists")
 
 
 def has_compound_event(mean: Tree) -> bool:

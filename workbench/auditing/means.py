@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from .events import has_compound_event, is_event
 from .signs import NEVER_RANDOM, OFTEN_RANDOM
@@ -36,10 +37,15 @@ class Means:
         if len(means) < 2:  # one alone is as good as unknown
             return None
         ((over, _),) = Counter(conditioned(mean)[1] for mean in means).most_common(1)
-        suspicious = OFTEN_RANDOM.union(bound_by(over.parts[0]))
+        drawn = {*bound_by(over.parts[0])}
+        suspicious = OFTEN_RANDOM | drawn
         for body in (body for body, own in map(conditioned, means) if own == over):
             atoms = list(_atoms(body))
             fixed = [atom for atom in atoms if atom.key in self.fixed]
+            if any(
+                not drawn.isdisjoint(_range_letters(node)) for node in body.nodes if node.kind == "binder"
+            ):
+                return None
             if len(fixed) == len(atoms) or any(atom.letters & suspicious for atom in fixed):
                 return None
         return over
@@ -52,6 +58,17 @@ def taken_as_constant(*sides: Tree) -> Iterator[str]:
     for name in dict.fromkeys(name for side in sides for name in _names_outside_means(side)):
         if name in inside and written(name) not in NEVER_RANDOM - {"N", "k"} and not is_euler(name):
             yield f"{written(name)} is not random"
+    binders = [node for side in sides for node in side.nodes if node.kind == "binder"]
+    within = {node.parts[0] for node in inside if node.kind == "binder"}
+    for one in dict.fromkeys(
+        replace(node, text="", parts=node.parts[:2]) for node in binders if node not in inside
+    ):
+        if one.parts[0] in within and _range_letters(one) - (NEVER_RANDOM - {"N"}):
+            yield f"the range of {', '.join(bound_by(one.parts[0]))} is not random"
+
+
+def _range_letters(binder: Tree) -> frozenset[str]:
+    return (binder.parts[0].letters | binder.parts[1].letters) - {*bound_by(binder.parts[0])}
 
 
 def _names_outside_means(tree: Tree) -> Iterator[Tree]:

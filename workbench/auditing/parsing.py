@@ -6,13 +6,14 @@ import re
 from collections.abc import Collection, Sequence
 
 from .chains import nesting
-from .events import as_event, is_event
+from .events import as_event, is_comparison, is_event
 from .signs import (
     BINDERS,
     BY_ROUND,
     CLOSERS,
     CONNECTIVES,
     FUNCTIONS,
+    JOINING,
     LABELS,
     MEANS,
     OPERATORS,
@@ -112,10 +113,20 @@ class Parser:
         return text if text in CONNECTIVES else ""
 
     def _event(self) -> Tree:
-        outer, self._in_event = self._in_event, True
-        tree = self.group()
+        outer, self._in_event, start = self._in_event, True, self.at
+        tree, has_words = self.group(), any(map(self._is_prose, range(start + 1, self.at - 1)))
         self._in_event = outer
-        return as_event(tree)
+        return Tree("other", "event", (tree,)) if has_words else as_event(tree)
+
+    def _is_prose(self, at: int) -> bool:
+        """Words such as "for some" and "i.o.", which are no factors."""
+        before, text, after = self.texts[at - 1 : at + 2]
+        if not text.startswith(WORDS) or self._connective(at - self.at):
+            return False
+        words, starts_term = text.removeprefix(WORDS), before in (*CLOSERS, *JOINING, "_", "^")
+        return " " in words.strip() or not (
+            after in ("(", "[", "_", "^") or (starts_term and words.isalnum())
+        )
 
     def sum(self) -> Tree:
         terms = [self.term()]
@@ -212,6 +223,7 @@ class Parser:
             exponent.kind == "name"
             and exponent.text in (r"\top", "T")
             and exponent.parts == (NOTHING, NOTHING)
+            and not (exponent.text == "T" and base.kind == "add" and base.parts[0].kind == "number")
         ):
             return Tree("transposed", exponent.text, (base,))
         is_label = exponent.kind == "label" or r"\top" in exponent.letters or exponent.kind == "list"
@@ -474,23 +486,28 @@ class Parser:
         tree = Tree("name", name, (below, label))
         mean = MEANS.get(name) or self._plain_mean(name, below)
         if mean and self._starts_factor():
-            tree = self._mean(mean, below)
+            # P' and E^\pi belong to other laws. Only E^2 is a square.
+            is_power = mean != "Pr" and exponent is not None and exponent.kind == "number"
+            marks = [one for one in (label, None if is_power else exponent) if one and one is not NOTHING]
+            below = Tree("list", " ".join(";" * len(marks)), (below, *marks)) if marks else below
+            tree, exponent = self._mean(mean, below), exponent if is_power else None
         elif name in OPERATORS:
             if name == r"\nabla" and exponent is not None and exponent.kind == "number":  # a Hessian
                 tree, exponent = Tree("name", name, (below, Tree("label", exponent.text))), None
             tree = Tree("other", "operator", (tree, self._operated_on(name)))
-        elif _INDICATOR.fullmatch(name) and (event := self._indicated(below)) is not None:
+        elif _INDICATOR.fullmatch(name) and (event := self._indicated(name, below)) is not None:
             tree = Tree("apply", "", (Tree("name", r"\mathbb 1", (NOTHING, NOTHING)), event))
         elif self.peek() in ("(", "[") or (self.peek() == r"\{" and name.endswith(("1", "I"))):
             tree = self._applied(tree, exponent)
         return tree if exponent is None else self._raised(tree, exponent)
 
-    def _indicated(self, below: Tree) -> Tree | None:
-        """The event that stands below an indicator, or after it."""
-        if is_event(event := as_event(below)):
-            return event
+    def _indicated(self, name: str, below: Tree) -> Tree | None:
+        """The event that stands below an indicator, or after it. I(X \\wedge Y) is an information."""
         texts, start = list(self.texts), self.at
-        if below is NOTHING and self.peek() in ("(", "[", r"\{") and is_event(event := self._event()):
+        is_after = below is NOTHING and self.peek() in ("(", "[", r"\{")
+        event = self._event() if is_after else as_event(below)
+        may_be_named = name != "I" and (is_after or self.peek() != "(")
+        if is_event(event) and (may_be_named or any(map(is_comparison, event.nodes))):
             return event
         self.texts, self.at = texts, start
         return None

@@ -39,6 +39,7 @@ class Reader:
         self._shapes = Shapes(sides, usage)
         self._indices: dict[str, Tree] = {}  # the bound letters, each with its sum
         self.totals: dict[str, Tree] = {}  # likewise, for all sums that were read
+        self._stands_for: dict[str, str] = {}  # the bound letter, for that of each member
         self._in_mean = False
         nodes = [node for side in sides for node in side.nodes]
         self._has_two_norms = len({node.parts[1].key for node in nodes if node.kind == "norm"}) > 1
@@ -88,6 +89,7 @@ class Reader:
         name = new_name(member.name, self.quantities)
         self.quantities[name] = Quantity(name, member.name, sign="count")
         self._indices = self._indices | {member.letter: Tree("binder", "", (quantity(name), ONE, size))}
+        self._stands_for[member.letter] = member.name.letter
         return compared("<=", quantity(name), size)
 
     def event(self, tree: Tree) -> Tree:
@@ -194,10 +196,7 @@ class Reader:
             turned = next((n for n, part in enumerate(arrays) if part.kind != "transposed"), 0)
             left, right = [part.parts[0] for part in reversed(arrays[:turned])], arrays[turned:]
             left, right = (left, right) if turned else (arrays[:1], arrays[1:])
-            # What is transposed is no number, though nothing else may show that.
-            columns = (Shape.COLUMN, Shape.NUMBER) if turned == 1 else (Shape.COLUMN,)
-            are_vectors = self._shapes.of_product(left) in columns
-            are_vectors &= self._shapes.of_product(right) == Shape.COLUMN
+            are_vectors = all(self._shapes.of_product(side) == Shape.COLUMN for side in (left, right))
             if are_vectors and not self._is_random(word):
                 sides = (self.vector(Tree("mul", "", tuple(side))) for side in (left, right))
                 factors.append(Tree("function", "dot", tuple(sides)))
@@ -282,6 +281,7 @@ class Reader:
         key = renamed(tree, marks).key, is_vector, is_random, limits
         if key not in self._names:
             taken = {*self.quantities, *(total.parts[0].text for total in self._indices.values())}
+            tree = renamed(tree, self._stands_for) if tree.letters & self._stands_for.keys() else tree
             name = self._names[key] = new_name(tree, taken)
             family = totals[0] if is_random and totals else None
             self.quantities[name] = Quantity(

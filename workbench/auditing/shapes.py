@@ -30,7 +30,10 @@ _PRODUCTS = {
 class Shapes:
     def __init__(self, sides: Sequence[Tree], usage: Usage) -> None:
         nodes = [node for side in sides for node in side.nodes]
-        self._arrays, self._matrices = usage.arrays, usage.matrices
+        sums = (node.parts[0] for node in nodes if node.kind == "transposed" and node.parts[0].kind == "add")
+        terms = (part.parts[0] if part.kind == "neg" else part for one in sums for part in one.parts)
+        self._arrays = usage.arrays | {term.letter for term in terms if term.kind == "name"}
+        self._matrices = usage.matrices
         self._numbers = {name.key for node in nodes for part in _numeric_parts(node) for name in _alone(part)}
         entries = {
             n.key for n in nodes if n.kind == "name" and n.text in OFTEN_ENTRIES and n.parts[0].letters

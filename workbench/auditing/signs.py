@@ -23,7 +23,7 @@ SEPARATORS = RELATIONS | _set(r", ; : | \mid \| \forall \exists \implies \over \
 OTHER_SIGNS = _set(r"\otimes \odot \circ \oplus \cup \cap \setminus \backslash \wedge \vee \land \lor")
 OTHER_SIGNS |= _set(r"\pm \mp \bmod \mod \star \bullet")
 # Within an event.
-CONNECTIVES = dict.fromkeys((",", "and", r"\wedge", r"\land", r"\cap"), "and")
+CONNECTIVES = dict.fromkeys((",", "and", r"\&", r"\wedge", r"\land", r"\cap"), "and")
 CONNECTIVES |= dict.fromkeys(("or", r"\vee", r"\lor", r"\cup"), "or")
 LABELS = _set(r"+ - \cdot \star \dagger \perp \pm \circ \prime '")
 STYLES = _set(r"\hat \bar \tilde \dot \ddot \check \mathbf \mathcal \mathscr \mathfrak \mathbb \cal")

@@ -11,6 +11,7 @@ from itertools import islice
 
 from ..runtime.budget import check_time
 from .definitions import Definition, choices, written_out
+from .events import is_union
 from .findings import Finding
 from .numerals import judge_numbers
 from .parsing import Parser, Unread
@@ -35,6 +36,7 @@ class Suspicion:
         self.whole, self.link, self.is_ambiguous, self.seconds = whole, whole.link, is_ambiguous, seconds
         self.sign, self.left, self.right = whole.pairs[0]
         self.nodes = (*self.left.nodes, *self.right.nodes)
+        self._may_be_disjoint = any(map(is_union, self.nodes))  # then the union bound holds both ways
 
     def finding(self) -> Finding | None:
         """Only where the link fails under every guess at its conditions, and there is ground to doubt it."""
@@ -85,7 +87,7 @@ class Suspicion:
         """An inequality whose converse is a theorem: Jensen's, say, or that of the triangle."""
         link = self.link
         change = next(changes(link.left, link.relation, link.right))
-        if change.kind != "direction":
+        if change.kind != "direction" or self._may_be_disjoint:
             return None
         converse = next(likely_readings(link, ORDERS[change.relation], self.left, self.right), None)
         if converse is None or not converse.proved(self.seconds):
@@ -171,7 +173,7 @@ class Suspicion:
         is_loose = self.sign != "=" and not _has_same_quantities(suspect)
         # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {
-            "direction": _has_lone_unknown(suspect),
+            "direction": _has_lone_unknown(suspect) or self._may_be_disjoint,
             "index": has_draws or self.sign != "=",
             "sign": (has_draws and has_signs) or hides_a_sign or is_loose,
             "exponent": may_project or self.is_ambiguous,

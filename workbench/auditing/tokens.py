@@ -141,6 +141,8 @@ class _Cleaner:
                 digits = self.ahead.pop()
                 self.put_back([digits._replace(text=part) for part in (digits.text[0], digits.text[1:])])
                 yield token._replace(text=text)
+            elif text in (r"\cup", r"\cap") and self.peek() == "_":
+                yield token._replace(text=rf"\big{text[1:]}")
             elif text == "{" and self.peek() == r"\color":
                 self.ahead.append(token)
                 self.put_back(_inside(self.argument()))
