@@ -73,6 +73,8 @@ def test_what_it_takes_for_granted_is_listed(judged, formula, condition):
         r"\mathbb{E}^\pi[U + V] = \mathbb{E}[U] + \mathbb{E}[V]",
         r"(x - \mu)(x - \mu)^\top = (x - \mu)^\top (x - \mu)",
         r"\Pr_S[\exists g \in V_S: u(g) > t] \le \sum_{g \in V_S} \Pr_S[u(g) > t]",
+        r"\Pr(A \mid \mathcal F) \ge \Pr(A \cap \mathcal F)",
+        r"|f'(x)| \le \sup_{f \in F} |f(x)|",
         # The member may depend on the draw, or on the round.
         r"\mathbb{E}[u(\hat g)] \ge \min_{g \in G} \mathbb{E}[u(g)]",
         r"\min_{u \in U} \sum_{t=1}^T f_t(u) \le \sum_{t=1}^T f_t(u_t)",
@@ -80,6 +82,7 @@ def test_what_it_takes_for_granted_is_listed(judged, formula, condition):
         r"u(\hat g) \le \min_{g \in G} u(g)",
         r"P(A \cup B) = P(A) + P(B)",
         r"\sum_{j=1}^k \Pr[A_j] \le \Pr[\cup_{j=1}^k A_j]",
+        r"P(A \cup B) \ge P(A) + P(B)",
         r"P(A \cap B) = P(A) P(B)",
     ],
 )
@@ -101,8 +104,9 @@ def test_a_slip_is_found(judged, formula, repair):
     assert (found.status, repair in found.repair) == ("suspect", True)
 
 
-def test_the_prose_can_deny_a_member(judged):
-    (found,) = judged(r"u(g_S) \ge \inf_{g \in G} u(g)", r"Here $g_S \notin G$, and")
+@pytest.mark.parametrize("prose", [r"Here $g^* \notin G$, and", "Let $g^*$ be the Bayes classifier."])
+def test_the_prose_can_deny_a_member(judged, prose):
+    (found,) = judged(r"u(g^*) \ge \inf_{g \in G} u(g)", prose)
     assert found.status == "open"
 
 

@@ -11,6 +11,7 @@ from .trees import NOTHING, Tree, conditioned, rebuilt
 QUANTIFIERS = {r"\exists": "exists", r"\forall": "forall", "bigcup": "exists", "bigcap": "forall"}
 _NEGATIONS = (r"\neg", r"\lnot")
 _COMPLEMENTS = ("c", "C", r"\complement")
+_SIGMA_ALGEBRAS = (r"\mathcal F", r"\mathcal G")
 _DIRECTIONS = ({"<", r"\le"}, {">", r"\ge"}, {"="})
 
 
@@ -109,6 +110,8 @@ def with_ratios(tree: Tree) -> Tree:
     """With each conditional probability as the ratio that defines it."""
     if (tree.kind, tree.text) == ("mean", "Pr") and tree.parts[1].text == "|":
         below, (event, given) = tree.parts[0], tree.parts[1].parts
+        if not given.letters.isdisjoint(_SIGMA_ALGEBRAS):
+            return tree
         both = Tree("mean", "Pr", (below, _joined("and", (event, given))))
         return Tree("div", "", (both, Tree("mean", "Pr", (below, given))))
     return rebuilt(tree, list(map(with_ratios, tree.parts))) if tree.parts and tree.kind != "mean" else tree

@@ -40,7 +40,8 @@ _EXCUSING = re.compile(
     r"contradict|\b(?:would|false|wrong|not (?:true|hold|have)|cannot|impossible)\b|矛盾|不成立|充分大|足够大"
     r"|(?:large|small) enough|sufficiently|for (?:all )?(?:large|small)|absorb|up to (?:a )?constant"
     r"|\bx +(?:is )?(?:large|small)\b|eventually|all but finitely|asymptotic|high.dimension|lower.order"
-    r"|symmetr|unit interval|indicator|Bernoulli|binary",
+    r"|symmetr|unit interval|indicator|Bernoulli|binary|disjoint|exclusive|互斥"
+    r"|Bayes[ -](?:optimal|classifier|predictor|risk)|need not",
     re.IGNORECASE,
 )
 # Writing that may mean something else: 0,5 and 1e-3, two and a half, e^{i t}, the versions of a slide.

@@ -44,6 +44,7 @@ def members_in(sides: Sequence[Tree]) -> list[Member]:
                 for name in dict.fromkeys(name for side in sides for name in _free_names(side))
                 if name.letter in letters
                 and name not in drawn
+                and (name.text, name.parts[1].text) != ("f", "'")  # a derivative
                 and all(part.letters.isdisjoint(bound) for part in name.parts)
             )
     return found

@@ -114,7 +114,7 @@ def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator
             means = [node for node in plain.around if node.kind == "mean"]
             if any(node.text in EXTREMES for mean in means for node in mean.nodes):
                 yield replace(close, is_deep=True)
-            is_denied = any((r"\notin",) in chain for chain in link.nearby)
+            is_denied = link.is_excused or any((r"\notin",) in chain for chain in link.nearby)
             if with_members and not is_denied and any(node.text in EXTREMES for node in plain.around):
                 yield replace(close, has_members=True)
 

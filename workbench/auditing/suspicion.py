@@ -36,7 +36,6 @@ class Suspicion:
         self.whole, self.link, self.is_ambiguous, self.seconds = whole, whole.link, is_ambiguous, seconds
         self.sign, self.left, self.right = whole.pairs[0]
         self.nodes = (*self.left.nodes, *self.right.nodes)
-        self._may_be_disjoint = any(map(is_union, self.nodes))  # then the union bound holds both ways
 
     def finding(self) -> Finding | None:
         """Only where the link fails under every guess at its conditions, and there is ground to doubt it."""
@@ -75,6 +74,8 @@ class Suspicion:
             # It is meant from some size on, as in m >= m_0.
             is_inequality
             and any(one[1] in ((">",), (r"\ge",)) and one[2][:2] == (*one[0], "_") for one in link.nearby),
+            # For disjoint events the union bound holds both ways.
+            is_inequality and any(map(is_union, self.nodes)),
             # The two variables of one supremum may be swapped.
             any(
                 node.text in ("sup", "max") and node.kind == "binder" and len({*bound_by(node.parts[0])}) > 1
@@ -87,7 +88,7 @@ class Suspicion:
         """An inequality whose converse is a theorem: Jensen's, say, or that of the triangle."""
         link = self.link
         change = next(changes(link.left, link.relation, link.right))
-        if change.kind != "direction" or self._may_be_disjoint:
+        if change.kind != "direction":
             return None
         converse = next(likely_readings(link, ORDERS[change.relation], self.left, self.right), None)
         if converse is None or not converse.proved(self.seconds):
@@ -173,7 +174,7 @@ class Suspicion:
         is_loose = self.sign != "=" and not _has_same_quantities(suspect)
         # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {
-            "direction": _has_lone_unknown(suspect) or self._may_be_disjoint,
+            "direction": _has_lone_unknown(suspect),
             "index": has_draws or self.sign != "=",
             "sign": (has_draws and has_signs) or hides_a_sign or is_loose,
             "exponent": may_project or self.is_ambiguous,
