@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from .events import has_compound_event, is_event
 from .signs import NEVER_RANDOM, OFTEN_RANDOM
@@ -19,6 +18,7 @@ class Means:
         self._with_names = any(map(has_compound_event, nodes))  # else P(A) is as good as unknown
         constants = (n for n in nodes if n.kind == "name" and n.text in NEVER_RANDOM and not n.parts[0].text)
         self.fixed = {node.key for node in (*constants, *(n for side in sides for n in _outside_means(side)))}
+        self._moved = _taken_out_of_means(sides)
         self._over = self._usual([node for node in nodes if self._is_readable(node)])
 
     def is_read(self, tree: Tree) -> bool:
@@ -38,14 +38,12 @@ class Means:
             return None
         ((over, _),) = Counter(conditioned(mean)[1] for mean in means).most_common(1)
         drawn = {*bound_by(over.parts[0])}
+        if any(not drawn.isdisjoint(_range_letters(binder)) for binder in self._moved):
+            return None
         suspicious = OFTEN_RANDOM | drawn
         for body in (body for body, own in map(conditioned, means) if own == over):
             atoms = list(_atoms(body))
             fixed = [atom for atom in atoms if atom.key in self.fixed]
-            if any(
-                not drawn.isdisjoint(_range_letters(node)) for node in body.nodes if node.kind == "binder"
-            ):
-                return None
             if len(fixed) == len(atoms) or any(atom.letters & suspicious for atom in fixed):
                 return None
         return over
@@ -58,13 +56,18 @@ def taken_as_constant(*sides: Tree) -> Iterator[str]:
     for name in dict.fromkeys(name for side in sides for name in _names_outside_means(side)):
         if name in inside and written(name) not in NEVER_RANDOM - {"N", "k"} and not is_euler(name):
             yield f"{written(name)} is not random"
-    binders = [node for side in sides for node in side.nodes if node.kind == "binder"]
-    within = {node.parts[0] for node in inside if node.kind == "binder"}
-    for one in dict.fromkeys(
-        replace(node, text="", parts=node.parts[:2]) for node in binders if node not in inside
-    ):
-        if one.parts[0] in within and _range_letters(one) - (NEVER_RANDOM - {"N"}):
-            yield f"the range of {', '.join(bound_by(one.parts[0]))} is not random"
+    for binder in _taken_out_of_means(sides):
+        if _range_letters(binder) - (NEVER_RANDOM - {"N"}):
+            yield f"the range of {', '.join(bound_by(binder.parts[0]))} is not random"
+
+
+def _taken_out_of_means(sides: Sequence[Tree]) -> list[Tree]:
+    """A binder for each range that stands both under a mean and outside all means."""
+    nodes = [node for side in sides for node in side.nodes]
+    inside = {part for node in nodes if node.kind == "mean" for part in node.nodes if part.kind == "binder"}
+    ranges = {binder.parts[0] for binder in inside}
+    outside = (node for node in nodes if node.kind == "binder" and node not in inside)
+    return list({binder.parts[0]: binder for binder in outside if binder.parts[0] in ranges}.values())
 
 
 def _range_letters(binder: Tree) -> frozenset[str]:

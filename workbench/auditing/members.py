@@ -66,7 +66,9 @@ def _binds(tree: Tree, name: Tree) -> bool:
 
 
 def _replaced(tree: Tree, values: Mapping[Tree, Tree]) -> Tree:
+    if not values:
+        return tree
+    if tree in values or not tree.parts:
+        return values.get(tree, tree)
     free = {name: value for name, value in values.items() if not _binds(tree, name)}
-    if tree in free or not tree.parts:
-        return free.get(tree, tree)
     return rebuilt(tree, [_replaced(part, free) for part in tree.parts])

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from .tokens import BLOCK
 
@@ -21,7 +22,7 @@ class Tree:
 
     @cached_property
     def nodes(self) -> tuple[Tree, ...]:
-        return (self, *(node for part in self.parts for node in part.nodes))
+        return (self, *chain.from_iterable([part.nodes for part in self.parts]))
 
     @cached_property
     def key(self) -> str:
