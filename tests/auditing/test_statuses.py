@@ -248,6 +248,9 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
         case(r"\frac{20}{m} \le \frac{1}{\sqrt{m}}", r"For all $m \ge m_0$,", "open"),
         case(r"d + 20\sqrt{d} \le 2d", "Eventually", "open"),
         case(r"\lambda (a^2 + 1) \le \lambda a^2", r"Since $\lambda$ is negative,", "open"),
+        case(r"(1) \le (2)", "", "open"),
+        case(r"(4) \le (3)", "", "open"),
+        case(r"\sup_h (A - B) = \sup_h (A) - B", r"Let $A = u(h) - v(h)$. Then", "open"),
         case(r"a + \le b", "", "unread"),
     ],
 )

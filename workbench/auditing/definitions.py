@@ -12,6 +12,7 @@ from .links import Link, Texts
 from .parsing import Parser, Unread
 from .signs import NAMING
 from .trees import NOTHING, Tree, bound_by, rebuilt, written
+from .unknowns import free_letters
 
 _MOST = 4
 _SIMPLE = 5  # nodes of a value such as 0 or \sigma^2
@@ -104,7 +105,10 @@ def _unfolded(tree: Tree, definition: Definition) -> Tree:
     if (value := definition.at(tree)) is not None:
         return value
     is_bound = tree.kind in ("binder", "mean") and definition.name.text in bound_by(tree.parts[0])
-    if tree.kind in ("name", "label") or is_bound:
+    # If one name hides the bound letter, so may the others, which would be read as constants.
+    hidden = free_letters(definition.value) - definition.name.letters
+    is_captured = tree.kind == "binder" and not hidden.isdisjoint(bound_by(tree.parts[0]))
+    if tree.kind in ("name", "label") or is_bound or is_captured:
         return tree
     kept = {"apply": 1, "binder": 1, "mean": 1}.get(tree.kind, 0)
     return rebuilt(tree, [*tree.parts[:kept], *(_unfolded(part, definition) for part in tree.parts[kept:])])

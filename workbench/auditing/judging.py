@@ -25,6 +25,7 @@ from .trees import Tree, written
 _SHARE = 0.3  # of the time limit, for one question to the checker
 _MOST_READINGS = 3
 _ASYMPTOTIC = re.compile(r"(?:\\mathcal |\\tilde )*(?:[Oo]|\\Theta|\\Omega)$")
+_REFERENCE = re.compile(r"\([0-9]+(?:\.[0-9]+)?\)")
 _OUT_OF_TIME = "the time limit ended its check"
 
 
@@ -43,6 +44,8 @@ def judge(link: Link) -> Finding:
     is_numeric = link.relation == r"\approx" and (left.letters | right.letters) <= {"e", r"\pi"}
     if link.relation not in ORDERS and not is_numeric:
         return replace(_not_compared(link, left), reading=latex, latex=latex)
+    if any(_REFERENCE.fullmatch("".join(side)) for side in (link.left, link.right)):
+        return Finding("open", "it speaks of another formula by its number", latex, latex=latex)
     whole = Reading(link, [Pair(ORDERS.get(link.relation, "="), left, right)])
     report_progress(found := replace(whole.finding("open", _OUT_OF_TIME), latex=latex))
     try:
