@@ -251,6 +251,7 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
         case(r"(1) \le (2)", "", "open"),
         case(r"(4) \le (3)", "", "open"),
         case(r"\sup_h (A - B) = \sup_h (A) - B", r"Let $A = u(h) - v(h)$. Then", "open"),
+        case(r"\Pr[f(a) \ne c] \le \Pr[f(b) \ne c]", r"Look at the event $f(a) = f(b)$. Then", "open"),
         case(r"a + \le b", "", "unread"),
     ],
 )

@@ -71,7 +71,9 @@ def choices(link: Link, left: Tree, right: Tree) -> Iterator[Sequence[Definition
             for side, other in ((left, right), (right, left))
         )
         is_general = uses == 2 or (link.relation != "=" and left.letters and right.letters)
-        is_a_case = is_general and own.name.kind == "name" and _is_bare(own.value, left, right)
+        is_a_case = bool(is_general) and own.name.kind == "name" and _is_bare(own.value, left, right)
+        # f(a) = f(b) defines neither.
+        is_a_case |= own.name.kind == own.value.kind == "apply" and own.name.parts[0] == own.value.parts[0]
         if uses and not (is_the_link or is_a_case):
             found.setdefault(own.name.key, (uses, own))
     chosen = [own for _, own in sorted(found.values(), key=itemgetter(0))[:_MOST]]

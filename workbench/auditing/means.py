@@ -54,7 +54,11 @@ def taken_as_constant(*sides: Tree) -> Iterator[str]:
     means = [node for side in sides for node in side.nodes if node.kind == "mean"]
     inside = {node for mean in means for node in mean.parts[1].nodes}
     for name in dict.fromkeys(name for side in sides for name in _names_outside_means(side)):
-        if name in inside and written(name) not in NEVER_RANDOM - {"N", "k"} and not is_euler(name):
+        if (
+            name in inside
+            and written(name) not in {*NEVER_RANDOM, r"\pi"} - {"N", "k"}
+            and not is_euler(name)
+        ):
             yield f"{written(name)} is not random"
     for binder in _taken_out_of_means(sides):
         if _range_letters(binder) - (NEVER_RANDOM - {"N"}):
