@@ -59,6 +59,8 @@ class Editor:
     def go(self, line):
         """To the end of that line."""
         self.page.evaluate("line => { location.hash = `${location.hash}/${line}`; }", line)
+        # The page takes the line out of the address as it moves the cursor, which may be there already.
+        expect(self.page).not_to_have_url(re.compile(rf"/{line}$"))
         expect(self.page.locator(".cm-lineNumbers .cm-activeLineGutter")).to_have_text(str(line))
 
     def retype(self, line, text):
