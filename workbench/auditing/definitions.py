@@ -26,6 +26,11 @@ class Definition(NamedTuple):
     def latex(self) -> str:
         return f"{written(self.name)} = {written(self.value)}"
 
+    @property
+    def hidden(self) -> set[str]:
+        """The letters on which its value depends, though its name does not show them."""
+        return free_letters(self.value) - self.name.letters
+
     def at(self, tree: Tree) -> Tree | None:
         """What it makes of this very tree."""
         if tree.key == self.name.key:
@@ -108,8 +113,7 @@ def _unfolded(tree: Tree, definition: Definition) -> Tree:
         return value
     is_bound = tree.kind in ("binder", "mean") and definition.name.text in bound_by(tree.parts[0])
     # If one name hides the bound letter, so may the others, which would be read as constants.
-    hidden = free_letters(definition.value) - definition.name.letters
-    is_captured = tree.kind == "binder" and not hidden.isdisjoint(bound_by(tree.parts[0]))
+    is_captured = tree.kind == "binder" and not definition.hidden.isdisjoint(bound_by(tree.parts[0]))
     if tree.kind in ("name", "label") or is_bound or is_captured:
         return tree
     kept = {"apply": 1, "binder": 1, "mean": 1}.get(tree.kind, 0)

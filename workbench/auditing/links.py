@@ -10,9 +10,8 @@ from itertools import pairwise, takewhile
 
 from .chains import Chain, chains_of
 from .notes import Formula
-from .parsing import joined_words
 from .signs import FUNCTIONS, NAMING, ORDERS, ROUGH
-from .tokens import MAX_TOKENS, Token, latex_of, tokens_of
+from .tokens import MAX_TOKENS, Token, joined_words, latex_of, tokens_of
 from .usage import Usage, usage_of
 
 Texts = tuple[str, ...]

@@ -18,8 +18,7 @@ class Means:
         self._with_names = any(map(has_compound_event, nodes))  # else P(A) is as good as unknown
         constants = (n for n in nodes if n.kind == "name" and n.text in NEVER_RANDOM and not n.parts[0].text)
         self.fixed = {node.key for node in (*constants, *(n for side in sides for n in _outside_means(side)))}
-        self._moved = _taken_out_of_means(sides)
-        self._over = self._usual([node for node in nodes if self._is_readable(node)])
+        self._over = self._usual([node for node in nodes if self._is_readable(node)], sides)
 
     def is_read(self, tree: Tree) -> bool:
         return self._is_readable(tree) and conditioned(tree)[1] == self._over
@@ -32,13 +31,13 @@ class Means:
             return self._with_events and (self._with_names or is_event(body))
         return body.kind != "list"
 
-    def _usual(self, means: Sequence[Tree]) -> Tree | None:
+    def _usual(self, means: Sequence[Tree], sides: Sequence[Tree]) -> Tree | None:
         """None if it is unclear what is random."""
         if len(means) < 2:  # one alone is as good as unknown
             return None
         ((over, _),) = Counter(conditioned(mean)[1] for mean in means).most_common(1)
         drawn = {*bound_by(over.parts[0])}
-        if any(not drawn.isdisjoint(_range_letters(binder)) for binder in self._moved):
+        if any(not drawn.isdisjoint(_range_letters(binder)) for binder in _taken_out_of_means(sides)):
             return None
         suspicious = OFTEN_RANDOM | drawn
         for body in (body for body, own in map(conditioned, means) if own == over):

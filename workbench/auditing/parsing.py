@@ -13,6 +13,7 @@ from .signs import (
     CLOSERS,
     CONNECTIVES,
     FUNCTIONS,
+    INDICATORS,
     JOINING,
     LABELS,
     MEANS,
@@ -25,30 +26,13 @@ from .tokens import BLOCK, WORDS
 from .trees import NOTHING, Tree, bound_by, written
 
 MAX_DEPTH = 60
-_WORDS = re.compile(
-    r"(?:arg)?m(?:ax|in)|sup|exp|log|ln|tanh|sig(?:n|moid)|sgn|trace|[Tt]r(?=[(\[])|Pr(?=[(\[_])|Prob|[Vv]ar(?:iance)?|[Cc]ov|bias|[Rr]egret"
-    r"|rank|diag|det|span|dist|[Vv]ol|[Ee]rr(?:or)?|[Ll]oss|const|KL|VC(?:dim)?|MSE"
-)
 _ROUND = re.compile(r"t(?: [+-] 1)?")
 _IN_EVENTS = {"and": "and", "且": "and", "or": "or", "或": "or", "st": ":", "suchthat": ":"}
-_INDICATOR = re.compile(r"\\math(?:bb|bf) [1I]|\\1|I")
 _ENDS = frozenset(("", "+", "-", *SEPARATORS, *CLOSERS.values(), *OTHER_SIGNS)) - {"|", r"\|"}
 
 
 class Unread(Exception):
     """Its message is the cause."""
-
-
-def joined_words(texts: Sequence[str]) -> list[str]:
-    """`trace` and `max` are often typed as bare letters."""
-    found: list[str] = []
-    index = 0
-    while index < len(texts):
-        run = "".join(text if len(text) == 1 else " " for text in texts[index : index + 9])
-        word = _WORDS.match(run) if texts[index - 1 : index] not in (["_"], ["^"]) else None
-        found.append(WORDS + word[0] if word else texts[index])
-        index += len(word[0]) if word else 1
-    return found
 
 
 class Parser:
@@ -495,7 +479,7 @@ class Parser:
             if name == r"\nabla" and exponent is not None and exponent.kind == "number":  # a Hessian
                 tree, exponent = Tree("name", name, (below, Tree("label", exponent.text))), None
             tree = Tree("other", "operator", (tree, self._operated_on(name)))
-        elif _INDICATOR.fullmatch(name) and (event := self._indicated(name, below)) is not None:
+        elif name in (*INDICATORS, "I") and (event := self._indicated(name, below)) is not None:
             tree = Tree("apply", "", (Tree("name", r"\mathbb 1", (NOTHING, NOTHING)), event))
         elif self.peek() in ("(", "[") or (self.peek() == r"\{" and name.endswith(("1", "I"))):
             tree = self._applied(tree, exponent)

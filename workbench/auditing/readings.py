@@ -107,6 +107,7 @@ def likely_readings(
 
 
 def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator[Reading]:
+    with_members = with_members and not (link.is_excused or any((r"\notin",) in one for one in link.nearby))
     for pair in dict.fromkeys((whole, Pair(whole.sign, *map(with_ratios, whole[1:])))):
         yield (plain := Reading(link, [pair]))
         if "=" in pair.sign:
@@ -114,8 +115,7 @@ def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator
             means = [node for node in plain.around if node.kind == "mean"]
             if any(node.text in EXTREMES for mean in means for node in mean.nodes):
                 yield replace(close, is_deep=True)
-            is_denied = link.is_excused or any((r"\notin",) in chain for chain in link.nearby)
-            if with_members and not is_denied and any(node.text in EXTREMES for node in plain.around):
+            if with_members and any(node.text in EXTREMES for node in plain.around):
                 yield replace(close, has_members=True)
 
 

@@ -34,6 +34,7 @@ BINDERS = _set(r"\sum \prod \sup \inf \max \min \lim \limsup \liminf \argmax \ar
 # A bound that is not strict holds for suprema if it holds for all finite maxima.
 EXTREMES = {"max": "max", "sup": "max", "min": "min", "inf": "min"}
 OPERATORS = _set(r"\nabla \partial \det \dim \lg \arctan \tr \Tr trace tr Tr")
+INDICATORS = (r"\mathbb 1", r"\mathbb I", r"\mathbf 1", r"\mathbf I", r"\1")
 MEANS = {
     **dict.fromkeys((r"\mathbb E", r"\mathbf E", r"\E"), "E"),
     **dict.fromkeys((r"\mathbb V", "Var", r"\Var", "var"), "Var"),

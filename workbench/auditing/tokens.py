@@ -83,6 +83,10 @@ _UPRIGHT = re.compile(
     r"|math(?:rm|sf|it|tt)|operatorname\*?)$"
 )
 _BLOCKS = re.compile(r"[pbBvV]?matrix|smallmatrix|d?cases|tabular|tikzpicture")
+_BARE_WORDS = re.compile(
+    r"(?:arg)?m(?:ax|in)|sup|exp|log|ln|tanh|sig(?:n|moid)|sgn|trace|[Tt]r(?=[(\[])|Pr(?=[(\[_])|Prob|[Vv]ar(?:iance)?|[Cc]ov|bias|[Rr]egret"
+    r"|rank|diag|det|span|dist|[Vv]ol|[Ee]rr(?:or)?|[Ll]oss|const|KL|VC(?:dim)?|MSE"
+)
 _RELATION_NAMES = re.compile(r"def|Delta|triangle")
 # Of common packages.
 _PAIRED = {r"\norm": (r"\|(", r"\|)"), r"\abs": ("|(", "|)"), r"\pqty": ("(", ")"), r"\bqty": ("[", "]")}
@@ -97,6 +101,18 @@ class Token(NamedTuple):
 def tokens_of(latex: str) -> list[Token]:
     raw = [Token(match[0], *match.span()) for match in _TOKEN.finditer(latex)]
     return list(_Cleaner(latex, raw).run())
+
+
+def joined_words(texts: Sequence[str]) -> list[str]:
+    """`trace` and `max` are often typed as bare letters."""
+    found: list[str] = []
+    index = 0
+    while index < len(texts):
+        run = "".join(text if len(text) == 1 else " " for text in texts[index : index + 9])
+        word = _BARE_WORDS.match(run) if texts[index - 1 : index] not in (["_"], ["^"]) else None
+        found.append(WORDS + word[0] if word else texts[index])
+        index += len(word[0]) if word else 1
+    return found
 
 
 def latex_of(texts: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import count
 
 from ..language.syntax.names import FUNCTIONS, GREEK, RESERVED, UNRESERVED_FUNCTIONS, canonical
+from .signs import INDICATORS
 from .trees import Tree, bound_by, is_euler, written
 
 _ACCENTS = {
@@ -74,7 +75,7 @@ def renamed(tree: Tree, marks: Mapping[str, str]) -> Tree:
 
 
 def is_indicator(tree: Tree) -> bool:
-    return tree.kind == "apply" and bool(re.fullmatch(r"\\math(bb|bf) [1I]|\\1", tree.parts[0].text))
+    return tree.kind == "apply" and tree.parts[0].text in INDICATORS
 
 
 def sign_of(tree: Tree) -> str:
