@@ -259,6 +259,8 @@ def _for_definedness(formula: Tree, around: tuple[Tree, ...] = ()) -> Iterator[C
             yield from _signed(parts[0], ">=", around)
         case "div", _:
             yield from _signed(parts[1], "!=", around)
+        case "matrix", "inverse":
+            yield Condition(formula=Tree("matrix", "invertible", parts), is_needed=True)
         case "pow", _ if not parts[1].text.isdigit():
             yield from _signed(parts[0], ">", around)
         case ("function", "!" | "binom") | ("binder", _) | ("quantity", _):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from .events import is_event
 from .signs import OFTEN_RANDOM
+from .sizing import is_trace
 from .trees import NOTHING, Tree, bound_by, conditioned, limits_of, rebuilt, value_of, written
 
 _RISING = {("mean", "E"), *(("binder", name) for name in ("sum", "sup", "inf", "max", "min", "int"))}
@@ -106,9 +107,13 @@ def _linear_parts(tree: Tree, factor: Tree) -> Sequence[Tree]:
     """Those in which it is linear. A product is so in any one factor."""
     if tree.kind in ("mul", "dot"):
         return [factor]
+    if is_trace(tree):
+        return tree.parts[1:]
     if (tree.kind, tree.text) == ("binder", "sum"):
         return tree.parts[2:]
-    return {"add": tree.parts, "neg": tree.parts, "div": tree.parts[:1]}.get(tree.kind, ())
+    return {"add": tree.parts, "neg": tree.parts, "transposed": tree.parts, "div": tree.parts[:1]}.get(
+        tree.kind, ()
+    )
 
 
 def _operator(tree: Tree) -> tuple[str, Tree] | None:

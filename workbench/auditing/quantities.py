@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from .arrays import are_close, calculated
 from .trees import Tree
 
 OUTCOMES, DIMENSION = (0.2, 0.3, 0.5), 3
@@ -43,6 +44,7 @@ class Quantity:
     is_random: bool = False
     family: Tree | None = None  # of random ones: the sum that they are numbered by
     sign: str = ""  # that its form gives it: a key of `trials.RANGES`
+    sizes: tuple[str, ...] = ()  # of a vector or a matrix, where the link is read with matrices
 
     @property
     def is_letter(self) -> bool:
@@ -67,11 +69,19 @@ def text(formula: Tree, least: int = 0) -> str:
     match formula.kind, formula.text:
         case "quantity", name:
             return name + "".join(f"[{text(index)}]" for index in parts)
-        case "number" | "index" | "constant", numeral:
+        case "number" | "index" | "constant" | "size", numeral:
             return f"0{numeral}" if numeral[0] == "." else numeral
         case "function", "!":
             return f"({text(parts[0])})!"
-        case "function", name:
+        case "matrix", "transposed" | "inverse" as name:
+            inside = f"{text(parts[0], 5)}^{'T' if name == 'transposed' else '(-1)'}"
+            return f"({inside})" if least > _LEVELS["pow"] else inside
+        case "matrix", "product":
+            inside = "*".join(text(part, 4) for part in parts)
+            return f"({inside})" if least > _LEVELS["mul"] else inside
+        case "matrix", "frobenius":
+            return f"norm({text(parts[0])}, F)"
+        case "function" | "matrix", name:
             return f"{name}({', '.join(map(text, parts))})"
         case "binder", "exists" | "forall" as name:
             return f"({name} {text(parts[0])} in {text(parts[1], 3)}..{text(parts[2], 3)}: {text(parts[3])})"
@@ -90,7 +100,7 @@ def text(formula: Tree, least: int = 0) -> str:
         case "neg", _:
             inside = f"-{text(parts[0], 3)}"
         case "mul", _:
-            inside = "*".join(text(part, 4 if part.kind == "div" else 3) for part in parts)
+            inside = "*".join(text(part, 4 if _is_grouped(part, formula) else 3) for part in parts)
         case "div", _:
             inside = f"{text(parts[0], 3)}/{text(parts[1], 4)}"
         case "pow", _:
@@ -101,17 +111,32 @@ def text(formula: Tree, least: int = 0) -> str:
     return f"({inside})" if _LEVELS[formula.kind] < least else inside
 
 
+def _is_grouped(factor: Tree, product: Tree) -> bool:
+    """Two products of matrices need not fit where they meet: one of them is a number."""
+    others = (part for part in product.parts if part is not factor)
+    return factor.kind == "div" or (_has_arrays(factor) and any(map(_has_arrays, others)))
+
+
+def _has_arrays(formula: Tree) -> bool:
+    return any(node.kind == "matrix" for node in formula.nodes)
+
+
 def _whole(number: float) -> int:
     if number != int(number) or not 0 <= number < 150:
         raise ValueError
     return int(number)
 
 
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float)
+
+
 class Point:
     """Values that are made when they are first asked for. They only steer; the kernel decides."""
 
-    def __init__(self, quantities: Mapping[str, Quantity], draw: Callable[[str], float]) -> None:
+    def __init__(self, quantities: Mapping[str, Quantity], draw: Callable[[str], Any]) -> None:
         self._quantities, self._draw = quantities, draw
+        self.sizes: dict[str, int] = {}
         self._values: dict[tuple[object, ...], float] = {}
         self._indices: dict[str, float] = {}
         self._outcome = self._entry = 0
@@ -127,8 +152,13 @@ class Point:
                 return self._indices[name]
             case "constant", name:
                 return {"pi": math.pi, "inf": math.inf}[name]
+            case "size", name:
+                return self.sizes[name]
+            case "matrix", name:
+                return calculated(name, [value(part) for part in parts])
             case "add", _:
-                return math.fsum(map(value, parts))
+                terms = [value(part) for part in parts]
+                return math.fsum(terms) if all(map(_is_number, terms)) else sum(terms)
             case "neg", _:
                 return -value(parts[0])
             case "mul", _:
@@ -166,6 +196,8 @@ class Point:
         return self._compares(formula.text, value(parts[0]), value(parts[1]))
 
     def _compares(self, sign: str, left: float, right: float) -> bool:
+        if not (_is_number(left) and _is_number(right)):
+            return are_close(left, right)
         if not (math.isfinite(left) and math.isfinite(right)):
             raise OverflowError
         order = (

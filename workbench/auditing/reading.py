@@ -40,7 +40,7 @@ class Reader:
         self._indices: dict[str, Tree] = {}  # the bound letters, each with its sum
         self.totals: dict[str, Tree] = {}  # likewise, for all sums that were read
         self._stands_for: dict[str, str] = {}  # the bound letter, for that of each member
-        self._in_mean = False
+        self._in_mean, self._reserved = False, set[str]()
         nodes = [node for side in sides for node in side.nodes]
         self._has_two_norms = len({node.parts[1].key for node in nodes if node.kind == "norm"}) > 1
         sums = [node for node in nodes if node.kind == "binder" and node.text in ("sum", "prod")]
@@ -280,7 +280,11 @@ class Reader:
         }
         key = renamed(tree, marks).key, is_vector, is_random, limits
         if key not in self._names:
-            taken = {*self.quantities, *(total.parts[0].text for total in self._indices.values())}
+            taken = {
+                *self._reserved,
+                *self.quantities,
+                *(total.parts[0].text for total in self._indices.values()),
+            }
             tree = renamed(tree, self._stands_for) if tree.letters & self._stands_for.keys() else tree
             name = self._names[key] = new_name(tree, taken)
             family = totals[0] if is_random and totals else None

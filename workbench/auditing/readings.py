@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,11 +19,13 @@ from .definitions import Definition
 from .events import with_ratios
 from .findings import Finding, Status
 from .links import Link
+from .matrix_reading import MatrixReader
 from .members import Member, members_in, with_letters
 from .peeling import Pair, innermost, limits_in_order
 from .quantities import Quantity, text
 from .reading import Reader
 from .signs import EXTREMES
+from .sizing import Misfit, has_arrays
 from .trees import NOTHING, Tree, written
 from .trials import Condition, Trial, claim_lines
 
@@ -35,6 +38,7 @@ class Reading:
     is_close: bool = False
     is_deep: bool = False
     has_members: bool = False
+    has_matrices: bool = False
     definitions: Sequence[Definition] = ()  # that are written out in it
     around: Sequence[Tree] = ()  # the whole link's binders and means
 
@@ -53,9 +57,15 @@ class Reading:
             Pair(sign, *(with_letters(side, self.members) for side in sides)) for sign, *sides in self.pairs
         ]
         sides = [side for pair in pairs for side in pair[1:]]
-        reader = Reader(sides, self.link.usage, self.is_close, self.is_deep)
-        given = [Condition(formula=reader.admit(member), is_needed=True) for member in self.members]
-        parts = [reader.statement(*pair) for pair in pairs]
+        reader: Reader | None = None
+        with suppress(Misfit):
+            if self.has_matrices:
+                reader = own = MatrixReader(pairs, self.link)
+                given, parts = own.structures, own.parts
+        if reader is None:
+            reader = Reader(sides, self.link.usage, self.is_close, self.is_deep)
+            given = [Condition(formula=reader.admit(member), is_needed=True) for member in self.members]
+            parts = [reader.statement(*pair) for pair in pairs]
         goal = parts[0] if len(parts) == 1 else Tree("logic", "and", tuple(parts))
         return list(trials(goal, reader, self.link, self.around if self.is_inner else (), given))
 
@@ -110,6 +120,8 @@ def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator
     with_members = with_members and not (link.is_excused or any((r"\notin",) in one for one in link.nearby))
     for pair in dict.fromkeys((whole, Pair(whole.sign, *map(with_ratios, whole[1:])))):
         yield (plain := Reading(link, [pair]))
+        if has_arrays(pair[1:], link.usage):
+            yield replace(plain, has_matrices=True)
         if "=" in pair.sign:
             yield (close := replace(plain, is_close=True))
             means = [node for node in plain.around if node.kind == "mean"]

@@ -33,7 +33,9 @@ FUNCTIONS = _set(r"\exp \log \sin \cos \sinh \cosh \tanh \tan")
 BINDERS = _set(r"\sum \prod \sup \inf \max \min \lim \limsup \liminf \argmax \argmin \bigcup \bigcap")
 # A bound that is not strict holds for suprema if it holds for all finite maxima.
 EXTREMES = {"max": "max", "sup": "max", "min": "min", "inf": "min"}
-OPERATORS = _set(r"\nabla \partial \det \dim \lg \arctan \tr \Tr trace tr Tr")
+TRACES = _set(r"\tr \Tr trace Trace tr Tr")
+OPERATORS = TRACES | _set(r"\nabla \partial \det \dim \lg \arctan")
+IDENTITIES = ("I", r"\mathbf I", r"\mathbb I", "Id")
 INDICATORS = (r"\mathbb 1", r"\mathbb I", r"\mathbf 1", r"\mathbf I", r"\1")
 MEANS = {
     **dict.fromkeys((r"\mathbb E", r"\mathbf E", r"\E"), "E"),
@@ -47,6 +49,8 @@ OFTEN_NUMBERS = _set(
     r"\lambda \eta \alpha \beta \gamma \epsilon \varepsilon \delta a b c k m n p q r t C L N R"
 )
 OFTEN_ENTRIES = _set(r"\alpha \beta \lambda \sigma \epsilon \xi c y")  # with a subscript
+OFTEN_VECTORS = _set(r"u v w x y z \theta")
+RANDOM_VECTORS = _set("X Y Z")
 OFTEN_RANDOM = _set(r"X Y Z \sigma \xi")
 RANDOM_SIGNS = _set(r"\sigma \epsilon \varepsilon")  # with a subscript
 NEVER_RANDOM = _set(r"\lambda \eta \alpha \delta k m n p q r s t N")

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from .arrays import drawn
 from .quantities import UNDEFINED, Point, Quantity, names_in, text
 from .signs import FRACTIONS
 from .trees import Tree
@@ -36,6 +37,7 @@ class Condition(NamedTuple):
     range: str = ""
     formula: Tree | None = None
     is_needed: bool = False  # for the reading to be defined
+    structure: str = ""  # what the formula says of a matrix, for `arrays.drawn`
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Trial:
     @property
     def ranges(self) -> dict[str, str]:
         found: dict[str, str] = {}
-        for name, own, _, _ in sorted(self.conditions, key=lambda one: list(RANGES).index(one.range)):
+        for name, own, *_ in sorted(self.conditions, key=lambda one: list(RANGES).index(one.range)):
             if own:
                 is_open = found.get(name) == "positive" and own in ("probability", "natural")
                 found[name] = {"probability": "weight", "natural": "count"}[own] if is_open else own
@@ -72,7 +74,13 @@ class Trial:
         events = (event for node in self.goal.nodes if node.text == "Pr" for event in node.nodes)
         tied = {name for event in events if event.text in ("=", "!=") for name in names_in(event)}
 
-        def draw(name: str) -> float:
+        sizes = dict.fromkeys((size for one in self.quantities.values() for size in one.sizes), 0)
+        sizes |= {node.text: 0 for node in self.goal.nodes if node.kind == "size"}
+
+        def draw(name: str) -> Any:
+            if own := self.quantities[name].sizes:
+                structures = {one.structure for one in self.conditions if one.name == name}
+                return drawn([point.sizes[size] for size in own], structures, random)
             if name in tied and name not in ranges and random.random() < 0.75:
                 return random.choice((-1, 0, 1))
             return usual(name) * (
@@ -107,6 +115,7 @@ class Trial:
 
         for _ in range(_DRAWS):
             point = Point(self.quantities, draw)
+            point.sizes = {size: random.choice((2, 3, 3)) for size in sizes}
             with suppress(*UNDEFINED, RecursionError):
                 if all(map(point.value, checked)):
                     yield point.value(self.goal)
@@ -149,6 +158,10 @@ def claim_lines(trial: Trial) -> tuple[list[str], list[str]]:
             family = f"{name}[{index}] in {members} for {index} in {first}..{last}"
             random.append(family if one.family else f"{name} in {members}")
             listed.append(f"{name} is random, in {members}")
+        elif one.sizes:
+            space = f"matrices({', '.join(one.sizes)})" if one.sizes[1:] else f"R^{one.sizes[0]}"
+            declared.append(f"{name} in {space}")
+            listed.append(declared[-1])
         elif one.indices or one.is_vector:
             declared.append(f"{name} in {'Z -> ' * one.indices}{'R^dim' if one.is_vector else RANGES[own]}")
             listed += [f"each {name} in {RANGES[own]}"] * bool(own and own != one.sign and not one.is_vector)
@@ -161,6 +174,8 @@ def claim_lines(trial: Trial) -> tuple[list[str], list[str]]:
             }
             declared.append(words.get(own, f"{name} in {RANGES[own]}"))
             listed += declared[-1:] * (own != one.sign)
+        elif any(other.sizes for other in trial.quantities.values()):
+            declared.append(f"{name} in R")
     others = [text(one.formula) for one in trial.conditions if one.formula]
     head = [f"assume {'; '.join(declared + ['bound > 0'] * bool(random))}"] * bool(declared or random)
     head += [f"random {'; '.join(random)}"] * bool(random) + [f"assume {'; '.join(others)}"] * bool(others)

@@ -38,8 +38,18 @@ _OF_MATRICES = re.compile(
 )
 _KINDS = re.compile("matri[xc]|矩阵|vector|向量")
 _MATRIX_WORDS = r"(?:matri(?:x|ces)|operators?|Hermitian|positive[ -](?:semi-?)?definite|矩阵)"
-_CALLED_BEFORE = re.compile(rf"{_MATRIX_WORDS}[\s,]*$")
-_CALLED_AFTER = re.compile(rf"\s*(?:(?:be|is|are|denotes?)\b|[是为]|均为)[^.,。，]{{0,50}}{_MATRIX_WORDS}")
+_SYMMETRIC = (
+    r"(?<!-)\b(?:symmetric|diagonal|covariance|Hessian|Gram|positive[ -](?:semi-?)?definite|PSD)|对称|对角"
+)
+_STRUCTURES = {
+    "symmetric": rf"(?:{_SYMMETRIC})(?: ?matri(?:x|ces)|矩阵)?",
+    "columns": r"(?:orthogonal|orthonormal|unitary|正交)(?: ?matri(?:x|ces)|矩阵)?",
+}
+# These words give the usual letters their meaning.
+_DECOMPOSED = re.compile(
+    r"\bSVD\b|singular.value|eigen.?(?:value )?decomp|spectral (?:decomp|theorem)|奇异值", re.I
+)
+_FACTORS = {("columns", "U"), ("columns", "V"), ("symmetric", r"\Lambda"), ("symmetric", r"\Gamma")}
 _JOINING = re.compile(r"[\s,]*(?:and|和|、)?\s*")
 _SUBJECT = re.compile(rf"(?:^|, ){_STYLE}{_DECORATED}(?: \( \S+ \))?(?= ,| \\in| =| \\succ|$)")
 _TWO_SIZES = re.compile(r"\\in \\mathbb (?:\{ )?R(?: \})? \^ \{ \S+ \\(?:times|cdot) ")
@@ -55,10 +65,12 @@ class Usage(NamedTuple):
     functions: frozenset[str] = frozenset()
     arrays: frozenset[str] = frozenset()  # vectors and matrices
     matrices: frozenset[str] = frozenset()  # that the notes call so, and that no use makes numbers
+    structures: frozenset[tuple[str, str]] = frozenset()  # a word of `arrays.drawn`, and a matrix
 
     def of(self, texts: Iterable[str]) -> Usage:
         own = frozenset(texts)
-        return Usage(self.functions & own, self.arrays & own, self.matrices & own)
+        structures = frozenset(one for one in self.structures if one[1] in own)
+        return Usage(self.functions & own, self.arrays & own, self.matrices & own, structures)
 
 
 def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> list[Usage]:
@@ -84,23 +96,47 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
         arrays[formula.section] |= {letter for letter in found if not _NO_LETTERS.match(letter)}
         matrices |= {letter for letter in arrays[formula.section] if letter.lstrip("\\")[0].isupper()}
     functions = OFTEN_FUNCTIONS.union(*applied) - OFTEN_NUMBERS
-    called = _called_matrices(formulas, scanned)
+    called = frozenset(letter for _, letter in _called(formulas, scanned, _MATRIX_WORDS))
+    structures = _structures(formulas, scanned)
     return [
-        Usage(functions | own, called.union(arrays[formula.section], matrices - {"T", "N"}), called)
+        Usage(
+            functions | own,
+            called.union(arrays[formula.section], matrices - {"T", "N"}),
+            called,
+            frozenset(structures[formula.section]),
+        )
         for formula, own in zip(formulas, applied, strict=True)
     ]
 
 
-def _called_matrices(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> frozenset[str]:
-    """The capitals of "the matrices $A$ and $B$", and of "let $A$ and $B$ be Hermitian"."""
-    found, listed, is_called = set[str](), set[str](), False
+def _structures(
+    formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]
+) -> defaultdict[int, set[tuple[str, str]]]:
+    """For each section, the matrices that it calls symmetric or orthogonal."""
+    found: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
+    for word, pattern in _STRUCTURES.items():
+        for section, letter in _called(formulas, scanned, pattern):
+            found[section].add((word, letter))
+    for formula in formulas:
+        found[formula.section] |= _FACTORS if _DECOMPOSED.search(formula.before) else set()
+    return found
+
+
+def _called(
+    formulas: Sequence[Formula], scanned: Sequence[Sequence[str]], words: str
+) -> set[tuple[int, str]]:
+    """Each capital of "the matrices $A$ and $B$" or "let $A$ and $B$ be Hermitian", with its section."""
+    before = re.compile(rf"{words}[\s,]*$")
+    after = re.compile(rf"\s*(?:(?:be|is|are|denotes?|has)\b(?! not)|[是为]|均为)[^.,。，]{{0,50}}{words}")
+    found, listed, is_called = set[tuple[int, str]](), set[str](), False
     for formula, texts in zip(formulas, scanned, strict=True):
         if formula.is_display or not _JOINING.fullmatch(formula.before):
             listed = set()
-            is_called = not formula.is_display and bool(_CALLED_BEFORE.search(formula.before[-80:]))
+            is_called = not formula.is_display and bool(before.search(formula.before[-80:]))
         line = "" if formula.is_display else " ".join(texts[:_LONGEST_LIST])
         subjects = (match["letter"] for match in _SUBJECT.finditer(line.partition(" = ")[0]))
         listed |= {letter for letter in subjects if letter.lstrip("\\")[0].isupper()}
-        if is_called or _CALLED_AFTER.match(formula.after[:120]) or _TWO_SIZES.search(line):
-            found |= listed
-    return frozenset(found)
+        has_sizes = words == _MATRIX_WORDS and _TWO_SIZES.search(line)
+        if is_called or after.match(formula.after[:120]) or has_sizes:
+            found |= {(formula.section, letter) for letter in listed}
+    return found

@@ -42,7 +42,7 @@ from ..language.model.standard_definitions import (
     STANDARD_DEFINITIONS,
 )
 from ..language.model.vectors import is_built_in
-from ..language.syntax.names import RANDOM_FUNCTIONS, RESERVED, SET_OPERATIONS, VECTOR_FUNCTIONS, canonical
+from ..language.syntax.names import NEWER_FUNCTIONS, RESERVED, SET_OPERATIONS, VECTOR_FUNCTIONS, canonical
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*'*")
 _MARKS = re.compile("|".join((HIDDEN_MARK, WRITTEN_MARK, *MEAN_MARKS)))
@@ -99,7 +99,7 @@ def renamed(terms: Sequence[Term], keeps_words: bool) -> list[Term]:
     has_any_loss = LOSS.name in taken
     # The kernel's notation shows these by their names.
     definitions = (one for one in constants(*terms) if isinstance(one, Def) and is_standard(one))
-    taken |= {one.name for one in definitions if is_notation(one) or one.name in RANDOM_FUNCTIONS}
+    taken |= {one.name for one in definitions if is_notation(one) or one.name in NEWER_FUNCTIONS}
 
     def name(thing: Term, wanted: str, letter: str) -> str:
         if thing not in names:

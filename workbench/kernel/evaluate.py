@@ -10,7 +10,7 @@ from functools import lru_cache, partial, reduce
 from itertools import combinations
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq, fmpq_mat
 
 from . import traces
 from .arithmetic import Undecided, equal, whole
@@ -159,6 +159,17 @@ class Evaluator:
                 for t in range(whole(value(0)), whole(value(3))):
                     member = self.apply(self.apply(value(2), fmpq(t)), member)
                 return member
+            case "invertible" | "inverse", _ if (size := whole(value(0))) > 0 and size**2 <= MAX_CASES:
+                rows = [self.apply(value(1), fmpq(i + 1)) for i in range(size)]
+                entries = [self.apply(row, fmpq(j + 1)) for row in rows for j in range(size)]
+                if all(isinstance(entry, fmpq) for entry in entries):
+                    matrix = fmpq_mat(size, size, entries)
+                    if name == "invertible":
+                        return matrix.det() != 0
+                    if matrix.det() != 0:
+                        return OrderedSample(
+                            tuple(OrderedSample(tuple(row)) for row in matrix.inv().tolist())
+                        )
             case "inf" | "least", (members, Lam(_, body) as function):
                 values = [self.value(body, (x, *stack)) for x, _ in self._members(members, stack, function)]
                 if values:

@@ -69,6 +69,7 @@ def match_type(pattern: Type, actual: Type, found: dict[Type, Type]) -> bool:
     )
 
 
+MATRIX = function_type(REAL, REAL, REAL)
 _A, _B = Type("A"), Type("B")
 _CLASS = set_type(set_type(_A))
 
@@ -89,6 +90,9 @@ SIGNATURES: dict[str, tuple[Type, ...]] = {
     **dict.fromkeys(("sum", "prod"), (set_type(_A), function_type(_A, REAL), REAL)),
     # From a first index, the member there and a step, the member at an index.
     "rec": (REAL, _A, function_type(REAL, _A, _A), REAL, _A),
+    # Of the matrix whose rows and columns are those from 1 to a number.
+    "invertible": (REAL, MATRIX, BOOL),
+    "inverse": (REAL, MATRIX, MATRIX),
     # The greatest lower bound of a function on a set. `least` is defined only where that is attained.
     **dict.fromkeys(("inf", "least"), (set_type(_A), function_type(_A, REAL), REAL)),
     # That a number is the limit of a sequence.

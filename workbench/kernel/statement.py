@@ -147,6 +147,8 @@ def _domain(term: Op) -> Term | None:
             return is_natural(size)
         case "rec", (first, _, _, time):
             return conj(op("int", first), op("int", time), op("ge", time, first))
+        case "inverse", args:
+            return op("invertible", *args)
         case "vc", (family,):
             return op("vc_finite", family)
     return None

@@ -53,7 +53,7 @@ KEYWORDS = (
     *sorted(words.FILE_WORDS | words.CLAIM_WORDS),
     *("fix", "suppose", "take", "obtain", "case", "random", "draw", "iterate"),
 )
-_FUNCTIONS = {*words.FUNCTIONS, *words.BINDING_FUNCTIONS, *words.VECTOR_FUNCTIONS, *words.RANDOM_FUNCTIONS}
+_FUNCTIONS = {*words.FUNCTIONS, *words.BINDING_FUNCTIONS, *words.VECTOR_FUNCTIONS, *words.NEWER_FUNCTIONS}
 FUNCTIONS = tuple(sorted(name for name in _FUNCTIONS.union(words.FURTHER_FUNCTIONS) if name.isascii()))
 RULE_NAMES = tuple(dict.fromkeys((*RULES, *FURTHER_RULES, *INEQUALITIES, *_RULES)))
 _NAME = re.compile(r"[^\W\d][\w']*")

@@ -15,6 +15,7 @@ from ..kernel.terms import Term, Var, subterms
 from ..kernel.terms import replace as substitute
 from ..kernel.theorem import Theorem, assume, discharge, instantiate
 from ..kernel.verdict import failure_at, refute_at, refute_by
+from ..language.model.matrices import has_matrices
 from ..language.model.setting import HYPOTHESIS, SETTING_VARIABLES, is_given
 from ..language.model.standard_definitions import says_measurable
 from ..results import Counterexample
@@ -26,6 +27,7 @@ from .counterexamples.drawn.recognising import (
     has_sets_of_vectors,
 )
 from .counterexamples.estimates import Unsupported
+from .counterexamples.matrices import refute_with_matrices
 from .counterexamples.models.finding import find_model
 from .counterexamples.models.model_tables import describe_model
 from .counterexamples.models.plans import is_unbounded
@@ -57,6 +59,8 @@ def find_counterexample(statement: Statement, effort: Effort) -> Counterexample 
 
 def find_refutation(statement: Statement, effort: Effort, to_show: bool = True) -> Found:
     """Numbers that are not `to_show` are left as they are found."""
+    if has_matrices(statement.failure):
+        return refute_with_matrices(statement, effort)
     if (instances := at_instances(statement)) is not None:
         found = _from_instances(statement, instances, effort, to_show)
         if found is not None or has_own_randomness(statement.failure) or has_further_draws(statement.failure):

@@ -20,6 +20,7 @@ from .methods import (
     direct,
     induction,
     laws,
+    matrix_algebra,
     means,
     probability,
     rearranging,
@@ -38,6 +39,7 @@ METHODS = Methods(
         named("induction", induction.by_telescoping),  # a sum up to n against a formula in n
         induction.by_closed_forms,  # under `induction` or `telescoping`
         named("induction", induction.by_stepping),  # along a recursion, from its first index
+        matrix_algebra.by_matrices,
         means.by_existence_at_once,
         direct.by_own_facts,  # a set is finite or has a member, from the few facts about it
         rearranging.by_rearranging,  # sums swapped, paired or cut to one term

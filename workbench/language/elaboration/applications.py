@@ -10,11 +10,13 @@ from ...kernel.sorts import BOOL, REAL, Type, match_type, substitute_type
 from ...kernel.terms import Def, Lam, Num, Term, op
 from ..model.claims import Definition
 from ..model.kinds import describe, dimension_of, is_kind, kind_named
+from ..model.matrices import SIZED, Matrix
 from ..model.setting import POINT, on
 from ..model.strictness import applied, parted, requiring, without_marks
 from ..model.vectors import ZERO, Vector, use_of
 from ..syntax.tree import Node
 from .learning import example_at, own_size, sample_part, sized_sample
+from .matrix_terms import as_matrix, entry, refuse_matrix, sizes_of
 from .reader import Reader, mismatch
 from .sets import member_range, require_range
 from .vector_terms import as_term, as_vector, is_zero, refuse_vector, space_dimension, vector
@@ -31,7 +33,12 @@ def application(reader: Reader, node: Node) -> Term:
     definition = scope.definition(head.text) if node.text == "(" and head.kind == "name" else None
     if isinstance(definition, Definition) and definition.parameters:
         return defined(reader, head, definition, arguments)
+    is_entry = node.text == head.text == "[" and head.kind == "apply" and len(head.children) == 2
+    if is_entry and (matrix := _matrix_at(reader, head.children[0])) is not None:
+        return entry(reader, matrix, head.children[1], arguments[0])
     function = reader.term(head)
+    if as_matrix(function) is not None:
+        raise InputError("write `A[i][j]` for an entry of a matrix, and `*` for a product", node.place)
     if node.text == "[":
         if any(one.declares == function for one in scope.inferred):
             scope.free_indices += (n for n in arguments if n.kind == "name" and n.text not in scope.meanings)
@@ -60,16 +67,24 @@ def application(reader: Reader, node: Node) -> Term:
     return function
 
 
+def _matrix_at(reader: Reader, node: Node) -> Matrix | None:
+    is_declared = node.kind == "apply" or node.text in reader.scope.meanings
+    return as_matrix(reader.term(node)) if is_declared else None
+
+
 def in_range(reader: Reader, value: Term, members: Term | None) -> Term:
     """The value as a member of its set: a vector of that dimension, or a function with that signature."""
     if (size := space_dimension(members)) is not None:
         return value if as_vector(value) is not None else as_term(Vector(size, value))
+    if (sizes := sizes_of(members)) is not None:
+        return value if as_matrix(value) is not None else SIZED(*sizes, value)
     if members is not None and use_of(members)[0] == "maps":
         reader.scope.ranges[without_marks(value)] = members
     return value
 
 
 def _at(reader: Reader, function: Term, node: Node, is_abbreviation: bool = False) -> Term:
+    refuse_matrix(function, node)
     if (found := as_vector(function)) is not None:
         index = reader.typed(node, REAL)
         return requiring(integer_range(1, found.dimension)(index), applied(found.entries, index))

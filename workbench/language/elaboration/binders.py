@@ -19,6 +19,7 @@ from ..model.strictness import requiring, without_marks
 from ..syntax.names import NUMBER_SETS
 from ..syntax.tree import Node, free_parts
 from .applications import in_range
+from .matrix_terms import refuse_matrix, sizes_of
 from .reader import Reader
 from .sets import as_members, is_everything, is_number_set, member_range, members_of, note_range, sets_of
 from .vector_terms import as_vector, space_dimension, total
@@ -89,7 +90,7 @@ def binder(reader: Reader, node: Node) -> Term:
         if word in ("function", "image") or (
             word == "sum" and not is_series and as_vector(reader.term(body))
         ):
-            inside = reader.term(body)
+            inside = refuse_matrix(reader.term(body), body)
             if word == "image":  # a member of a set has lost its own size, so it must have the usual one
                 reader.typed(body, inside.type)
         else:
@@ -102,7 +103,7 @@ def binder(reader: Reader, node: Node) -> Term:
         raise InputError("a product runs over a range of integers, such as `i in 1..n`", head[-1].place)
     if word == "function":
         return abstracted(reader, variable, members, inside)
-    if word in ("set", "some") and space_dimension(members) is not None:
+    if word in ("set", "some") and (space_dimension(members) is not None or sizes_of(members)):
         guard = as_members(members)(variable)
     if word in ("forall", "exists"):
         guarded = inside if guard is None else op("implies" if word == "forall" else "and", guard, inside)

@@ -16,10 +16,11 @@ from ..model.strictness import requiring
 from ..syntax import names
 from ..syntax.binder_grammar import AVERAGES
 from ..syntax.tree import MAX_DEPTH, Node
-from . import learning, vector_terms
+from . import learning, matrix_terms, vector_terms
 from .averaging import over_everything
 from .families import builtin_call, family, on_points
 from .reader import Reader, mismatch
+from .sets import dimension
 
 _BINARY = ("binom", "uniform", "growth", "shatters", "labelings", "loss")
 
@@ -30,7 +31,7 @@ def call(reader: Reader, node: Node) -> Term:
     if node.over:
         node = learning.with_subscript(reader, node)
     name = node.text
-    if name in (*names.FURTHER_FUNCTIONS, *names.VECTOR_FUNCTIONS, *names.RANDOM_FUNCTIONS, "!"):
+    if name in (*names.FURTHER_FUNCTIONS, *names.VECTOR_FUNCTIONS, *names.NEWER_FUNCTIONS, "!"):
         reader.scope.refuse_in_class(f"`{name}(…)`", node)
     if name in ("VCdim", "growth", "shatters", "labelings"):
         reader.scope.require_labels(f"`{name}(…)`", node)
@@ -48,6 +49,12 @@ def call(reader: Reader, node: Node) -> Term:
         case "!", (number,):
             value = reader.typed(number, REAL)
             return requiring(is_natural(value), FACTORIAL(value))
+        case "norm", (inside, *_) if (matrix := matrix_terms.as_matrix(reader.term(inside))) is not None:
+            return matrix_terms.norm(matrix, node)
+        case "trace" | "invertible", (matrix_node,):
+            return matrix_terms.of_square(reader, name, matrix_node)
+        case "identity", (size,):
+            return matrix_terms.identity(dimension(reader, size), node)
         case "norm", (inside, *_) if node.alias and vector_terms.as_vector(reader.term(inside)) is None:
             raise InputError(
                 "`||…||` has two readings, `abs(abs(…))` and a norm; for a vector, assume it `in R^d`",

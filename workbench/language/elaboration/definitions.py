@@ -12,6 +12,7 @@ from ...kernel.terms import Def, Lam, Term, Var, lam
 from ..model.claims import HIDDEN_MARK, WRITTEN_MARK, Definition, Document, Unreadable
 from ..model.class_terms import BUILT_IN
 from ..model.kinds import SEQUENCE, function_of
+from ..model.matrices import has_matrices
 from ..model.setting import HIDDEN, POINT, Setting
 from ..model.standard_definitions import STANDARD_DEFINITIONS
 from ..model.vectors import SPACE, use_of
@@ -30,6 +31,7 @@ from ..syntax.parser import Parser
 from .binders import introduce
 from .elaborate import Elaborator
 from .heads import read_points_kind
+from .matrix_terms import refuse_matrix
 from .scope import SETTING_NAMES, Scope
 from .vector_terms import as_vector, entries_of
 
@@ -134,6 +136,8 @@ def read_definition(name: str, parser: Parser, scope: Scope) -> Definition:
     # The sample comes last, so that it is not lost to a parameter `m` or `D`.
     for parts in sorted(ranges, key=lambda parts: parts[0].text == "S"):
         variables[parts[0].text], members, guard = introduce(elaborator, parts, scope.bind)
+        if has_matrices(members):
+            raise InputError("a parameter cannot be a matrix; use `let` in the claim", parts[1].place)
         if guard is not None and guard != TRUE and (parts[1].kind != "in" or not _sets_no_condition(members)):
             raise InputError(
                 "a parameter has a kind, such as `in R`, `in classes` or `subset X`, but no condition; "
@@ -141,7 +145,8 @@ def read_definition(name: str, parser: Parser, scope: Scope) -> Definition:
                 parts[1].place,
             )
     with parser.binding(ranges):
-        body = elaborator.term(parser.final_expression())
+        last = parser.final_expression()
+        body = refuse_matrix(elaborator.term(last), last)
     scope.check_readings()
     names = tuple(parts[0].text for parts in ranges)
     value = as_vector(body) if body.type == SEQUENCE else None

@@ -9,6 +9,7 @@ from ...kernel.sorts import BOOL, REAL, Type
 from ...kernel.terms import Def, Lam, Num, Term, Var, op
 from ..model.dimensions import compare, finiteness
 from ..model.kinds import SEQUENCE, describe, element_type, is_kind, kind_named
+from ..model.matrices import DEFINITIONS
 from ..model.setting import D, on
 from ..model.strictness import without_marks
 from ..model.vectors import is_built_in
@@ -17,7 +18,7 @@ from ..syntax.factors import meant_function
 from ..syntax.names import SET_OPERATIONS
 from ..syntax.numerals import read_numeral
 from ..syntax.tree import MAX_DEPTH, TOO_DEEP, Node, free_parts
-from . import vector_terms
+from . import matrix_terms, vector_terms
 from .ambiguities import written_name
 from .applications import application, defined, in_range
 from .averaging import over_draws, over_names
@@ -25,6 +26,7 @@ from .binders import binder
 from .calls import call
 from .families import class_by_formula, named_class
 from .learning import own_size, sample_part, under
+from .matrix_terms import as_matrix
 from .reader import MAX_COORDINATES, mismatch
 from .scope import Scope
 from .sets import inclusion, integer_range, listed_set, membership, require_range, set_operation
@@ -65,6 +67,8 @@ class Elaborator:
         result = self._by_position(node, wanted)
         if result is None:
             result = self.term(node)
+        if as_matrix(result) is not None:
+            raise mismatch(node, "a matrix", wanted if wanted in (REAL, BOOL) else "something else")
         if result.type == wanted:
             if self.scope.sizes:
                 self._require_usual_size(result, node)
@@ -145,6 +149,8 @@ class Elaborator:
                 if numeral.text not in ("0", "1"):
                     raise InputError("a label is 0 or 1", numeral.place)
                 return statement if (numeral.text == "1") == (relation.text == "eq") else negate(statement)
+        if any(as_matrix(self.term(side)) for side in (left, right) if not self._takes_any_type(side)):
+            return matrix_terms.comparison(self, left, relation.text, right)
         if self._are_vectors(left, right):
             return vector_terms.comparison(self, left, relation.text, right)
         sides = self.alike(left, right)
@@ -173,7 +179,11 @@ class Elaborator:
     def _measure(self, term: Term) -> tuple[int, int]:
         """The height and the size, with the user's definitions written out."""
         if term not in self._measures:
-            if isinstance(term, Def) and term.name not in ("R", "Rhat") and not is_built_in(term):
+            if (
+                isinstance(term, Def)
+                and term.name not in ("R", "Rhat")
+                and not (is_built_in(term) or term in DEFINITIONS)
+            ):
                 parts = [self._measure(term.body)]
             else:
                 parts = list(map(self._measure, term.children))
@@ -207,6 +217,8 @@ class Elaborator:
                 return inner
             self._refuse_unknown_function(*node.children)
         is_arithmetic = node.text not in (*CONNECTIVES, "iff")
+        if is_arithmetic and (found := matrix_terms.operation(self, node)) is not None:
+            return found
         if is_arithmetic and any(as_vector(self.term(child)) is not None for child in node.children):
             return vector_terms.arithmetic(self, node)
         operands = [self.typed(child, REAL if is_arithmetic else BOOL) for child in node.children]

@@ -18,6 +18,7 @@ from ..model.strictness import without_marks
 from ..syntax.parser import Parser
 from ..syntax.tree import Node, Role
 from .elaborate import Elaborator
+from .matrix_terms import refuse_matrix
 from .sets import members_of, require_range
 from .vector_terms import as_vector, is_zero, space_dimension, vector
 
@@ -165,7 +166,7 @@ class _Reading:
             raise InputError(f"`{one.name.text}` is already defined", one.name.place)
         if equation.entry is not None:
             return vectors.maps(self._entries(one), Lam(REAL, TRUE, "x"))
-        value = self.reader.term(equation.value)
+        value = refuse_matrix(self.reader.term(equation.value), equation.value)
         dimension = zero if (found := as_vector(value)) is None else found.dimension
         if dimension is not None:
             return vectors.SPACE(dimension)

@@ -37,6 +37,7 @@ from ..syntax.tree import Cursor, Node
 from .binders import abstracted, introduce
 from .definitions import read_parameters
 from .elaborate import Elaborator
+from .matrix_terms import as_matrix
 from .random_lines import read_draw
 from .scope import Scope
 from .vector_terms import as_vector, entries_of
@@ -267,7 +268,8 @@ class ProofReader:
         for relation, right in zip(rest[::2], rest[1::2], strict=True):
             if relation.text == "ne":
                 raise InputError("`!=` cannot be a link of a chain; state it with `have`", relation.place)
-            if relation.text != "eq" or as_vector(self.elaborator.term(left)) is None:
+            first = self.elaborator.term(left)
+            if relation.text != "eq" or not (as_vector(first) or as_matrix(first)):
                 self.elaborator.typed(left, REAL)
             term = self.elaborator.link(left, relation, right)
             links.append(Link(self._step(term, stretch(relation.place, right.place)), by))

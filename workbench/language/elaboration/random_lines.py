@@ -21,6 +21,7 @@ from ..operators import RANGE, SUM
 from ..syntax.parser import Parser
 from ..syntax.tree import Node
 from .averaging import distribution, introduce_draw
+from .matrix_terms import sizes_of
 from .reader import Reader
 from .sets import integer_range, member_range, members_of
 from .vector_terms import as_term, space_dimension
@@ -109,6 +110,8 @@ def _group(parser: Parser, reader: Reader, sign: str) -> list[_Variable]:
     with scope.block(), scope.context.refusing_sample("a draw is independent of all before it"):
         bound = scope.bind(index, REAL) if index else None
         right = members_of(reader, node) if sign == "in" else distribution(reader, node)
+        if sign == "in" and sizes_of(right) is not None:
+            raise InputError("there are no random matrices", node.place)
     scope.refuse_random(conj(*(op("eq", part, part) for part in (right, places) if part is not None)), node)
     return [
         _Variable(name, Declared(name.text, right, bound, places), right.type.args[0]) for name, _ in names

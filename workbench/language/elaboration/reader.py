@@ -28,7 +28,7 @@ class Reader(Protocol):
 
 def kind_type(node: Node, point: Type) -> Type:
     """The type that a `kind` node stands for."""
-    if node.kind != "kind":
+    if node.kind != "kind" or node.text == "matrices":
         raise InputError("expected a kind of things, such as `R`, `R^2` or `sequences`", node.place)
     if node.text == "->":
         return function_type(*(kind_type(child, point) for child in node.children))

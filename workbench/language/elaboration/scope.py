@@ -16,11 +16,12 @@ from ..model.claims import Definition, Formula
 from ..model.class_terms import BUILT_IN
 from ..model.kinds import follows, is_kind
 from ..model.losses import with_any_loss
+from ..model.matrices import has_matrices
 from ..model.randomness import Source
 from ..model.setting import BEST, HIDDEN, LEARNER, POINT, H, M, Setting, on
 from ..model.strictness import without_marks
 from ..model.vectors import use_of
-from ..syntax.names import FUNCTIONS, RANDOM_FUNCTIONS, has_word_below, is_indexed_by, stem, subscript
+from ..syntax.names import FUNCTIONS, NEWER_FUNCTIONS, has_word_below, is_indexed_by, stem, subscript
 from ..syntax.tokens import Token
 from ..syntax.tree import Node, Role
 from .ambiguities import Doubts
@@ -172,7 +173,7 @@ class Scope:
             self.numbers.update(
                 token.text
                 for token, after in pairwise(formula)
-                if token and token.means(*RANDOM_FUNCTIONS) and not (after and after.means(*"([:"))
+                if token and token.means(*NEWER_FUNCTIONS) and not (after and after.means(*"([:"))
             )
 
     def is_function(self, name: str) -> bool:
@@ -280,6 +281,11 @@ class Scope:
                     f"`{name}` belongs to the setting here, but is a number elsewhere; rename the number",
                     node.place,
                 )
+        for name, node in self.used.items():
+            values = [self.meanings[letter] for letter in name if letter in self.meanings]
+            if len(values) == len(name) and any(has_matrices(self.ranges.get(one, one)) for one in values):
+                message = f"`{name}` has two readings, a product and a name; write `{'*'.join(name)}`"
+                raise InputError(message, node.place)
         for node in (node for node in self.free_indices if node.text in self._ever_bound):
             raise InputError(
                 f"`{node.text}` has two readings here, one index and every index; "

@@ -12,11 +12,13 @@ from ...kernel.terms import App, Bound, Lam, Num, Op, Term, Var, op, subterms
 from ..model import vectors
 from ..model.dimensions import finiteness
 from ..model.kinds import SEQUENCE, describe, element_type, point_key
+from ..model.matrices import MATRICES
 from ..model.sequences import integers_from
 from ..model.strictness import needing, without_marks
 from ..model.vectors import use_of
 from ..syntax.names import NUMBER_SETS
 from ..syntax.tree import Node, free_parts
+from .matrix_terms import of_sizes, sizes_of
 from .reader import MAX_COORDINATES, Reader, kind_type, mismatch
 from .vector_terms import as_term, as_vector, refuse_vector, space_dimension, vector
 
@@ -68,6 +70,11 @@ def _kind(reader: Reader, node: Node) -> Term:
         if all(side == Lam(side.type.args[0], TRUE, "x") for side in (source, target)):
             return Lam(function_type(source.type.args[0], target.type.args[0]), TRUE, "x")
         return vectors.maps(source, target)
+    if node.text == "matrices":
+        if any(child.alias == "×" for child in node.children):
+            raise InputError("a matrix has two sizes, as in `matrices(m, n)`", node.place)
+        rows, columns = (dimension(reader, child) for child in node.children)
+        return vectors.SPACE(rows) if columns == Num(1) else MATRICES(rows, columns)
     if node.text == "^":
         size = dimension(reader, node.children[0])
         if not isinstance(size, Num) or size.value > MAX_COORDINATES:
@@ -78,13 +85,15 @@ def _kind(reader: Reader, node: Node) -> Term:
 
 def as_members(members: Term) -> Term:
     """The set with just one sequence for each of its vectors."""
+    if sizes_of(members) is not None:
+        raise InputError("there are no sets of matrices")
     size = space_dimension(members)
     return members if size is None else vectors.VECTORS(size)
 
 
 def member_range(reader: Reader, members: Term) -> Term | None:
     """What the members of this set lie in, if they are vectors or functions with a signature."""
-    if use_of(members)[0] in ("space", "vectors", "maps"):
+    if use_of(members)[0] in ("space", "vectors", "maps") or sizes_of(members) is not None:
         return members
     if use_of(members)[0] in vectors.CLASSES:
         return sets_of(vectors.SPACE(*use_of(members)[1]))
@@ -120,7 +129,7 @@ def _domains(members: Term | None) -> tuple[Term, ...]:
             return () if found == (Lam(source.type.args[0], TRUE, "x"),) else found
         case "space" | "vectors", (size,):
             return (size,)
-    return ()
+    return sizes_of(members) or ()
 
 
 def sets_of(within: Term | None) -> Term | None:
@@ -218,7 +227,9 @@ def membership(reader: Reader, node: Node) -> Term:
     note_range(reader, left, right)
     if right.kind == "set" and not right.children:
         members = build.listed_set(reader.term(left).type, [])
-    if (size := space_dimension(member_range(reader, members))) is not None:
+    if (sizes := sizes_of(members)) is not None:
+        member = of_sizes(reader, left, *sizes).entries
+    elif (size := space_dimension(member_range(reader, members))) is not None:
         found = vector(reader, left, size)
         member = found.entries if space_dimension(members) is not None else as_term(found)
     else:

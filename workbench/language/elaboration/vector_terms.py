@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...faults import InputError
 from ...kernel.build import TRUE, negate, point_type, rational
-from ...kernel.sorts import REAL, Type
+from ...kernel.sorts import MATRIX, REAL, Type
 from ...kernel.terms import Lam, Num, Term, Var, lam, op
 from ..model import vectors
 from ..model.kinds import SEQUENCE, dimension_of
@@ -101,9 +101,12 @@ def comparison(reader: Reader, left: Node, relation: str, right: Node) -> Term:
 def transposed(reader: Reader, node: Node) -> tuple[Term, Vector] | None:
     """A factor and `u`, for `u^T` and for `c*u^T`."""
     if node.is_operation("pow") and node.children[1].is_name("T", "⊤"):
-        if node.children[1].text == "⊤" or as_vector(reader.term(node.children[0])) is not None:
+        base = reader.term(node.children[0])
+        if (node.children[1].text == "⊤" and base.type != MATRIX) or as_vector(base) is not None:
             return Num(1), vector(reader, node.children[0])
     elif node.is_operation("mul", "neg") and (found := transposed(reader, node.children[-1])) is not None:
+        if node.text == "mul" and reader.term(node.children[0]).type != REAL:
+            return None
         factor = reader.typed(node.children[0], REAL) if node.text == "mul" else Num(-1)
         return factor if found[0] == Num(1) else factor * found[0], found[1]
     return None
@@ -111,7 +114,9 @@ def transposed(reader: Reader, node: Node) -> tuple[Term, Vector] | None:
 
 def inner_product(reader: Reader, node: Node) -> Term | None:
     """For a product whose left side ends in a transpose."""
-    if (found := transposed(reader, node.children[0])) is None:
+    if (found := transposed(reader, node.children[0])) is None or reader.term(
+        node.children[1]
+    ).type == MATRIX:
         return None
     factor, left = found
     value = vectors.DOT(

@@ -131,6 +131,10 @@ LATEX = Style(
             rf"\lVert {out.show(a).text} \rVert" + f"_{{{kind}}}" * bool(kind)
         ),
         "space": lambda out, dimension: Printed(f"{_name('ℝ')}^{{{dimension}}}"),
+        "matrices": lambda out, m, n: Printed(
+            rf"{_name('ℝ')}^{{{out.at(m, ATOM)} \times {out.at(n, ATOM)}}}"
+        ),
+        "transposed": lambda out, base: Printed(rf"{base}^{{\top}}", POWER),
     },
     signs=_SIGNS,
     name=_name,

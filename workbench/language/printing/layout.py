@@ -68,6 +68,8 @@ PLAIN = Style(
         "dot": lambda out, a, b: out.call("dot", out.commas([a, b])),
         "norm": lambda out, a, kind: out.call("norm", out.show(a).text + f", {kind}" * bool(kind)),
         "space": lambda out, dimension: Printed(f"R^{dimension}"),
+        "matrices": lambda out, *sizes: out.call("matrices", out.commas(sizes)),
+        "transposed": lambda out, base: Printed(f"{base}^{'⊤' if Var('T') in out.free else 'T'}", POWER),
         "index": lambda out, whole, index: Printed(whole + out.enclose("[", index, "]")),
         "indicator": lambda out, condition: out.call("indicator", out.show(condition).text),
         "range": _range,

@@ -25,6 +25,7 @@ from .algebra_printing import of_sequences, of_vectors, set_text
 from .binder_printing import abstraction, binder, membership
 from .declarations import declared_sequences
 from .layout import QUANTIFIER, Printed, Writer
+from .matrix_printing import of_matrices
 from .random_printing import declarations, note_families, of_randomness
 from .setting_printing import learner, of_setting, under
 
@@ -166,6 +167,7 @@ class Printer(Writer):
         if (
             printed := under(self, term)
             or of_vectors(self, term)
+            or of_matrices(self, term)
             or of_sequences(self, term)
             or of_randomness(self, term)
             or of_setting(self, term)

@@ -106,7 +106,16 @@ class BinderGrammar(Cursor, ABC):
         is_free &= not (token.means("examples") and self.vocabulary.is_own(token.text))
         if is_free and token.means("R", "ℝ") and self.ahead(1).means("^"):
             self.at += 2
-            return self.node("kind", "^", start, self._before_arrow(ATOM))
+            size = self._before_arrow(ATOM)
+            if size.is_operation("mul") and size.alias == "×":
+                return self.node("kind", "matrices", start, *size.children)
+            return self.node("kind", "^", start, size)
+        if token.means("matrices") and self.role(token.text) == Role.UNKNOWN and self.ahead(1).means("("):
+            _, opening, rows = self.take(), self.take(), self.expression()
+            self.expect(",", "between the two sizes of a matrix")
+            columns = self.expression()
+            self.close(opening)
+            return self.node("kind", "matrices", start, rows, columns)
         if (
             is_free
             and token.means("R", "ℝ", *KIND_WORDS)

@@ -46,7 +46,10 @@ BINDING_FUNCTIONS = ("sum", "min", "max", "inf", "sup", "some", "function")
 FURTHER_FUNCTIONS = ("indicator", "finite", "measurable", "uniform", "learner")
 # A file may define these anew.
 VECTOR_FUNCTIONS = ("dot", "norm", "convex", "lipschitz", "subgradient")
+MATRIX_FUNCTIONS = ("trace", "identity", "invertible")
 RANDOM_FUNCTIONS = ("Var", "signs", "bernoulli", "loss", "replaced", "countable")
+# Each is the claim's own number if it stands anywhere without a bracket.
+NEWER_FUNCTIONS = (*RANDOM_FUNCTIONS, *MATRIX_FUNCTIONS)
 SET_OPERATIONS = ("union", "intersect")
 ACCENTS = ("hat", "bar", "tilde", "star", "bold", "cal")
 KIND_WORDS = ("X", "hypotheses", "classes", "distributions", "learners", "samples", "examples", "sequences")

@@ -13,7 +13,7 @@ from .names import (
     FUNCTIONS,
     FURTHER_FUNCTIONS,
     GREEK,
-    RANDOM_FUNCTIONS,
+    NEWER_FUNCTIONS,
     RESERVED,
     SET_OPERATIONS,
     UNARY,
@@ -163,6 +163,8 @@ class Parser(BinderGrammar):
         product = self.node("operation", _OPERATIONS[sign.text if sign else "*"], start, left, right)
         if sign is None and self.tokens[middle].means("["):
             return product._replace(alias="[")
+        if sign and sign.written in ("×", r"\times"):
+            return product._replace(alias="×")
         return product._replace(alias="·") if sign and sign.written in _DOTS else product
 
     def _last_factor(self, start: int, end: int) -> list[Token]:
@@ -407,7 +409,7 @@ class Parser(BinderGrammar):
         has_comma = self.next.means("(") and any(self.tokens[i].means(",") for i in self.enclosed_by(self.at))
         if name == "ell" and role == Role.UNKNOWN and has_comma and self.vocabulary.is_function("R"):
             return self.node("call", "loss", start, *self._enclosed())._replace(alias=name)
-        is_new_word = name in RANDOM_FUNCTIONS and (has_comma or not self.vocabulary.is_own(name))
+        is_new_word = name in NEWER_FUNCTIONS and (has_comma or not self.vocabulary.is_own(name))
         is_further = (name in (*FURTHER_FUNCTIONS, *VECTOR_FUNCTIONS) or is_new_word) and role == Role.UNKNOWN
         if is_further and name == "indicator" and self.next.means("[", "{"):
             return self.node("call", name, start, *self._enclosed())
