@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations
-from operator import itemgetter
 from typing import NamedTuple
 
 from .links import Link, Texts
@@ -14,7 +13,8 @@ from .signs import NAMING
 from .trees import NOTHING, Tree, bound_by, rebuilt, written
 from .unknowns import free_letters
 
-_MOST = 4
+_MOST = 5
+_FORMS = 2  # of one name
 _SIMPLE = 5  # nodes of a value such as 0 or \sigma^2
 
 
@@ -53,7 +53,7 @@ class Definition(NamedTuple):
         )
         if len(letters) != len(arguments) or not are_letters or bound & tree.parts[1].letters:
             return None
-        return _replaced(
+        return replaced(
             self.value, {letter.key: argument for letter, argument in zip(letters, arguments, strict=True)}
         )
 
@@ -68,8 +68,8 @@ def is_named(tree: Tree) -> bool:
 
 def choices(link: Link, left: Tree, right: Tree) -> Iterator[Sequence[Definition]]:
     """Of the latest definitions: each alone, then in pairs, then all. A name on one side only comes first."""
-    found: dict[str, tuple[int, Definition]] = {}
-    for own in _definitions((*link.stated, *link.nearby), link):
+    found: dict[Definition, int] = {}
+    for own in _definitions((*link.stated, *link.nearby, *link.earlier), link):
         uses = sum(any(map(own.at, _outside_scripts(side))) for side in (left, right))
         is_the_link = any(
             (whole := own.at(side)) and (link.is_alone or whole.key == other.key)
@@ -79,11 +79,19 @@ def choices(link: Link, left: Tree, right: Tree) -> Iterator[Sequence[Definition
         is_a_case = bool(is_general) and own.name.kind == "name" and _is_bare(own.value, left, right)
         # f(a) = f(b) defines neither.
         is_a_case |= own.name.kind == own.value.kind == "apply" and own.name.parts[0] == own.value.parts[0]
-        if uses and not (is_the_link or is_a_case):
-            found.setdefault(own.name.key, (uses, own))
-    chosen = [own for _, own in sorted(found.values(), key=itemgetter(0))[:_MOST]]
-    for size in sorted({1, 2, len(chosen)} - {0}):
-        yield from combinations(chosen, size)
+        if uses and not (is_the_link or is_a_case) and sum(one.name == own.name for one in found) < _FORMS:
+            found.setdefault(own, uses)
+    chosen = sorted(found, key=found.__getitem__)[:_MOST]
+    for size in sorted({1, 2, len({one.name for one in chosen})} - {0}):
+        yield from (some for some in combinations(chosen, size) if len({one.name for one in some}) == size)
+
+
+def is_repeated(link: Link, left: Tree, right: Tree) -> bool:
+    """Whether the link is a definition that was given before, as at the end of a chain."""
+    known = _definitions((*link.stated, *link.nearby, *link.earlier), link)
+    return link.relation == "=" and any(
+        is_named(own.name) and (value := own.at(right)) and value.key == left.key for own in known
+    )
 
 
 def _is_bare(value: Tree, *sides: Tree) -> bool:
@@ -93,11 +101,14 @@ def _is_bare(value: Tree, *sides: Tree) -> bool:
 
 def _definitions(chains: Iterable[Sequence[Texts]], link: Link) -> Iterator[Definition]:
     for chain in chains:
-        if chain[1] in (("=",), (NAMING,)) and len(chain[0]) < 40:
+        if chain[1] in (("=",), (NAMING,)) and min(len(chain[0]), len(chain[2])) < 40:
             with suppress(Unread):
                 name, value = (Parser(side, link.usage.functions).whole() for side in (chain[0], chain[2]))
                 is_valued = name.kind in ("mean", "binder", "norm") and len(value.nodes) <= _SIMPLE
-                is_term = value.kind not in ("list", "dots") and all(n.key != name.key for n in value.nodes)
+                if not is_named(name) and value.kind == "name" and len(name.nodes) > _SIMPLE:
+                    name, value = value, name
+                is_term = value.kind not in ("list", "dots", "block")
+                is_term &= all(node.key != name.key for node in value.nodes)
                 if is_term and (is_named(name) or is_valued):
                     yield Definition(name, value)
 
@@ -120,9 +131,9 @@ def _unfolded(tree: Tree, definition: Definition) -> Tree:
     return rebuilt(tree, [*tree.parts[:kept], *(_unfolded(part, definition) for part in tree.parts[kept:])])
 
 
-def _replaced(tree: Tree, values: Mapping[str, Tree]) -> Tree:
+def replaced(tree: Tree, values: Mapping[str, Tree]) -> Tree:
     return values.get(tree.key) or (
-        rebuilt(tree, [_replaced(part, values) for part in tree.parts]) if tree.parts else tree
+        rebuilt(tree, [replaced(part, values) for part in tree.parts]) if tree.parts else tree
     )
 
 

@@ -10,7 +10,7 @@ from itertools import islice
 from ..runtime.budget import OutOfTime, check_time, seconds_left
 from ..runtime.serving import report_progress
 from .chains import mismatch
-from .definitions import choices, is_named, written_out
+from .definitions import choices, is_named, is_repeated, written_out
 from .findings import Finding
 from .links import Link
 from .means import taken_as_constant
@@ -19,6 +19,7 @@ from .peeling import Pair
 from .readings import Reading, is_proved, likely_readings
 from .signs import NAMING, OF_SETS, ORDERS
 from .slips import fault_of_form
+from .spellings import skipped_indices
 from .suspicion import Suspicion
 from .trees import Tree, written
 
@@ -81,7 +82,8 @@ def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
         trial = (fewest if is_proved(fewest, seconds) else None) if role else reading.proved(seconds)
         if trial is not None:
             found = reading.finding("holds", "", trial)
-            return replace(found, conditions=(*found.conditions, *taken_as_constant(left, right)))
+            unseen = (*taken_as_constant(left, right), *skipped_indices(left, right))
+            return replace(found, conditions=(*found.conditions, *unseen))
         unproved = unproved or reading.finding(
             "open", "it may be true as it is read, but no proof was found", fewest
         )
@@ -98,7 +100,7 @@ def _is_order_of_growth(tree: Tree) -> bool:
 def _candidates(link: Link, pair: Pair, has_role: bool) -> Iterator[Reading]:
     """What may itself be a definition or a condition takes no help from those nearby."""
     yield from likely_readings(
-        replace(link, nearby=()) if has_role else link, *pair, with_members=not has_role
+        replace(link, nearby=(), earlier=()) if has_role else link, *pair, with_members=not has_role
     )
     for chosen in () if has_role else choices(link, pair.left, pair.right):
         check_time()
@@ -111,6 +113,10 @@ def _role(link: Link, sign: str, left: Tree, right: Tree) -> str:
     """Why it may be no assertion at all."""
     if link.is_first and link.relation == "=" and is_named(left):
         return "it gives a name its value"
+    if is_repeated(link, left, right):
+        return "it repeats a definition"
+    if link.is_solved and link.relation == "=" and link.right == ("0",) and left.letters:
+        return "it is an equation to be solved"
     subjects = [
         side.parts[0] if side.kind == "norm" or side.text == "abs" else side for side in (left, right)
     ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
@@ -17,6 +17,7 @@ from .usage import Usage, usage_of
 Texts = tuple[str, ...]
 _REACH = 60  # formulas back, within a section
 _MOST_NEARBY = 40
+_NAME = 15  # symbols
 _SUPPOSING = re.compile(
     r"\b(?:suppos|assum|such that|subject to|satisf|if\b|provided|as long as|whenever|unless|requir"
     r"|constraint|condition\b|is called|we say|is said|defined? (?:as|by))"
@@ -32,6 +33,11 @@ _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|。|\n[ \t]*\n")
 _UNCLAIMED = re.compile(
     r"\b(?:solv|want|need|equat|set(?:ting)?\b|choos|pick|equivalent|whether|approximat|rough|Taylor)[^.]*$"
     r"|(?:令|解|等价|近似)[^。]*$",
+    re.IGNORECASE,
+)
+_SOLVING = re.compile(
+    r"(?:\b(?:set(?:ting)?|let|equat(?:e|ing)|solv(?:e|ing))\b|令)[^.。]*(?:deriv|gradient|zero|\b0\b|导|梯度)[^.。]*$"
+    r"|\b(?:deriv|gradient)[^.]*\b(?:set|let|equat)[^.]*$",
     re.IGNORECASE,
 )
 # After such words a link is not meant for all values, or not as it stands.
@@ -70,12 +76,14 @@ class Link:
     relation: str = ""
     right: Texts = ()
     nearby: tuple[tuple[Texts, ...], ...] = ()  # chains that may be conditions, the nearest first
+    earlier: tuple[tuple[Texts, ...], ...] = ()  # definitions from further back in the file
     stated: tuple[tuple[Texts, ...], ...] = ()  # those from a comment
     usage: Usage = field(default_factory=Usage)
     is_first: bool = True  # of its chain
     is_alone: bool = True
     is_supposed: bool = False  # the words before it make it a condition
     is_unclaimed: bool = False  # or they may not assert it
+    is_solved: bool = False  # or they set something to 0
     is_excused: bool = False  # or a failure need be no slip
     is_of_any_sign: bool = False  # the words call a letter real or negative
     fault: str = ""
@@ -90,7 +98,7 @@ def links_of(formulas: Sequence[Formula]) -> list[Link]:
     chains, usages = list(map(chains_of, short)), usage_of(formulas, list(map(_texts, short)))
     links: list[Link] = []
     recent: deque[list[tuple[Texts, ...]]] = deque(maxlen=_REACH)
-    sentence = ""
+    sentence, defined = "", _Defined()
     for index, (formula, own) in enumerate(zip(formulas, chains, strict=True)):
         before = formulas[index - 1] if index else None
         if before is None or before.section != formula.section:
@@ -115,10 +123,11 @@ def links_of(formulas: Sequence[Formula]) -> list[Link]:
             for chain in own:
                 if not (chain.qualifies and chain is not own[0] and _is_short(chain)):
                     found = _links(formula, chain, shared, carried)
-                    links += (_with_context(one, nearby, usages[index]) for one in found)
-                nearby = [_flat(chain), *nearby] if chain.relations else nearby
+                    links += (_with_context(one, nearby, defined, usages[index]) for one in found)
+                nearby = [*_statements(chain), *nearby]
                 shared = replace(shared, is_supposed=True) if _CONSTRAINING.search(chain.lead) else shared
         recent.append(_with_lists(own))
+        defined.add(recent[-1])
     return links
 
 
@@ -134,6 +143,7 @@ def _shared(formula: Formula, sentence: str, is_deduced: bool) -> Link:
         stated=stated,
         is_supposed=is_supposed or formula.is_in_definition,
         is_unclaimed=is_deduced or bool(_UNCLAIMED.search(formula.before[-120:])),
+        is_solved=bool(_SOLVING.search(sentence)),
         is_excused=bool(_EXCUSING.search(words) or _DOUBTFUL.search(formula.latex)),
         is_of_any_sign=bool(_OF_ANY_SIGN.search(words)),
         fault=formula.fault or fault,
@@ -155,12 +165,40 @@ def _flat(chain: Chain) -> tuple[Texts, ...]:
     )[:-1]
 
 
+def _statements(chain: Chain) -> list[tuple[Texts, ...]]:
+    """The chain; and what its equations say of its two ends, which is more often used later."""
+    flat = _flat(chain) if chain.relations else ()
+    has_ends = len(flat) > 3 and all(sign in (("=",), (NAMING,)) for sign in flat[1::2])
+    return [(flat[0], ("=",), flat[-1])] * has_ends + [flat] if flat else []
+
+
+class _Defined:
+    """The latest equations of the file that start with a name, by its first letter."""
+
+    def __init__(self) -> None:
+        self._latest: defaultdict[str, deque[tuple[Texts, ...]]] = defaultdict(lambda: deque(maxlen=_REACH))
+
+    def add(self, chains: Sequence[tuple[Texts, ...]]) -> None:
+        for chain in reversed(chains):
+            if chain[0] and chain[1] in (("=",), (NAMING,)) and len(chain[0]) <= _NAME and chain[2][2:]:
+                self._latest[chain[0][0]].appendleft(chain[:3])
+
+    def of(self, link: Link) -> tuple[tuple[Texts, ...], ...]:
+        """The last two for each name of the link."""
+        found: defaultdict[Texts, list[tuple[Texts, ...]]] = defaultdict(list)
+        letters = dict.fromkeys((*link.left, *link.right))
+        for chain in (one for letter in letters for one in self._latest.get(letter, ())):
+            if _is_about(chain, {*letters}) and chain not in found[chain[0]]:
+                found[chain[0]].append(chain)
+        return tuple(chain for own in found.values() for chain in own[:2])[:_MOST_NEARBY]
+
+
 def _with_lists(chains: Sequence[Chain]) -> list[tuple[Texts, ...]]:
     """`a, b > 0` speaks of both."""
     found: list[tuple[Texts, ...]] = []
     for chain in reversed(chains):
         if chain.relations:
-            found.append(_flat(chain))
+            found += _statements(chain)
         elif found and len(found[-1]) == 3 and found[-1][1] != ("=",):
             found.append((_texts(chain.sides[0]), *found[-1][1:]))
     return found
@@ -200,12 +238,13 @@ def _links(formula: Formula, chain: Chain, shared: Link, carried: Texts = ()) ->
             )
 
 
-def _with_context(link: Link, nearby: Sequence[tuple[Texts, ...]], usage: Usage) -> Link:
+def _with_context(link: Link, nearby: Sequence[tuple[Texts, ...]], defined: _Defined, usage: Usage) -> Link:
     """Only what concerns its own letters, so that an edit elsewhere leaves its stored result in force."""
     letters = {*link.left, *link.right}
     near = tuple(dict.fromkeys(one[:5] for one in nearby if _is_about(one, letters)))[:_MOST_NEARBY]
-    mentioned = letters.union(*(part for one in near for part in one))
-    return replace(link, nearby=near, usage=usage.of(mentioned))
+    earlier = defined.of(link)
+    mentioned = letters.union(*(part for one in (*near, *earlier) for part in one))
+    return replace(link, nearby=near, earlier=earlier, usage=usage.of(mentioned))
 
 
 def _directed(formula: Formula) -> tuple[tuple[tuple[Texts, ...], ...], str]:
@@ -234,7 +273,9 @@ def _directed(formula: Formula) -> tuple[tuple[tuple[Texts, ...], ...], str]:
 
 def _is_about(chain: Sequence[Texts], letters: set[str]) -> bool:
     """Whether it starts with a name of the link, or bounds one."""
-    sides = [[*takewhile("(".__ne__, chain[0])]] if chain[1] in (("=",), (NAMING,)) else chain[:5:2]
+    sides: Sequence[Sequence[str]] = chain[:5:2]
+    if chain[1] in (("=",), (NAMING,)):
+        sides = [[*takewhile("(".__ne__, chain[0])], *[chain[2]] * (len(chain[2]) <= _NAME < len(chain[0]))]
     named = (
         {text for text in side if re.fullmatch(r"[A-Za-z]|\\[A-Za-z].*", text)}
         for side in sides

@@ -17,6 +17,8 @@ from .signs import (
     JOINING,
     LABELS,
     MEANS,
+    OFTEN_NUMBERS,
+    OFTEN_VECTORS,
     OPERATORS,
     OTHER_SIGNS,
     SEPARATORS,
@@ -231,7 +233,7 @@ class Parser:
         return self._part(self.texts[start + 1 : self.at - 1])
 
     def _part(self, texts: Sequence[str]) -> Tree:
-        if len(texts) == 2 and texts[0] in LABELS and texts[1] in ("T", r"\top"):
+        if len(texts) == 2 and texts[0] in LABELS - {"-"} and texts[1] in ("T", r"\top"):
             return Tree("label", " ".join(texts))
         parser = Parser(texts, self.functions)
         parser._depth = self._depth
@@ -548,6 +550,8 @@ class Parser:
         )
         is_function = name.text in self.functions or (name.text[:1] != "\\" and len(name.text) > 1)
         is_function &= exponent is None or exponent.kind != "number"  # as in \sigma^2(b - a)
+        is_function &= name.text not in OFTEN_NUMBERS or inside.kind != "transposed"
+        is_simple |= name.letter in OFTEN_VECTORS and _ROUND.fullmatch(written(inside)) is not None
         is_transposed = exponent is not None and exponent.text in ("T", r"\top") and not is_simple
         if (
             is_listed

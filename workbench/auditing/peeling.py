@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from math import inf
 from operator import gt
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from .trees import NOTHING, Tree, bound_by, conditioned, limits_of, rebuilt, val
 
 _RISING = {("mean", "E"), *(("binder", name) for name in ("sum", "sup", "inf", "max", "min", "int"))}
 _RISING |= {("function", name) for name in ("exp", "sqrt", "log")}
+_MOST_OPERATORS = 2
+_NOISE = {r"\epsilon", r"\varepsilon"}  # a mean over these leaves the data as they are
 _TURNED = {"=": "=", "<=": ">=", ">=": "<="}
 
 
@@ -24,14 +26,20 @@ class Pair(NamedTuple):
     right: Tree
 
 
-def innermost(pair: Pair, is_enough: Callable[[Pair], bool]) -> list[Pair] | None:
-    """Pairs that together give this one, each the outermost that `is_enough`. None if there are none."""
+def innermost(pair: Pair, is_enough: Callable[[Pair], bool], is_whole: bool = True) -> list[Pair] | None:
+    """Pairs that together give this one, each the outermost that `is_enough`. None if there are none.
+
+    A pair whose sides are alike is left out, unless it is the whole of what remains.
+    """
     if pair.left.key == pair.right.key and pair.sign in (*_TURNED, "iff", "implies"):
-        return []
+        return [pair] * is_whole
     if all(map(_can_stand, pair[1:], [pair.sign] * 2)) and is_enough(pair):
         return [pair]
-    for inner in filter(None, (_one_layer_in(pair), _without_linear_operator(pair))):
-        parts = list(takewhile(lambda part: part is not None, (innermost(one, is_enough) for one in inner)))
+    operators = [*dict.fromkeys(filter(None, map(_operator, (*pair.left.nodes, *pair.right.nodes))))]
+    linear = (_without_linear_operator(pair, operator) for operator in operators[:_MOST_OPERATORS])
+    for inner in filter(None, chain([_one_layer_in(pair)], linear)):
+        found = (innermost(one, is_enough, is_whole and len(inner) == 1) for one in inner)
+        parts = list(takewhile(lambda part: part is not None, found))
         if len(parts) == len(inner):
             return [one for part in parts for one in part or ()]
     return None
@@ -71,10 +79,9 @@ def _one_layer_in(pair: Pair) -> list[Pair] | None:
     return None
 
 
-def _without_linear_operator(pair: Pair) -> list[Pair] | None:
-    """From a E[X] + E[Y] <= E[Z] to a X + Y <= Z, and likewise for an integral."""
-    operator = next(filter(None, map(_operator, (*pair.left.nodes, *pair.right.nodes))), None)
-    if operator is None or pair.sign not in _TURNED or any(map(_runs_backwards, pair.left.nodes)):
+def _without_linear_operator(pair: Pair, operator: tuple[str, Tree]) -> list[Pair] | None:
+    """From a E[X] + E[Y] <= E[Z] to a X + Y <= Z, and likewise for an integral or a sum."""
+    if pair.sign not in _TURNED or any(map(_runs_backwards, pair.left.nodes)):
         return None
     is_mean, below = operator[0] == "E", operator[1].parts[0]
     bodies, constants = list[Tree](), list[Tree]()
@@ -95,7 +102,9 @@ def _without_linear_operator(pair: Pair) -> list[Pair] | None:
         return rebuilt(tree, list(filter(None, parts))) if all(parts) else None
 
     left, right = stripped(pair.left), stripped(pair.right)
-    varying = OFTEN_RANDOM.union(bound_by(below)) if is_mean else below.parts[1].letters - {"d"}
+    varying = below.parts[1].letters - {"d"} if operator[0] == "int" else {*bound_by(below)}
+    if is_mean and not (varying and varying <= _NOISE):
+        varying = OFTEN_RANDOM | varying
     fixed = {node for one in constants for node in one.nodes}
     are_constant = all(one.letters.isdisjoint(varying) for one in constants) and all(
         any(node.kind == "name" and node not in fixed for node in body.nodes) for body in bodies
@@ -117,7 +126,9 @@ def _linear_parts(tree: Tree, factor: Tree) -> Sequence[Tree]:
 
 
 def _operator(tree: Tree) -> tuple[str, Tree] | None:
-    """Of a mean, or of an integral that has its differential: the name, and all but the body."""
+    """Of a mean, a finite sum, or an integral that has its differential: the name, and all but the body."""
+    if (tree.kind, tree.text) == ("binder", "sum") and tree.parts[0].text == "=":
+        return None if r"\infty" in tree.parts[1].letters else ("sum", Tree("list", "", tree.parts[:2]))
     if (tree.kind, tree.text) == ("mean", "E"):
         return "E", conditioned(tree)[1]
     is_integral = _is_integral(tree) and tree.parts[0].text == ";"

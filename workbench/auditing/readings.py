@@ -16,7 +16,6 @@ from ..results import ClaimResult
 from ..runtime.budget import time_limit
 from .conditions import trials
 from .definitions import Definition
-from .events import with_ratios
 from .findings import Finding, Status
 from .links import Link
 from .matrix_reading import MatrixReader
@@ -26,6 +25,7 @@ from .quantities import Quantity, text
 from .reading import Reader
 from .signs import EXTREMES
 from .sizing import Misfit, has_arrays
+from .spellings import respelled
 from .trees import NOTHING, Tree, written
 from .trials import Condition, Trial, claim_lines
 
@@ -118,7 +118,7 @@ def likely_readings(
 
 def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator[Reading]:
     with_members = with_members and not (link.is_excused or any((r"\notin",) in one for one in link.nearby))
-    for pair in dict.fromkeys((whole, Pair(whole.sign, *map(with_ratios, whole[1:])))):
+    for pair in dict.fromkeys((whole, Pair(whole.sign, *map(respelled, whole[1:])))):
         yield (plain := Reading(link, [pair]))
         if has_arrays(pair[1:], link.usage):
             yield replace(plain, has_matrices=True)

@@ -25,7 +25,7 @@ OTHER_SIGNS |= _set(r"\pm \mp \bmod \mod \star \bullet")
 # Within an event.
 CONNECTIVES = dict.fromkeys((",", "and", r"\&", r"\wedge", r"\land", r"\cap"), "and")
 CONNECTIVES |= dict.fromkeys(("or", r"\vee", r"\lor", r"\cup"), "or")
-LABELS = _set(r"+ - \cdot \star \dagger \perp \pm \circ \prime '")
+LABELS = _set(r"+ - \cdot \star \dagger \perp \pm \circ '")
 STYLES = _set(r"\hat \bar \tilde \dot \ddot \check \mathbf \mathcal \mathscr \mathfrak \mathbb \cal")
 
 FUNCTIONS = _set(r"\exp \log \sin \cos \sinh \cosh \tanh \tan")

@@ -162,8 +162,14 @@ class Sizing:
             raise Misfit
         return sign, sides[0].tree, sides[1].tree
 
-    def _alike(self, trees: Sequence[Tree]) -> list[Sized]:
+    def _alike(self, trees: Sequence[Tree], may_scale: bool = False) -> list[Sized]:
+        """With `may_scale`, a lone \\lambda that is added to a matrix stands for \\lambda I."""
         found = [self._sized(tree) for tree in trees]
+        if may_scale and any(None not in one[1:] for one in found):
+            found = [
+                self._product([one, self._identity()]) if one.is_number and tree.text == r"\lambda" else one
+                for tree, one in zip(trees, found, strict=True)
+            ]
         first, *others = [one for one in found if one.tree != _ZERO] or found
         for other in others:
             self.unify(first.rows, other.rows)
@@ -188,6 +194,10 @@ class Sizing:
             self.atoms[tree.key] = Sized(Tree("atom", "", (tree,)), rows, columns)
         return self.atoms[tree.key]
 
+    def _identity(self) -> Sized:
+        size = next(self._new)
+        return Sized(_of("identity", Tree("size", str(size))), size, size)
+
     def _root(self, atom: Tree) -> Sized:
         root = Tree("pow", "", (atom, Tree("div", "", (Tree("number", "1"), Tree("number", "2")))))
         self.roots += [root] * (root not in self.roots)
@@ -206,10 +216,9 @@ class Sizing:
             case "number":
                 return Sized(tree)
             case "name" if _is_identity(tree):
-                size = next(self._new)
-                return Sized(_of("identity", Tree("size", str(size))), size, size)
+                return self._identity()
             case "add" | "neg":
-                terms = self._alike(parts)
+                terms = self._alike(parts, may_scale=True)
                 return terms[0]._replace(tree=Tree(tree.kind, "", tuple(term.tree for term in terms)))
             case "mul":
                 return self._product([self._sized(part) for part in parts])
@@ -236,7 +245,12 @@ class Sizing:
                     return Sized(_of("norm", inner.tree))
                 if None not in inner[1:] and parts[1].text == "F":
                     return Sized(_of("frobenius", inner.tree))
-            case "function" if tree.text != "abs" or self._sized(parts[0]).is_number:
+                if inner.is_number and parts[1] is NOTHING:
+                    return Sized(Tree("function", "abs", (inner.tree,)))
+            case "function" if tree.text == "abs" and not (inner := self._sized(parts[0])).is_number:
+                if None in inner[1:]:  # of a matrix, it is the determinant
+                    return Sized(_of("norm", (inner if inner.columns is None else _transposed(inner)).tree))
+            case "function":
                 return Sized(Tree("function", tree.text, tuple(map(self._number, parts))))
         return self._atom(tree, Shape.NUMBER)
 

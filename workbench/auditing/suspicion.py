@@ -21,6 +21,7 @@ from .reading import ONE
 from .readings import Reading, checked, likely_readings
 from .shapes import Shape, Shapes
 from .signs import COUNTS, FRACTIONS, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS
+from .sizing import has_arrays
 from .slips import Change, changes
 from .trees import Tree, bound_by
 from .trials import Condition
@@ -115,8 +116,11 @@ class Suspicion:
         if len(lone) > (self.sign != "=" or all(len(letter) == 1 for letter in lone)):
             return None
         whole = Pair(self.sign, left, right)
+        has_matrices = has_arrays((left, right), link.usage)
         for is_close in (False, True):
-            outer = Reading(link, [whole], is_close=is_close, definitions=definitions)
+            outer = Reading(
+                link, [whole], False, is_close, has_matrices=has_matrices, definitions=definitions
+            )
             if pairs := innermost(whole, partial(_is_comparable, outer)):
                 break
         reading = (
@@ -167,10 +171,7 @@ class Suspicion:
         unknowns = [one.source for one in suspect.trials[0].quantities.values()]
         shapes = Shapes((self.left, self.right), self.link.usage)
         hides_a_sign = any(one.kind in ("pow", "norm") or one.text == "abs" for one in unknowns)
-        may_project = any(
-            n.kind == "pow" and n.parts[1].kind == "number" and shapes.of(n) == Shape.MATRIX
-            for n in self.nodes
-        )
+        may_project = any(shapes.of(node) == Shape.MATRIX for node in self.nodes)
         is_loose = self.sign != "=" and not _has_same_quantities(suspect)
         # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {

@@ -45,6 +45,7 @@ _SAME = _table(
     brace=r"\{ \lbrace",
     end_brace=r"\} \rbrace",
     transposed=r"\top \intercal",
+    prime=r"' \prime ′",
     to=r"\to \rightarrow \longrightarrow →",
     so=r"\implies \Rightarrow \Longrightarrow \Leftarrow \therefore \because",
     iff=r"\implies \Leftrightarrow \Longleftrightarrow \iff",

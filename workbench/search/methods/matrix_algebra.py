@@ -18,7 +18,7 @@ from ...language.model import matrices
 from ...language.model.matrices import has_matrices, matrix_use
 from ...runtime.budget import check_time
 from ..arithmetic.prover import prove
-from ..facts import Facts, across, apply, as_stated, first, introduce, split, successes, with_facts
+from ..facts import Facts, across, apply, as_stated, introduce, split, successes, with_facts
 from ..shapes import is_op, uses
 from ..sums.simplifying import rewritten, squares
 from ..sums.termwise import compared
@@ -113,7 +113,7 @@ def _whole_sums(*formulas: Term) -> list[Term]:
 
 
 def _with_law(goal: Term, law: Theorem, facts: Facts, plain: Facts) -> Theorem | None:
-    found = apply(law, facts, lambda guard, _: first(_guard(guard, facts, plain)))
+    found = apply(law, facts, partial(_guard, plain))
     if found is None:
         return None
     results = list(split(found))
@@ -144,9 +144,9 @@ def _signs_in(formula: Term) -> Facts:
     return with_facts((), (sign for total in uses(["sum"], formula) for sign in squares(total, ())))
 
 
-def _guard(guard: Term, facts: Facts, plain: Facts) -> Iterator[Theorem | None]:
-    yield as_stated(guard, facts)
-    yield _calculated(guard, plain)
+def _guard(plain: Facts, guard: Term, facts: Facts) -> Theorem | None:
+    stated = as_stated(guard, facts)
+    return _calculated(guard, plain) if stated is None else stated
 
 
 def _calculated(goal: Term, facts: Facts) -> Theorem | None:

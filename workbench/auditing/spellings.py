@@ -1,0 +1,78 @@
+"""Other spellings of the same thing, in which more parts of a link are written alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .definitions import replaced
+from .events import with_ratios
+from .trees import NOTHING, Tree, bound_by, conditioned, rebuilt, written
+
+_ONE = Tree("number", "1")
+
+
+def respelled(tree: Tree) -> Tree:
+    return _respelled(with_ratios(tree))
+
+
+def _respelled(tree: Tree) -> Tree:
+    if not tree.parts or tree.kind == "name":
+        return tree
+    tree = rebuilt(tree, list(map(_respelled, tree.parts)))
+    return _joint_mean(tree) or _less_one_term(tree) or tree
+
+
+def _drawn(tree: Tree) -> list[Tree]:
+    """The letters of a mean whose subscript gives no law, and which has no condition."""
+    if (tree.kind, tree.text) != ("mean", "E") or conditioned(tree)[0] != tree.parts[1]:
+        return []
+    below = tree.parts[0]
+    names = below.parts if below.kind == "list" and {*below.text.split()} == {","} else [below]
+    return list(names) if all(name.kind == "name" and name.letter not in "PQpq" for name in names) else []
+
+
+def _joint_mean(tree: Tree) -> Tree | None:
+    """E_x E_y and E_y E_x are both E_{x, y}."""
+    if not (names := _drawn(tree)):
+        return None
+    body = tree.parts[1]
+    if (inner := _drawn(body)) and {*inner}.isdisjoint(names):
+        names, body = names + inner, body.parts[1]
+    names.sort(key=lambda name: name.key)
+    below = Tree("list", " ".join("," * len(names[1:])), tuple(names)) if names[1:] else names[0]
+    return Tree("mean", "E", (below, body))
+
+
+def _left_out(tree: Tree) -> tuple[Tree, Tree, Tree] | None:
+    """The index, its first value and the value that it skips, of a sum such as that for j != i up to n."""
+    if (tree.kind, tree.text) != ("binder", "sum") or tree.parts[1] is NOTHING:
+        return None
+    match tree.parts[0]:
+        case Tree("list", r"\ne", (index, skipped)):
+            first = _ONE
+        case Tree("list", r"= , \ne", (index, first, again, skipped)) if again == index:
+            pass
+        case _:
+            return None
+    inner = {x for node in tree.parts[2].nodes if node.kind == "binder" for x in bound_by(node.parts[0])}
+    are_letters = all(one.kind == "name" and one.parts == (NOTHING, NOTHING) for one in (index, skipped))
+    is_hidden = any(node.kind in ("label", "block") and index.text in node.text for node in tree.nodes)
+    is_plain = are_letters and not is_hidden and inner.isdisjoint((index.text, skipped.text))
+    return (index, first, skipped) if is_plain else None
+
+
+def _less_one_term(tree: Tree) -> Tree | None:
+    if (found := _left_out(tree)) is None:
+        return None
+    (index, first, skipped), (_, above, body) = found, tree.parts
+    whole = Tree("binder", "sum", (Tree("list", "=", (index, first)), above, body))
+    return Tree("add", "", (whole, Tree("neg", "", (replaced(body, {index.key: skipped}),))))
+
+
+def skipped_indices(*sides: Tree) -> Iterator[str]:
+    """The conditions under which a sum that skips a term is the whole sum less that term."""
+    totals = (node for side in sides for node in side.nodes)
+    for total, found in dict.fromkeys(
+        (total.parts[1], found) for total in totals if (found := _left_out(total))
+    ):
+        yield rf"{written(found[1])} \le {written(found[2])} \le {written(total)}"
