@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from .links import Link, Texts
-from .parsing import Parser, Unread
+from .parsing import Unread, parsed
 from .quantities import Quantity, compared, names_in, quantity
 from .reading import Reader
 from .signs import COUNTS, FRACTIONS, OF_ANY_SIGN, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS
@@ -165,7 +165,7 @@ def _usual_range(letter: Quantity, said: str) -> str:
 
 
 def _parsed(texts: Texts, link: Link) -> Tree:
-    return Parser(texts, link.usage.functions).whole()
+    return parsed(texts, link.usage.functions)
 
 
 def _stated(chain: Sequence[Texts], reader: Reader, link: Link, goal: Tree) -> Iterator[Condition]:

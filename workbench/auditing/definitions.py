@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from .links import Link, Texts
-from .parsing import Parser, Unread
+from .parsing import Unread, parsed
 from .signs import NAMING
 from .trees import NOTHING, Tree, bound_by, rebuilt, written
 from .unknowns import free_letters
@@ -103,7 +103,7 @@ def _definitions(chains: Iterable[Sequence[Texts]], link: Link) -> Iterator[Defi
     for chain in chains:
         if chain[1] in (("=",), (NAMING,)) and min(len(chain[0]), len(chain[2])) < 40:
             with suppress(Unread):
-                name, value = (Parser(side, link.usage.functions).whole() for side in (chain[0], chain[2]))
+                name, value = (parsed(side, link.usage.functions) for side in (chain[0], chain[2]))
                 is_valued = name.kind in ("mean", "binder", "norm") and len(value.nodes) <= _SIMPLE
                 if not is_named(name) and value.kind == "name" and len(name.nodes) > _SIMPLE:
                     name, value = value, name

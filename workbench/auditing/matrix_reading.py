@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from .links import Link, Texts
-from .parsing import Parser, Unread
+from .parsing import Unread, parsed
 from .quantities import compared, names_in
 from .reading import Reader
 from .signs import IDENTITIES
@@ -88,7 +88,7 @@ def _stated(chain: Sequence[Texts], matrix: Tree, link: Link) -> Iterator[str]:
     if any(sign != ("=",) for sign in chain[1::2]) or sum(map(len, chain)) > 40:
         return
     with suppress(Unread):
-        sides = [Parser(side, link.usage.functions).whole() for side in chain[::2]]
+        sides = [parsed(side, link.usage.functions) for side in chain[::2]]
         forms = {_form(side, matrix) for side in sides}
         for word, equation in {
             "symmetric": {"A", "T"},

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from .chains import nesting
 from .events import as_event, is_comparison, is_event
@@ -14,6 +15,7 @@ from .signs import (
     CONNECTIVES,
     FUNCTIONS,
     INDICATORS,
+    INDICES,
     JOINING,
     LABELS,
     MEANS,
@@ -234,6 +236,8 @@ class Parser:
 
     def _part(self, texts: Sequence[str]) -> Tree:
         if len(texts) == 2 and texts[0] in LABELS - {"-"} and texts[1] in ("T", r"\top"):
+            return Tree("label", " ".join(texts))
+        if texts and all(text in LABELS for text in texts):
             return Tree("label", " ".join(texts))
         parser = Parser(texts, self.functions)
         parser._depth = self._depth
@@ -517,12 +521,22 @@ class Parser:
             name == "E"
             and not is_word
             and (
-                self.peek() == "[" or (below is not NOTHING and self.peek() != "(" and self._starts_factor())
+                self.peek() == "["
+                or (below is not NOTHING and self._starts_factor() and not self._is_error(below))
             )
         ):
             return "E"
         is_factor = (self.peek(1), self.peek(2)) == ("1", "-")
         return "Pr" if name == "P" and not (is_word or is_factor) and self.peek() in ("[", "(", r"\{") else ""
+
+    def _is_error(self, below: Tree) -> bool:
+        """E_n(w) and E_D(h) are errors, but E_{x, y}(…) and E_x((h(x) - y)^2) are means."""
+        if self.peek() != "(" or below.kind == "list":
+            return False
+        texts, start = list(self.texts), self.at
+        inside = self.group()
+        self.texts, self.at = texts, start
+        return not any(node.kind in ("pow", "transposed") for node in inside.nodes) or below.text in INDICES
 
     def _mean(self, name: str, below: Tree) -> Tree:
         opening = self.peek()
@@ -561,6 +575,12 @@ class Parser:
             return Tree("apply", "", (name, inside))
         self.at = start
         return name
+
+
+@lru_cache(maxsize=1024)
+def parsed(texts: tuple[str, ...], functions: frozenset[str]) -> Tree:
+    """The formulas near a link are asked for in each of its readings."""
+    return Parser(texts, functions).whole()
 
 
 def _product(factors: Sequence[Tree]) -> Tree:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from .arrays import are_close, calculated
@@ -147,7 +146,7 @@ class Point:
             case "quantity", name:
                 return self._of(name, parts)
             case "number", numeral:
-                return float(Fraction(numeral))
+                return float(numeral)
             case "index", name:
                 return self._indices[name]
             case "constant", name:

@@ -116,6 +116,13 @@ def likely_readings(
                 yield reading
 
 
+def readings_like(model: Reading, pair: Pair) -> Iterator[Reading]:
+    """As `likely_readings`, in the fewer ways that suit a link which differs little from the model's."""
+    plain = Reading(model.link, [Pair(pair.sign, *map(respelled, pair[1:]))], has_matrices=model.has_matrices)
+    for outer in (plain, replace(plain, is_close=True, has_matrices=False)):
+        yield from (reading for reading in _from_the_outside_in(outer) if reading.likely is not None)
+
+
 def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator[Reading]:
     with_members = with_members and not (link.is_excused or any((r"\notin",) in one for one in link.nearby))
     for pair in dict.fromkeys((whole, Pair(whole.sign, *map(respelled, whole[1:])))):

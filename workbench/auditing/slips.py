@@ -14,7 +14,8 @@ from .trees import NOTHING, Tree, bound_by, written
 
 _TURNED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
 _OF_AN_ARM = (r"\Delta", r"\mu")  # their index is mostly fixed in the prose
-_MOST_CHANGES = 260
+_MOST_CHANGES = 400
+_MARGIN = 12  # symbols
 
 
 class Change(NamedTuple):
@@ -36,11 +37,16 @@ def changes(left: Texts, relation: str, right: Texts) -> Iterator[Change]:
     texts = (*left, *right)
     numerals = list(dict.fromkeys(text for text in texts if text.isdigit()))
     indices = [text for text in dict.fromkeys(texts) if text in INDICES]
-    sides = [
-        list(_of_side(side, numerals, indices, relation == "="))[: _MOST_CHANGES // 2]
-        for side in (right, left)
-    ]
-    for kind in ("sign", "number", "index", "factor", "exponent"):
+    start, end = _alike(left, right), _alike(left[::-1], right[::-1])
+    sides = []
+    for side in (right, left):
+        # A change within what the two sides share at their ends cannot mend them.
+        places = range(max(start - _MARGIN, 0), min(len(side) - end + _MARGIN, len(side)))
+        made = _of_side(
+            side, places if relation == "=" else range(len(side)), numerals, indices, relation == "="
+        )
+        sides.append(list(made)[: _MOST_CHANGES // 2])
+    for kind in ("sign", "number", "exponent", "factor", "limit", "index", "count", "square"):
         for name, found in zip(("right", "left"), sides, strict=True):
             for own, words, new in found:
                 if own == kind:
@@ -48,8 +54,12 @@ def changes(left: Texts, relation: str, right: Texts) -> Iterator[Change]:
                     yield Change(kind, f"on the {name}, {words}", pair[0], relation, pair[1])
 
 
+def _alike(one: Texts, other: Texts) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), 0)
+
+
 def _of_side(
-    side: Texts, numerals: Sequence[str], indices: Sequence[str], is_equation: bool
+    side: Texts, places: range, numerals: Sequence[str], indices: Sequence[str], is_equation: bool
 ) -> Iterator[tuple[str, str, Texts]]:
     def put(at: int, width: int, *new: str) -> Texts:
         return (*side[:at], *new, *side[at + width :])
@@ -58,8 +68,9 @@ def _of_side(
         yield "sign", "change the sign", ("-", "(", *side, ")")
     yield "factor", "double it", ("2", "(", *side, ")")
     yield "factor", "halve it", (r"\frac", "{", *side, "}", "{", "2", "}")
-    for at, (text, script) in enumerate(zip(side, _scripts(side), strict=True)):
-        before = side[at - 1] if at else "("
+    scripts = list(_scripts(side))
+    for at in places:
+        text, script, before = side[at], scripts[at], side[at - 1] if at else "("
         is_limit = r"\sum" in side[max(at - 3, 0) : at]
         starts_term = before in (*CLOSERS, "+", "-") and script != "_" and not is_limit
         if text in ("+", "-") and before not in ("^", "_"):
@@ -69,9 +80,12 @@ def _of_side(
                 yield "index", f"leave out a {text} 1 in an index", put(at, 2)
         elif text.isdigit():
             n, kind = int(text), {"_": "index", "^": "exponent"}.get(script, "number")
+            kind = "limit" if kind == "index" and before == "=" else kind
             others = [n - 1, n + 1, 2 * n, *[n // 2] * (n % 2 == 0), 1, *map(int, numerals)]
             for value in dict.fromkeys(
-                one for one in others if one >= 0 and one != n and (one or script == "_")
+                one
+                for one in others
+                if one >= 0 and one != n and (one or script == "_" or (is_equation and len(side) == 1))
             ):
                 yield (
                     kind,
@@ -93,14 +107,15 @@ def _of_side(
             and script != "_"
             and side[at + 1 : at + 2] not in (("^",), ("_",), ("{",), ("(",))
         ):
-            yield "exponent", f"square a {text}", put(at + 1, 0, "^", "2")
+            yield "square", f"square a {text}", put(at + 1, 0, "^", "2")
         is_exponent = script == "^" or r"\exp" in side[max(at - 2, 0) : at]
         if starts_term and before not in ("+", "-") and text != "-" and at and (is_equation or is_exponent):
             yield "sign", f"put a minus before a {text}", put(at, 0, "-")
         if starts_term and not text[-1].isdigit() and text != "-":
             counts = [letter for letter in dict.fromkeys(side) if letter in COUNTS and is_equation]
             yield from (
-                ("factor", f"put {new} before a {text}", put(at, 0, new)) for new in ("2", *counts[:1])
+                ("factor" if new == "2" else "count", f"put {new} before a {text}", put(at, 0, new))
+                for new in ("2", *counts[:1])
             )
 
 

@@ -18,6 +18,8 @@ def respelled(tree: Tree) -> Tree:
 def _respelled(tree: Tree) -> Tree:
     if not tree.parts or tree.kind == "name":
         return tree
+    if tree.text == "mean of a power" and tree.parts[1].kind in ("add", "mul"):  # as in E(X - Y)^2
+        tree = Tree("mean", "E", (tree.parts[0], Tree("pow", "", tree.parts[1:])))
     tree = rebuilt(tree, list(map(_respelled, tree.parts)))
     return _joint_mean(tree) or _less_one_term(tree) or tree
 

@@ -14,19 +14,20 @@ from .definitions import Definition, choices, written_out
 from .events import is_union
 from .findings import Finding
 from .numerals import judge_numbers
-from .parsing import Parser, Unread
+from .parsing import Unread, parsed
 from .peeling import Pair, innermost
-from .quantities import compared, names_in, quantity
+from .quantities import Quantity, compared, names_in, quantity
 from .reading import ONE
-from .readings import Reading, checked, likely_readings
-from .shapes import Shape, Shapes
-from .signs import COUNTS, FRACTIONS, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS
+from .readings import Reading, checked, likely_readings, readings_like
+from .signs import COUNTS, FRACTIONS, IDENTITIES, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS, TRACES
 from .sizing import has_arrays
 from .slips import Change, changes
 from .trees import Tree, bound_by
 from .trials import Condition
 
 _MOST_REPAIRS = _MOST_READINGS = 2
+_MOST_FAILING = 8
+_OF_SQUARES = ("symmetric", "idempotent")
 _TINY = 14  # nodes of a side; between such, as in f(x) = f(-x), a small change is the whole point
 _MANY_LETTERS = 3
 _NAME = 3  # symbols of a name with a subscript
@@ -51,8 +52,9 @@ class Suspicion:
         if link.relation not in ORDERS or is_partly_true:
             return None
         failing = (self._failing(chosen) for chosen in ((), *choices(link, self.left, self.right)))
-        for suspect in islice(filter(None, failing), _MOST_READINGS):
-            if self._may_be_symmetric(suspect):
+        likeliest = sorted(islice(filter(None, failing), _MOST_FAILING), key=lambda one: len(_lone(one)))
+        for suspect in likeliest[:_MOST_READINGS]:
+            if self._may_be_symmetric(suspect) or _holds_for_special_matrices(suspect):
                 return None
             repair = self._repair(suspect)
             if repair is not None or self._is_rewriting(suspect):
@@ -91,7 +93,8 @@ class Suspicion:
         change = next(changes(link.left, link.relation, link.right))
         if change.kind != "direction":
             return None
-        converse = next(likely_readings(link, ORDERS[change.relation], self.left, self.right), None)
+        turned = likely_readings(link, ORDERS[change.relation], self.left, self.right, with_members=True)
+        converse = next(turned, None)
         if converse is None or not converse.proved(self.seconds):
             return None
         pairs = [Pair(sign, right, left) for sign, left, right in converse.pairs]
@@ -112,7 +115,8 @@ class Suspicion:
         """The outermost part in which both sides speak of the same, if a small change could mend that."""
         link, (left, right) = self.link, (written_out(side, definitions) for side in (self.left, self.right))
         uses = Counter(node.text for side in (left, right) for node in side.nodes if node.kind == "name")
-        lone = [letter for letter in left.letters ^ right.letters if uses[letter] == 1]  # these cannot cancel
+        letters = (left.letters ^ right.letters).difference(TRACES, IDENTITIES, "F")
+        lone = [letter for letter in letters if uses[letter] == 1]  # these cannot cancel
         if len(lone) > (self.sign != "=" or all(len(letter) == 1 for letter in lone)):
             return None
         whole = Pair(self.sign, left, right)
@@ -168,19 +172,17 @@ class Suspicion:
         has_signs = any(
             node.letter in RANDOM_SIGNS and node.parts[0].parts for node in self.nodes if node.kind == "name"
         )
-        unknowns = [one.source for one in suspect.trials[0].quantities.values()]
-        shapes = Shapes((self.left, self.right), self.link.usage)
+        unknowns = [one.source for one in _lone(suspect)]
         hides_a_sign = any(one.kind in ("pow", "norm") or one.text == "abs" for one in unknowns)
-        may_project = any(shapes.of(node) == Shape.MATRIX for node in self.nodes)
         is_loose = self.sign != "=" and not _has_same_quantities(suspect)
         # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {
             "direction": _has_lone_unknown(suspect),
             "index": has_draws or self.sign != "=",
             "sign": (has_draws and has_signs) or hides_a_sign or is_loose,
-            "exponent": may_project or self.is_ambiguous,
-            "number": self.is_ambiguous,
-            "factor": self.is_ambiguous,
+            "limit": self.sign != "=",
+            "square": self.is_ambiguous,
+            "count": self.is_ambiguous,
         }
         return {kind for kind, applies in reasons.items() if applies}
 
@@ -190,12 +192,10 @@ class Suspicion:
         def mends(change: Change) -> Reading | None:
             check_time()
             with suppress(Unread):
-                left, right = (
-                    Parser(side, link.usage.functions).whole() for side in (change.left, change.right)
-                )
+                left, right = (parsed(side, link.usage.functions) for side in (change.left, change.right))
                 if left.key != right.key or len(left.nodes) > _TINY:
                     sides = (written_out(side, suspect.definitions) for side in (left, right))
-                    return next(likely_readings(link, ORDERS[change.relation], *sides), None)
+                    return next(readings_like(suspect, Pair(ORDERS[change.relation], *sides)), None)
             return None
 
         tried = (
@@ -229,11 +229,28 @@ def _holds_in_part(reading: Reading) -> bool:
     )
 
 
-def _has_lone_unknown(reading: Reading) -> bool:
-    """One that stands on one side only may be known to be 0."""
+def _holds_for_special_matrices(reading: Reading) -> bool:
+    """Often only the prose says that one is symmetric, a projection, or orthogonal."""
     trial = reading.trials[0]
-    lone = names_in(trial.goal.parts[0]) ^ names_in(trial.goal.parts[-1])
-    return any(not trial.quantities[name].is_letter for name in lone)
+    matrices = {name: one.sizes for name, one in trial.quantities.items() if one.sizes[1:]}
+    square = [name for name, (rows, columns) in matrices.items() if rows == columns]
+    groups = [*([name] for name in square), square]
+    special = [[Condition(name, structure=word) for name in own] for own in groups for word in _OF_SQUARES]
+    special += ([Condition(name, structure="columns")] for name in matrices if name[0] in "UVQ")
+    return any(own and replace(trial, conditions=(*trial.conditions, *own)).seems_true for own in special)
+
+
+def _lone(reading: Reading) -> list[Quantity]:
+    """The quantities that stand on one side only."""
+    trial = reading.trials[0]
+    goals = trial.goal.parts if trial.goal.text == "and" else [trial.goal]
+    names = {name for goal in goals for name in names_in(goal.parts[0]) ^ names_in(goal.parts[1])}
+    return [trial.quantities[name] for name in sorted(names)]
+
+
+def _has_lone_unknown(reading: Reading) -> bool:
+    """It may be known to be 0."""
+    return any(not one.is_letter for one in _lone(reading))
 
 
 def _is_in_letters(reading: Reading) -> bool:
@@ -246,8 +263,4 @@ def _is_comparable(outer: Reading, pair: Pair) -> bool:
 
 
 def _has_same_quantities(reading: Reading) -> bool:
-    goal = reading.trials[0].goal
-    return all(
-        names_in(one.parts[0]) == names_in(one.parts[1])
-        for one in (goal.parts if goal.text == "and" else [goal])
-    )
+    return not _lone(reading)

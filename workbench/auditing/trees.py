@@ -20,6 +20,9 @@ class Tree:
     text: str = ""
     parts: tuple[Tree, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     @cached_property
     def nodes(self) -> tuple[Tree, ...]:
         return (self, *chain.from_iterable([part.nodes for part in self.parts]))

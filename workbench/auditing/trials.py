@@ -115,7 +115,7 @@ class Trial:
 
         for _ in range(_DRAWS):
             point = Point(self.quantities, draw)
-            point.sizes = {size: random.choice((2, 3, 3)) for size in sizes}
+            point.sizes = {size: random.randint(2, 4) for size in sizes}
             with suppress(*UNDEFINED, RecursionError):
                 if all(map(point.value, checked)):
                     yield point.value(self.goal)
