@@ -174,8 +174,8 @@ def claim_lines(trial: Trial) -> tuple[list[str], list[str]]:
             }
             declared.append(words.get(own, f"{name} in {RANGES[own]}"))
             listed += declared[-1:] * (own != one.sign)
-        elif any(other.sizes for other in trial.quantities.values()):
-            declared.append(f"{name} in R")
+        if not one.sizes and any(other.sizes for other in trial.quantities.values()):
+            declared.insert(0, f"{name} in R")
     others = [text(one.formula) for one in trial.conditions if one.formula]
     head = [f"assume {'; '.join(declared + ['bound > 0'] * bool(random))}"] * bool(declared or random)
     head += [f"random {'; '.join(random)}"] * bool(random) + [f"assume {'; '.join(others)}"] * bool(others)

@@ -20,6 +20,7 @@ from ..language.model.builtin_classes import RECIPES
 from ..language.model.claims import HIDDEN_MARK, WRITTEN_MARK
 from ..language.model.class_terms import builtin_class
 from ..language.model.constants import constants, inside, transformer
+from ..language.model.matrices import DEFINITIONS
 from ..language.model.randomness import LAW_MARK, MEAN_MARKS, is_law, is_replacing
 from ..language.model.sequences import FACTORIAL
 from ..language.model.setting import (
@@ -70,7 +71,7 @@ def points_in(type_: Type) -> list[Type]:
 
 def is_notation(term: Term) -> bool:
     """Whether it is, in name and in body, a definition that a sign or a word of the language stands for."""
-    return term == FACTORIAL or is_built_in(term) or is_replacing(term)
+    return term == FACTORIAL or is_built_in(term) or term in DEFINITIONS or is_replacing(term)
 
 
 def is_standard(term: Term) -> bool:

@@ -25,6 +25,7 @@ from ..language.model.claims import HIDDEN_MARK, WRITTEN_MARK, Definition, Formu
 from ..language.model.constants import constants, inside, transformer
 from ..language.model.kinds import function_of
 from ..language.model.losses import with_any_loss
+from ..language.model.matrices import sizes_in
 from ..language.model.randomness import SIGN, RandomLine, is_law
 from ..language.model.sequences import as_recursion, as_series, as_series_over
 from ..language.model.setting import EXAMPLE, HYPOTHESIS, IS_LOSS_ERM_RULE, LOSS, POINT, Setting
@@ -271,7 +272,8 @@ def _implied(statement: Statement) -> frozenset[Term]:
         for part in subterms(*statement.parts)
         if isinstance(part, Op) and part.args[:1] == (SIGN,) and part.name == "iid"
     )
-    sizes = [size for size in (*dimensions_in(*statement.parts), *signs) if size.free and not size.loose]
+    dimensions = (*dimensions_in(*statement.parts), *sizes_in(*statement.parts))
+    sizes = [size for size in (*dimensions, *signs) if size.free and not size.loose]
     return _convergent(statement).union(fact for size in sizes for fact in (is_integer(size), ge(size, 1)))
 
 

@@ -22,6 +22,29 @@ _RANDOM_LETTERS = frozenset((*"UVWXYZ", "sigma", "xi"))
 _EXPONENT_FORM = re.compile(r"([2-9]|[1-9][0-9]+)([eE])([-+])([1-9])")
 
 
+_USUAL_FACTORS = frozenset(
+    [
+        "c",
+        "d",
+        "e",
+        "k",
+        "m",
+        "n",
+        "t",
+        "alpha",
+        "gamma",
+        "delta",
+        "eps",
+        "eta",
+        "lambda",
+        "pi",
+        "rho",
+        "sigma",
+        "tau",
+    ]
+)
+
+
 @dataclass
 class Doubts:
     """What was read one way on trust, and the evidence that the whole claim gives."""
@@ -32,6 +55,22 @@ class Doubts:
     factors: list[Node] = field(default_factory=list)  # the free names before brackets
     numerals: list[Node] = field(default_factory=list)
     subscripted: dict[str, Node] = field(default_factory=dict)  # the free names with a subscript
+    declared: set[str] = field(default_factory=set)  # the names that stand before `in`
+    scaling: list[Node] = field(default_factory=list)  # the names that multiply a vector or a matrix
+    has_matrices: bool = False
+
+    def check_scaling(self, is_abbreviation: Callable[[str], bool]) -> None:
+        """A number commutes with every matrix, so a matrix that was not declared must not pass for one."""
+        for node in self.scaling if self.has_matrices else ():
+            name = node.text
+            is_plain = stem(name) in _USUAL_FACTORS or (name in self.ranged and not name[0].isupper())
+            if not (is_plain or name in self.declared or is_abbreviation(name)):
+                advice = "`let I = identity(n)`" if name == "I" else f"`assume {name} in matrices(m, n)`"
+                raise InputError(
+                    f"`{name}` has two readings where there are matrices; say what it is, as in {advice} "
+                    f"or `assume {name} in R`",
+                    node.place,
+                )
 
     def check(self, numbers: Collection[str], knows: Callable[[str], bool]) -> None:
         """`numbers` are the names that are used other than before a bracket."""

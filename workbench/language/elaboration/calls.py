@@ -20,7 +20,6 @@ from . import learning, matrix_terms, vector_terms
 from .averaging import over_everything
 from .families import builtin_call, family, on_points
 from .reader import Reader, mismatch
-from .sets import dimension
 
 _BINARY = ("binom", "uniform", "growth", "shatters", "labelings", "loss")
 
@@ -54,7 +53,7 @@ def call(reader: Reader, node: Node) -> Term:
         case "trace" | "invertible", (matrix_node,):
             return matrix_terms.of_square(reader, name, matrix_node)
         case "identity", (size,):
-            return matrix_terms.identity(dimension(reader, size), node)
+            return matrix_terms.identity(reader, size)
         case "norm", (inside, *_) if node.alias and vector_terms.as_vector(reader.term(inside)) is None:
             raise InputError(
                 "`||…||` has two readings, `abs(abs(…))` and a norm; for a vector, assume it `in R^d`",

@@ -13,6 +13,7 @@ from ...kernel.terms import Lam, Term, Var
 from ..model import vectors
 from ..model.claims import Claim, Formula
 from ..model.kinds import is_class
+from ..model.matrices import sizes_in
 from ..model.randomness import existence
 from ..model.setting import IS_LOSS_ERM_RULE, LEARNER, POINT, H, Setting, on
 from ..model.strictness import without_marks
@@ -230,8 +231,13 @@ def completed(
         part for one in assumptions if not one.is_implied for part in conjuncts(without_marks(one.term))
     }
     sizes = [size for size in scope.dimensions if size.free]
+    # Where the statement shows no such dimension, it must show what is assumed of it.
+    terms = [without_marks(formula.term) for formula in (*assumptions, show)]
+    shown = {*vectors.dimensions_in(*terms), *sizes_in(*terms)}
     implied = [
-        Formula(fact, place, is_implied=True) for size in sizes for fact in (is_integer(size), ge(size, 1))
+        Formula(fact, place, is_implied=without_marks(size) in shown)
+        for size in sizes
+        for fact in (is_integer(size), ge(size, 1))
     ]
     kept: list[Formula] = []
     first = int(bool(scope.setting and scope.setting.has_class))  # `H = …` keeps its place

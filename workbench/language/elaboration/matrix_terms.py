@@ -5,17 +5,16 @@ from __future__ import annotations
 from functools import reduce
 
 from ...faults import InputError
-from ...kernel.build import conj, integer_range, negate, rational
+from ...kernel.build import conj, integer_range, is_natural, negate, rational
 from ...kernel.sorts import MATRIX, REAL
 from ...kernel.terms import Num, Term, op
 from ..model import matrices
 from ..model.matrices import ARITHMETIC, Matrix, has_matrices, matrix_use
 from ..model.strictness import needing, parted, requiring
 from ..model.vectors import Vector
-from ..syntax.names import stem
 from ..syntax.tree import Node
 from .reader import Reader, mismatch
-from .vector_terms import as_term, as_vector, is_zero
+from .vector_terms import as_term, as_vector, factor, is_zero
 
 _ONE = Num(1)
 _HIGHEST_POWER = 12
@@ -103,6 +102,13 @@ def _is_transpose(exponent: Node) -> bool:
     return exponent.is_name("T", "⊤")
 
 
+def _has_row(reader: Reader, node: Node) -> bool:
+    """Whether it is a product such as `u^T*v`."""
+    if node.is_operation("pow"):
+        return _is_transpose(node.children[1]) and as_vector(reader.term(node.children[0])) is not None
+    return node.is_operation("mul") and any(_has_row(reader, child) for child in node.children)
+
+
 def operation(reader: Reader, node: Node) -> Term | None:
     """Where an operand is a matrix, or a vector is transposed."""
     name, first, last = node.text, node.children[0], node.children[-1]
@@ -110,8 +116,21 @@ def operation(reader: Reader, node: Node) -> Term | None:
         base = reader.term(first)
         if as_matrix(base) is not None or (_is_transpose(last) and as_vector(base) is not None):
             return _lowered(_power(reader, first, last))
-        if _is_transpose(last) and has_matrices(base):
-            raise InputError("this transposes a number; leave the transpose out", node.place)
+        if _is_transpose(last) and (
+            _has_row(reader, first) or (has_matrices(base) and not reader.scope.knows("T"))
+        ):
+            raise InputError("this has two readings, a power and the transpose of a number", node.place)
+        is_entry = first.alias == "_" and first.place.column == node.place.column
+        if (
+            is_entry
+            and first.children[0].kind == "apply"
+            and as_matrix(reader.term(first.children[0].children[0]))
+        ):
+            raise InputError(
+                "this has two readings, a power of an entry and an entry of a power; for the first, "
+                "put the entry in brackets",
+                node.place,
+            )
         return None
     if all(as_matrix(reader.term(child)) is None for child in node.children):
         return None
@@ -127,30 +146,15 @@ def operation(reader: Reader, node: Node) -> Term | None:
         return _lowered(left._replace(entries=ARITHMETIC[name](left.entries, right.entries)))
     before, after = (_array(reader.term(child)) for child in node.children)
     if after is None and before is not None:
-        operands = (before.entries, _factor(reader, last))[:: 1 if name == "div" else -1]
+        operands = (before.entries, factor(reader, last))[:: 1 if name == "div" else -1]
         return _lowered(before._replace(entries=ARITHMETIC[name](*operands)))
     if name == "div" or after is None:
         raise InputError("nothing is divided by a matrix; multiply by `A^(-1)`", node.place)
     if before is None:
-        return _lowered(after._replace(entries=ARITHMETIC[name](_factor(reader, first), after.entries)))
+        return _lowered(after._replace(entries=ARITHMETIC[name](factor(reader, first), after.entries)))
     if before.columns != after.rows:
         raise InputError(f"{_shape(before)} cannot be multiplied with {_shape(after)}", node.place)
     return _lowered(_product(before, after))
-
-
-def _factor(reader: Reader, node: Node) -> Term:
-    """A number commutes with every matrix, so a matrix that was not declared must not pass for one."""
-    number = reader.typed(node, REAL)
-    for name in sorted(one.name for one in number.free if one.type == REAL):
-        letters = stem(name)
-        if (letters[:1].isupper() or letters[:1] in "uvwxyz") and name not in reader.scope.doubts.ranged:
-            advice = "`let I = identity(n)`" if name == "I" else f"`assume {name} in matrices(m, n)`"
-            raise InputError(
-                f"`{name}` has two readings beside a matrix; say what it is with {advice} or "
-                f"`assume {name} in R`",
-                node.place,
-            )
-    return number
 
 
 def _product(left: Matrix, right: Matrix) -> Matrix:
@@ -190,10 +194,13 @@ def entry(reader: Reader, matrix: Matrix, row: Node, column: Node) -> Term:
     return requiring(inside, needing(parts, entries(i, j)))
 
 
-def identity(size: Term, node: Node) -> Term:
-    if size == _ONE:
+def identity(reader: Reader, node: Node) -> Term:
+    if (size := reader.typed(node, REAL)) == _ONE:
         raise InputError("a matrix with one entry is a number; write `1`", node.place)
-    return matrices.SIZED(size, size, matrices.IDENTITY(size))
+    reader.scope.doubts.has_matrices = True
+    entries = matrices.IDENTITY(size)
+    is_declared = size in reader.scope.dimensions
+    return matrices.SIZED(size, size, entries if is_declared else requiring(is_natural(size), entries))
 
 
 def of_square(reader: Reader, name: str, argument: Node) -> Term:

@@ -281,6 +281,7 @@ class Scope:
                     f"`{name}` belongs to the setting here, but is a number elsewhere; rename the number",
                     node.place,
                 )
+        self.doubts.check_scaling(lambda name: name in self._local or self.definition(name) is not None)
         for name, node in self.used.items():
             values = [self.meanings[letter] for letter in name if letter in self.meanings]
             if len(values) == len(name) and any(has_matrices(self.ranges.get(one, one)) for one in values):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from ...faults import InputError
@@ -22,6 +23,7 @@ from .matrix_terms import of_sizes, sizes_of
 from .reader import MAX_COORDINATES, Reader, kind_type, mismatch
 from .vector_terms import as_term, as_vector, refuse_vector, space_dimension, vector
 
+_CROSSED = re.compile("x|[dkmnp]x[dkmnp]")
 _MEMBERSHIP: dict[str, Callable[[Term], Term]] = {
     "N": build.is_natural,
     "Z": build.is_integer,
@@ -55,12 +57,21 @@ def listed_set(reader: Reader, node: Node) -> Term:
 
 def dimension(reader: Reader, node: Node) -> Term:
     """A free variable that stands here is thereby a natural number from 1 on."""
+    if (
+        any(part.alias == "×" or _CROSSED.fullmatch(part.text) for part in free_parts(node))
+        and node.text != "x"
+    ):
+        raise InputError(
+            "this has two readings, a product and the sizes of a matrix; write `*` or `matrices(m, n)`",
+            node.place,
+        )
     value, scope = reader.typed(node, REAL), reader.scope
     if isinstance(value, Num) and (value.value < 1 or value.value.denominator != 1):
         raise InputError("a dimension is a whole number from 1 on", node.place)
     if value not in scope.dimensions and not any("#" in variable.name for variable in value.free):
         scope.dimensions.append(value)
     scope.doubts.ranged.add(node.text)
+    scope.doubts.declared.add(node.text)
     return value
 
 
@@ -71,8 +82,7 @@ def _kind(reader: Reader, node: Node) -> Term:
             return Lam(function_type(source.type.args[0], target.type.args[0]), TRUE, "x")
         return vectors.maps(source, target)
     if node.text == "matrices":
-        if any(child.alias == "×" for child in node.children):
-            raise InputError("a matrix has two sizes, as in `matrices(m, n)`", node.place)
+        reader.scope.doubts.has_matrices = True
         rows, columns = (dimension(reader, child) for child in node.children)
         return vectors.SPACE(rows) if columns == Num(1) else MATRICES(rows, columns)
     if node.text == "^":
@@ -215,6 +225,7 @@ def is_everything(reader: Reader, node: Node) -> bool:
 
 
 def note_range(reader: Reader, member: Node, members: Node) -> None:
+    reader.scope.doubts.declared.add(member.text)
     if member.kind == "name" and members.kind != "kind":
         reader.scope.doubts.ranged.add(member.text)
         if members.kind == "range" or NUMBER_SETS.get(members.text) in ("N", "Z"):

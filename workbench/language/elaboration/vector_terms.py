@@ -98,6 +98,21 @@ def comparison(reader: Reader, left: Node, relation: str, right: Node) -> Term:
     return same if relation == "eq" else negate(same)
 
 
+def factor(reader: Reader, node: Node) -> Term:
+    """The number that multiplies a vector or a matrix."""
+    reader.scope.doubts.scaling += _bare_factors(node)
+    return reader.typed(node, REAL)
+
+
+def _bare_factors(node: Node) -> list[Node]:
+    """The names that could as well be matrices or vectors there."""
+    if node.kind == "apply" or node.is_operation("pow", "div"):
+        return _bare_factors(node.children[0])
+    if node.is_operation("mul", "add", "sub", "neg"):
+        return [name for child in node.children for name in _bare_factors(child)]
+    return [node] if node.kind == "name" else []
+
+
 def transposed(reader: Reader, node: Node) -> tuple[Term, Vector] | None:
     """A factor and `u`, for `u^T` and for `c*u^T`."""
     if node.is_operation("pow") and node.children[1].is_name("T", "⊤"):
@@ -107,8 +122,8 @@ def transposed(reader: Reader, node: Node) -> tuple[Term, Vector] | None:
     elif node.is_operation("mul", "neg") and (found := transposed(reader, node.children[-1])) is not None:
         if node.text == "mul" and reader.term(node.children[0]).type != REAL:
             return None
-        factor = reader.typed(node.children[0], REAL) if node.text == "mul" else Num(-1)
-        return factor if found[0] == Num(1) else factor * found[0], found[1]
+        number = factor(reader, node.children[0]) if node.text == "mul" else Num(-1)
+        return number if found[0] == Num(1) else number * found[0], found[1]
     return None
 
 
@@ -118,11 +133,11 @@ def inner_product(reader: Reader, node: Node) -> Term | None:
         node.children[1]
     ).type == MATRIX:
         return None
-    factor, left = found
+    number, left = found
     value = vectors.DOT(
         left.dimension, left.entries, vector(reader, node.children[1], left.dimension).entries
     )
-    return value if factor == Num(1) else -value if factor == Num(-1) else factor * value
+    return value if number == Num(1) else -value if number == Num(-1) else number * value
 
 
 def arithmetic(reader: Reader, node: Node) -> Term:
@@ -146,8 +161,8 @@ def arithmetic(reader: Reader, node: Node) -> Term:
         if node.alias == "·":
             return vectors.DOT(left.dimension, left.entries, right.entries)
     elif name == "mul" or (name == "div" and are_vectors[0]):
-        scaled, factor = (first, last) if are_vectors[0] else (last, first)
-        found, number = vector(reader, scaled), reader.typed(factor, REAL)
+        scaled, scaling = (first, last) if are_vectors[0] else (last, first)
+        found, number = vector(reader, scaled), factor(reader, scaling)
         operands = (number, found.entries) if name == "mul" else (found.entries, number)
         return as_term(found._replace(entries=vectors.ARITHMETIC[name](*operands)))
     raise InputError(

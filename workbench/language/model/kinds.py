@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...kernel.build import coordinates_of, rational
-from ...kernel.sorts import BOOL, REAL, Type, function_type, match_type, set_type, substitute_type
+from ...kernel.sorts import BOOL, MATRIX, REAL, Type, function_type, match_type, set_type, substitute_type
 from ...kernel.terms import Lam, Term, Var, lam
 from .setting import EXAMPLE, HIDDEN, HYPOTHESIS, LEARNER, POINT, SAMPLE, D, H
 
@@ -26,6 +26,7 @@ _DESCRIPTIONS = {
     POINT: "a point of X",
     HYPOTHESIS: "a hypothesis",
     SEQUENCE: "a sequence",
+    MATRIX: "a matrix or a table",
     set_type(REAL): "a set of numbers",
 }
 

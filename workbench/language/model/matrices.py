@@ -64,6 +64,12 @@ def matrix_use(term: Term) -> tuple[str, tuple[Term, ...]]:
     return head.name if isinstance(head, Def) and head in DEFINITIONS else "", arguments
 
 
+def sizes_in(*terms: Term) -> list[Term]:
+    """Of the matrices that these terms declare."""
+    uses = map(matrix_use, subterms(*terms))
+    return [size for name, arguments in uses if name == "matrices" for size in arguments[:2]]
+
+
 @lru_cache(maxsize=4096)
 def has_matrices(term: Term) -> bool:
     return any(

@@ -529,7 +529,7 @@ class Parser(BinderGrammar):
         member = self.node("name", token.base, start)
         for index in indices:
             member = self.node("apply", "[", start, member, index)
-        return member
+        return member._replace(alias="_")
 
     def _doubt(self, name: str, follows_factor: bool) -> str:
         """Why this name, unless the claim has used it as a number, is hardly a factor of a product."""

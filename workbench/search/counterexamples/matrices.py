@@ -51,7 +51,8 @@ def _declared_sizes(statement: Statement) -> dict[Term, tuple[Term, ...]]:
 class _Drawer:
     def __init__(self, sizes: Mapping[Term, tuple[Term, ...]], random: Random, usual: int) -> None:
         self._sizes, self._random, self._usual = sizes, random, usual
-        self._dimensions = variables(size for own in sizes.values() for size in own)
+        named = variables(size for own in sizes.values() for size in own)
+        self._dimensions = [variable for variable in named if variable.type == REAL]
 
     def example(self, statement: Statement) -> Values | None:
         """Where an assumption fails, its variables are drawn again, the new ones most often."""
@@ -87,7 +88,11 @@ class _Drawer:
         if variable.type.name == "Pair":
             return point([random.randint(-1, 2) for _ in range(dimension_of(variable.type))])
         sizes = _numerals(self._sizes.get(variable, ()), values)
-        if variable.type not in (SEQUENCE, MATRIX) or not sizes or max(sizes) > _LARGEST:
+        if (
+            variable.type not in (SEQUENCE, MATRIX)
+            or not sizes
+            or not 0 < min(sizes) <= max(sizes) <= _LARGEST
+        ):
             raise TypeError
         rows = self._entries(sizes[0], sizes[-1] if sizes[1:] else 1, is_special)
         if variable.type == SEQUENCE:
