@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from .links import Link, Texts
 from .parsing import Unread, parsed
-from .signs import NAMING
+from .signs import COUNTS, INDICES, NAMING
 from .trees import NOTHING, Tree, bound_by, rebuilt, written
 from .unknowns import free_letters
 
 _MOST = 5
 _FORMS = 2  # of one name
+_NABLA = Tree("name", r"\nabla", (NOTHING, NOTHING))
 _SIMPLE = 5  # nodes of a value such as 0 or \sigma^2
 
 
@@ -35,10 +36,18 @@ class Definition(NamedTuple):
         """What it makes of this very tree."""
         if tree.key == self.name.key:
             return self.value
-        if not (tree.kind == self.name.kind == "apply" and tree.parts[0].key == self.name.parts[0].key):
+        is_member = tree.kind == self.name.kind == "name" and self.name.parts[0].text in INDICES
+        own = 0 if is_member else 1  # the part that holds the index, or the arguments
+        if (
+            tree.kind != self.name.kind
+            or not (is_member or tree.kind == "apply")
+            or tree.parts[own] is NOTHING
+        ):
+            return None
+        if tree.text != self.name.text or tree.parts[1 - own].key != self.name.parts[1 - own].key:
             return None
         letters, arguments = (
-            call.parts[1].parts if call.parts[1].kind == "list" else call.parts[1:]
+            call.parts[own].parts if call.parts[own].kind == "list" else (call.parts[own],)
             for call in (self.name, tree)
         )
         bound = {
@@ -51,11 +60,17 @@ class Definition(NamedTuple):
             one.kind == "name" and one.parts == (NOTHING, NOTHING) and one in self.value.nodes
             for one in letters
         )
-        if len(letters) != len(arguments) or not are_letters or bound & tree.parts[1].letters:
+        if is_member and (bound & self.name.letters or not _is_index(arguments[0])):
+            return None
+        if len(letters) != len(arguments) or not are_letters or bound & tree.parts[own].letters:
             return None
         return replaced(
             self.value, {letter.key: argument for letter, argument in zip(letters, arguments, strict=True)}
         )
+
+
+def _is_index(tree: Tree) -> bool:
+    return tree.kind != "mul" and tree.letters <= INDICES | COUNTS and tree.kind != "label"
 
 
 def is_named(tree: Tree) -> bool:
@@ -122,6 +137,13 @@ def written_out(tree: Tree, definitions: Sequence[Definition]) -> Tree:
 def _unfolded(tree: Tree, definition: Definition) -> Tree:
     if (value := definition.at(tree)) is not None:
         return value
+    if tree.text == "operator" and tree.parts[0] == _NABLA and tree.parts[1].kind == "apply":
+        variable = tree.parts[1].parts[1]  # only the argument shows by what the gradient is taken
+        is_variable = variable.kind == "name" and variable.text not in definition.hidden
+        if (value := definition.at(tree.parts[1])) is not None and is_variable:
+            return Tree("other", "operator", (Tree("name", _NABLA.text, (variable, NOTHING)), value))
+        if value is not None:
+            return tree
     is_bound = tree.kind in ("binder", "mean") and definition.name.text in bound_by(tree.parts[0])
     # If one name hides the bound letter, so may the others, which would be read as constants.
     is_captured = tree.kind == "binder" and not definition.hidden.isdisjoint(bound_by(tree.parts[0]))

@@ -11,6 +11,7 @@ from ..runtime.budget import OutOfTime, check_time, seconds_left
 from ..runtime.serving import report_progress
 from .chains import mismatch
 from .definitions import choices, is_named, is_repeated, written_out
+from .derivatives import independences
 from .findings import Finding
 from .links import Link
 from .means import taken_as_constant
@@ -82,7 +83,8 @@ def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
         trial = (fewest if is_proved(fewest, seconds) else None) if role else reading.proved(seconds)
         if trial is not None:
             found = reading.finding("holds", "", trial)
-            unseen = (*taken_as_constant(left, right), *skipped_indices(left, right))
+            sides = [written_out(side, reading.definitions) for side in (left, right)]
+            unseen = (*taken_as_constant(left, right), *skipped_indices(*sides), *independences(*sides))
             return replace(found, conditions=(*found.conditions, *unseen))
         unproved = unproved or reading.finding(
             "open", "it may be true as it is read, but no proof was found", fewest

@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 
 from .chains import Chain, chains_of
 from .notes import Formula
-from .signs import FUNCTIONS, NAMING, ORDERS, ROUGH
+from .signs import FUNCTIONS, INDICES, NAMING, ORDERS, ROUGH
 from .tokens import MAX_TOKENS, Token, joined_words, latex_of, tokens_of
 from .usage import Usage, usage_of
 
@@ -275,13 +275,20 @@ def _is_about(chain: Sequence[Texts], letters: set[str]) -> bool:
     """Whether it starts with a name of the link, or bounds one."""
     sides: Sequence[Sequence[str]] = chain[:5:2]
     if chain[1] in (("=",), (NAMING,)):
-        sides = [[*takewhile("(".__ne__, chain[0])], *[chain[2]] * (len(chain[2]) <= _NAME < len(chain[0]))]
+        sides = [_head(chain[0]), *[chain[2]] * (len(chain[2]) <= _NAME < len(chain[0]))]
     named = (
         {text for text in side if re.fullmatch(r"[A-Za-z]|\\[A-Za-z].*", text)}
         for side in sides
         if len(side) < 40
     )
     return any(own and own <= letters for own in named) and sum(map(len, chain[:5])) < 250
+
+
+def _head(name: Texts) -> Texts:
+    """Without its arguments or its index, for which the link may have others."""
+    head = tuple(takewhile("(".__ne__, name))
+    index = "".join(head[head.index("_") + 1 :]).strip("{}") if "_" in head else ""
+    return head[: head.index("_")] if index in INDICES else head
 
 
 def _written(formula: Formula, side: Sequence[Token]) -> str:

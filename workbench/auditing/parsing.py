@@ -30,6 +30,7 @@ from .tokens import BLOCK, WORDS
 from .trees import NOTHING, Tree, bound_by, written
 
 MAX_DEPTH = 60
+_INDICATOR = Tree("name", r"\mathbb 1", (NOTHING, NOTHING))
 _ROUND = re.compile(r"t(?: [+-] 1)?")
 _IN_EVENTS = {"and": "and", "且": "and", "or": "or", "或": "or", "st": ":", "suchthat": ":"}
 _ENDS = frozenset(("", "+", "-", *SEPARATORS, *CLOSERS.values(), *OTHER_SIGNS)) - {"|", r"\|"}
@@ -287,7 +288,9 @@ class Parser:
     def atom(self) -> Tree:
         text, word = self.peek(), self._macro_at(0)
         if re.fullmatch(r"[0-9]*\.?[0-9]+", text):
-            return Tree("number", self.take())
+            self.take()
+            event = self._indicated("I", NOTHING) if text == "1" else None
+            return Tree("number", text) if event is None else Tree("apply", "", (_INDICATOR, event))
         if text in ("(", "[", "{"):
             return self.group()
         if text in CLOSERS or text in ("|", r"\|"):
@@ -413,8 +416,11 @@ class Parser:
                 terms[-1] = _product(factors[: marks[0]])
                 below = Tree("list", ";", (below, _product([*factors[marks[0] :], last])))
         body = terms[0] if len(terms) == 1 else Tree("add", "", tuple(terms))
-        if below.text == ", =" and above is not NOTHING:  # two indices with the same limits
-            outer, inner = (Tree("list", "=", (index, below.parts[2])) for index in below.parts[:2])
+        is_pair = name == "sum" and below.text == "," and all(one.text in INDICES for one in below.parts)
+        if below.text == ", =" or (is_pair and above is NOTHING):  # two indices with the same limits
+            outer, inner = (
+                index if is_pair else Tree("list", "=", (index, below.parts[2])) for index in below.parts[:2]
+            )
             below, body = outer, Tree("binder", name, (inner, above, body))
         return Tree("binder", name, (below, above, body))
 
@@ -486,7 +492,7 @@ class Parser:
                 tree, exponent = Tree("name", name, (below, Tree("label", exponent.text))), None
             tree = Tree("other", "operator", (tree, self._operated_on(name)))
         elif name in (*INDICATORS, "I") and (event := self._indicated(name, below)) is not None:
-            tree = Tree("apply", "", (Tree("name", r"\mathbb 1", (NOTHING, NOTHING)), event))
+            tree = Tree("apply", "", (_INDICATOR, event))
         elif self.peek() in ("(", "[") or (self.peek() == r"\{" and name.endswith(("1", "I"))):
             tree = self._applied(tree, exponent)
         return tree if exponent is None else self._raised(tree, exponent)
@@ -565,6 +571,9 @@ class Parser:
         is_function = name.text in self.functions or (name.text[:1] != "\\" and len(name.text) > 1)
         is_function &= exponent is None or exponent.kind != "number"  # as in \sigma^2(b - a)
         is_function &= name.text not in OFTEN_NUMBERS or inside.kind != "transposed"
+        below = name.parts[0]
+        is_function &= not (below.kind == "mul" and below.letters <= INDICES)  # an entry, as in H_{mn}(a - b)
+        is_function &= written(inside) != f"1 - {written(name)}"
         is_simple |= name.letter in OFTEN_VECTORS and _ROUND.fullmatch(written(inside)) is not None
         is_transposed = exponent is not None and exponent.text in ("T", r"\top") and not is_simple
         if (

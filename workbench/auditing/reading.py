@@ -12,7 +12,7 @@ from .means import Means
 from .members import Member
 from .quantities import Quantity, compared, quantity
 from .shapes import Shape, Shapes
-from .signs import EXTREMES, ORDERS
+from .signs import EXTREMES, INDICES, ORDERS
 from .trees import NOTHING, Tree, bound_by, conditioned, is_euler, written
 from .unknowns import free_letters, is_indicator, new_name, numbered, renamed, sign_of
 from .usage import Usage
@@ -237,7 +237,11 @@ class Reader:
         )
         if not letters or (is_series and (has_unknown_terms or not has_limits)):
             return self._unknown(tree, is_vector)
-        others = [limits for letter, *limits in self._ranges if letter == below]
+        index_of = below.parts[0] if below.text == "=" else below
+        is_bare = above is NOTHING and index_of.text in INDICES and index_of.parts == (NOTHING, NOTHING)
+        others = [limits for letter, *limits in self._ranges if letter == index_of]
+        others = others or [[*limits] for limits in {one[1:] for one in self._ranges if is_bare}]
+        others = [limits for limits in others if below.text != "=" or limits[0] == below.parts[1]]
         if len(others) == 1 and above is NOTHING:  # as another sum with this index
             (first, last), has_limits = others[0], True
             limits = self.number(first), self.number(last)
@@ -245,6 +249,7 @@ class Reader:
             limits = self.number(below.parts[1]), Tree("constant", "inf") if is_series else self.number(above)
         else:
             outer, self._in_mean = self._in_mean, False
+            has_limits = is_bare and tree.text == "sum" and index_of == below
             limits = ONE, self._unknown(Tree("other", "terms", (_members(below), above)))
             self._in_mean = outer
         used = {total.parts[0].text for total in self._indices.values()}

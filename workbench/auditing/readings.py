@@ -16,6 +16,7 @@ from ..results import ClaimResult
 from ..runtime.budget import time_limit
 from .conditions import trials
 from .definitions import Definition
+from .derivatives import differentiated
 from .findings import Finding, Status
 from .links import Link
 from .matrix_reading import MatrixReader
@@ -24,7 +25,7 @@ from .peeling import Pair, innermost, limits_in_order
 from .quantities import Quantity, text
 from .reading import Reader
 from .signs import EXTREMES
-from .sizing import Misfit, has_arrays
+from .sizing import Misfit, has_arrays, has_matrices
 from .spellings import respelled
 from .trees import NOTHING, Tree, written
 from .trials import Condition, Trial, claim_lines
@@ -118,17 +119,22 @@ def likely_readings(
 
 def readings_like(model: Reading, pair: Pair) -> Iterator[Reading]:
     """As `likely_readings`, in the fewer ways that suit a link which differs little from the model's."""
-    plain = Reading(model.link, [Pair(pair.sign, *map(respelled, pair[1:]))], has_matrices=model.has_matrices)
+    plain = Reading(model.link, [_respelled(pair, model.link)], has_matrices=model.has_matrices)
     for outer in (plain, replace(plain, is_close=True, has_matrices=False)):
         yield from (reading for reading in _from_the_outside_in(outer) if reading.likely is not None)
 
 
+def _respelled(pair: Pair, link: Link) -> Pair:
+    return Pair(pair.sign, *map(respelled, differentiated(pair, link.usage)[1:]))
+
+
 def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator[Reading]:
     with_members = with_members and not (link.is_excused or any((r"\notin",) in one for one in link.nearby))
-    for pair in dict.fromkeys((whole, Pair(whole.sign, *map(respelled, whole[1:])))):
-        yield (plain := Reading(link, [pair]))
-        if has_arrays(pair[1:], link.usage):
-            yield replace(plain, has_matrices=True)
+    for pair in dict.fromkeys((whole, _respelled(whole, link))):
+        plain = Reading(link, [pair])
+        with_matrices = [replace(plain, has_matrices=True)] * has_arrays(pair[1:], link.usage)
+        # A product of matrices is better shown as one, than as an unknown quantity.
+        yield from (*with_matrices, plain) if has_matrices(pair[1:], link.usage) else (plain, *with_matrices)
         if "=" in pair.sign:
             yield (close := replace(plain, is_close=True))
             means = [node for node in plain.around if node.kind == "mean"]

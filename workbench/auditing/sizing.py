@@ -39,15 +39,16 @@ def is_trace(tree: Tree) -> bool:
     return (tree.kind, tree.text) == ("other", "operator") and tree.parts[0].text in TRACES
 
 
+def has_matrices(sides: Sequence[Tree], usage: Usage) -> bool:
+    shapes, nodes = Shapes(sides, usage), (node for side in sides for node in side.nodes)
+    return any(is_trace(node) or (node.kind == "name" and shapes.of(node) == Shape.MATRIX) for node in nodes)
+
+
 def has_arrays(sides: Sequence[Tree], usage: Usage) -> bool:
-    shapes = Shapes(sides, usage)
-    return any(
-        node.kind == "transposed"
-        or is_trace(node)
-        or (node.kind == "name" and shapes.of(node) == Shape.MATRIX)
-        for side in sides
-        for node in side.nodes
-    )
+    nodes = [node for side in sides for node in side.nodes]
+    in_norms = (letter for node in nodes if node.kind == "norm" for letter in node.parts[0].letters)
+    is_shown = any(node.kind == "transposed" for node in nodes) or any(map(str.isupper, in_norms))
+    return is_shown or has_matrices(sides, usage)
 
 
 def sizing(

@@ -46,7 +46,7 @@ def changes(left: Texts, relation: str, right: Texts) -> Iterator[Change]:
             side, places if relation == "=" else range(len(side)), numerals, indices, relation == "="
         )
         sides.append(list(made)[: _MOST_CHANGES // 2])
-    for kind in ("sign", "number", "exponent", "factor", "limit", "index", "count", "square"):
+    for kind in ("sign", "number", "exponent", "factor", "limit", "index", "order", "count", "square"):
         for name, found in zip(("right", "left"), sides, strict=True):
             for own, words, new in found:
                 if own == kind:
@@ -108,6 +108,17 @@ def _of_side(
             and side[at + 1 : at + 2] not in (("^",), ("_",), ("{",), ("(",))
         ):
             yield "square", f"square a {text}", put(at + 1, 0, "^", "2")
+        if script == "^" and text in INDICES | COUNTS and is_equation:
+            yield from (
+                ("square", f"write {text} {s} 1 in an exponent", put(at, 1, "{", text, s, "1", "}"))
+                for s in "+-"
+            )
+        if not script and (middle := _after_matrix(side, at)) and (end := _after_matrix(side, middle)):
+            yield (
+                "order",
+                f"swap {text} and {side[middle]}",
+                put(at, end - at, *side[middle:end], *side[at:middle]),
+            )
         is_exponent = script == "^" or r"\exp" in side[max(at - 2, 0) : at]
         if starts_term and before not in ("+", "-") and text != "-" and at and (is_equation or is_exponent):
             yield "sign", f"put a minus before a {text}", put(at, 0, "-")
@@ -117,6 +128,12 @@ def _of_side(
                 ("factor" if new == "2" else "count", f"put {new} before a {text}", put(at, 0, new))
                 for new in ("2", *counts[:1])
             )
+
+
+def _after_matrix(side: Texts, at: int) -> int:
+    """Where a capital and its power end, or 0. The usual letters of diagonal matrices do not count."""
+    match = re.match(r"[A-CE-RT-Z](?: \^ (?:\{[^{}]*\}|\S+))?(?= [^_(]|$)", " ".join(side[at : at + 8]))
+    return at + len(match[0].split()) if match else 0
 
 
 def _scripts(side: Texts) -> Iterator[str]:

@@ -11,6 +11,7 @@ from itertools import islice
 
 from ..runtime.budget import check_time
 from .definitions import Definition, choices, written_out
+from .derivatives import as_derivative, differentiated
 from .events import is_union
 from .findings import Finding
 from .numerals import judge_numbers
@@ -113,13 +114,13 @@ class Suspicion:
 
     def _failing(self, definitions: Sequence[Definition]) -> Reading | None:
         """The outermost part in which both sides speak of the same, if a small change could mend that."""
-        link, (left, right) = self.link, (written_out(side, definitions) for side in (self.left, self.right))
+        link, sides = self.link, (written_out(side, definitions) for side in (self.left, self.right))
+        _, left, right = whole = differentiated(Pair(self.sign, *sides), link.usage)
         uses = Counter(node.text for side in (left, right) for node in side.nodes if node.kind == "name")
         letters = (left.letters ^ right.letters).difference(TRACES, IDENTITIES, "F")
         lone = [letter for letter in letters if uses[letter] == 1]  # these cannot cancel
         if len(lone) > (self.sign != "=" or all(len(letter) == 1 for letter in lone)):
             return None
-        whole = Pair(self.sign, left, right)
         has_matrices = has_arrays((left, right), link.usage)
         for is_close in (False, True):
             outer = Reading(
@@ -159,6 +160,8 @@ class Suspicion:
         )
         if self.sign != "=" or self.is_ambiguous or may_be_solved or reading.definitions:
             return False
+        if any(map(as_derivative, self.nodes)):  # a letter may depend on its variable unseen
+            return False
         has_hidden_draws = any(node.kind == "mean" or node.text in ("int", "lim") for node in self.nodes)
         return (
             _has_same_quantities(reading)
@@ -181,6 +184,7 @@ class Suspicion:
             "index": has_draws or self.sign != "=",
             "sign": (has_draws and has_signs) or hides_a_sign or is_loose,
             "limit": self.sign != "=",
+            "order": not suspect.has_matrices or bool(self.link.usage.structures),
             "square": self.is_ambiguous,
             "count": self.is_ambiguous,
         }
