@@ -201,7 +201,9 @@ class Point:
             raise OverflowError
         order = (
             0
-            if math.isclose(left, right, rel_tol=1e-8, abs_tol=1e-12 * (left * right <= 0))
+            if math.isclose(
+                left, right, rel_tol=1e-8, abs_tol=1e-9 if self.sizes else 1e-12 * (left * right <= 0)
+            )
             else 1
             if left > right
             else -1

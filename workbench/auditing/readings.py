@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -24,11 +25,13 @@ from .members import Member, members_in, with_letters
 from .peeling import Pair, innermost, limits_in_order
 from .quantities import Quantity, text
 from .reading import Reader
-from .signs import EXTREMES
+from .signs import EXTREMES, IDENTITIES, TRACES
 from .sizing import Misfit, has_arrays, has_matrices
 from .spellings import respelled
 from .trees import NOTHING, Tree, written
 from .trials import Condition, Trial, claim_lines
+
+_NO_QUANTITIES = TRACES.union(IDENTITIES, "F")
 
 
 @dataclass
@@ -117,11 +120,13 @@ def likely_readings(
                 yield reading
 
 
-def readings_like(model: Reading, pair: Pair) -> Iterator[Reading]:
-    """As `likely_readings`, in the fewer ways that suit a link which differs little from the model's."""
-    plain = Reading(model.link, [_respelled(pair, model.link)], has_matrices=model.has_matrices)
-    for outer in (plain, replace(plain, is_close=True, has_matrices=False)):
-        yield from (reading for reading in _from_the_outside_in(outer) if reading.likely is not None)
+def reading_like(model: Reading, pair: Pair, is_wider: bool) -> Reading | None:
+    """One that seems true, of a link that differs little from the model's. `is_wider` tries more ways."""
+    own = replace(model, pairs=[_respelled(pair, model.link)], is_inner=False, definitions=())
+    if not (is_wider or model.is_inner):
+        return None if own.likely is None else own
+    ways = (own, replace(own, is_close=True, has_matrices=False))[: 1 + (is_wider and not own.is_close)]
+    return next((one for way in ways for one in _from_the_outside_in(way) if one.likely is not None), None)
 
 
 def _respelled(pair: Pair, link: Link) -> Pair:
@@ -146,12 +151,20 @@ def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator
 
 def _from_the_outside_in(outer: Reading) -> Iterator[Reading]:
     def is_enough(pair: Pair) -> bool:
-        return pair != outer.pairs[0] and replace(outer, pairs=[pair], is_inner=True).likely is not None
+        if pair == outer.pairs[0] or (pair.sign == "=" and len(lone_letters(pair)) > 1):
+            return False
+        return replace(outer, pairs=[pair], is_inner=True).likely is not None
 
     yield outer
     # What holds inside says nothing of sides that are nowhere defined.
     if (pairs := innermost(outer.pairs[0], is_enough)) and any(one.is_defined for one in outer.trials):
         yield replace(outer, pairs=pairs, is_inner=True)
+
+
+def lone_letters(pair: Pair) -> list[str]:
+    """Those that stand only once in it, and so cannot cancel."""
+    uses = Counter(node.text for side in pair[1:] for node in side.nodes if node.kind == "name")
+    return [letter for letter, count in uses.items() if count == 1 and letter not in _NO_QUANTITIES]
 
 
 def checked(trial: Trial, seconds: float) -> ClaimResult | None:

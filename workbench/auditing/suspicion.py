@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,8 +18,8 @@ from .parsing import Unread, parsed
 from .peeling import Pair, innermost
 from .quantities import Quantity, compared, names_in, quantity
 from .reading import ONE
-from .readings import Reading, checked, likely_readings, readings_like
-from .signs import COUNTS, FRACTIONS, IDENTITIES, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS, TRACES
+from .readings import Reading, checked, likely_readings, lone_letters, reading_like
+from .signs import COUNTS, FRACTIONS, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS
 from .sizing import has_arrays
 from .slips import Change, changes
 from .trees import Tree, bound_by
@@ -28,6 +27,7 @@ from .trials import Condition
 
 _MOST_REPAIRS = _MOST_READINGS = 2
 _MOST_FAILING = 8
+_MOST_LONE = 3  # quantities on one side only, that one small change may account for
 _OF_SQUARES = ("symmetric", "idempotent")
 _TINY = 14  # nodes of a side; between such, as in f(x) = f(-x), a small change is the whole point
 _MANY_LETTERS = 3
@@ -116,9 +116,7 @@ class Suspicion:
         """The outermost part in which both sides speak of the same, if a small change could mend that."""
         link, sides = self.link, (written_out(side, definitions) for side in (self.left, self.right))
         _, left, right = whole = differentiated(Pair(self.sign, *sides), link.usage)
-        uses = Counter(node.text for side in (left, right) for node in side.nodes if node.kind == "name")
-        letters = (left.letters ^ right.letters).difference(TRACES, IDENTITIES, "F")
-        lone = [letter for letter in letters if uses[letter] == 1]  # these cannot cancel
+        lone = lone_letters(whole)
         if len(lone) > (self.sign != "=" or all(len(letter) == 1 for letter in lone)):
             return None
         has_matrices = has_arrays((left, right), link.usage)
@@ -128,6 +126,8 @@ class Suspicion:
             )
             if pairs := innermost(whole, partial(_is_comparable, outer)):
                 break
+        if not (pairs or innermost(whole, partial(_is_comparable, outer, most=_MOST_LONE))):
+            return None
         reading = (
             replace(outer, pairs=pairs, is_inner=pairs != [whole])
             if pairs
@@ -192,6 +192,7 @@ class Suspicion:
 
     def _repair(self, suspect: Reading) -> Change | None:
         link, innocent = self.link, self._innocent_changes(suspect)
+        is_wider = _has_lone_unknown(suspect)  # then the slip may lie within it
 
         def mends(change: Change) -> Reading | None:
             check_time()
@@ -199,7 +200,7 @@ class Suspicion:
                 left, right = (parsed(side, link.usage.functions) for side in (change.left, change.right))
                 if left.key != right.key or len(left.nodes) > _TINY:
                     sides = (written_out(side, suspect.definitions) for side in (left, right))
-                    return next(readings_like(suspect, Pair(ORDERS[change.relation], *sides)), None)
+                    return reading_like(suspect, Pair(ORDERS[change.relation], *sides), is_wider)
             return None
 
         tried = (
@@ -262,8 +263,8 @@ def _is_in_letters(reading: Reading) -> bool:
     return all(one.is_letter and not (one.is_random or one.indices or one.is_vector) for one in quantities)
 
 
-def _is_comparable(outer: Reading, pair: Pair) -> bool:
-    return _has_same_quantities(replace(outer, pairs=[pair], is_inner=True))
+def _is_comparable(outer: Reading, pair: Pair, most: int = 0) -> bool:
+    return len(_lone(replace(outer, pairs=[pair], is_inner=True))) <= most
 
 
 def _has_same_quantities(reading: Reading) -> bool:

@@ -148,6 +148,8 @@ def claim_lines(trial: Trial) -> tuple[list[str], list[str]]:
     ranges, declared, random, listed = trial.ranges, [], [], []
     formulas = [trial.goal, *(one.formula for one in trial.conditions if one.formula)]
     used = set[str]().union(*map(names_in, formulas))
+    sizes = {node.text for formula in formulas for node in formula.nodes if node.kind == "size"}
+    has_matrices = sizes or any(one.sizes for one in trial.quantities.values())
     for name, one in trial.quantities.items():
         own = ranges.get(name, "")
         if name not in used:
@@ -174,8 +176,9 @@ def claim_lines(trial: Trial) -> tuple[list[str], list[str]]:
             }
             declared.append(words.get(own, f"{name} in {RANGES[own]}"))
             listed += declared[-1:] * (own != one.sign)
-        if not one.sizes and any(other.sizes for other in trial.quantities.values()):
+        if not one.sizes and has_matrices:
             declared.insert(0, f"{name} in R")
+    declared += (f"{size} in N; {size} >= 1" for size in sorted(sizes))
     others = [text(one.formula) for one in trial.conditions if one.formula]
     head = [f"assume {'; '.join(declared + ['bound > 0'] * bool(random))}"] * bool(declared or random)
     head += [f"random {'; '.join(random)}"] * bool(random) + [f"assume {'; '.join(others)}"] * bool(others)
