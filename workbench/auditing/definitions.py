@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .links import Link, Texts
 from .parsing import Unread, parsed
-from .signs import COUNTS, INDICES, NAMING
+from .signs import COUNTS, IDENTITIES, INDICES, NAMING
 from .trees import NOTHING, Tree, bound_by, rebuilt, written
 from .unknowns import free_letters
 
@@ -60,7 +60,7 @@ class Definition(NamedTuple):
             one.kind == "name" and one.parts == (NOTHING, NOTHING) and one in self.value.nodes
             for one in letters
         )
-        if is_member and (bound & self.name.letters or not _is_index(arguments[0])):
+        if is_member and (bound & self.name.letters or not (self.hidden and _is_index(arguments[0]))):
             return None
         if len(letters) != len(arguments) or not are_letters or bound & tree.parts[own].letters:
             return None
@@ -84,7 +84,10 @@ def is_named(tree: Tree) -> bool:
 def choices(link: Link, left: Tree, right: Tree) -> Iterator[Sequence[Definition]]:
     """Of the latest definitions: each alone, then in pairs, then all. A name on one side only comes first."""
     found: dict[Definition, int] = {}
-    for own in _definitions((*link.stated, *link.nearby, *link.earlier), link):
+    near, letters = list(_definitions((*link.stated, *link.nearby), link)), left.letters | right.letters
+    # Further back a letter may have meant something else. Then its value is seldom in the link's letters.
+    earlier = _definitions(link.earlier if link.relation == "=" else (), link)
+    for own in (*near, *(one for one in earlier if one.hidden and one.hidden <= letters | {*IDENTITIES})):
         uses = sum(any(map(own.at, _outside_scripts(side))) for side in (left, right))
         is_the_link = any(
             (whole := own.at(side)) and (link.is_alone or whole.key == other.key)

@@ -25,7 +25,7 @@ from .suspicion import Suspicion
 from .trees import Tree, written
 
 _SHARE = 0.3  # of the time limit, for one question to the checker
-_MOST_READINGS = 3
+_MOST_READINGS = 4
 _ASYMPTOTIC = re.compile(r"(?:\\mathcal |\\tilde )*(?:[Oo]|\\Theta|\\Omega)$")
 _REFERENCE = re.compile(r"\([0-9]+(?:\.[0-9]+)?\)")
 _OUT_OF_TIME = "the time limit ended its check"

@@ -45,6 +45,16 @@ def innermost(pair: Pair, is_enough: Callable[[Pair], bool], is_whole: bool = Tr
     return None
 
 
+def deepest(pair: Pair, is_enough: Callable[[Pair], bool]) -> list[Pair]:
+    """As far inside as it is enough to look. The prover may find that easier."""
+    inner = innermost(pair, lambda one: one != pair and is_enough(one))
+    return (
+        [pair]
+        if not inner or inner == [pair]
+        else [one for part in inner for one in deepest(part, is_enough)]
+    )
+
+
 def _can_stand(side: Tree, sign: str) -> bool:
     if sign in ("iff", "implies"):
         return is_event(side)

@@ -22,7 +22,7 @@ from .findings import Finding, Status
 from .links import Link
 from .matrix_reading import MatrixReader
 from .members import Member, members_in, with_letters
-from .peeling import Pair, innermost, limits_in_order
+from .peeling import Pair, deepest, innermost, limits_in_order
 from .quantities import Quantity, text
 from .reading import Reader
 from .signs import EXTREMES, IDENTITIES, TRACES
@@ -159,6 +159,7 @@ def _from_the_outside_in(outer: Reading) -> Iterator[Reading]:
     # What holds inside says nothing of sides that are nowhere defined.
     if (pairs := innermost(outer.pairs[0], is_enough)) and any(one.is_defined for one in outer.trials):
         yield replace(outer, pairs=pairs, is_inner=True)
+        yield replace(outer, pairs=[one for pair in pairs for one in deepest(pair, is_enough)], is_inner=True)
 
 
 def lone_letters(pair: Pair) -> list[str]:

@@ -11,20 +11,22 @@ from ...kernel.axioms.sums import range_size
 from ...kernel.build import as_range, ge
 from ...kernel.oracles.matrices import as_equation, matrix_algebra
 from ...kernel.smt import conclude
-from ...kernel.sorts import REAL, KernelError
-from ...kernel.terms import Op, Term, op, subterms
-from ...kernel.theorem import Theorem, detach
+from ...kernel.sorts import MATRIX, REAL, KernelError
+from ...kernel.terms import Op, Term, Var, op, subterms
+from ...kernel.theorem import Theorem, detach, discharge, instantiate
 from ...language.model import matrices
 from ...language.model.matrices import has_matrices, matrix_use
 from ...runtime.budget import check_time
 from ..arithmetic.prover import prove
-from ..facts import Facts, across, apply, as_stated, introduce, split, successes, with_facts
+from ..caching import lemma
+from ..facts import Facts, across, apply, as_stated, assuming, introduce, split, successes, sure, with_facts
 from ..shapes import is_op, uses
 from ..sums.simplifying import rewritten, squares
 from ..sums.termwise import compared
 from .method import Search
 from .written_out import through_definitions
 
+_N, _A, _B = Var("n"), Var("A", MATRIX), Var("B", MATRIX)
 # How many equations the kernel works through, and whether it may divide by a coefficient.
 _ATTEMPTS = ((60, False), (60, True), (400, False), (400, True))
 
@@ -45,7 +47,36 @@ def _is_told(goal: Term, facts: Facts) -> bool:
 def _part(goal: Term, facts: Facts) -> Theorem | None:
     if is_op(goal, "invertible"):
         return _invertible(goal, facts)
-    return through_definitions(goal, _with_inverses(facts, goal), _in_normal_form)
+    known = _with_inverses(facts, goal)
+    theorem = through_definitions(goal, known, _in_normal_form)
+    if theorem is None and (formulas := list(_inverses_as_sums(goal, facts))):
+        return through_definitions(goal, with_facts(known, formulas), _in_normal_form)
+    return theorem
+
+
+def _inverses_as_sums(goal: Term, facts: Facts) -> Iterator[Theorem]:
+    """That an inverse is a sum which stands beside it, as in the formula of Sherman and Morrison."""
+    parts = [part for part in subterms(goal) if not part.loose and part.type == MATRIX]
+    sums = [part for part in parts if matrix_use(part)[0] in ("matrix_plus", "matrix_minus")]
+    for inverse in (part for part in parts if is_op(part, "inverse") and part.args[1] in sums):
+        size, matrix = inverse.args
+        for other in (one for one in sums if uses(["inverse"], one) and inverse not in subterms(one)):
+            law = instantiate(_only_inverse(), {_N: size, _A: matrix, _B: other})
+            known = _with_inverses(tuple(f for f in facts if f.formula.children != inverse.args), other)
+            undoes = through_definitions(law.formula.children[0].children[1], known, _in_normal_form)
+            if (
+                undoes is not None
+                and (stated := as_stated(op("invertible", size, matrix), facts)) is not None
+            ):
+                yield detach(law, stated, undoes)
+
+
+@lemma
+def _only_inverse() -> Theorem:
+    undoes = matrices.SAME(_N, _N, matrices.PRODUCT(_N, _A, _B), matrices.IDENTITY(_N))
+    given = op("invertible", _N, _A), undoes
+    goal, facts = matrices.SAME(_N, _N, op("inverse", _N, _A), _B), _with_inverses(assuming((), *given))
+    return discharge(sure(through_definitions(goal, facts, _in_normal_form)), *given)
 
 
 def _with_inverses(facts: Facts, *terms: Term) -> Facts:
