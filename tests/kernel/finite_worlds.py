@@ -9,6 +9,8 @@ from itertools import product
 from math import prod
 from random import Random
 
+import sympy
+
 from tests.campaign.oracle import arithmetic
 from tests.campaign.oracle.limits import Undefined, require
 from workbench.kernel.build import TRUE, conj, variables
@@ -237,6 +239,17 @@ def _coin(_world, _kind, chance, heads, tails):
     return [(x, p) for x, p in ((heads, chance), (tails, 1 - chance)) if p]
 
 
+def _square(size, entries):
+    places = [Fraction(i + 1) for i in range(int(size // 1))]
+    return sympy.Matrix(len(places), len(places), [entries(i)(j) for i in places for j in places])
+
+
+def _inverse(_world, _kind, size, entries):
+    require((matrix := _square(size, entries)).det() != 0)
+    inverse = matrix.inv()
+    return lambda i: lambda j: Fraction(str(inverse[int(i) - 1, int(j) - 1]))
+
+
 def _mean(_world, _kind, distribution, quantity):
     return sum((p * quantity(x) for x, p in distribution), Fraction(0))
 
@@ -259,6 +272,8 @@ OPERATIONS = {
     "sum": lambda w, k, members, f: sum(map(f, w.members(k, members)), Fraction(0)),
     "prod": lambda w, k, members, f: prod(map(f, w.members(k, members)), start=Fraction(1)),
     "rec": _recursion,
+    "invertible": lambda w, k, size, entries: _square(size, entries).det() != 0,
+    "inverse": _inverse,
     "inf": World.least,
     "least": World.least,
     "limit": lambda w, k, value, sequence: sign(value, sequence(LAST)) == 0,

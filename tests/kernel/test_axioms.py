@@ -4,7 +4,7 @@ import pytest
 
 from tests.kernel.finite_worlds import conclusions, fault_of
 from workbench.kernel.axiom import Axiom
-from workbench.kernel.axioms import expectation, logic, real, sampling, sums
+from workbench.kernel.axioms import expectation, inverses, logic, real, sampling, sums
 from workbench.kernel.build import (
     TRUE,
     conj,
@@ -69,6 +69,8 @@ def with_strict_bound(body):
         ("last_draw", lambda body: replace(body, {sampling.P(n + 1): sampling.P(n)})),
         ("draws_carrier", lambda body: replace(body, {Num(1): Num(2)})),
         ("quantile", without_last_guard),
+        ("has_inverse", lambda body: body.args[1]),
+        ("inverse_meaning", lambda body: replace(body, {op("inverse", n, inverses.A): inverses.A})),
     ],
 )
 def test_a_planted_false_axiom_is_found(name, change, monkeypatch):

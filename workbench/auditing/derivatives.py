@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from .peeling import Pair
+from .signs import OFTEN_VECTORS
 from .sizing import is_trace
 from .trees import NOTHING, Tree, is_euler, rebuilt, written
 from .usage import Usage
@@ -63,7 +64,8 @@ def differentiated(pair: Pair, usage: Usage) -> Pair:
     nodes = [node for side in pair[1:] for node in side.nodes]
     variables = {one.variable for node in nodes if (one := as_derivative(node))}
     has_products = any(node.kind in ("transposed", "norm", "dot") or is_trace(node) for node in nodes)
-    arrays = [one for one in variables if has_products and one.letter in usage.arrays]
+    vectors = usage.arrays | (OFTEN_VECTORS if any(node.text == r"\nabla" for node in nodes) else set())
+    arrays = [one for one in variables if has_products and one.letter in vectors]
     with suppress(_Unknown):
         if variables and not arrays:
             return Pair(pair.sign, *(_by_numbers(side, usage) for side in pair[1:]))

@@ -76,8 +76,8 @@ class MatrixReader(Reader):
         (source,) = tree.parts
         _, rows, columns = self._sizing.atoms.get(source.key, Sized(tree))
         if rows is None and columns is None:
-            return self._name(source) if source.kind == "name" or is_euler(source) else self._unknown(source)
-        found = self._unknown(source if rows is not None else Tree("transposed", "T", (source,)), True)
+            return self._name(source) if source.kind == "name" or is_euler(source) else self.unknown(source)
+        found = self.unknown(source if rows is not None else Tree("transposed", "T", (source,)), True)
         sizes = tuple(self._size(one).text for one in (rows, columns) if one is not None)
         self.quantities[found.text] = replace(self.quantities[found.text], sizes=sizes, sign="")
         return found if rows is not None else Tree("matrix", "transposed", (found,))

@@ -85,7 +85,7 @@ class Reader:
 
     def admit(self, member: Member) -> Tree:
         """From now on its letter is a place in the range of its supremum. Gives the condition for that."""
-        size = self._unknown(Tree("other", "terms", (_members(member.below), NOTHING)))
+        size = self.unknown(Tree("other", "terms", (_members(member.below), NOTHING)))
         name = new_name(member.name, self.quantities)
         self.quantities[name] = Quantity(name, member.name, sign="count")
         self._indices = self._indices | {member.letter: Tree("binder", "", (quantity(name), ONE, size))}
@@ -98,7 +98,7 @@ class Reader:
         if is_compound(tree) and (formula := self._total(tree, is_vector=False)).kind == "binder":
             return formula
         if not is_comparison(tree):
-            return compared("=", self._unknown(Tree("other", "event", (tree,))), ONE)
+            return compared("=", self.unknown(Tree("other", "event", (tree,))), ONE)
         sides = pairwise(map(self.number, tree.parts))
         links = [compared(ORDERS[sign], *pair) for sign, pair in zip(tree.text.split(), sides, strict=True)]
         return links[0] if len(links) == 1 else Tree("logic", "and", tuple(links))
@@ -113,7 +113,7 @@ class Reader:
             case "name":
                 return self._name(tree)
             case "function" if tree.text == "abs" and parts[0] in self._sets:
-                return self._unknown(Tree("other", "terms", (parts[0], NOTHING)))
+                return self.unknown(Tree("other", "terms", (parts[0], NOTHING)))
             case "add" if all(
                 node.kind != "dots" for part in parts for node in (part, *part.parts[: part.kind == "neg"])
             ):
@@ -159,7 +159,7 @@ class Reader:
                 body = (self.event if tree.text == "Pr" else self.number)(conditioned(tree)[0])
                 self._in_mean = outer
                 return Tree("mean", tree.text, (body,))
-        return self._unknown(tree)
+        return self.unknown(tree)
 
     def _is_euclidean(self, subscript: Tree) -> bool:
         return subscript.text == "2" or (written(subscript) in _PLAIN_NORMS and not self._has_two_norms)
@@ -183,7 +183,7 @@ class Reader:
             return Tree("function", "exp", (ONE,))
         if tree.text == r"\pi" and tree.parts == (NOTHING, NOTHING):
             return Tree("constant", "pi")
-        return self._unknown(tree)
+        return self.unknown(tree)
 
     def _product(self, tree: Tree) -> Tree:
         numbers = [part for part in tree.parts if self._shapes.of(part) == Shape.NUMBER]
@@ -201,7 +201,7 @@ class Reader:
                 sides = (self.vector(Tree("mul", "", tuple(side))) for side in (left, right))
                 factors.append(Tree("function", "dot", tuple(sides)))
             else:
-                factors.append(self._unknown(word))
+                factors.append(self.unknown(word))
         return factors[0] if len(factors) == 1 else Tree("mul", "", tuple(factors))
 
     def vector(self, tree: Tree) -> Tree:
@@ -218,13 +218,13 @@ class Reader:
                     own = (
                         self.vector(arrays[0])
                         if len(arrays) == 1
-                        else self._unknown(Tree("mul", "", tuple(arrays)), True)
+                        else self.unknown(Tree("mul", "", tuple(arrays)), True)
                     )
                     numbers = [self.number(part) for part in parts if part not in arrays]
                     return Tree("mul", "", (*numbers, own)) if numbers else own
             case "binder" if tree.text == "sum":
                 return self._total(tree, is_vector=True)
-        return self._unknown(tree, is_vector=True)
+        return self.unknown(tree, is_vector=True)
 
     def _total(self, tree: Tree, is_vector: bool) -> Tree:
         """A sum whose range is not two limits is read as one of unknown length."""
@@ -236,11 +236,12 @@ class Reader:
             node.kind == "apply" or (node.kind == "name" and node.parts[0].letters) for node in body.nodes
         )
         if not letters or (is_series and (has_unknown_terms or not has_limits)):
-            return self._unknown(tree, is_vector)
+            return self.unknown(tree, is_vector)
         index_of = below.parts[0] if below.text == "=" else below
         is_bare = above is NOTHING and index_of.text in INDICES and index_of.parts == (NOTHING, NOTHING)
         others = [limits for letter, *limits in self._ranges if letter == index_of]
-        others = others or [[*limits] for limits in {one[1:] for one in self._ranges if is_bare}]
+        if is_bare and not (others or self._indices or any(node.kind == "binder" for node in body.nodes)):
+            others = [[*limits] for limits in {one[1:] for one in self._ranges} if index_of in body.nodes]
         others = [limits for limits in others if below.text != "=" or limits[0] == below.parts[1]]
         if len(others) == 1 and above is NOTHING:  # as another sum with this index
             (first, last), has_limits = others[0], True
@@ -250,7 +251,7 @@ class Reader:
         else:
             outer, self._in_mean = self._in_mean, False
             has_limits = is_bare and tree.text == "sum" and index_of == below
-            limits = ONE, self._unknown(Tree("other", "terms", (_members(below), above)))
+            limits = ONE, self.unknown(Tree("other", "terms", (_members(below), above)))
             self._in_mean = outer
         used = {total.parts[0].text for total in self._indices.values()}
         wanted = letters[0] if re.fullmatch("[a-df-z]", letters[0]) else "j"
@@ -266,7 +267,7 @@ class Reader:
         self._indices = enclosing
         return replace(total, parts=(*total.parts, inside))
 
-    def _unknown(self, tree: Tree, is_vector: bool = False) -> Tree:
+    def unknown(self, tree: Tree, is_vector: bool = False) -> Tree:
         """Equal wherever it is written alike. Under a sum whose index it mentions, it is a sequence."""
         is_random = self._is_random(tree)
         places: list[Tree] = []

@@ -84,11 +84,11 @@ class Algebra:
         self._letters: list[Letter] = []  # each beside its transpose
         self._unknowns: list[Term] = []
         self._rules: dict[Word, Polynomial] = {}  # each word equals a polynomial in lesser ones
-        self._work = 0
+        self._steps_taken = 0
 
     def _spend(self, steps: int) -> None:
-        self._work += steps
-        if self._work > _MOST_WORK:
+        self._steps_taken += steps
+        if self._steps_taken > _MOST_WORK:
             raise KernelError("the matrices take too long to multiply out")
 
     def letter(self, letter: Letter) -> Polynomial:
@@ -176,7 +176,7 @@ class Algebra:
             if not lead or not (may_divide or zero[lead].top.is_constant()):
                 continue
             factor = zero.pop(lead)
-            value = scaled(MINUS_ONE * self.reciprocal(factor, self._term(factor.top)), zero)
+            value = scaled(MINUS_ONE * self.reciprocal(factor, self._written(factor.top)), zero)
             for old in [
                 old for old in self._rules if any(old[at:][: len(lead)] == lead for at in range(len(old)))
             ]:
@@ -206,10 +206,10 @@ class Algebra:
         return op("sum", integer_range(1, size), lam(k, entries(row, k) * self._entry(word[1:], k, column)))
 
     def term(self, number: Ratio) -> Term:
-        top = self._term(number.top)
-        return top if number.bottom.is_one() else top / self._term(number.bottom)
+        top = self._written(number.top)
+        return top if number.bottom.is_one() else top / self._written(number.bottom)
 
-    def _term(self, polynomial: Any) -> Term:
+    def _written(self, polynomial: Any) -> Term:
         terms: list[Term] = []
         for powers, factor in polynomial.terms():
             own = zip(self._unknowns, map(int, powers), strict=False)

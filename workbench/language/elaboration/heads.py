@@ -9,7 +9,7 @@ from dataclasses import replace
 from ...faults import InputError, Place
 from ...kernel.build import TRUE, conjuncts, eq, ge, is_integer
 from ...kernel.sorts import BOOL, REAL, Type, function_type
-from ...kernel.terms import Lam, Term, Var
+from ...kernel.terms import Lam, Op, Term, Var, subterms
 from ..model import vectors
 from ..model.claims import Claim, Formula
 from ..model.kinds import is_class
@@ -233,7 +233,9 @@ def completed(
     sizes = [size for size in scope.dimensions if size.free]
     # Where the statement shows no such dimension, it must show what is assumed of it.
     terms = [without_marks(formula.term) for formula in (*assumptions, show)]
-    shown = {*vectors.dimensions_in(*terms), *sizes_in(*terms)}
+    laws = subterms(*terms, *(source.distribution for source in scope.context.current.sources))
+    draws = (law.args[1] for law in laws if isinstance(law, Op) and law.name == "iid")
+    shown = {*vectors.dimensions_in(*terms), *sizes_in(*terms), *draws}
     implied = [
         Formula(fact, place, is_implied=without_marks(size) in shown)
         for size in sizes

@@ -1,0 +1,110 @@
+"""Matrices, derivatives, definitions and other spellings. All formulas were written for these tests."""
+
+import pytest
+
+slow = pytest.mark.slow
+MATRICES = "Let $A$, $B$ and $M$ be matrices, and let $u$, $w$ be vectors."
+
+
+def test_a_reading_with_matrices_lists_their_sizes(judged):
+    (found,) = judged(r"(M^\top M)^{-1} M^\top M w = w", MATRICES)
+    assert (found.status, found.reading) == ("holds", "(M^T*M)^(-1)*M^T*M*w = w")
+    assert set(found.conditions) == {"M in matrices(dim, dim2)", "w in R^dim2", "invertible(M^T*M)"}
+
+
+@slow
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\|Mw - u\|^2 = w^T M^T M w - 2 u^T M w + u^T u",
+        r"(AB)^{-T} = A^{-T} B^{-T}",
+        r"\operatorname{tr}(A u u^T) = u^T A u",
+        r"\|M\|_F^2 = \mathrm{tr}(M M^T)",
+        r"A^{-1/2} A A^{-1/2} = I",
+        r"(M^T M + \lambda)^{-1} M^T M = I - \lambda (M^T M + \lambda I)^{-1}",
+        r"(M w^{*} + u) - M w^* = u",
+        r"\mathbb{E}[\mathrm{tr}(A M)] = \mathrm{tr}(\mathbb{E}[M A])",
+        r"\sum_{k=1}^n c_k A u_k = A \sum_{k=1}^n c_k u_k",
+        r"w^T(t-1) w(t-1) = \|w(t-1)\|^2",
+        r"\nabla_w \|Mw - u\|^2 = 2 M^T (Mw - u)",
+        r"\nabla_A \, \mathrm{tr}(A^T B) = B",
+    ],
+)
+def test_matrix_algebra_holds(judged, formula):
+    assert [found.status for found in judged(formula, MATRICES)] == ["holds"]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"AB = BA",
+        r"(Aw)^T = w A^T",
+        r"w^T A w = A w^T w",
+        r"\mathrm{tr}(A) = A",
+        r"u^T A w = w^T A u",
+        r"M (M^T M)^{-1} M^T = I",
+        r"\nabla_w (w^T A w) = 2 A w",
+        r"\frac{d}{dt} e^{tA + B} = A e^{tA + B}",
+    ],
+)
+def test_no_shape_makes_a_wrong_link_hold(judged, formula):
+    assert [found.status for found in judged(formula, MATRICES)] != ["holds"]
+
+
+@slow
+@pytest.mark.parametrize(
+    ("prose", "formula", "condition"),
+    [
+        ("Let $A$ be a symmetric matrix.", r"u^T A w = w^T A u", "A^T = A"),
+        ("We have $Q^T Q = I$.", r"w^T Q^T Q w = w^T w", "Q^T*Q = identity(dim)"),
+        ("Recall that $H^2 = H$.", r"u^T (I - H)(I - H) u = u^T (I - H) u", "H*H = H"),
+        ("", r"\sum_{j \ne i}^n a_j + a_i = \sum_{j=1}^n a_j", r"1 \le i \le n"),
+        ("", r"\frac{d}{ds} \log(c + s^2) = \frac{2s}{c + s^2}", r"\text{no other letter depends on } s"),
+        ("Put $g(w) = w^T w$.", r"\nabla g(w) = 2w", "g(w) = w^{T} w"),
+        ("Put $V_k = c + 2 b_k$.", r"V_{k+1} - c = 2 b_{k+1}", "V_{k} = c + 2 b_{k}"),
+        ("Put $z = a + b^2$.\n\n# Later\n", r"3 z = 3 a + 3 b^2", "z = a + b^{2}"),
+    ],
+)
+def test_what_it_rests_on_is_listed(judged, prose, formula, condition):
+    (found,) = judged(formula, prose)
+    assert found.status == "holds" and condition in found.conditions
+
+
+@slow
+@pytest.mark.parametrize(
+    ("formula", "repair"),
+    [
+        (r"\|Mw - u\|^2 = w^T M^T M w + 2 u^T M w + u^T u", "on the right, write - for a +"),
+        (r"(AB)^{-1} u = A^{-1} B^{-1} u", "on the right, swap A and B"),
+        (r"\nabla_w \|Mw - u\|^2 = M^T (Mw - u)", "on the right, double it"),
+        (r"\frac{d}{ds} (s^3 + c s) = 2 s^2 + c", "on the right, write 3 for a 2"),
+    ],
+)
+def test_a_slip_is_mended(judged, formula, repair):
+    (found,) = judged(formula, MATRICES)
+    assert (found.status, found.repair) == ("suspect", repair)
+
+
+@pytest.mark.parametrize(
+    ("prose", "formula"),
+    [
+        (MATRICES, r"u^T (I - A)(I - A) u = u^T (I - A) u"),  # of a projection
+        ("Recall that the matrix $H$ has $H^2 = H$.", r"I - 2H + H^2 = I - H"),  # that would restate it
+        ("Put $a = 0 b$.\n\n# Later\n", r"2 a c = 0"),  # the letter may mean something else by now
+        ("", r"\frac{d}{dx} (x f(x)) = f(x)"),
+        ("", r"\frac{\partial}{\partial w_j} \sum_{i=1}^n w_i w_j = \sum_{i=1}^n w_i"),
+        ("", r"\nabla_\theta \mathbb{E}_{x \sim p_\theta}[\theta x] = \mathbb{E}_{x \sim p_\theta}[x]"),
+    ],
+)
+def test_it_stays_open(judged, prose, formula):
+    assert [found.status for found in judged(formula, prose)] == ["open"]
+
+
+def test_means_over_letters_may_be_taken_in_any_order(judged):
+    (found,) = judged(r"E_x E_y[g(x, y)] = E_{y, x}[g(x, y)]")
+    assert found.status == "holds"
+
+
+def test_an_equation_that_is_to_be_solved_states_a_condition(judged):
+    (found,) = judged(r"2 a w - b = 0", "Setting the derivative to zero gives")
+    assert (found.status, found.reason) == ("definition", "it is an equation to be solved")
