@@ -27,6 +27,7 @@ def test_a_reading_with_matrices_lists_their_sizes(judged):
         r"\sum_{k=1}^n c_k A u_k = A \sum_{k=1}^n c_k u_k",
         r"w^T(t-1) w(t-1) = \|w(t-1)\|^2",
         r"\nabla_w \|Mw - u\|^2 = 2 M^T (Mw - u)",
+        r"\frac{d}{ds} (s^2 \sin s) = \frac{d}{ds} (s^2) \sin s + s^2 \frac{d}{ds} (\sin s)",
         r"\nabla_A \, \mathrm{tr}(A^T B) = B",
     ],
 )
@@ -45,6 +46,11 @@ def test_matrix_algebra_holds(judged, formula):
         r"M (M^T M)^{-1} M^T = I",
         r"\nabla_w (w^T A w) = 2 A w",
         r"\frac{d}{dt} e^{tA + B} = A e^{tA + B}",
+        r"\frac{d}{dt} e^{A + tB} = e^{A + tB} B",
+        r"\frac{d}{ds}(s^2) \cdot s = 3 s^2",
+        r"\frac{\partial}{\partial x_i} (x_i - \bar x)^2 = 2 (x_i - \bar x)",
+        r"E[(X + Y)^2] - E[X + Y]^2 = 0",
+        r"\sum_{i \ne j}^n c = (n - 1) c",
     ],
 )
 def test_no_shape_makes_a_wrong_link_hold(judged, formula):
@@ -91,6 +97,21 @@ def test_a_slip_is_mended(judged, formula, repair):
         (MATRICES, r"u^T (I - A)(I - A) u = u^T (I - A) u"),  # of a projection
         ("Recall that the matrix $H$ has $H^2 = H$.", r"I - 2H + H^2 = I - H"),  # that would restate it
         ("Put $a = 0 b$.\n\n# Later\n", r"2 a c = 0"),  # the letter may mean something else by now
+        ("Put $q = 1 - p$.", r"\frac{d}{dp} (c p q) = c q"),
+        ("Put $w_{t+1} = w_t - c g_t$.\n\n# Ascent\n", r"c w_{t+1} - c w_t = c^2 g_t"),
+        ("Suppose that the matrices $A$ and $B$ have $AB = BA$. Then", r"(AB)^{-1} = A^{-1} B^{-1}"),
+        ("", r"(I - u u^T)^2 = I - u u^T"),
+        ("", r"(I - \frac{1}{n} \mathbf{1} \mathbf{1}^T)^2 = I - \frac{1}{n} \mathbf{1} \mathbf{1}^T"),
+        ("", r"\sum_{i=1}^n c y_i^2 = c \sum_{i=1}^n y_i"),
+        ("By independence,", r"E(X - Y)^2 = E(X + Y)^2"),
+        (r"Let $X \in \mathbb{R}^{n \times d}$.", r"(X^T X)^{-1} X^T y = X^{-1} y"),
+        (r"Let $X \in \mathbb{R}^{n \times d}$.", r"X^T X I_n = X^T X"),
+        ("Let $P$ be an orthogonal projection matrix.", r"\|P x\|^2 = x^T x"),
+        ("Let $L$ be the Cholesky factor of the covariance matrix.", r"\|L z\|^2 = z^T L L^T z"),
+        ("Let $A$ be a skew symmetric matrix.", r"u^T A w = w^T A u"),
+        ("Let $A$ be an arbitrary (not necessarily symmetric) matrix.", r"u^T A w = w^T A u"),
+        ("If $A$ is symmetric, all is well. For a general matrix $A$,", r"u^T A w = w^T A u"),
+        ("Let $S$ be the covariance matrix.", r"S_{12}^T u = S_{12} u"),
         ("", r"\frac{d}{dx} (x f(x)) = f(x)"),
         ("", r"\frac{\partial}{\partial w_j} \sum_{i=1}^n w_i w_j = \sum_{i=1}^n w_i"),
         ("", r"\nabla_\theta \mathbb{E}_{x \sim p_\theta}[\theta x] = \mathbb{E}_{x \sim p_\theta}[x]"),

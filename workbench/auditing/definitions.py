@@ -112,6 +112,16 @@ def is_repeated(link: Link, left: Tree, right: Tree) -> bool:
     )
 
 
+def dependent_letters(link: Link, variable: Tree) -> set[str]:
+    """Those that an equation nearby gives in terms of the variable, as q = 1 - p and y = y(x) do."""
+    found = set()
+    for chain in (one for one in (*link.stated, *link.nearby) if one[1] in (("=",), (NAMING,))):
+        with suppress(Unread):
+            name, value = (parsed(side, link.usage.functions) for side in chain[:3:2])
+            found |= {name.text} if name.kind == "name" and variable in value.nodes else set()
+    return found - {variable.text}
+
+
 def _is_bare(value: Tree, *sides: Tree) -> bool:
     """As in k = 1 and x = y, which speak of a case."""
     return not value.letters or (value.kind == "name" and all(value in side.nodes for side in sides))

@@ -9,11 +9,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from .definitions import dependent_letters
+from .links import Link
 from .peeling import Pair
+from .shapes import Shape, Shapes
 from .signs import OFTEN_VECTORS
 from .sizing import is_trace
 from .trees import NOTHING, Tree, is_euler, rebuilt, written
-from .usage import Usage
 
 _ZERO, _ONE, _TWO = (Tree("number", digit) for digit in "012")
 _SIGNS = ("d", r"\partial")
@@ -59,38 +61,38 @@ def independences(*sides: Tree) -> Iterator[str]:
         yield rf"\text{{no other letter depends on }} {written(variable)}"
 
 
-def differentiated(pair: Pair, usage: Usage) -> Pair:
+def differentiated(pair: Pair, link: Link) -> Pair:
     """The same pair, unless it has derivatives and all of them can be written out."""
     nodes = [node for side in pair[1:] for node in side.nodes]
     variables = {one.variable for node in nodes if (one := as_derivative(node))}
     has_products = any(node.kind in ("transposed", "norm", "dot") or is_trace(node) for node in nodes)
-    vectors = usage.arrays | (OFTEN_VECTORS if any(node.text == r"\nabla" for node in nodes) else set())
+    vectors = link.usage.arrays | (OFTEN_VECTORS if any(node.text == r"\nabla" for node in nodes) else set())
     arrays = [one for one in variables if has_products and one.letter in vectors]
     with suppress(_Unknown):
         if variables and not arrays:
-            return Pair(pair.sign, *(_by_numbers(side, usage) for side in pair[1:]))
+            return Pair(pair.sign, *(_by_numbers(side, link) for side in pair[1:]))
         if arrays and len(variables) == 1 and pair.sign == "=":
             step = Tree("name", rf"\Delta {arrays[0].text}", arrays[0].parts)
             if step not in nodes:
-                return Pair("=", *(_along(side, step, usage) for side in pair[1:]))
+                return Pair("=", *(_along(side, step, link) for side in pair[1:]))
     return pair
 
 
-def _by_numbers(tree: Tree, usage: Usage) -> Tree:
+def _by_numbers(tree: Tree, link: Link) -> Tree:
     if tree.kind == "name" or not tree.parts:
         return tree
     if (found := as_derivative(tree)) is not None:
-        return _Rules(found.variable, _ONE, usage).of(_by_numbers(found.function, usage))
+        return _Rules(found.variable, _ONE, link).of(_by_numbers(found.function, link))
     if tree.text == "|":  # the derivative is taken at another value
         return tree
-    return rebuilt(tree, [_by_numbers(part, usage) for part in tree.parts])
+    return rebuilt(tree, [_by_numbers(part, link) for part in tree.parts])
 
 
-def _along(tree: Tree, step: Tree, usage: Usage) -> Tree:
+def _along(tree: Tree, step: Tree, link: Link) -> Tree:
     if (found := as_derivative(tree)) is not None:
-        return _Rules(found.variable, step, usage).of(found.function)
+        return _Rules(found.variable, step, link).of(found.function)
     if tree.kind in ("add", "neg"):
-        return Tree(tree.kind, "", tuple(_along(part, step, usage) for part in tree.parts))
+        return Tree(tree.kind, "", tuple(_along(part, step, link) for part in tree.parts))
     if tree == _ZERO:
         return tree
     product = _times(Tree("transposed", "T", (step,)), tree)
@@ -129,8 +131,9 @@ def _square(tree: Tree) -> Tree:
 class _Rules:
     """They keep the order of factors, so they serve for matrices too."""
 
-    def __init__(self, variable: Tree, step: Tree, usage: Usage) -> None:
-        self._variable, self._step, self._usage = variable, step, usage
+    def __init__(self, variable: Tree, step: Tree, link: Link) -> None:
+        self._variable, self._step, self._usage = variable, step, link.usage
+        self._dependent = dependent_letters(link, variable)
 
     def _may_vary(self, tree: Tree) -> bool:
         """w_i varies with w, and with w_j. But w_1 does not with w_2."""
@@ -144,6 +147,7 @@ class _Rules:
 
         return any(
             (node.kind == "name" and node.text == own.text and not is_apart(node))
+            or (node.kind == "name" and node.text in (*self._dependent, rf"\bar {own.text}"))
             or (node.kind in ("label", "block") and own.text in node.text)
             for node in tree.nodes
         )
@@ -171,9 +175,12 @@ class _Rules:
                 return _total((_over(self.of(parts[0]), parts[1]), _minus(lower)))
             case "pow":
                 return self._power(tree)
-            case "function" if len(parts) == 1 and parts[0].letters.isdisjoint(self._usage.matrices):
+            case "function" if len(parts) == 1 and not self._is_matrix(parts[0]):
                 return _times(self._slope(tree), self.of(parts[0]))
         return self._linear(tree)
+
+    def _is_matrix(self, tree: Tree) -> bool:
+        return Shapes([tree], self._usage).of(tree) == Shape.MATRIX
 
     def _linear(self, tree: Tree) -> Tree:
         *fixed, body = tree.parts or (NOTHING,)
@@ -208,9 +215,7 @@ class _Rules:
             return _total((_times(self.of(base), base), _times(base, self.of(base))))
         if exponent == _minus(_ONE):
             return _minus(_times(tree, self.of(base), tree))
-        if any(one.lstrip("\\")[0].isupper() for one in tree.letters & self._usage.arrays) and not is_euler(
-            base
-        ):
+        if self._is_matrix(base) or self._is_matrix(exponent):
             raise _Unknown
         lesser = Tree("pow", "", (base, _total((exponent, _minus(_ONE)))))
         if exponent.text.isdigit():

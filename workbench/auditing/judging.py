@@ -20,7 +20,7 @@ from .peeling import Pair
 from .readings import Reading, is_proved, likely_readings
 from .signs import NAMING, OF_SETS, ORDERS
 from .slips import fault_of_form
-from .spellings import skipped_indices
+from .spellings import conditions_of_spelling
 from .suspicion import Suspicion
 from .trees import Tree, written
 
@@ -84,7 +84,11 @@ def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
         if trial is not None:
             found = reading.finding("holds", "", trial)
             sides = [written_out(side, reading.definitions) for side in (left, right)]
-            unseen = (*taken_as_constant(left, right), *skipped_indices(*sides), *independences(*sides))
+            unseen = (
+                *taken_as_constant(left, right),
+                *conditions_of_spelling(*sides),
+                *independences(*sides),
+            )
             return replace(found, conditions=(*found.conditions, *unseen))
         unproved = unproved or reading.finding(
             "open", "it may be true as it is read, but no proof was found", fewest

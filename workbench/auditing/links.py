@@ -46,7 +46,7 @@ _EXCUSING = re.compile(
     r"|(?:large|small) enough|sufficiently|for (?:all )?(?:large|small)|absorb|up to (?:a )?constant"
     r"|\bx +(?:is )?(?:large|small)\b|eventually|all but finitely|asymptotic|high.dimension|lower.order"
     r"|symmetr|unit interval|indicator|Bernoulli|binary|disjoint|exclusive|互斥"
-    r"|Bayes[ -](?:optimal|classifier|predictor|risk)|need not",
+    r"|Bayes[ -](?:optimal|classifier|predictor|risk)|need not|commut",
     re.IGNORECASE,
 )
 # Writing that may mean something else: 0,5 and 1e-3, two and a half, e^{i t}, the versions of a slide.
@@ -85,6 +85,7 @@ class Link:
     is_unclaimed: bool = False  # or they may not assert it
     is_solved: bool = False  # or they set something to 0
     is_excused: bool = False  # or a failure need be no slip
+    is_independent: bool = False  # the words say so of something, and then a sign may not matter
     is_of_any_sign: bool = False  # the words call a letter real or negative
     fault: str = ""
     file: str = field(default="", compare=False)
@@ -145,6 +146,7 @@ def _shared(formula: Formula, sentence: str, is_deduced: bool) -> Link:
         is_unclaimed=is_deduced or bool(_UNCLAIMED.search(formula.before[-120:])),
         is_solved=bool(_SOLVING.search(sentence)),
         is_excused=bool(_EXCUSING.search(words) or _DOUBTFUL.search(formula.latex)),
+        is_independent=bool(re.search("independen|uncorrelated|独立", words)),
         is_of_any_sign=bool(_OF_ANY_SIGN.search(words)),
         fault=formula.fault or fault,
         file=formula.file,

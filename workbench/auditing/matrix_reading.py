@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,11 +11,13 @@ from .links import Link, Texts
 from .parsing import Unread, parsed
 from .quantities import compared, names_in
 from .reading import Reader
-from .signs import IDENTITIES
+from .signs import IDENTITIES, INDICES
 from .sizing import Misfit, Sized, sizing
 from .trees import NOTHING, Tree, is_euler
 from .trials import Condition
 from .unknowns import numbered
+
+_TWO_SIZES = re.compile(r"\\mathbb\{?R\}?\^\{([^\\]+)\\cdot([^\\]+)\}")
 
 
 class MatrixReader(Reader):
@@ -33,18 +36,41 @@ class MatrixReader(Reader):
         for matrix, word in structures:
             if word in ("symmetric", "idempotent"):
                 self._sizing.unify(matrix.rows, matrix.columns)
+        self._require_stated_sizes(matrices, link)
         self.parts = [compared(sign, self._read(left), self._read(right)) for sign, left, right in sized]
         # What is said of the only quantity of a link would restate it.
         has_others = len(set[str]().union(*map(names_in, self.parts))) > 1
         conditions = (self._condition(*one) for one in structures)
         self.structures = [one for one in conditions if has_others or one.is_needed]
 
+    def _require_stated_sizes(self, matrices: Sequence[Sized], link: Link) -> None:
+        """The products must not make equal two sizes that the notes name differently."""
+        named = list(self._sizing.named)
+        for matrix in matrices:
+            texts = (
+                "".join(chain[2]) for chain in link.nearby if _declares(chain, matrix.tree.parts[0], link)
+            )
+            if match := _TWO_SIZES.fullmatch(next(texts, "")):
+                named += zip(matrix[1:], match.groups(), strict=True)
+        names: dict[int, str] = {}
+        for size, name in named:
+            plain = re.sub(r"[\s(){}]", "", name)
+            if size is not None and names.setdefault(self._sizing.size(size), plain) != plain:
+                raise Misfit
+
     def _structures(self, source: Tree, link: Link) -> list[str]:
         """What the notes say of this matrix, in words or in a formula."""
         is_hessian = source.text == "operator" and source.parts[0].parts[1].text == "2"
+        is_hessian = is_hessian and len(source.parts[0].parts[0].letters) < 2
         words = ["symmetric"] * (is_hessian or source in self._sizing.roots)
         name = source.parts[0] if source.kind == "apply" else source
-        words += (word for word, letter in sorted(link.usage.structures) if name.letter == letter)
+        # A block such as S_{12} is not what its matrix is.
+        if name.kind == "name" and (name.parts[0] is NOTHING or name.parts[0].text in INDICES):
+            words += (
+                word
+                for word, letter in sorted(link.usage.structures)
+                if name.text in (letter, rf"\mathbf {letter}")
+            )
         words += (word for one in (*link.stated, *link.nearby) for word in _stated(one, source, link))
         return list(dict.fromkeys(words))
 
@@ -81,6 +107,12 @@ class MatrixReader(Reader):
         sizes = tuple(self._size(one).text for one in (rows, columns) if one is not None)
         self.quantities[found.text] = replace(self.quantities[found.text], sizes=sizes, sign="")
         return found if rows is not None else Tree("matrix", "transposed", (found,))
+
+
+def _declares(chain: Sequence[Texts], matrix: Tree, link: Link) -> bool:
+    with suppress(Unread):
+        return chain[1] == (r"\in",) and parsed(chain[0], link.usage.functions) == matrix
+    return False
 
 
 def _stated(chain: Sequence[Texts], matrix: Tree, link: Link) -> Iterator[str]:

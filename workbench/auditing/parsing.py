@@ -356,11 +356,22 @@ class Parser:
             return Tree(
                 "other",
                 "derivative",
-                (above, below, self.product() if is_bare and self._starts_factor() else NOTHING),
+                (above, below, self._differentiated() if is_bare and self._starts_factor() else NOTHING),
             )
         return (
             Tree("div", "", (above, below)) if kind == r"\frac" else Tree("function", "binom", (above, below))
         )
+
+    def _differentiated(self) -> Tree:
+        """What follows d/dx. It ends with a bracket, unless another follows."""
+        texts, start = list(self.texts), self.at
+        if self.peek() in ("(", "["):
+            first = self.factor()
+            self.is_ambiguous |= self._starts_factor() or self.peek() in (r"\cdot", "/")
+            if self.peek() != "(":
+                return first
+        self.texts, self.at = texts, start
+        return self.product()
 
     def _operand(self) -> tuple[Tree, bool]:
         """Of a function, and whether it stood in brackets."""
@@ -552,7 +563,7 @@ class Parser:
         if self.peek() == "^" and name == "E" and (opening == "(" or body.kind == "add"):
             # The power may be of the mean or under it.
             self.take()
-            return Tree("other", "mean of a power", (below, body, self.script()))
+            return Tree("other", "mean of a power", (below, body, self.script(), Tree("label", opening)))
         return Tree("mean", name, (below, body))
 
     def _applied(self, name: Tree, exponent: Tree | None) -> Tree:

@@ -130,7 +130,7 @@ def reading_like(model: Reading, pair: Pair, is_wider: bool) -> Reading | None:
 
 
 def _respelled(pair: Pair, link: Link) -> Pair:
-    return Pair(pair.sign, *map(respelled, differentiated(pair, link.usage)[1:]))
+    return Pair(pair.sign, *respelled(*differentiated(pair, link)[1:]))
 
 
 def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator[Reading]:

@@ -144,6 +144,7 @@ class Sizing:
         self.atoms: dict[str, Sized] = {}
         powers = (node for side in sides for node in side.nodes if node.kind == "pow")
         self._rooted = {one.parts[0].key for one in powers if _exponent(one.parts[1]).lstrip("-") in _HALF}
+        self.named: list[tuple[int | None, str]] = []  # sizes with the author's names, as in I_n
         self.roots: list[Tree] = []  # the atoms that stand for square roots of matrices
 
     def size(self, one: int) -> int:
@@ -217,7 +218,10 @@ class Sizing:
             case "number":
                 return Sized(tree)
             case "name" if _is_identity(tree):
-                return self._identity()
+                identity = self._identity()
+                is_sized = parts[0] is not NOTHING and parts[0].kind != "mul"
+                self.named += [(identity.rows, written(parts[0]))] * is_sized
+                return identity
             case "add" | "neg":
                 terms = self._alike(parts, may_scale=True)
                 return terms[0]._replace(tree=Tree(tree.kind, "", tuple(term.tree for term in terms)))

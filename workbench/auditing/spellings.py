@@ -11,17 +11,26 @@ from .trees import NOTHING, Tree, bound_by, conditioned, rebuilt, written
 _ONE = Tree("number", "1")
 
 
-def respelled(tree: Tree) -> Tree:
-    return _respelled(with_ratios(tree))
+def respelled(*sides: Tree) -> list[Tree]:
+    fixed = frozenset(letter for side in sides for letter in _fixed_letters(side))
+    return [_respelled(with_ratios(side), fixed) for side in sides]
 
 
-def _respelled(tree: Tree) -> Tree:
+def _fixed_letters(tree: Tree) -> set[str]:
+    """Those that are free outside the sums which skip a term."""
+    found = set() if _left_out(tree) else {tree.text}.union(*map(_fixed_letters, tree.parts))
+    return found - {*bound_by(tree.parts[0])} if tree.kind == "binder" else found
+
+
+def _respelled(tree: Tree, fixed: frozenset[str]) -> Tree:
     if not tree.parts or tree.kind == "name":
         return tree
-    if tree.text == "mean of a power" and tree.parts[1].kind in ("add", "mul"):  # as in E(X - Y)^2
-        tree = Tree("mean", "E", (tree.parts[0], Tree("pow", "", tree.parts[1:])))
-    tree = rebuilt(tree, list(map(_respelled, tree.parts)))
-    return _joint_mean(tree) or _less_one_term(tree) or tree
+    match tree:
+        case Tree("other", "mean of a power", (below, Tree("add" | "mul") as base, power, Tree(_, "("))):
+            tree = Tree("mean", "E", (below, Tree("pow", "", (base, power))))  # as in E(X - Y)^2
+    inner = fixed.union(bound_by(tree.parts[0])) if tree.kind == "binder" else fixed
+    tree = rebuilt(tree, [_respelled(part, inner) for part in tree.parts])
+    return _joint_mean(tree) or _less_one_term(tree, fixed) or tree
 
 
 def _drawn(tree: Tree) -> list[Tree]:
@@ -63,18 +72,25 @@ def _left_out(tree: Tree) -> tuple[Tree, Tree, Tree] | None:
     return (index, first, skipped) if is_plain else None
 
 
-def _less_one_term(tree: Tree) -> Tree | None:
-    if (found := _left_out(tree)) is None:
+def _less_one_term(tree: Tree, fixed: frozenset[str]) -> Tree | None:
+    """Unless the skipped letter has a value from outside, the sum is over both."""
+    if (found := _left_out(tree)) is None or found[2].text not in fixed:
         return None
     (index, first, skipped), (_, above, body) = found, tree.parts
     whole = Tree("binder", "sum", (Tree("list", "=", (index, first)), above, body))
     return Tree("add", "", (whole, Tree("neg", "", (replaced(body, {index.key: skipped}),))))
 
 
-def skipped_indices(*sides: Tree) -> Iterator[str]:
-    """The conditions under which a sum that skips a term is the whole sum less that term."""
-    totals = (node for side in sides for node in side.nodes)
-    for total, found in dict.fromkeys(
-        (total.parts[1], found) for total in totals if (found := _left_out(total))
-    ):
+def conditions_of_spelling(*sides: Tree) -> Iterator[str]:
+    """Those under which the other spelling means the same."""
+    nodes = [node for side in sides for node in side.nodes]
+    for total, found in dict.fromkeys((node.parts[1], found) for node in nodes if (found := _left_out(node))):
         yield rf"{written(found[1])} \le {written(found[2])} \le {written(total)}"
+    orders = {
+        tuple(_drawn(node) + _drawn(node.parts[1]))
+        for node in nodes
+        if _drawn(node) and _drawn(node.parts[1])
+    }
+    joint = {frozenset(_drawn(node)) for node in nodes if _drawn(node)[1:]}
+    if len({*map(frozenset, orders)}) < len(orders) or not joint.isdisjoint(map(frozenset, orders)):
+        yield "an inner mean is given the outer draws, or independent of them"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 
 from ..runtime.budget import check_time
 from .definitions import Definition, choices, written_out
@@ -29,6 +29,7 @@ _MOST_REPAIRS = _MOST_READINGS = 2
 _MOST_FAILING = 8
 _MOST_LONE = 3  # quantities on one side only, that one small change may account for
 _OF_SQUARES = ("symmetric", "idempotent")
+_GENERAL_ARRAYS = frozenset("ABMXZbwxyz")
 _TINY = 14  # nodes of a side; between such, as in f(x) = f(-x), a small change is the whole point
 _MANY_LETTERS = 3
 _NAME = 3  # symbols of a name with a subscript
@@ -52,10 +53,11 @@ class Suspicion:
         is_partly_true = self.sign != "=" and _has_same_quantities(self.whole) and _holds_in_part(self.whole)
         if link.relation not in ORDERS or is_partly_true:
             return None
-        failing = (self._failing(chosen) for chosen in ((), *choices(link, self.left, self.right)))
+        near = replace(link, earlier=())  # a letter may have changed its meaning since
+        failing = (self._failing(chosen) for chosen in ((), *choices(near, self.left, self.right)))
         likeliest = sorted(islice(filter(None, failing), _MOST_FAILING), key=lambda one: len(_lone(one)))
         for suspect in likeliest[:_MOST_READINGS]:
-            if self._may_be_symmetric(suspect) or _holds_for_special_matrices(suspect):
+            if self._may_be_symmetric(suspect) or _holds_for_special_values(suspect):
                 return None
             repair = self._repair(suspect)
             if repair is not None or self._is_rewriting(suspect):
@@ -78,6 +80,8 @@ class Suspicion:
             # It is meant from some size on, as in m >= m_0.
             is_inequality
             and any(one[1] in ((">",), (r"\ge",)) and one[2][:2] == (*one[0], "_") for one in link.nearby),
+            # It is unclear how far a derivative reaches.
+            self.is_ambiguous and any(map(_is_of_a_bracket, self.nodes)),
             # For disjoint events the union bound holds both ways.
             is_inequality and any(map(is_union, self.nodes)),
             # The two variables of one supremum may be swapped.
@@ -115,7 +119,7 @@ class Suspicion:
     def _failing(self, definitions: Sequence[Definition]) -> Reading | None:
         """The outermost part in which both sides speak of the same, if a small change could mend that."""
         link, sides = self.link, (written_out(side, definitions) for side in (self.left, self.right))
-        _, left, right = whole = differentiated(Pair(self.sign, *sides), link.usage)
+        _, left, right = whole = differentiated(Pair(self.sign, *sides), link)
         lone = lone_letters(whole)
         if len(lone) > (self.sign != "=" or all(len(letter) == 1 for letter in lone)):
             return None
@@ -177,14 +181,15 @@ class Suspicion:
         )
         unknowns = [one.source for one in _lone(suspect)]
         hides_a_sign = any(one.kind in ("pow", "norm") or one.text == "abs" for one in unknowns)
+        may_commute = any(one[1] == ("=",) and sorted(one[0]) == sorted(one[2]) for one in self.link.nearby)
         is_loose = self.sign != "=" and not _has_same_quantities(suspect)
         # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {
             "direction": _has_lone_unknown(suspect),
             "index": has_draws or self.sign != "=",
-            "sign": (has_draws and has_signs) or hides_a_sign or is_loose,
+            "sign": (has_draws and has_signs) or self.link.is_independent or hides_a_sign or is_loose,
             "limit": self.sign != "=",
-            "order": not suspect.has_matrices or bool(self.link.usage.structures),
+            "order": not suspect.has_matrices or bool(self.link.usage.structures) or may_commute,
             "square": self.is_ambiguous,
             "count": self.is_ambiguous,
         }
@@ -214,6 +219,10 @@ class Suspicion:
         return None
 
 
+def _is_of_a_bracket(product: Tree) -> bool:
+    return product.kind in ("mul", "div") and any(one.text == "derivative" for one in product.parts[:-1])
+
+
 def _with_repair(found: Finding, repair: Change | None) -> Finding:
     return replace(found, repair=repair.words, repaired=repair.latex) if repair else found
 
@@ -234,14 +243,24 @@ def _holds_in_part(reading: Reading) -> bool:
     )
 
 
-def _holds_for_special_matrices(reading: Reading) -> bool:
-    """Often only the prose says that one is symmetric, a projection, or orthogonal."""
+def _holds_for_special_values(reading: Reading) -> bool:
+    """Often only the prose says that a matrix is a projection, a vector has length 1, or a label is a bit."""
     trial = reading.trials[0]
-    matrices = {name: one.sizes for name, one in trial.quantities.items() if one.sizes[1:]}
-    square = [name for name, (rows, columns) in matrices.items() if rows == columns]
+    square = [name for name, one in trial.quantities.items() if one.sizes[1:] and len({*one.sizes}) == 1]
     groups = [*([name] for name in square), square]
     special = [[Condition(name, structure=word) for name in own] for own in groups for word in _OF_SQUARES]
-    special += ([Condition(name, structure="columns")] for name in matrices if name[0] in "UVQ")
+    neighbours = {
+        pair for node in trial.goal.nodes if node.text == "product" for pair in pairwise(node.parts)
+    }
+    for name, one in trial.quantities.items():
+        if one.is_vector and one.source.letter == "1":
+            return True
+        own = quantity(name)
+        may_be_unit = one.sizes[1:] or (own, Tree("matrix", "transposed", (own,))) in neighbours
+        if may_be_unit and one.source.letter not in _GENERAL_ARRAYS:
+            special.append([Condition(name, structure="columns")])
+        elif one.source.letter == "y" and not one.is_vector:
+            special += [Condition(name, "bit")], [Condition(name, "sign")]
     return any(own and replace(trial, conditions=(*trial.conditions, *own)).seems_true for own in special)
 
 

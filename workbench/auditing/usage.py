@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .notes import Formula
@@ -38,16 +38,23 @@ _OF_MATRICES = re.compile(
 )
 _KINDS = re.compile("matri[xc]|矩阵|vector|向量")
 _MATRIX_WORDS = r"(?:matri(?:x|ces)|operators?|Hermitian|positive[ -](?:semi-?)?definite|矩阵)"
-_SYMMETRIC = (
-    r"(?<!-)\b(?:symmetric|diagonal|covariance|Hessian|Gram|positive[ -](?:semi-?)?definite|PSD)|对称|对角"
-)
+_CALLED_BEFORE = re.compile(rf"{_MATRIX_WORDS}[\s,]*$")
+_CALLED_AFTER = re.compile(rf"\s*(?:(?:be|is|are|denotes?)\b|[是为]|均为)[^.,。，]{{0,50}}{_MATRIX_WORDS}")
+# Few words may stand between such a word and its letter: "not", "skew" or "factor of" would change the sense.
 _STRUCTURES = {
-    "symmetric": rf"(?:{_SYMMETRIC})(?: ?matri(?:x|ces)|矩阵)?",
-    "columns": r"(?:orthogonal|orthonormal|unitary|正交)(?: ?matri(?:x|ces)|矩阵)?",
+    "symmetric": r"symmetric|diagonal|covariance|Hessian|Gram|positive[ -](?:semi-?)?definite|PSD|对称|对角",
+    "columns": r"orthogonal|orthonormal|unitary|正交",
 }
+_IDLE_WORDS = r"(?:(?:an?|the|any|both|also|real|square|invertible|sample|一个|实)(?:,? |(?=[^ -~])))*"
+_SAID_AFTER = (
+    r"\s*(?:(?:be|is|are|denotes?) |均?[是为]){idle}(?:{words})"
+    r"(?: ?(?:matri(?:x|ces)|矩阵|and)|\s*(?:[.,;。，]|$))"
+)
+_SAID_BEFORE = r"\b(?:an?|the|any|every|for|real) (?:{words})(?: matri(?:x|ces))?\s*$"
+_HAS_COLUMNS = re.compile(r"\s*ha(?:s|ve) orthonormal columns")
 # These words give the usual letters their meaning.
 _DECOMPOSED = re.compile(
-    r"\bSVD\b|singular.value|eigen.?(?:value )?decomp|spectral (?:decomp|theorem)|奇异值", re.I
+    r"\bSVD\b|singular.value decomp|spectral (?:decomp|theorem)|奇异值分解", re.IGNORECASE
 )
 _FACTORS = {("columns", "U"), ("columns", "V"), ("symmetric", r"\Lambda"), ("symmetric", r"\Gamma")}
 _JOINING = re.compile(r"[\s,]*(?:and|和|、)?\s*")
@@ -96,39 +103,49 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
         arrays[formula.section] |= {letter for letter in found if not _NO_LETTERS.match(letter)}
         matrices |= {letter for letter in arrays[formula.section] if letter.lstrip("\\")[0].isupper()}
     functions = OFTEN_FUNCTIONS.union(*applied) - OFTEN_NUMBERS
-    called = frozenset(letter for _, letter in _called(formulas, scanned, _MATRIX_WORDS))
-    structures = _structures(formulas, scanned)
+    matrices_at = list(_called(formulas, scanned, _CALLED_BEFORE, _CALLED_AFTER, _TWO_SIZES))
+    called = frozenset[str]().union(*matrices_at)
+    structures = _structures(formulas, scanned, matrices_at)
     return [
-        Usage(
-            functions | own,
-            called.union(arrays[formula.section], matrices - {"T", "N"}),
-            called,
-            frozenset(structures[formula.section]),
-        )
-        for formula, own in zip(formulas, applied, strict=True)
+        Usage(functions | own, called.union(arrays[formula.section], matrices - {"T", "N"}), called, said)
+        for formula, own, said in zip(formulas, applied, structures, strict=True)
     ]
 
 
 def _structures(
-    formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]
-) -> defaultdict[int, set[tuple[str, str]]]:
-    """For each section, the matrices that it calls symmetric or orthogonal."""
-    found: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
-    for word, pattern in _STRUCTURES.items():
-        for section, letter in _called(formulas, scanned, pattern):
-            found[section].add((word, letter))
-    for formula in formulas:
-        found[formula.section] |= _FACTORS if _DECOMPOSED.search(formula.before) else set()
+    formulas: Sequence[Formula], scanned: Sequence[Sequence[str]], introduced: Sequence[set[str]]
+) -> list[frozenset[tuple[str, str]]]:
+    """At each formula, the matrices that its section has so far called symmetric or orthogonal."""
+    said: list[set[tuple[str, str]]] = [set() for _ in formulas]
+    for word, words in _STRUCTURES.items():
+        before, after = (one.format(idle=_IDLE_WORDS, words=words) for one in (_SAID_BEFORE, _SAID_AFTER))
+        after += f"|{_HAS_COLUMNS.pattern}" * (word == "columns")
+        for own, letters in zip(
+            said, _called(formulas, scanned, *map(re.compile, (before, after))), strict=True
+        ):
+            own.update((word, letter) for letter in letters)
+    found: list[frozenset[tuple[str, str]]] = []
+    for index, formula in enumerate(formulas):
+        kept = found[-1] if index and formulas[index - 1].section == formula.section else frozenset()
+        kept = frozenset(one for one in kept if one[1] not in introduced[index] or one in _FACTORS)
+        found.append(kept.union(said[index], _FACTORS if _DECOMPOSED.search(formula.before) else ()))
+    for index in reversed(range(1, len(formulas))):  # the sentence after a display counts too
+        later = formulas[index]
+        goes_on = not (later.is_display or re.search("[.。]", later.before))
+        if goes_on and later.section == formulas[index - 1].section:
+            found[index - 1] |= found[index]
     return found
 
 
 def _called(
-    formulas: Sequence[Formula], scanned: Sequence[Sequence[str]], words: str
-) -> set[tuple[int, str]]:
-    """Each capital of "the matrices $A$ and $B$" or "let $A$ and $B$ be Hermitian", with its section."""
-    before = re.compile(rf"{words}[\s,]*$")
-    after = re.compile(rf"\s*(?:(?:be|is|are|denotes?|has)\b(?! not)|[是为]|均为)[^.,。，]{{0,50}}{words}")
-    found, listed, is_called = set[tuple[int, str]](), set[str](), False
+    formulas: Sequence[Formula],
+    scanned: Sequence[Sequence[str]],
+    before: re.Pattern[str],
+    after: re.Pattern[str],
+    within: re.Pattern[str] | None = None,
+) -> Iterator[set[str]]:
+    """At each formula, the capitals of "the matrices $A$ and $B$" or "let $A$ and $B$ be Hermitian"."""
+    listed, is_called = set[str](), False
     for formula, texts in zip(formulas, scanned, strict=True):
         if formula.is_display or not _JOINING.fullmatch(formula.before):
             listed = set()
@@ -136,7 +153,5 @@ def _called(
         line = "" if formula.is_display else " ".join(texts[:_LONGEST_LIST])
         subjects = (match["letter"] for match in _SUBJECT.finditer(line.partition(" = ")[0]))
         listed |= {letter for letter in subjects if letter.lstrip("\\")[0].isupper()}
-        has_sizes = words == _MATRIX_WORDS and _TWO_SIZES.search(line)
-        if is_called or after.match(formula.after[:120]) or has_sizes:
-            found |= {(formula.section, letter) for letter in listed}
-    return found
+        is_said = is_called or after.match(formula.after[:120]) or (within and within.search(line))
+        yield set(listed) if is_said else set()

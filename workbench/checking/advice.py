@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..kernel.build import conj, conjuncts, eq
 from ..kernel.statement import Statement
 from ..kernel.terms import Lam, Op, Term, op
+from ..language.model.matrices import has_matrices
 from ..language.model.setting import (
     COUNTABLE,
     IS_BEST,
@@ -187,6 +188,8 @@ def what_was_tried(statement: Statement) -> str:
 
 def where_was_looked(statement: Statement) -> str:
     places = "round, extreme and nearly failing numbers"
-    if not is_numeric(statement.failure):
+    if has_matrices(statement.failure):
+        places = "matrices of small whole numbers"
+    elif not is_numeric(statement.failure):
         places = "short sequences, simple formulas for functions, and worlds of a few points"
     return f"Tried for a counterexample: {places}."

@@ -61,13 +61,14 @@ class Doubts:
 
     def check_scaling(self, is_abbreviation: Callable[[str], bool]) -> None:
         """A number commutes with every matrix, so a matrix that was not declared must not pass for one."""
-        for node in self.scaling if self.has_matrices else ():
+        for node in self.scaling:
             name = node.text
-            is_plain = stem(name) in _USUAL_FACTORS or (name in self.ranged and not name[0].isupper())
+            signs = name in self.ranged, not name[0].isupper()
+            is_plain = stem(name) in _USUAL_FACTORS or (all(signs) if self.has_matrices else any(signs))
             if not (is_plain or name in self.declared or is_abbreviation(name)):
                 advice = "`let I = identity(n)`" if name == "I" else f"`assume {name} in matrices(m, n)`"
                 raise InputError(
-                    f"`{name}` has two readings where there are matrices; say what it is, as in {advice} "
+                    f"`{name}` has two readings, a number and a matrix; say what it is, as in {advice} "
                     f"or `assume {name} in R`",
                     node.place,
                 )

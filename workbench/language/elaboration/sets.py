@@ -23,7 +23,7 @@ from .matrix_terms import of_sizes, sizes_of
 from .reader import MAX_COORDINATES, Reader, kind_type, mismatch
 from .vector_terms import as_term, as_vector, refuse_vector, space_dimension, vector
 
-_CROSSED = re.compile("x|[dkmnp]x[dkmnp]")
+_CROSSED = re.compile("[dkmnp]?x[dkmnp0-9]*")
 _MEMBERSHIP: dict[str, Callable[[Term], Term]] = {
     "N": build.is_natural,
     "Z": build.is_integer,
