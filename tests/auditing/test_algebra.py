@@ -28,6 +28,7 @@ def test_a_reading_with_matrices_lists_their_sizes(judged):
         r"w^T(t-1) w(t-1) = \|w(t-1)\|^2",
         r"\nabla_w \|Mw - u\|^2 = 2 M^T (Mw - u)",
         r"\frac{d}{ds} (s^2 \sin s) = \frac{d}{ds} (s^2) \sin s + s^2 \frac{d}{ds} (\sin s)",
+        r"\sum_{j=0, j \ne i}^n c = n c",
         r"\nabla_A \, \mathrm{tr}(A^T B) = B",
     ],
 )
@@ -39,6 +40,7 @@ def test_matrix_algebra_holds(judged, formula):
     "formula",
     [
         r"AB = BA",
+        r"U \Sigma U^T = \Sigma U U^T",
         r"(Aw)^T = w A^T",
         r"w^T A w = A w^T w",
         r"\mathrm{tr}(A) = A",
@@ -103,7 +105,7 @@ def test_a_slip_is_mended(judged, formula, repair):
         ("", r"(I - u u^T)^2 = I - u u^T"),
         ("", r"(I - \frac{1}{n} \mathbf{1} \mathbf{1}^T)^2 = I - \frac{1}{n} \mathbf{1} \mathbf{1}^T"),
         ("", r"\sum_{i=1}^n c y_i^2 = c \sum_{i=1}^n y_i"),
-        ("By independence,", r"E(X - Y)^2 = E(X + Y)^2"),
+        ("By independence,", r"\mathbb{E}(X - Y)^2 = \mathbb{E}(X + Y)^2"),
         (r"Let $X \in \mathbb{R}^{n \times d}$.", r"(X^T X)^{-1} X^T y = X^{-1} y"),
         (r"Let $X \in \mathbb{R}^{n \times d}$.", r"X^T X I_n = X^T X"),
         ("Let $P$ be an orthogonal projection matrix.", r"\|P x\|^2 = x^T x"),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import pairwise
 
-from .signs import OFTEN_ENTRIES
+from .signs import OFTEN_ENTRIES, OFTEN_NUMBERS
 from .trees import NOTHING, Tree
 from .usage import Usage
 
@@ -33,6 +33,7 @@ class Shapes:
         sums = (node.parts[0] for node in nodes if node.kind == "transposed" and node.parts[0].kind == "add")
         terms = (part.parts[0] if part.kind == "neg" else part for one in sums for part in one.parts)
         self._arrays = usage.arrays | {term.letter for term in terms if term.kind == "name"}
+        self._arrays |= {letter for node in nodes for letter in _beside_a_transpose(node)}
         self._matrices = usage.matrices
         self._numbers = {name.key for node in nodes for part in _numeric_parts(node) for name in _alone(part)}
         entries = {
@@ -114,6 +115,14 @@ class Shapes:
         for other in (one for one in map(self.of, factors) if one != Shape.NUMBER):
             shape = other if shape == Shape.NUMBER else _PRODUCTS.get((shape, other), Shape.MATRIX)
         return shape
+
+
+def _beside_a_transpose(product: Tree) -> Iterator[str]:
+    """The capitals in a product such as U S U^T, but for those that usually are numbers."""
+    if product.kind == "mul" and any(part.kind == "transposed" for part in product.parts):
+        for base in (part.parts[0] if part.kind == "pow" else part for part in product.parts):
+            is_capital = base.kind == "name" and base.letter.lstrip("\\")[:1].isupper()
+            yield from [base.letter] * (is_capital and base.letter not in OFTEN_NUMBERS | {"T"})
 
 
 def _numeric_parts(node: Tree) -> Sequence[Tree]:

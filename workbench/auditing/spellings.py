@@ -74,7 +74,7 @@ def _left_out(tree: Tree) -> tuple[Tree, Tree, Tree] | None:
 
 def _less_one_term(tree: Tree, fixed: frozenset[str]) -> Tree | None:
     """Unless the skipped letter has a value from outside, the sum is over both."""
-    if (found := _left_out(tree)) is None or found[2].text not in fixed:
+    if (found := _left_out(tree)) is None or (tree.parts[0].text == r"\ne" and found[2].text not in fixed):
         return None
     (index, first, skipped), (_, above, body) = found, tree.parts
     whole = Tree("binder", "sum", (Tree("list", "=", (index, first)), above, body))
