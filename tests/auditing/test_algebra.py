@@ -105,6 +105,7 @@ def test_a_slip_is_mended(judged, formula, repair):
         ("", r"(I - u u^T)^2 = I - u u^T"),
         ("", r"(I - \frac{1}{n} \mathbf{1} \mathbf{1}^T)^2 = I - \frac{1}{n} \mathbf{1} \mathbf{1}^T"),
         ("", r"\sum_{i=1}^n c y_i^2 = c \sum_{i=1}^n y_i"),
+        ("By independence,", r"E(X - Y)^2 = E(X + Y)^2"),
         ("By independence,", r"\mathbb{E}(X - Y)^2 = \mathbb{E}(X + Y)^2"),
         (r"Let $X \in \mathbb{R}^{n \times d}$.", r"(X^T X)^{-1} X^T y = X^{-1} y"),
         (r"Let $X \in \mathbb{R}^{n \times d}$.", r"X^T X I_n = X^T X"),
@@ -121,6 +122,11 @@ def test_a_slip_is_mended(judged, formula, repair):
 )
 def test_it_stays_open(judged, prose, formula):
     assert [found.status for found in judged(formula, prose)] == ["open"]
+
+
+def test_a_trace_is_no_condition(judged):
+    (found,) = judged(r"\mathbb{E}[\mathrm{tr}(I - A)] = \mathrm{tr}(I - \mathbb{E}[A])", MATRICES)
+    assert (found.status, found.conditions) == ("holds", ("A in matrices(dim, dim)",))
 
 
 def test_means_over_letters_may_be_taken_in_any_order(judged):

@@ -18,9 +18,10 @@ from .means import taken_as_constant
 from .parsing import Parser, Unread
 from .peeling import Pair
 from .readings import Reading, is_proved, likely_readings
+from .shapes import Shapes
 from .signs import NAMING, OF_SETS, ORDERS
 from .slips import fault_of_form
-from .spellings import conditions_of_spelling
+from .spellings import conditions_of_spelling, respelled
 from .suspicion import Suspicion
 from .trees import Tree, written
 
@@ -48,6 +49,8 @@ def judge(link: Link) -> Finding:
         return replace(_not_compared(link, left), reading=latex, latex=latex)
     if any(_REFERENCE.fullmatch("".join(side)) for side in (link.left, link.right)):
         return Finding("open", "it speaks of another formula by its number", latex, latex=latex)
+    # A part of the link may not show by itself what its letters are.
+    link = replace(link, usage=link.usage._replace(arrays=Shapes((left, right), link.usage).arrays))
     whole = Reading(link, [Pair(ORDERS.get(link.relation, "="), left, right)])
     report_progress(found := replace(whole.finding("open", _OUT_OF_TIME), latex=latex))
     try:
@@ -85,7 +88,7 @@ def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
             found = reading.finding("holds", "", trial)
             sides = [written_out(side, reading.definitions) for side in (left, right)]
             unseen = (
-                *taken_as_constant(left, right),
+                *taken_as_constant(*respelled(left, right)),
                 *conditions_of_spelling(*sides),
                 *independences(*sides),
             )

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from .events import has_compound_event, is_event
-from .signs import NEVER_RANDOM, OFTEN_RANDOM
+from .signs import IDENTITIES, NEVER_RANDOM, OFTEN_RANDOM, OPERATORS
 from .trees import Tree, bound_by, conditioned, is_euler, written
 
 
@@ -56,6 +56,7 @@ def taken_as_constant(*sides: Tree) -> Iterator[str]:
         if (
             name in inside
             and written(name) not in {*NEVER_RANDOM, r"\pi"} - {"N", "k"}
+            and name.text not in (*OPERATORS, *IDENTITIES)
             and not is_euler(name)
         ):
             yield f"{written(name)} is not random"

@@ -23,6 +23,7 @@ from .signs import (
     OFTEN_VECTORS,
     OPERATORS,
     OTHER_SIGNS,
+    RANDOM_VECTORS,
     SEPARATORS,
     STYLES,
 )
@@ -534,26 +535,22 @@ class Parser:
         is_word = (below.kind == "mul" and all(len(p.text) == 1 for p in below.parts)) or (
             below.kind == "name" and below.text.isalpha() and len(below.text) > 1
         )
-        if (
-            name == "E"
-            and not is_word
-            and (
-                self.peek() == "["
-                or (below is not NOTHING and self._starts_factor() and not self._is_error(below))
-            )
-        ):
+        if name == "E" and not is_word and self._is_averaged(below):
             return "E"
         is_factor = (self.peek(1), self.peek(2)) == ("1", "-")
         return "Pr" if name == "P" and not (is_word or is_factor) and self.peek() in ("[", "(", r"\{") else ""
 
-    def _is_error(self, below: Tree) -> bool:
-        """E_n(w) and E_D(h) are errors, but E_{x, y}(…) and E_x((h(x) - y)^2) are means."""
-        if self.peek() != "(" or below.kind == "list":
-            return False
+    def _is_averaged(self, below: Tree) -> bool:
+        """E(h) and E_n(w) are errors, but E(X + Y), E_{x, y}(…) and E_x((h(x) - y)^2) are means."""
+        if self.peek() != "(":
+            return self.peek() == "[" or (below is not NOTHING and self._starts_factor())
         texts, start = list(self.texts), self.at
         inside = self.group()
         self.texts, self.at = texts, start
-        return not any(node.kind in ("pow", "transposed") for node in inside.nodes) or below.text in INDICES
+        if below is NOTHING:
+            return inside.kind != "list" and not inside.letters.isdisjoint(RANDOM_VECTORS)
+        has_powers = any(node.kind in ("pow", "transposed") for node in inside.nodes)
+        return below.kind == "list" or (has_powers and below.text not in INDICES)
 
     def _mean(self, name: str, below: Tree) -> Tree:
         opening = self.peek()

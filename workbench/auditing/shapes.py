@@ -32,8 +32,8 @@ class Shapes:
         nodes = [node for side in sides for node in side.nodes]
         sums = (node.parts[0] for node in nodes if node.kind == "transposed" and node.parts[0].kind == "add")
         terms = (part.parts[0] if part.kind == "neg" else part for one in sums for part in one.parts)
-        self._arrays = usage.arrays | {term.letter for term in terms if term.kind == "name"}
-        self._arrays |= {letter for node in nodes for letter in _beside_a_transpose(node)}
+        self.arrays = usage.arrays | {term.letter for term in terms if term.kind == "name"}
+        self.arrays |= {letter for node in nodes for letter in _beside_a_transpose(node)}
         self._matrices = usage.matrices
         self._numbers = {name.key for node in nodes for part in _numeric_parts(node) for name in _alone(part)}
         entries = {
@@ -55,7 +55,7 @@ class Shapes:
 
     def _is_dot(self, product: Tree) -> bool:
         """Two vectors side by side. With subscripts, both may be entries."""
-        own = [part for part in product.parts if part.kind == "name" and part.letter in self._arrays]
+        own = [part for part in product.parts if part.kind == "name" and part.letter in self.arrays]
         own = [part for part in own if part.key not in self._numbers]
         return len(own) > 1 and any(part.parts[0] is NOTHING for part in own)
 
@@ -63,7 +63,7 @@ class Shapes:
         below = name.parts[0]
         is_entry = below.kind in ("list", "mul") and len(below.parts) == 2 and below.letters.isdisjoint("gv")
         is_capital = name.letter.lstrip("\\")[:1].isupper() and name.key not in self._numbers
-        return is_capital and not is_entry and name.letter in self._arrays
+        return is_capital and not is_entry and name.letter in self.arrays
 
     def _is_called_a_matrix(self, node: Tree) -> bool:
         return node.kind == "name" and node.letter in self._matrices
@@ -79,7 +79,7 @@ class Shapes:
                 return Shape.MATRIX
             case "name" if self._is_matrix(tree):
                 return Shape.MATRIX
-            case "name" if tree.key not in self._numbers and tree.letter in self._arrays:
+            case "name" if tree.key not in self._numbers and tree.letter in self.arrays:
                 is_vector = tree.letter.lstrip("\\")[:1].islower() and (
                     self._has_products or "bf" in tree.text
                 )
