@@ -31,7 +31,7 @@ from .spellings import respelled
 from .trees import NOTHING, Tree, written
 from .trials import Condition, Trial, claim_lines
 
-_NO_QUANTITIES = TRACES.union(IDENTITIES, "F")
+_NO_QUANTITIES = TRACES.union(IDENTITIES, ("F", r"\infty"))
 
 
 @dataclass
@@ -122,20 +122,20 @@ def likely_readings(
 
 def reading_like(model: Reading, pair: Pair, is_wider: bool) -> Reading | None:
     """One that seems true, of a link that differs little from the model's. `is_wider` tries more ways."""
-    own = replace(model, pairs=[_respelled(pair, model.link)], is_inner=False, definitions=())
+    own = replace(model, pairs=[in_other_spelling(pair, model.link)], is_inner=False, definitions=())
     if not (is_wider or model.is_inner):
         return None if own.likely is None else own
     ways = (own, replace(own, is_close=True, has_matrices=False))[: 1 + (is_wider and not own.is_close)]
     return next((one for way in ways for one in _from_the_outside_in(way) if one.likely is not None), None)
 
 
-def _respelled(pair: Pair, link: Link) -> Pair:
+def in_other_spelling(pair: Pair, link: Link) -> Pair:
     return Pair(pair.sign, *respelled(*differentiated(pair, link)[1:]))
 
 
 def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator[Reading]:
     with_members = with_members and not (link.is_excused or any((r"\notin",) in one for one in link.nearby))
-    for pair in dict.fromkeys((whole, _respelled(whole, link))):
+    for pair in dict.fromkeys((whole, in_other_spelling(whole, link))):
         plain = Reading(link, [pair])
         with_matrices = [replace(plain, has_matrices=True)] * has_arrays(pair[1:], link.usage)
         # A product of matrices is better shown as one, than as an unknown quantity.

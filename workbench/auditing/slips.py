@@ -46,7 +46,18 @@ def changes(left: Texts, relation: str, right: Texts) -> Iterator[Change]:
             side, places if relation == "=" else range(len(side)), numerals, indices, relation == "="
         )
         sides.append(list(made)[: _MOST_CHANGES // 2])
-    for kind in ("sign", "number", "exponent", "factor", "limit", "index", "order", "count", "square"):
+    for kind in (
+        "sign",
+        "number",
+        "exponent",
+        "unsquare",
+        "factor",
+        "limit",
+        "index",
+        "order",
+        "count",
+        "square",
+    ):
         for name, found in zip(("right", "left"), sides, strict=True):
             for own, words, new in found:
                 if own == kind:
@@ -88,7 +99,7 @@ def _of_side(
                 if one >= 0 and one != n and (one or script == "_" or (is_equation and len(side) == 1))
             ):
                 yield (
-                    kind,
+                    "unsquare" if (kind, value) == ("exponent", 1) else kind,
                     f"write {value} for a {text}",
                     put(at, 1, "{", str(value), "}") if before in ("^", "_") else put(at, 1, str(value)),
                 )

@@ -6,30 +6,27 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 
 from ..runtime.budget import check_time
 from .definitions import Definition, choices, written_out
-from .derivatives import as_derivative, differentiated
+from .derivatives import as_derivative
 from .events import is_union
 from .findings import Finding
 from .numerals import judge_numbers
 from .parsing import Unread, parsed
 from .peeling import Pair, innermost
-from .quantities import Quantity, compared, names_in, quantity
-from .reading import ONE
-from .readings import Reading, checked, likely_readings, lone_letters, reading_like
-from .signs import COUNTS, FRACTIONS, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS
-from .sizing import has_arrays
+from .quantities import Quantity, names_in
+from .readings import Reading, checked, in_other_spelling, likely_readings, lone_letters, reading_like
+from .signs import ORDERS, RANDOM_SIGNS
+from .sizing import has_arrays, has_matrices
 from .slips import Change, changes
+from .special_cases import holds_for_special_values, holds_in_part, holds_with
 from .trees import Tree, bound_by
-from .trials import Condition
 
 _MOST_REPAIRS = _MOST_READINGS = 2
 _MOST_FAILING = 8
 _MOST_LONE = 3  # quantities on one side only, that one small change may account for
-_OF_SQUARES = ("symmetric", "idempotent")
-_GENERAL_ARRAYS = frozenset("ABMXZbwxyz")
 _TINY = 14  # nodes of a side; between such, as in f(x) = f(-x), a small change is the whole point
 _MANY_LETTERS = 3
 _NAME = 3  # symbols of a name with a subscript
@@ -50,14 +47,14 @@ class Suspicion:
             found = None if self.is_ambiguous else judge_numbers(self.whole, self.seconds)
             is_wrong = found and found.status == "suspect" and link.relation in ORDERS
             return _with_repair(found, self._repair(self.whole)) if found and is_wrong else found
-        is_partly_true = self.sign != "=" and _has_same_quantities(self.whole) and _holds_in_part(self.whole)
+        is_partly_true = self.sign != "=" and _has_same_quantities(self.whole) and holds_in_part(self.whole)
         if link.relation not in ORDERS or is_partly_true:
             return None
         near = replace(link, earlier=())  # a letter may have changed its meaning since
         failing = (self._failing(chosen) for chosen in ((), *choices(near, self.left, self.right)))
         likeliest = sorted(islice(filter(None, failing), _MOST_FAILING), key=lambda one: len(_lone(one)))
         for suspect in likeliest[:_MOST_READINGS]:
-            if self._may_be_symmetric(suspect) or _holds_for_special_values(suspect):
+            if self._may_be_symmetric(suspect) or holds_for_special_values(suspect):
                 return None
             repair = self._repair(suspect)
             if repair is not None or self._is_rewriting(suspect):
@@ -105,7 +102,7 @@ class Suspicion:
         pairs = [Pair(sign, right, left) for sign, left, right in converse.pairs]
         suspect = replace(converse, pairs=pairs)
         return (
-            None if _has_lone_unknown(suspect) or _holds_in_part(suspect) else self._refuted(suspect, change)
+            None if _has_lone_unknown(suspect) or holds_in_part(suspect) else self._refuted(suspect, change)
         )
 
     def _refuted(self, suspect: Reading, repair: Change | None) -> Finding | None:
@@ -119,28 +116,25 @@ class Suspicion:
     def _failing(self, definitions: Sequence[Definition]) -> Reading | None:
         """The outermost part in which both sides speak of the same, if a small change could mend that."""
         link, sides = self.link, (written_out(side, definitions) for side in (self.left, self.right))
-        _, left, right = whole = differentiated(Pair(self.sign, *sides), link)
+        whole = in_other_spelling(Pair(self.sign, *sides), link)
         lone = lone_letters(whole)
         if len(lone) > (self.sign != "=" or all(len(letter) == 1 for letter in lone)):
             return None
-        has_matrices = has_arrays((left, right), link.usage)
-        for is_close in (False, True):
-            outer = Reading(
-                link, [whole], False, is_close, has_matrices=has_matrices, definitions=definitions
-            )
-            if pairs := innermost(whole, partial(_is_comparable, outer)):
-                break
-        if not (pairs or innermost(whole, partial(_is_comparable, outer, most=_MOST_LONE))):
-            return None
-        reading = (
-            replace(outer, pairs=pairs, is_inner=pairs != [whole])
-            if pairs
-            else replace(outer, is_close=False)
+        plain = Reading(link, [whole], definitions=definitions)
+        ways = [plain, replace(plain, is_close=True)]
+        if has_arrays(whole[1:], link.usage):
+            ways = [*ways * (not has_matrices(whole[1:], link.usage)), replace(plain, has_matrices=True)]
+        alike = ((way, pairs) for way in ways if (pairs := innermost(whole, partial(_is_comparable, way))))
+        near = (
+            (way, [whole]) for way in ways if innermost(whole, partial(_is_comparable, way, most=_MOST_LONE))
         )
+        if (found := next(alike, None) or next(near, None)) is None:
+            return None
+        reading = replace(found[0], pairs=found[1], is_inner=found[1] != [whole])
         if self.sign == "=":
             return reading if any(False in trial.outcomes() for trial in reading.trials) else None
         # An inequality may be meant only for large samples, or for quantities that other facts put in order.
-        if _holds_in_part(reading):
+        if holds_in_part(reading):
             return None
         least = 0.9 if not _has_same_quantities(reading) else 0.25 if _is_in_letters(reading) else 0.4
         trials = reading.trials[1:] or reading.trials
@@ -182,6 +176,7 @@ class Suspicion:
         unknowns = [one.source for one in _lone(suspect)]
         hides_a_sign = any(one.kind in ("pow", "norm") or one.text == "abs" for one in unknowns)
         may_commute = any(one[1] == ("=",) and sorted(one[0]) == sorted(one[2]) for one in self.link.nearby)
+        may_project = holds_with(suspect, "idempotent")
         is_loose = self.sign != "=" and not _has_same_quantities(suspect)
         # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {
@@ -189,8 +184,12 @@ class Suspicion:
             "index": has_draws or self.sign != "=",
             "sign": (has_draws and has_signs) or self.link.is_independent or hides_a_sign or is_loose,
             "limit": self.sign != "=",
-            "order": not suspect.has_matrices or bool(self.link.usage.structures) or may_commute,
-            "square": self.is_ambiguous,
+            "order": not suspect.has_matrices
+            or bool(self.link.usage.structures)
+            or may_commute
+            or may_project,
+            "square": self.is_ambiguous or may_project,
+            "unsquare": may_project,
             "count": self.is_ambiguous,
         }
         return {kind for kind, applies in reasons.items() if applies}
@@ -225,43 +224,6 @@ def _is_of_a_bracket(product: Tree) -> bool:
 
 def _with_repair(found: Finding, repair: Change | None) -> Finding:
     return replace(found, repair=repair.words, repaired=repair.latex) if repair else found
-
-
-def _holds_in_part(reading: Reading) -> bool:
-    """For fractions, or for sizes above 1. Often only the prose says that the quantities are such."""
-    trial = reading.trials[0]
-    numbers = {name: one for name, one in trial.quantities.items() if not one.is_vector}
-    small = [Condition(name, "fraction") for name, one in numbers.items() if one.source.text not in COUNTS]
-    sizes = [
-        name
-        for name, one in numbers.items()
-        if one.source.letter in (OFTEN_NUMBERS | COUNTS) - FRACTIONS and not one.indices
-    ]
-    large = [Condition(formula=compared(">", quantity(name), ONE)) for name in sizes]
-    return any(
-        own and replace(trial, conditions=(*trial.conditions, *own)).seems_true for own in (small, large)
-    )
-
-
-def _holds_for_special_values(reading: Reading) -> bool:
-    """Often only the prose says that a matrix is a projection, a vector has length 1, or a label is a bit."""
-    trial = reading.trials[0]
-    square = [name for name, one in trial.quantities.items() if one.sizes[1:] and len({*one.sizes}) == 1]
-    groups = [*([name] for name in square), square]
-    special = [[Condition(name, structure=word) for name in own] for own in groups for word in _OF_SQUARES]
-    neighbours = {
-        pair for node in trial.goal.nodes if node.text == "product" for pair in pairwise(node.parts)
-    }
-    for name, one in trial.quantities.items():
-        if one.is_vector and one.source.letter == "1":
-            return True
-        own = quantity(name)
-        may_be_unit = one.sizes[1:] or (own, Tree("matrix", "transposed", (own,))) in neighbours
-        if may_be_unit and one.source.letter not in _GENERAL_ARRAYS:
-            special.append([Condition(name, structure="columns")])
-        elif one.source.letter == "y" and not one.is_vector:
-            special += [Condition(name, "bit")], [Condition(name, "sign")]
-    return any(own and replace(trial, conditions=(*trial.conditions, *own)).seems_true for own in special)
 
 
 def _lone(reading: Reading) -> list[Quantity]:
