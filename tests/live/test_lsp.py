@@ -75,7 +75,9 @@ class Editor:
             if re.split("[/:]", uri)[-1] in name and last and last.version == self.versions[uri]:
                 return list(last.diagnostics)
 
-    async def open(self, text, name="a.wb", language="workbench"):
+    async def open(self, text, name=None, language="workbench"):
+        # Progress tells only the name, so the end of an earlier test's check must not pass for this one's.
+        name = name or f"{uuid4().hex}.wb"
         uri = name if ":" in name else (self.folder / uuid4().hex / name).as_uri()
         self.texts[uri], self.versions[uri] = text, 1
         item = types.TextDocumentItem(uri, language, 1, text)
