@@ -3,12 +3,12 @@
 from fractions import Fraction
 from random import Random
 
-from . import vectors
+from . import matrices, vectors
 from .arithmetic import RING, SIGNS, apply, compare, exact, is_integer, is_number
 from .classes import Family
 from .kinds import small_count
 from .limits import NoOpinion, OutOfSteps, Undefined, known, maybe, require
-from .things import Set, Vector, same
+from .things import Matrix, Row, Set, Vector, same
 from .words import BINDERS, BINDING_FORMS, CALLS, FORMS
 
 TRIED_FOR_BOUND_NAMES = [Fraction(text) for text in ("0", "1", "-1", "1/2", "2", "1/100", "-3/2", "3", "50")]
@@ -95,6 +95,8 @@ class Meaning:
         return value if exponent is None else self.applied("^", value, exponent)
 
     def applied(self, name, *numbers):
+        if {Matrix, Row}.intersection(map(type, numbers)):
+            return matrices.calculate(self.applied, name, *numbers)
         if Vector in map(type, numbers):
             self.spend(2)
             return vectors.calculate(self.applied, name, *numbers)

@@ -1,6 +1,7 @@
 """The world that a counterexample prints: its numbers, its table and its sentences."""
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 
 from .arithmetic import exact, is_number
@@ -10,7 +11,7 @@ from .learning import Distribution
 from .limits import NoOpinion, known, maybe
 from .meaning import Meaning
 from .random_lines import EACH, LAW
-from .things import Vector, finite_set
+from .things import Matrix, Vector, finite_set
 from .trees import free_names
 
 HEADING = ("x", "y", "probability")
@@ -28,12 +29,18 @@ def printed_vectors(statement, reported):
     """A sequence is printed as a vector is, so this goes by how the name is declared."""
     texts, found = dict(reported), {}
     for tree in statement.assumptions:
-        if tree[0] == "in" and tree[1][0] == "name" and tree[2][:2] == ("call", "tuples"):
-            text = texts.get(tree[1][1], "")
-            entries = printed_numbers(enumerate(parts := text[1:-1].split(", ")))
-            if text.startswith("(") and len(entries) == len(parts):
-                found[tree[1][1]] = Vector(entries.values())
+        if tree[0] == "in" and tree[1][0] == "name":
+            word, text = tree[1][1], texts.get(tree[1][1], "")
+            with suppress(NoOpinion):
+                if tree[2][:2] == ("call", "tuples") and text.startswith("("):
+                    found[word] = _vector(text[1:-1])
+                elif tree[2][:2] == ("call", "matrices") and text.startswith("[("):
+                    found[word] = Matrix(map(_vector, text[2:-2].split("), (")))
     return found
+
+
+def _vector(entries):
+    return Vector(map(_number, entries.split(", ")))
 
 
 def _number(text):

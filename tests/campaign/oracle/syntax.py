@@ -77,6 +77,7 @@ class Document:
     classes: dict = field(default_factory=lambda: dict(BUILT_IN))
     names_made: int = 0
     sees_order: bool = False  # whether a formula looks into a sample
+    has_matrices: bool = False  # then `^T` is a transpose
     points: tuple | None = None  # those of the last class or definition that fixes them
     dimensions: set = field(default_factory=set)  # the names that stand after `R^`
     sequences: set = field(default_factory=set)  # the names on which a subscript is an index
@@ -212,9 +213,18 @@ class Reader:
         word, after = self.tokens[:2]
         if word == "R" and after == "^":
             self.take("R"), self.take("^")
-            size = self.primary()
+            is_latex, size = self.tokens[0] == "⟨", self.primary()
+            if is_latex and size[0] == "*":  # it may be the cross between a matrix's sizes
+                raise NoOpinion
             self.document.dimensions.update(free_names(size) if size[0] == "name" else ())
             found = ALL_NUMBERS if size == number(1) else call("tuples", ALL_NUMBERS, size)
+        elif word == "matrices" and after == "(":
+            self.take(word), self.take("(")
+            sizes = self.listed(self.term, ",", ")")
+            if len(sizes) != 2 or number(1) in sizes:  # a single row or column may pass for a vector
+                raise NoOpinion
+            self.document.dimensions.update(size[1] for size in sizes if size[0] == "name")
+            found, self.document.has_matrices = call("matrices", *sizes), True
         elif word in NUMBER_SETS and after not in ("..", "+", "-", "*", "/"):
             found = NUMBER_SETS[self.name()]
         elif word in KINDS and word not in (*self.scope.keys() - {"X"}, *self.document.definitions):
@@ -269,6 +279,11 @@ class Reader:
             tree, is_applied = call("factorial", tree), False
         if not self.take("^"):
             return tree
+        if self.document.has_matrices and self.take("T"):
+            return call("transpose", tree)
+        if self.document.has_matrices and self.tokens[:4] == ["(", "-", "T", ")"]:
+            del self.tokens[:4]
+            return ("^", call("transpose", tree), number(-1))
         if self.tokens[:3] == ["⟨", "⊤", "⟩"]:
             del self.tokens[:3]
             return call("dot", tree, self.factor())
@@ -367,6 +382,8 @@ class Reader:
             tree = call(word, tree[2], tree[5], tree[4])
         if tree[:2] == ("call", "norm") and tree[-1] == CONSTANTS["inf"]:
             tree = call("max norm", tree[2])
+        if tree[:2] == ("call", "norm") and tree[3:] == (name("F"),):
+            tree = call("frobenius", tree[2])
         return self.closed(tree, ")")
 
     def part_of_sample(self, word):

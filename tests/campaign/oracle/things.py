@@ -48,6 +48,14 @@ class Vector(tuple):
     pass
 
 
+class Row(Vector):
+    """A transposed vector."""
+
+
+class Matrix(Vector):
+    """Its members are its rows."""
+
+
 def is_zero(thing):
     return type(thing) is Fraction and thing == 0
 
@@ -56,7 +64,7 @@ def key(thing):
     """What to look it up by, or None if sameness is not that plain."""
     if isinstance(thing, (str, Fraction, bool)):
         return thing
-    if isinstance(thing, Vector) and all(map(is_zero, thing)):
+    if isinstance(thing, Vector) and all(is_zero(key(x)) for x in thing):
         return Fraction(0)
     if isinstance(thing, tuple):
         keys = tuple(map(key, thing))

@@ -11,7 +11,7 @@ ZERO, ONE, TWO, HALF = Fraction(0), Fraction(1), Fraction(2), Fraction(1, 2)
 
 
 def _entries(x):
-    if isinstance(x, Vector):
+    if type(x) is Vector:
         return x
     return (known(x if is_number(x) else None),)
 

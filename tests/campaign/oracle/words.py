@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
-from . import arithmetic, chance, kinds, learning, sequences, shattering, vectors
+from . import arithmetic, chance, kinds, learning, matrices, sequences, shattering, vectors
 from .limits import NoOpinion, known, maybe, require
 from .things import Function, Set, Vector, all_members, finite_set, image, intersection, key, those, union
 
@@ -53,6 +53,9 @@ CALLS = {name: _of_numbers(name) for name in arithmetic.FUNCTIONS if name not in
     "VCdim": shattering.dimension,
     "dot": _of_vectors(vectors.dot),
     "norm": _of_vectors(vectors.norm),
+    "identity": plain(matrices.identity),
+    "trace": _of_vectors(matrices.trace),
+    "invertible": plain(matrices.invertible),
     "convex": vectors.convex,
     "lipschitz": vectors.lipschitz,
     "subgradient": vectors.subgradient,
@@ -62,6 +65,9 @@ FORMS = {
     "point": plain(_point),
     "several": plain(lambda *things: things),
     "max norm": _of_vectors(vectors.max_norm),
+    "frobenius": _of_vectors(matrices.frobenius),
+    "transpose": plain(matrices.transpose),
+    "matrices": plain(matrices.matrices),
     "factorial": plain(sequences.factorial),
     "sequence": plain(sequences.sequence),
     "from": plain(kinds.integers_from),
