@@ -40,7 +40,7 @@ def matrix(rng, rows, columns, depth):
     )()
 
 
-def is_true_at_random(seed):
+def is_true_at_random(seed, sizes=None):
     rng = Random(seed)
     size = rng.choice((m, n))
     subject = written_out(matrices.TRACE(size, matrix(rng, size, size, 2)))[0]
@@ -48,6 +48,7 @@ def is_true_at_random(seed):
     law = matrix_algebra((subject,), equations, 40, True).formula
     world = World(1, rng)
     world.values = {m: Fraction(rng.randint(1, 2)), n: Fraction(2), c: Fraction(3)}
+    world.values |= dict(zip((m, n), map(Fraction, sizes), strict=True)) if sizes else {}
     for variable in (A, B, C):
         rows = [[Fraction(rng.randint(-3, 3)) for _ in range(2)] for _ in range(2)]
         rows[0] = [Fraction(1), Fraction(2)] if variable == A else rows[0]
@@ -60,6 +61,16 @@ def is_true_at_random(seed):
 
 def test_a_trace_equals_its_normal_form():
     assert [seed for seed in range(60) if not is_true_at_random(seed)] == []
+
+
+@pytest.mark.parametrize("sizes", [(0, 2), (2, 0), (0, 0), (-1, 1), (1, 1), ("3/2", "5/2"), (2, "1/2")])
+def test_it_holds_at_sizes_that_are_empty_or_not_whole(sizes):
+    assert [seed for seed in range(30) if not is_true_at_random(seed, sizes)] == []
+
+
+def test_a_divisor_that_is_zero_is_refused():
+    with pytest.raises(KernelError, match="a divisor is 0"):
+        matrix_algebra((1 / (c - c),), (), 0, True)
 
 
 def test_a_planted_wrong_sign_is_found(monkeypatch):
