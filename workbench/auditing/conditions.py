@@ -13,11 +13,10 @@ from .parsing import Unread, parsed
 from .quantities import Quantity, compared, names_in, quantity
 from .reading import Reader
 from .signs import COUNTS, FRACTIONS, OF_ANY_SIGN, OFTEN_NUMBERS, ORDERS, RANDOM_SIGNS
-from .trees import NOTHING, Tree, bound_by, limits_of, value_of
+from .trees import NOTHING, ZERO, Tree, bound_by, limits_of, value_of
 from .trials import Condition, Trial
 
 _LONGEST = 40  # symbols of a condition
-ZERO = Tree("number", "0")
 _MEMBERS_RANGES = {r"x\ge0": "not negative", "x>0": "positive", r"x\in[0,1]": "probability"}
 _MEMBERS_RANGES |= {r"0\lex\le1": "probability", r"x\in(0,1)": "fraction"}
 _MEMBERS_RANGES |= dict.fromkeys((r"x\in\pm1", r"x\in-1,1", r"x\in1,-1", r"x=\pm1"), "sign")

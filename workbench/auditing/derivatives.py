@@ -15,9 +15,8 @@ from .peeling import Pair
 from .shapes import Shape, Shapes
 from .signs import OFTEN_VECTORS
 from .sizing import is_trace
-from .trees import NOTHING, Tree, is_euler, rebuilt, written
+from .trees import NOTHING, ONE, TWO, ZERO, Tree, is_euler, rebuilt, written
 
-_ZERO, _ONE, _TWO = (Tree("number", digit) for digit in "012")
 _SIGNS = ("d", r"\partial")
 
 
@@ -82,7 +81,7 @@ def _by_numbers(tree: Tree, link: Link) -> Tree:
     if tree.kind == "name" or not tree.parts:
         return tree
     if (found := as_derivative(tree)) is not None:
-        return _Rules(found.variable, _ONE, link).of(_by_numbers(found.function, link))
+        return _Rules(found.variable, ONE, link).of(_by_numbers(found.function, link))
     if tree.text == "|":  # the derivative is taken at another value
         return tree
     return rebuilt(tree, [_by_numbers(part, link) for part in tree.parts])
@@ -93,7 +92,7 @@ def _along(tree: Tree, step: Tree, link: Link) -> Tree:
         return _Rules(found.variable, step, link).of(found.function)
     if tree.kind in ("add", "neg"):
         return Tree(tree.kind, "", tuple(_along(part, step, link) for part in tree.parts))
-    if tree == _ZERO:
+    if tree == ZERO:
         return tree
     product = _times(Tree("transposed", "T", (step,)), tree)
     is_matrix = step.letter.lstrip("\\")[0].isupper()
@@ -103,21 +102,21 @@ def _along(tree: Tree, step: Tree, link: Link) -> Tree:
 
 
 def _times(*factors: Tree) -> Tree:
-    kept = [factor for factor in factors if factor != _ONE] or [_ONE]
-    return _ZERO if _ZERO in kept else kept[0] if len(kept) == 1 else rebuilt(Tree("mul"), kept)
+    kept = [factor for factor in factors if factor != ONE] or [ONE]
+    return ZERO if ZERO in kept else kept[0] if len(kept) == 1 else rebuilt(Tree("mul"), kept)
 
 
 def _total(terms: Iterable[Tree]) -> Tree:
-    kept = [term for term in terms if term != _ZERO] or [_ZERO]
+    kept = [term for term in terms if term != ZERO] or [ZERO]
     return kept[0] if len(kept) == 1 else Tree("add", "", tuple(kept))
 
 
 def _minus(tree: Tree) -> Tree:
-    return tree if tree == _ZERO else Tree("neg", "", (tree,))
+    return tree if tree == ZERO else Tree("neg", "", (tree,))
 
 
 def _over(top: Tree, bottom: Tree) -> Tree:
-    return top if top == _ZERO else Tree("div", "", (top, bottom))
+    return top if top == ZERO else Tree("div", "", (top, bottom))
 
 
 def _call(name: str, argument: Tree) -> Tree:
@@ -125,7 +124,7 @@ def _call(name: str, argument: Tree) -> Tree:
 
 
 def _square(tree: Tree) -> Tree:
-    return Tree("pow", "", (tree, _TWO))
+    return Tree("pow", "", (tree, TWO))
 
 
 class _Rules:
@@ -157,7 +156,7 @@ class _Rules:
         if tree == self._variable:
             return self._step
         if not self._may_vary(tree):
-            return _ZERO
+            return ZERO
         match tree.kind:
             case "add":
                 return _total(map(self.of, parts))
@@ -169,7 +168,7 @@ class _Rules:
                 )
             case "dot":
                 own = ((self.of(parts[0]), parts[1]), (parts[0], self.of(parts[1])))
-                return _total(Tree("dot", "", pair) for pair in own if _ZERO not in pair)
+                return _total(Tree("dot", "", pair) for pair in own if ZERO not in pair)
             case "div":
                 lower = _over(_times(parts[0], self.of(parts[1])), _square(parts[1]))
                 return _total((_over(self.of(parts[0]), parts[1]), _minus(lower)))
@@ -189,19 +188,19 @@ class _Rules:
         if tree.kind == "name" or not is_linear or not bound.isdisjoint(self._variable.letters):
             raise _Unknown
         inner = self.of(body)
-        return inner if inner == _ZERO else Tree(tree.kind, tree.text, (*fixed, inner))
+        return inner if inner == ZERO else Tree(tree.kind, tree.text, (*fixed, inner))
 
     def _slope(self, call: Tree) -> Tree:
         (x,) = call.parts
         slopes = {
             "exp": call,
-            "log": _over(_ONE, x),
-            "sqrt": _over(_ONE, _times(_TWO, call)),
+            "log": _over(ONE, x),
+            "sqrt": _over(ONE, _times(TWO, call)),
             "sin": _call("cos", x),
             "cos": _minus(_call("sin", x)),
             "sinh": _call("cosh", x),
             "cosh": _call("sinh", x),
-            "tanh": _total((_ONE, _minus(_square(call)))),
+            "tanh": _total((ONE, _minus(_square(call)))),
         }
         if call.text not in slopes:
             raise _Unknown
@@ -209,16 +208,16 @@ class _Rules:
 
     def _power(self, tree: Tree) -> Tree:
         base, exponent = tree.parts
-        if exponent == _TWO and base.kind == "norm" and written(base.parts[1]) in ("", "2"):
-            return _times(_TWO, Tree("dot", "", (base.parts[0], self.of(base.parts[0]))))
-        if exponent == _TWO:
+        if exponent == TWO and base.kind == "norm" and written(base.parts[1]) in ("", "2"):
+            return _times(TWO, Tree("dot", "", (base.parts[0], self.of(base.parts[0]))))
+        if exponent == TWO:
             return _total((_times(self.of(base), base), _times(base, self.of(base))))
-        if exponent == _minus(_ONE):
+        if exponent == _minus(ONE):
             return _minus(_times(tree, self.of(base), tree))
         if self._is_matrix(base) or self._is_matrix(exponent):
             raise _Unknown
-        lesser = Tree("pow", "", (base, _total((exponent, _minus(_ONE)))))
+        lesser = Tree("pow", "", (base, _total((exponent, _minus(ONE)))))
         if exponent.text.isdigit():
             lesser = Tree("pow", "", (base, Tree("number", str(max(int(exponent.text) - 1, 0)))))
-        logarithm = _ONE if is_euler(base) else _call("log", base)
+        logarithm = ONE if is_euler(base) else _call("log", base)
         return _total((_times(exponent, lesser, self.of(base)), _times(tree, logarithm, self.of(exponent))))

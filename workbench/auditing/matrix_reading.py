@@ -11,8 +11,8 @@ from .links import Link, Texts
 from .parsing import Unread, parsed
 from .quantities import compared, names_in
 from .reading import Reader
-from .signs import IDENTITIES, INDICES
-from .sizing import Misfit, Sized, sizing
+from .signs import INDICES
+from .sizing import Misfit, Sized, is_identity, sizing
 from .trees import NOTHING, Tree, is_euler
 from .trials import Condition
 from .unknowns import numbered
@@ -137,14 +137,10 @@ def _form(tree: Tree, matrix: Tree) -> str:
         return "A"
     if tree.kind == "mul":
         return "".join(_form(part, matrix) for part in tree.parts)
-    if tree.kind == "name" and tree.text in IDENTITIES and tree.parts[1] is NOTHING:
+    if is_identity(tree):
         return "I"
-    if tree.parts[:1] == (matrix,):
-        return (
-            "T"
-            if tree.kind == "transposed"
-            else "AA"
-            if (tree.kind, tree.parts[-1].text) == ("pow", "2")
-            else "?"
-        )
-    return "?"
+    if tree.parts[:1] != (matrix,):
+        return "?"
+    if tree.kind == "transposed":
+        return "T"
+    return "AA" if (tree.kind, tree.parts[-1].text) == ("pow", "2") else "?"

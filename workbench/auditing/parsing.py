@@ -28,7 +28,7 @@ from .signs import (
     STYLES,
 )
 from .tokens import BLOCK, WORDS
-from .trees import NOTHING, Tree, bound_by, written
+from .trees import NOTHING, ONE, Tree, bound_by, written
 
 MAX_DEPTH = 60
 _INDICATOR = Tree("name", r"\mathbb 1", (NOTHING, NOTHING))
@@ -304,7 +304,7 @@ class Parser:
             degree = self.group() if self.peek() == "[" else None
             root = self.argument()
             return (
-                Tree("pow", "", (root, Tree("div", "", (Tree("number", "1"), degree))))
+                Tree("pow", "", (root, Tree("div", "", (ONE, degree))))
                 if degree
                 else Tree("function", "sqrt", (root,))
             )

@@ -13,11 +13,10 @@ from .members import Member
 from .quantities import Quantity, compared, quantity
 from .shapes import Shape, Shapes
 from .signs import EXTREMES, INDICES, ORDERS
-from .trees import NOTHING, Tree, bound_by, conditioned, is_euler, written
+from .trees import NOTHING, ONE, Tree, bound_by, conditioned, is_euler, written
 from .unknowns import free_letters, is_indicator, new_name, numbered, renamed, sign_of
 from .usage import Usage
 
-ONE = Tree("number", "1")
 _PLAIN_NORMS = ("", "H", r"\mathcal H")  # the last two of a Hilbert space
 _MOST_PLACES = 3
 

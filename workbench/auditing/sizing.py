@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from .shapes import Shape, Shapes
 from .signs import IDENTITIES, OFTEN_ENTRIES, OFTEN_NUMBERS, OFTEN_VECTORS, RANDOM_VECTORS, TRACES
-from .trees import NOTHING, Tree, is_euler, written
+from .trees import NOTHING, ONE, TWO, ZERO, Tree, is_euler, written
 from .usage import Usage
 
 _MOST_TRIES, _MOST_CHANGES, _HIGHEST_POWER = 300, 4, 6
-_ZERO, _HALF = Tree("number", "0"), (r"\frac{1}{2}", "0.5")
+_HALF = (r"\frac{1}{2}", "0.5")
 _TRANSPOSES = ("T", r"\top")
 
 
@@ -101,7 +101,7 @@ def _options(atom: Tree, shapes: Shapes, usage: Usage, is_turned: bool) -> list[
     return [Shape.COLUMN, *[Shape.NUMBER] * may_be_number]
 
 
-def _is_identity(tree: Tree) -> bool:
+def is_identity(tree: Tree) -> bool:
     return tree.kind == "name" and tree.text in IDENTITIES and tree.parts[1] is NOTHING
 
 
@@ -117,7 +117,7 @@ def _inside(tree: Tree) -> Sequence[Tree] | None:
         return tree.parts
     if is_trace(tree):
         return tree.parts[1:] if tree.parts[0].parts == (NOTHING, NOTHING) else None
-    return () if _is_identity(tree) or is_euler(tree) else tree.parts[:1] if tree.kind == "norm" else None
+    return () if is_identity(tree) or is_euler(tree) else tree.parts[:1] if tree.kind == "norm" else None
 
 
 def _atoms(tree: Tree) -> Iterator[Tree]:
@@ -172,7 +172,7 @@ class Sizing:
                 self._product([one, self._identity()]) if one.is_number and tree.text == r"\lambda" else one
                 for tree, one in zip(trees, found, strict=True)
             ]
-        first, *others = [one for one in found if one.tree != _ZERO] or found
+        first, *others = [one for one in found if one.tree != ZERO] or found
         for other in others:
             self.unify(first.rows, other.rows)
             self.unify(first.columns, other.columns)
@@ -201,7 +201,7 @@ class Sizing:
         return Sized(_of("identity", Tree("size", str(size))), size, size)
 
     def _root(self, atom: Tree) -> Sized:
-        root = Tree("pow", "", (atom, Tree("div", "", (Tree("number", "1"), Tree("number", "2")))))
+        root = Tree("pow", "", (atom, Tree("div", "", (ONE, TWO))))
         self.roots += [root] * (root not in self.roots)
         return self._square(self._atom(root, Shape.MATRIX))
 
@@ -217,7 +217,7 @@ class Sizing:
         match tree.kind:
             case "number":
                 return Sized(tree)
-            case "name" if _is_identity(tree):
+            case "name" if is_identity(tree):
                 identity = self._identity()
                 is_sized = parts[0] is not NOTHING and parts[0].kind != "mul"
                 self.named += [(identity.rows, written(parts[0]))] * is_sized

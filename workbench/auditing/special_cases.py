@@ -7,10 +7,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from .quantities import compared, quantity
-from .reading import ONE
 from .readings import Reading
 from .signs import COUNTS, FRACTIONS, OFTEN_NUMBERS
-from .trees import Tree
+from .trees import ONE, Tree
 from .trials import Condition, Trial
 
 _GENERAL_ARRAYS = frozenset("ABMXZbwxyz")

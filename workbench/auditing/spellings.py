@@ -6,9 +6,7 @@ from collections.abc import Iterator
 
 from .definitions import replaced
 from .events import with_ratios
-from .trees import NOTHING, Tree, bound_by, conditioned, rebuilt, written
-
-_ONE = Tree("number", "1")
+from .trees import NOTHING, ONE, Tree, bound_by, conditioned, rebuilt, written
 
 
 def respelled(*sides: Tree) -> list[Tree]:
@@ -60,7 +58,7 @@ def _left_out(tree: Tree) -> tuple[Tree, Tree, Tree] | None:
         return None
     match tree.parts[0]:
         case Tree("list", r"\ne", (index, skipped)):
-            first = _ONE
+            first = ONE
         case Tree("list", r"= , \ne", (index, first, again, skipped)) if again == index:
             pass
         case _:

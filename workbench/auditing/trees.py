@@ -45,6 +45,7 @@ class Tree:
 
 
 NOTHING = Tree("nothing")
+ZERO, ONE, TWO = (Tree("number", digit) for digit in "012")
 
 
 def bound_by(below: Tree) -> Iterator[str]:

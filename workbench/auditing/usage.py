@@ -51,7 +51,7 @@ _SAID_AFTER = (
     r"(?: ?(?:matri(?:x|ces)|矩阵|and)|\s*(?:[.,;。，]|$))"
 )
 _SAID_BEFORE = r"\b(?:an?|the|any|every|for|real) (?:{words})(?: matri(?:x|ces))?\s*$"
-_HAS_COLUMNS = re.compile(r"\s*ha(?:s|ve) orthonormal columns")
+_HAS_COLUMNS = r"\s*ha(?:s|ve) orthonormal columns"
 # These words give the usual letters their meaning.
 _DECOMPOSED = re.compile(
     r"\bSVD\b|singular.value decomp|spectral (?:decomp|theorem)|奇异值分解", re.IGNORECASE
@@ -119,7 +119,7 @@ def _structures(
     said: list[set[tuple[str, str]]] = [set() for _ in formulas]
     for word, words in _STRUCTURES.items():
         before, after = (one.format(idle=_IDLE_WORDS, words=words) for one in (_SAID_BEFORE, _SAID_AFTER))
-        after += f"|{_HAS_COLUMNS.pattern}" * (word == "columns")
+        after += f"|{_HAS_COLUMNS}" * (word == "columns")
         for own, letters in zip(
             said, _called(formulas, scanned, *map(re.compile, (before, after))), strict=True
         ):

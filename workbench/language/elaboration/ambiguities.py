@@ -20,28 +20,8 @@ _E, _PI = op("e"), op("pi")
 _INDICES = frozenset("ijklmnt")
 _RANDOM_LETTERS = frozenset((*"UVWXYZ", "sigma", "xi"))
 _EXPONENT_FORM = re.compile(r"([2-9]|[1-9][0-9]+)([eE])([-+])([1-9])")
-
-
 _USUAL_FACTORS = frozenset(
-    [
-        "c",
-        "d",
-        "e",
-        "k",
-        "m",
-        "n",
-        "t",
-        "alpha",
-        "gamma",
-        "delta",
-        "eps",
-        "eta",
-        "lambda",
-        "pi",
-        "rho",
-        "sigma",
-        "tau",
-    ]
+    (*"cdekmnt", "alpha", "gamma", "delta", "eps", "eta", "lambda", "pi", "rho", "sigma", "tau")
 )
 
 

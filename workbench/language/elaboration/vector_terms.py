@@ -129,9 +129,8 @@ def transposed(reader: Reader, node: Node) -> tuple[Term, Vector] | None:
 
 def inner_product(reader: Reader, node: Node) -> Term | None:
     """For a product whose left side ends in a transpose."""
-    if (found := transposed(reader, node.children[0])) is None or reader.term(
-        node.children[1]
-    ).type == MATRIX:
+    found = transposed(reader, node.children[0])
+    if found is None or reader.term(node.children[1]).type == MATRIX:
         return None
     number, left = found
     value = vectors.DOT(
