@@ -23,6 +23,7 @@ def claims(text):
         (r"\def\s{a+b}", r"\frac\s 2 + \sqrt\s", "(a+b)/2 + sqrt(a+b)"),
         (r"\def\t#1#2{#1#2}", r"\t\alpha x", "alpha*x"),
         (r"\DeclareMathOperator*{\Ln}{ln}", r"\Ln x", "log(x)"),
+        (r"\DeclarePairedDelimiterX\gap[2]{\lvert}{\rvert}{#1 - #2}", r"\gap*{x}{1}", "abs(x - 1)"),
         (r"\DeclarePairedDelimiter\up{\lceil}{\rceil}", r"\up*{x}", "ceil(x)"),
         (r"\let\old\log \renewcommand{\log}{\old_2}", r"\log x", "log2(x)"),
         (r"\def\c{1}\providecommand{\c}{2}\providecommand{\ln}{3}", r"\c + \ln x", "1 + log(x)"),

@@ -13,7 +13,8 @@ from .tex_meanings import Meanings
 from .tex_text import CONTROL, TOKEN, Text
 
 _COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
-_FRESH = (r"\newcommand", r"\DeclareMathOperator", r"\DeclarePairedDelimiter")  # these keep an older meaning
+# These keep an older meaning.
+_FRESH = (r"\newcommand", r"\DeclareMathOperator", r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX")
 _ENVIRONMENT = re.compile(r"\\(?:(?:re)?newenvironment|(?:New|Renew|Provide|Declare)DocumentEnvironment)")
 _BY_NAME = re.compile(r"\\(?:cs[gex]?def|cslet(?:cs)?|csundef|cs[gex]?(?:app|pre)to|@namedef|\w+:c\w*)")
 _DEFINER = re.compile(
@@ -139,6 +140,9 @@ class Definer:
             return Macro(rf"\mathop{{{body}}}" if body.startswith("\\") else rf"\operatorname{{{body}}}")
         if word == r"\DeclarePairedDelimiter":
             return Macro(rf"\left{text.argument()} #1 \right{text.argument()} ", 1, takes_star=True)
+        if word == r"\DeclarePairedDelimiterX" and re.fullmatch("[1-9]", count := text.optional() or ""):
+            opening, closing, body = text.argument(), text.argument(), text.argument()
+            return Macro(rf"\left{opening} {body} \right{closing} ", int(count), takes_star=True)
         if word == r"\let":
             text.accept("=")
             old = text.take()
