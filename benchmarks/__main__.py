@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 def main() -> None:
     names = sorted(
         {module.name for module in iter_modules([str(Path(__file__).parent)])}
-        - {"__main__", "measuring", "rivals"}
+        - {"__main__", "measuring", "planted_slips", "rivals"}
     )
     parser = ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(names))

@@ -15,6 +15,7 @@ FOLDER = Path(__file__).parent / "cases"
 SLOW = (
     "any_loss",
     "easy_steps",
+    "lecture_steps",
     "models",
     "general_proofs",
     "inequalities",

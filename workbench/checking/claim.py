@@ -31,7 +31,7 @@ from ..search.means.normal_forms import is_random
 from ..search.methods.class_bridge import class_conventions, class_sentences
 from ..search.methods.induction import invites_induction
 from ..search.methods.lemmas import Lemma
-from ..search.methods.means import RULES_OF_MEANS, is_beyond_the_sample
+from ..search.methods.means import RULES_OF_MEANS, invites_jensen, is_beyond_the_sample
 from ..search.outlines.finder import Finder, means_of_erm
 from ..search.outlines.proof_text import proof_text
 from ..search.outlines.trials import Trials
@@ -207,6 +207,8 @@ class _Judge:
     def _brief_attempts(self, facts: Facts, memory: Memory) -> Iterator[Theorem | None]:
         goal = self._claim.show.term
         yield introduce(goal, facts, prove_by_induction)
+        if invites_jensen(goal):
+            yield solve(goal, facts, ["jensen"], quick=True, memory=memory)
         yield solve(goal, facts, (*RULES, "telescoping"), quick=True, memory=memory)
         if is_random(goal) and is_beyond_the_sample(goal):
             yield solve(goal, facts, RULES_OF_MEANS, quick=True, memory=memory)
@@ -214,6 +216,9 @@ class _Judge:
             yield solve(goal, facts, ["counting"], quick=True, memory=memory)
         if lemmas := self._standard_facts():
             yield solve(goal, facts, RULES, lemmas, quick=True, memory=memory)
+            # An induction must know that the shorter products below the line are not 0 either.
+            if any(uses(["prod"], ratio.args[1]) for ratio in uses(["div"], goal)):
+                yield solve(goal, facts, ["induction"], lemmas, quick=True, memory=memory)
         for family in self._inequalities(goal, self._claim.statement.assumptions):
             yield solve(goal, facts, (), family, quick=True, memory=memory)
         if invites_induction(goal, facts):

@@ -12,7 +12,8 @@ from ..runtime.store import THEOREMS
 from .outcome import Outcome
 
 CLASSES, PRODUCTS, BINOMIALS, INEQUALITIES = "standard_facts", "products", "binomials", "inequalities"
-CHAPTERS = CLASSES, PRODUCTS, BINOMIALS, INEQUALITIES
+MEANS = "means"
+CHAPTERS = CLASSES, PRODUCTS, BINOMIALS, INEQUALITIES, MEANS
 
 # By name. They stay pickled, since most jobs need none. They come without evidence, so not for a certificate.
 _at_hand = ContextVar[Mapping[str, bytes]]("at hand")

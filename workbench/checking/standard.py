@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from ..kernel.build import COMPARISONS
+from ..kernel.build import COMPARISONS, as_range
 from ..kernel.sorts import Type
 from ..kernel.statement import Statement
 from ..kernel.terms import Def, Lit, Op, Term, subterms
@@ -25,7 +25,7 @@ from ..search.shapes import is_op, uses
 from ..search.sums.set_shapes import is_union
 from .outcome import Outcome
 from .outline import named_in
-from .recalling import BINOMIALS, CLASSES, INEQUALITIES, PRODUCTS, recalled
+from .recalling import BINOMIALS, CLASSES, INEQUALITIES, MEANS, PRODUCTS, recalled
 
 if TYPE_CHECKING:
     from .library import Entry
@@ -49,8 +49,9 @@ class Standard:
         words = _functions(*formulas)
         found = self._on_classes(formulas)
         found += self._on_sums(PRODUCTS, "", formulas) if "prod" in words else []
-        if "binom" in words:
-            found += (Lemma(name, proved) for name, proved in self._in_the_words(BINOMIALS, "", words))
+        if "prod" in words and _has_power_of_a_total(*formulas):
+            found += self._on_sums(MEANS, "am_gm", formulas)
+        found += self._on_binomials(formulas) if "binom" in words else []
         return found
 
     def named(self, name: str, *formulas: Term) -> list[Lemma]:
@@ -61,6 +62,16 @@ class Standard:
         kinds = summed_over(*formulas)
         found = self._in_the_words(chapter, name, _functions(*formulas)) if kinds else ()
         return [Lemma(own, proved, point=kinds[0], family=name or chapter) for own, proved in found]
+
+    def _on_binomials(self, formulas: Sequence[Term]) -> Iterator[Lemma]:
+        """Those about a whole row are a family. The others need a second coefficient, or a factorial."""
+        inside = uses(("binom", "prod"), *(written_out(one)[0] for one in formulas), under_binders=True)
+        for entry in _chapter(BINOMIALS):
+            if isinstance(claim := entry.claim, Claim):
+                is_on_rows = _has_row(claim.show.term)
+                is_wanted = _has_row(*formulas) if is_on_rows else len(inside) > 1 or not _has_row(*formulas)
+                if is_wanted and (proved := self.checked(entry).proved):
+                    yield Lemma(claim.name, proved, family=BINOMIALS if is_on_rows else "")
 
     def _in_the_words(self, chapter: str, prefix: str, words: set[object]) -> Iterator[tuple[str, Proved]]:
         for entry in _chapter(chapter):
@@ -108,6 +119,11 @@ def summed_over(*formulas: Term) -> list[Type]:
     return list(dict.fromkeys(total.args[0].type.args[0] for total in totals))
 
 
+def _has_power_of_a_total(*formulas: Term) -> bool:
+    powers = uses(["pow"], *(written_out(formula)[0] for formula in formulas))
+    return any(power.args[1].free and uses(("sum", "prod"), power.args[0]) for power in powers)
+
+
 def _words(*formulas: Term) -> set[str]:
     names = {part.name.removesuffix("_finite") for part in on_classes(*formulas)}
     names |= {"union" for part in on_classes(*formulas) if is_union(part.args[0])}
@@ -123,6 +139,13 @@ def _functions(*formulas: Term) -> set[object]:
     for name, arguments in map(use_of, parts):
         found |= {(name, *(a.type for a in arguments))} if name in ("convex", "norm", "dot") else set()
     return found
+
+
+def _has_row(*formulas: Term) -> bool:
+    """Whether a sum of coefficients `binom(n, …)` runs up to n."""
+    sums = uses(["sum"], *(written_out(formula)[0] for formula in formulas), under_binders=True)
+    tops = ((as_range(total.args[0]), uses(["binom"], total, under_binders=True)) for total in sums)
+    return any(ends and ends[1] == binomial.args[0] for ends, inside in tops for binomial in inside)
 
 
 def _vocabulary(formula: Term) -> set[str]:

@@ -39,6 +39,7 @@ from .drawn_refuting import proved_at_values, refute_draws, stays_whole
 from .facts import assuming
 from .methods.class_bridge import class_sentences, mentions_class
 from .methods.written_out import written_out
+from .optimum_refuting import refute_optimum
 from .probability.generality import is_general
 from .probability.instances import Instances, at_instances
 from .series.forms import series_in
@@ -140,6 +141,8 @@ def _in_general(statement: Statement, original: Statement, effort: Effort, to_sh
         found = refute_series(statement, original, effort)
         if found is not None or effort != "full":
             return found
+    if effort != "medium" and (found := refute_optimum(statement, effort, to_show)) is not None:
+        return found
     # Only the search for a model has a use for an effort between the two.
     if effort != "medium" and (found := _in_numbers_or_risks(statement, effort, to_show)) is not None:
         return found

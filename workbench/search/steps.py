@@ -22,6 +22,7 @@ from .methods import (
     laws,
     matrix_algebra,
     means,
+    optimising,
     probability,
     rearranging,
     relabelling,
@@ -43,6 +44,7 @@ METHODS = Methods(
         means.by_existence_at_once,
         direct.by_own_facts,  # a set is finite or has a member, from the few facts about it
         rearranging.by_rearranging,  # sums swapped, paired or cut to one term
+        rearranging.by_wider_ranges,
         rearranging.as_written,  # with defined names left closed, and sums term by term
         named("induction", induction.by_induction),
         direct.by_parts,  # the methods below, with more effort in each pass
@@ -50,10 +52,12 @@ METHODS = Methods(
     # The goal is what remains when definitions are written out and `forall`, `implies`, `and` are opened.
     part=(
         direct.by_calculation,  # a formula without variables
+        optimising.by_optimum,  # `inf` and `sup` over an interval
         series.by_series,  # convergence, values and bounds of infinite sums
         means.by_existence,  # a mean or a supremum exists; a quantity is measurable
         conditions.by_form,  # bounded, finite, measurable, attained; recurrences
         means.by_means,  # random variables, further samples and any loss
+        optimising.by_best_witness,  # such an `inf` exists; `exists`, at the best value
         algebra.by_unrolling,  # sets that a recursion defines
         algebra.by_stated_sums,
         algebra.by_algebra,  # vectors, sums, products and recursions in one form

@@ -78,6 +78,10 @@ def is_random(term: Term) -> bool:
     return bool(uses(("mean", "prob"), term, under_binders=True))
 
 
+def divides_by_a_mean(term: Term) -> bool:
+    return any(is_random(quotient.args[1]) for quotient in uses(["div"], term))
+
+
 def is_identity(goal: Term, facts: Facts) -> Theorem | None:
     spend(1)
     theorem = conclude(goal, ground(facts))

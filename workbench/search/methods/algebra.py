@@ -60,7 +60,8 @@ def by_algebra(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     of_entries = search.on_vectors and not search.depth and is_comparison(goal) and not is_numeric(goal)
     if search.is_deepest or search.effort == "linear" or not (of_entries or is_algebraic(goal, facts)):
         return None
-    ways = [_as_a_whole, _term_by_term] if search.on_vectors else [_as_a_whole]
+    is_of_two_sums = is_op(goal, "eq") and is_numeric(goal) and _invites_terms(goal)
+    ways = [_as_a_whole, _term_by_term] if search.on_vectors or is_of_two_sums else [_as_a_whole]
     if (
         "telescoping" not in search.rules
         and _invites_terms(goal)

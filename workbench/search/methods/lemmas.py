@@ -101,9 +101,8 @@ class Lemma:
                         return
 
         def jointly() -> Iterator[Theorem]:
-            for assignment in islice(
-                joint_matches(written_out(general.formula)[0], unknowns, terms), _MAX_TRIES
-            ):
+            matches = joint_matches(written_out(general.formula)[0], unknowns, terms, bool(self.family))
+            for assignment in islice(matches, _MAX_TRIES):
                 at_these = [replace(assumption, assignment) for assumption in required]
                 rest = [unknown for unknown in unknowns if unknown not in assignment]
                 yield from fit(instantiate(general, assignment), at_these, rest, ())

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
-from itertools import product, takewhile
+from itertools import permutations, product, takewhile
 from operator import add
 
 from ...kernel.axioms.calculus import differentiate
+from ...kernel.axioms.real import log_tangent
 from ...kernel.build import as_range, conj, eq, fresh, ge, gt, implies, le, open_function
 from ...kernel.smt import conclude
 from ...kernel.sorts import REAL, KernelError
-from ...kernel.terms import App, Op, Term, Var, lam, op, replace, subterms
+from ...kernel.terms import App, Num, Op, Term, Var, lam, op, replace, subterms
 from ...kernel.theorem import Theorem, cut, detach, instantiate, named
 from ...language.model.sequences import as_integers_from, series, series_over
 from ..arithmetic.prover import normal_form, prove
@@ -111,6 +112,7 @@ def _candidates(chain: Chain, goal: Term, facts: Facts) -> Iterator[tuple[str, T
     parts = [p for p in subterms(chain.body, under_binders=False) if p.type == REAL and chain.varies(p)]
     sides = [part for part in parts if part in chain.body.children or is_op(part, "abs")]
     for quantity, level in (pair for pair in thresholds(chain.body, sides) if not chain.varies(pair[1])):
+        yield from _shifted_squares(chain, quantity - level, goal, facts)
         for mean in uses(["mean"], goal):
             if (body := chain.body_of(mean)) is not None and body != quantity:
                 reached = replace(body, {quantity: level})
@@ -119,6 +121,27 @@ def _candidates(chain: Chain, goal: Term, facts: Facts) -> Iterator[tuple[str, T
         centre = ZERO if is_op(quantity, "abs") else chain.mean(quantity)
         root = quantity.children[0] if is_op(quantity, "abs") else quantity - centre
         yield "chebyshev", root**2, normal_form(level - centre, facts) ** 2
+
+
+def _shifted_squares(
+    chain: Chain, margin: Term, goal: Term, facts: Facts
+) -> Iterator[tuple[str, Term, Term]]:
+    """On one side, `Y >= t` gives `(Y + u)^2 >= (t + u)^2`. The best u is `E[Y^2]/t`, as Cantelli found."""
+    divisors = [quotient.args[1] for quotient in uses(["div"], goal)]
+    for mean, divisor in product(uses(["mean"], goal), divisors):
+        match chain.body_of(mean):
+            case Op("pow", (base, Num(2))) if is_op(divisor, "add") or _is_squared_sum(divisor):
+                for root in (base, -base):
+                    if chain.varies(level := normal_form(root - margin, facts)):
+                        continue
+                    if mean in divisor.children:
+                        yield "markov", (level * root + mean) ** 2, (level**2 + mean) ** 2
+                    elif _is_squared_sum(divisor) and level in divisor.children[0].children:
+                        yield "markov", (root + normal_form(divisor.children[0] - level, facts)) ** 2, divisor
+
+
+def _is_squared_sum(term: Term) -> bool:
+    return is_op(term, "pow") and is_op(term.args[0], "add") and term.args[1] == Num(2)
 
 
 def _by_a_mean(
@@ -139,7 +162,13 @@ def _by_a_mean(
         )
         search.fits.append(Fit(rule, bound, wanted[len(shown)] if len(shown) < len(wanted) else None))
         if len(shown) == len(wanted):
-            found = Descent(bound, with_facts(facts, successes(shown)), _counted, True).run()
+            known = with_facts(facts, successes(shown))
+            if any(mean in subterms(level) for mean in uses(["mean"], goal)):
+                # A descent reads no facts on means, and so cannot divide by such a level.
+                scaled = Descent(le(level * prob, chain.mean(quantity)), known, _counted, True).run()
+                found = None if scaled is None else follows(bound, facts, scaled, *successes(shown[:1]))
+            else:
+                found = Descent(bound, known, _counted, True).run()
             if found is not None:
                 yield named(found, rule)
                 return
@@ -246,7 +275,12 @@ def _tangent(whole: Term, mean: Op, facts: Facts, solve: Prove) -> Theorem | Non
 
 
 def _on_numbers(goal: Term, facts: Facts) -> Theorem | None:
-    return by_algebra(goal, with_instances(facts, goal), lambda plain, known: prove(plain, known, "quick"))
+    """The quick search may spend its few rounds on other tangents of the logarithm than the one in hand."""
+    pairs = permutations((logarithm.args[0] for logarithm in uses(["log"], goal)), 2)
+    known = with_facts(
+        with_instances(facts, goal), successes(given(log_tangent(*two), facts) for two in pairs)
+    )
+    return by_algebra(goal, known, lambda plain, told: prove(plain, told, "quick"))
 
 
 def of_exponentials(goal: Term, facts: Facts, search: Search, solve: Solve) -> Iterator[Theorem]:

@@ -21,10 +21,11 @@ from ...kernel.theorem import Theorem, conjunct
 from ...language.model.sequences import as_series_over
 from ...language.model.setting import LOSS, is_given
 from ...runtime.budget import spend
-from ..arithmetic.prover import prove
+from ..arithmetic.prover import normal_form, prove
 from ..facts import Facts, Prove, across, as_stated, first, introduce, successes, with_facts
 from ..means import abstraction, extremes, measurability, moments, pointwise
-from ..means.normal_forms import has_mean, is_random, normal_fact, normalised
+from ..means.chains import chain_of
+from ..means.normal_forms import divides_by_a_mean, has_mean, is_random, normal_fact, normalised
 from ..means.ranges import uniformly_small
 from ..means.risks import opened, opened_fact
 from ..means.stated import ground, kept, of_entries, side, with_instances, with_members
@@ -70,6 +71,13 @@ def _inner_means(mean: Op) -> list[Op]:
     ]
 
 
+def invites_jensen(goal: Term) -> bool:
+    """Whether it has the root or logarithm of a mean, and the mean of one. Other rules fail slowly there."""
+    outside = {part.name for part in uses(("sqrt", "log"), goal) if is_random(part)}
+    bodies = (chain_of(mean).body for mean in uses(["mean"], goal))
+    return any(is_op(body, *outside) for body in bodies) and is_beyond_the_sample(goal)
+
+
 def _applies(goal: Term, facts: Facts, search: Search) -> bool:
     own = [fact.formula for fact in facts if not is_given(fact.formula)]
     has_series = any(as_series_over(part) is not None for part in uses(["inf"], goal))
@@ -101,12 +109,20 @@ def by_means(goal: Term, facts: Facts, search: Search) -> Theorem | Literal[Fals
 def by_means_at_last(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     """For the sample and the 0/1 loss, where the methods that are made for them have failed."""
     is_wanted = is_random(goal) or (uses(["inf"], goal) and opened(goal) is not None)
+    is_wanted = is_wanted or _compares_extremes_of_sums(goal)
     is_first = search.is_first_pass and not search.depth and search.uses_laws
     return (
         _in_any_case(goal, facts, search)
         if is_wanted and is_first and not _applies(goal, facts, search)
         else None
     )
+
+
+def _compares_extremes_of_sums(goal: Term) -> bool:
+    """Instances of what an extreme means do not reach into such sums, so it is taken off first."""
+    found = uses(("inf", "least"), goal)
+    is_alike = len(found) > 1 and len({part.args[0] for part in found}) == 1
+    return is_alike and bool(uses(["sum"], *(part.args[1] for part in found), under_binders=True))
 
 
 def by_entries(goal: Term, facts: Facts, search: Search) -> Theorem | None:
@@ -220,6 +236,8 @@ def _attempts(goal: Term, facts: Facts, search: Search, level: int) -> Iterator[
     if (same := _as_draws(goal, search)) is not None:
         found = solve(same.formula.children[1], with_facts(facts, _drawn_facts(facts, search)))
         yield None if found is None else across(same, found, forwards=False)
+    if (cancelled := _cancelled(goal, facts)) is not None and (found := solve(cancelled, facts)) is not None:
+        yield prove(goal, (*ground(facts), found), "quick")
     if search.lemmas:
         before = len(facts)
         facts = with_facts(facts, map(opened_fact, search.with_lemmas(goal, facts)[before:]))
@@ -255,6 +273,14 @@ def _attempts(goal: Term, facts: Facts, search: Search, level: int) -> Iterator[
     if not is_alike:
         yield descent.run()
     yield _by_stated_means(goal, facts, search, solve)
+
+
+def _cancelled(goal: Term, facts: Facts) -> Term | None:
+    """The comparison without its means in denominators, if they cancel as in `Pr[A and B]/Pr[B]*Pr[B]`."""
+    if not is_comparison(goal) or not divides_by_a_mean(goal):
+        return None
+    plain = Op(goal.name, tuple(normal_form(one, ground(facts)) for one in goal.args))
+    return None if divides_by_a_mean(plain) else plain
 
 
 def _as_draws(formula: Term, search: Search) -> Theorem | None:
@@ -342,7 +368,9 @@ def _with_bounds(goal: Term, facts: Facts, told: Facts, search: Search, solve: S
         small, large = fact.formula.children
         for part, bound, sign in ((small, large, -1), (large, small, 1)):
             is_a_bound = not is_op(bound, "prob", "mean", "prod") and rational(bound) is None
-            if (part, sign) in wanted and is_a_bound and not any(one in subterms(bound) for one, _ in wanted):
+            # Means of the goal may cancel in a quotient, as they do in Cantelli's bound.
+            is_new = divides_by_a_mean(bound) or not any(one in subterms(bound) for one, _ in wanted)
+            if (part, sign) in wanted and is_a_bound and is_new:
                 used[part] = bound, fact
     if not used:
         return None

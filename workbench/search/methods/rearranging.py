@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from ...kernel.build import COMPARISONS
+from collections.abc import Iterator
+
+from ...kernel.build import COMPARISONS, le
 from ...kernel.smt import conclude
 from ...kernel.terms import Def, Op, Term, subterms
-from ...kernel.theorem import Theorem, assume
-from ..facts import Facts, Prove, apply, with_facts, without_idle
+from ...kernel.theorem import Theorem, assume, cut
+from ..arithmetic import prover
+from ..facts import Facts, Prove, apply, assuming, first, with_facts, without_idle
 from ..means.normal_forms import is_random
 from ..probability.background import background
 from ..probability.events import probabilities
 from ..probability.generality import is_general
 from ..quantifiers.closing import close, from_stated_numbers
 from ..quantifiers.instances import after_one_round
-from ..shapes import is_comparison, is_op
+from ..shapes import is_comparison, is_op, uses
 from ..solver import conclude_after_precheck
+from ..sums.single_terms import seems_false_here
 from ..sums.sum_facts import rearrangements, sum_facts
 from ..sums.termwise import aggregates, compared, expanded, without_aggregates
+from ..sums.widening import at_most, widenings, with_its_factor
 from .means import is_beyond_the_sample
 from .method import Search
-from .written_out import has_definitions, written_out
+from .written_out import has_definitions, through_definitions, written_out
 
 
 def _is_about_sums(goal: Term) -> bool:
@@ -77,6 +82,28 @@ def by_rearranging(goal: Term, facts: Facts, search: Search) -> Theorem | None:
         if (theorem := rearranged(form, facts, Search(search.methods).solve)) is not None:
             return conclude(goal, [theorem, *equations]) if equations else theorem
     return None
+
+
+def by_wider_ranges(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """The terms are compared only once the comparison of the sums is known to give the goal."""
+
+    def on_terms(part: Term, known: Facts) -> Theorem | None:
+        is_hopeless = not is_random(part) and seems_false_here(part, known)
+        return None if is_hopeless else Search(search.methods, quick=True).prove(part, known)
+
+    def by_pair(small: Op, large: Op, plain: Term, known: Facts) -> Iterator[Theorem | None]:
+        for bound, same in with_its_factor(small, large, plain, known):
+            if (
+                rest := prover.prove(plain, assuming((*known, *same), le(small, bound)), "quick")
+            ) is not None:
+                found = at_most(small, bound, without_aggregates(known), on_terms)
+                yield None if found is None else cut(rest, found)
+
+    def settle(plain: Term, known: Facts) -> Theorem | None:
+        return first(one for pair in widenings(plain, known) for one in by_pair(*pair, plain, known))
+
+    is_fit = is_op(goal, "le", "lt", "ge", "gt") and len(uses(["sum"], goal)) > 1
+    return through_definitions(goal, facts, settle) if is_fit else None
 
 
 def rearranged(goal: Term, facts: Facts, prove: Prove) -> Theorem | None:

@@ -268,14 +268,21 @@ def _constants_in_events(terms: Sequence[Term]) -> list[Term]:
     ]
 
 
-def joint_matches(formula: Term, unknowns: Collection[Var], terms: Terms) -> Iterator[Assignment]:
-    """Values for the functions under a formula's sums and products, so that most of those are in hand."""
+def joint_matches(
+    formula: Term, unknowns: Collection[Var], terms: Terms, or_numbers: bool = False
+) -> Iterator[Assignment]:
+    """Values for the functions under a formula's sums and products, so that most of those are in hand.
+
+    With `or_numbers`, for the numbers under them if they have no functions.
+    """
     totals = [
         p
         for p in subterms(formula, under_binders=False)
         if is_op(p, "sum", "prod") and not p.free.isdisjoint(unknowns)
     ]
     functions = {v for total in totals for v in total.free if v in unknowns and v.type.name == "Fun"}
+    if or_numbers and not functions:
+        functions = {v for total in totals for v in total.free if v in unknowns}
 
     def extended(patterns: Sequence[Term], found: Assignment, used: tuple[Term, ...]) -> Iterator[Assignment]:
         if functions <= found.keys():

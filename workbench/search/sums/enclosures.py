@@ -91,6 +91,8 @@ class _Encloser:
             case Op("pow", (base, Num(power) as exponent)) if power > 0:
                 is_even = power % 2 == 0
                 return _each("pow", of(op("abs", base) if is_even else base), (exponent, exponent))
+            case Op("pow", (base, exponent)) if rational(exponent) is None:
+                return ZERO, _product("pow", of(base), of(exponent))[1]
             case Op("mul" | "div" as name, (a, b)):
                 return _product(name, of(a), of(b))
             case Op(name, (inner,)) if name in _RISING:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...kernel.axioms.binomials import binomial_range
 from ...kernel.build import conjuncts, open_function
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem, detach
@@ -81,4 +82,6 @@ def seems_false_here(goal: Term, facts: Facts) -> bool:
         return False
     spend(2)
     simpler, _, known = Simplifier(facts, equations(facts)).simplified(goal, about_one_term(goal, facts))
+    ranges = (binomial_range(*one.args) for one in uses(["binom"], simpler))
+    known = (*known, *ranges)  # else a coefficient would be any number
     return any(fails_somewhere(part, known) for part in conjuncts(simpler))

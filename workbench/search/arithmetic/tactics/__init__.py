@@ -16,6 +16,7 @@ from . import (
     pieces,
     polynomials,
     substitution,
+    weighted_means,
     writing_out,
 )
 
@@ -31,6 +32,7 @@ OPENING = (
     congruence.by_same_function,
     congruence.by_residues,
     focus.by_nearest_facts,
+    weighted_means.by_weighted_mean,
 )
 TACTICS = (
     *OPENING,
