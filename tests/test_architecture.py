@@ -46,7 +46,7 @@ LAYERS = {
         means
         methods
         steps frames
-        series_refuting drawn_refuting
+        series_refuting drawn_refuting optimum_refuting
         refuting outlines""",
 }
 RANKS = {

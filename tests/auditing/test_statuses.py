@@ -216,7 +216,7 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
         case(r"|R(h) - \hat R(h)| \le \sqrt{\frac{\log(2/\delta)}{2n}}", "", "open"),
         case(r"\frac{1}{3} + \frac{1}{3} = 0.667", "", "open"),
         case(r"\log 1024 + 1 = 11", "", "open"),
-        case(r"\sqrt{n} + 1 = O(\sqrt{n})", "", "open"),
+        case(r"\sqrt{n} + 1 = o(n)", "", "open"),
         case(r"(1 + x)^n \approx 1 + nx", "", "open"),
         case(r"(x_1 - x_2)(ax_1 + b) = 0", "", "open"),
         case(r"(a + b)^2 = a^2 + b^2", "It would be wrong to write", "open"),
@@ -230,12 +230,12 @@ def test_other_grounds_for_suspicion(judged, formula, prose, words):
         case(r"10\,000 \cdot 0.05 = 500", "", "holds"),
         case(r"2 \cdot 1e-3 = 0.002", "", "open"),
         case(r"2C\sqrt{d} = C\sqrt{d}", "Absorbing constants,", "open"),
-        case(r"2\hat{} = \mathbf{} + \text{}", "", "open"),
+        case(r"2\hat{} = \mathbf{} + \text{}", "", "unread"),
         case(r"\mathbb{E}[f(X)^2] \le \mathbb{E}[f(X)]", "", "open"),
         case(r"2\frac12 = 2.5", "", "open"),
         case(r"(2B/\epsilon + 1)^d \le (3B/\epsilon)^d", r"Let $\epsilon > 0$. Then", "open"),
         case(r"(a + 1) c < 2ac", "", "open"),
-        case(r"|p(x) g(x)| \le p(x) |g(x)|", "", "open"),
+        case(r"|u(x) g(x)| \le u(x) |g(x)|", "", "open"),
         case(r"|f(z)| + g(z) \le g(z)", "", "open"),
         case(
             r"\sup_{w \in B} \langle w, x - y \rangle = \sup_{w \in B} \langle w, y - x \rangle", "", "open"

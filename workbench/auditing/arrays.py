@@ -18,9 +18,12 @@ def drawn(sizes: Sequence[int], structures: Collection[str], random: Random) -> 
     if "symmetric" in structures:
         array = array + array.T
     if "idempotent" in structures:
-        return array[:, :1] @ array[:, :1].T / (array[:, :1] ** 2).sum()
+        column, other = array[:, :1], array[:, :1] + 0.3 * array[:, -1:] * ("symmetric" not in structures)
+        return column @ other.T / (column * other).sum()
     if {"rows", "columns"}.isdisjoint(structures):
         return array
+    if "symmetric" in structures:  # a reflection
+        return np.eye(rows) - 2 * drawn(sizes, ["idempotent", "symmetric"], random)
     left, _, right = np.linalg.svd(array, full_matrices=False)
     return left @ right
 

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
-from .signs import CLOSERS, JOINING, RELATIONS, STOPS
-from .tokens import ALIGN, BLOCK, GAP, ROW, WORDS, Token
+from .braces import ends_with_a_binder
+from .rows import rows_of
+from .signs import CLOSERS, JOINING, ORDERS, RELATIONS, STOPS, WORDS, nesting
+from .tokens import BLOCK, GAP, Token
 
 _QUALIFYING = re.compile(
     r"\b(?:for|if|when(?:ever)?|where|with|since|as|provided|s\.?t\.?|subject|such that)\b"
     r"|\\forall|\\exists|其中|对|当|若"
 )
+_REASON = re.compile(r"\b(?:because|us(?:e|ing)|by|from|recall|note)\b|由|因为|根据")
 
 
 @dataclass
@@ -21,15 +24,12 @@ class Chain:
     sides: list[list[Token]] = field(default_factory=lambda: [[]])
     relations: list[Token] = field(default_factory=list)
     lead: str = ""  # the words and signs between it and the chain before
+    is_reason: bool = False  # for a link of the chain before, which goes on below it
 
     @property
     def qualifies(self) -> bool:
         """Whether it says when the others hold, as after `for` or `\\forall`."""
         return _QUALIFYING.search(self.lead) is not None
-
-
-def nesting(text: str) -> int:
-    return (text in CLOSERS) - (text in CLOSERS.values())
 
 
 def mismatch(side: Sequence[str]) -> str:
@@ -53,18 +53,22 @@ def mismatch(side: Sequence[str]) -> str:
 
 def chains_of(tokens: Sequence[Token]) -> list[Chain]:
     chains, depth, count = [Chain()], 0, 1
-    rows = list(_rows(tokens))
+    rows = list(rows_of(tokens))
     flat = [token for row in rows for token in row]
     for number, row in enumerate(rows):
         last = chains[-1].sides[-1]
+        if row[0].text == r"\to" and any(token.text in ORDERS for token in row):  # "and so"
+            row[0] = row[0]._replace(text=r"\implies")
         is_link = row[0].text in RELATIONS
         # A bracket that is never closed must not swallow the rest of the chain.
         if depth and (is_link and not _closes(flat[sum(map(len, rows[:number])) :], depth)):
             depth = 0
         if is_link and not depth and len(chains) > count and not chains[-1].relations:
             last.clear()  # a remark at the end of the row before
+        if is_link and not depth and _ends_with_reasons(chains[count - 1 :], rows[number - 1]):
+            chains[count:] = [*(replace(one, is_reason=True) for one in chains[count:]), Chain()]
         is_joined = row[0].text in JOINING or (last[-1].text in JOINING if last else chains[-1].relations)
-        if not (depth or is_joined or _goes_on(chains[-1], row)):
+        if not (depth or is_joined):
             _stop(chains, "")
         count = len(chains)
         for index, token in enumerate(row):
@@ -77,7 +81,7 @@ def chains_of(tokens: Sequence[Token]) -> list[Chain]:
             elif token.text in RELATIONS and before not in ("^", "_"):
                 chains[-1].relations.append(token)
                 chains[-1].sides.append([])
-            elif token.text in STOPS or (token.text == GAP and not {before, after} & {*JOINING, "", GAP}):
+            elif token.text in STOPS or (token.text == GAP and _is_break(chains[-1], row, index)):
                 _stop(chains, token.text)
             elif _is_prose(token, before, after):
                 _stop(chains, token.text.removeprefix(WORDS))
@@ -85,6 +89,14 @@ def chains_of(tokens: Sequence[Token]) -> list[Chain]:
                 chains[-1].sides[-1].append(token)
             depth = max(depth + _depth_of(token, before), 0)
     return _joined([chain for chain in chains if chain.relations or chain.sides[0]])
+
+
+def _ends_with_reasons(chains: Sequence[Chain], row: Sequence[Token]) -> bool:
+    """Whether the later chains of a row only say why its first holds."""
+    first, leads = chains[0], [one.lead for one in chains[1:]]
+    if not (leads and first.relations) or first.qualifies or any(r"\implies" in lead for lead in leads):
+        return False
+    return row[0].text in RELATIONS or chains[1].qualifies or _REASON.search(leads[0]) is not None
 
 
 def _depth_of(token: Token, before: str) -> int:
@@ -97,9 +109,13 @@ def _closes(rest: Sequence[Token], depth: int) -> bool:
     return 0 in accumulate((_depth_of(token, "") for token in rest), initial=depth)
 
 
-def _goes_on(chain: Chain, row: Sequence[Token]) -> bool:
-    """A row with no relation that starts with a bracket is a further factor."""
-    return bool(chain.relations) and row[0].text in CLOSERS and all(t.text not in RELATIONS for t in row)
+def _is_break(chain: Chain, row: Sequence[Token], gap: int) -> bool:
+    """Whether a gap parts two formulas."""
+    side, rest = ([token.text for token in tokens] for tokens in (chain.sides[-1], row[gap + 1 :]))
+    if not (gap and rest) or row[gap - 1].text in (*JOINING, GAP) or ends_with_a_binder(side):
+        return False
+    is_range = rest[0] == "-" and bool(chain.relations) and not RELATIONS.isdisjoint(rest)
+    return is_range or rest[0] not in (*JOINING, GAP)
 
 
 def _stop(chains: list[Chain], lead: str) -> None:
@@ -117,7 +133,7 @@ def _joined(chains: list[Chain]) -> list[Chain]:
     """A chain goes on after a remark or a comma, where what follows starts with a relation."""
     whole: list[Chain] = []
     for chain in chains:
-        earlier = next((one for one in reversed(whole) if not one.qualifies), None)
+        earlier = next((one for one in reversed(whole) if not (one.qualifies or one.is_reason)), None)
         if not chain.sides[0] and earlier is not None:
             earlier.sides += chain.sides[1:]
             earlier.relations += chain.relations
@@ -133,37 +149,3 @@ def _is_prose(token: Token, before: str, after: str) -> bool:
     is_operand = (before in JOINING or after in (*JOINING, "(", "[", "_", "^")) and "(" not in words
     is_name = re.fullmatch(r"[\w\\-]+", words) and words.isascii() and words not in ("and", "or", "otherwise")
     return bool(_QUALIFYING.search(words)) or not (is_name or is_operand) or words.strip() in ("and", "or")
-
-
-def _rows(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    """Without alignment marks, and without the reason that a row may give at its end."""
-    rows: list[list[Token]] = [[]]
-    braces = 0
-    for token in tokens:
-        braces += (token.text == "{") - (token.text == "}")
-        if token.text == ROW and braces <= 0:
-            rows.append([])
-        else:
-            rows[-1].append(token)
-    for row in rows:
-        kept: list[Token] = []
-        for index, token in enumerate(row):
-            following = [other.text for other in row[index + 1 : index + 3] if other.text not in (GAP, ALIGN)]
-            is_set_off = token.text in (GAP, ALIGN) and kept and kept[-1].text not in JOINING
-            is_remark = token.text.startswith(WORDS) and re.match(r"\s*[(\[]", token.text.removeprefix(WORDS))
-            has_link = any(other.text in RELATIONS for other in kept)
-            is_aside = following[:1] in (["("], ["["]) and (
-                token.text == ALIGN or any(f.startswith((WORDS, "\\because")) for f in following)
-            )
-            if kept and (is_remark or (is_set_off and has_link and is_aside)):
-                break
-            if token.text in (GAP, ALIGN) and kept and kept[-1].text == GAP:
-                continue
-            if token.text != ALIGN:
-                kept.append(token)
-            elif has_link and is_set_off:
-                kept.append(token._replace(text=GAP))
-        while kept and kept[0].text == GAP:
-            del kept[0]
-        if kept:
-            yield kept

@@ -40,10 +40,25 @@ def _after_sign(tree: Tree) -> Tree | None:
     return None
 
 
+def _as_first(derivative: Tree) -> Tree:
+    """A second one by x as the first of the first."""
+    match derivative.parts:
+        case (
+            Tree("pow", _, (Tree("other", "operator", (sign, function)), Tree("number", "2"))),
+            Tree("other", "operator", (_, Tree("pow", _, (variable, Tree("number", "2"))))),
+            after,
+        ):
+            above, below = (Tree("other", "operator", (sign, one)) for one in (function, variable))
+            inner = Tree("other", "derivative", (above, below, after))
+            return Tree("other", "derivative", (Tree("other", "operator", (sign, inner)), below, NOTHING))
+    return derivative
+
+
 def as_derivative(tree: Tree) -> Derivative | None:
-    """A first one, of a formula in which its variable stands."""
+    """Of a formula in which its variable stands."""
     function = variable = None
     if (tree.kind, tree.text) == ("other", "derivative"):
+        tree = _as_first(tree)
         above, variable = map(_after_sign, tree.parts[:2])
         function = tree.parts[2] if above is NOTHING else above if tree.parts[2] is NOTHING else None
     elif tree.text == "operator" and tree.parts[0].text == r"\nabla" and tree.parts[0].parts[1] is NOTHING:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .signs import CONNECTIVES, ORDERS
+from .signs import CONNECTIVES, ORDERS, SIGMA_ALGEBRAS
 from .trees import NOTHING, Tree, conditioned, rebuilt
 
 QUANTIFIERS = {r"\exists": "exists", r"\forall": "forall", "bigcup": "exists", "bigcap": "forall"}
 _NEGATIONS = (r"\neg", r"\lnot")
 _COMPLEMENTS = ("c", "C", r"\complement")
-_SIGMA_ALGEBRAS = (r"\mathcal F", r"\mathcal G")
 _DIRECTIONS = ({"<", r"\le"}, {">", r"\ge"}, {"="})
 
 
@@ -110,7 +109,7 @@ def with_ratios(tree: Tree) -> Tree:
     """With each conditional probability as the ratio that defines it."""
     if (tree.kind, tree.text) == ("mean", "Pr") and tree.parts[1].text == "|":
         below, (event, given) = tree.parts[0], tree.parts[1].parts
-        if not given.letters.isdisjoint(_SIGMA_ALGEBRAS):
+        if not given.letters.isdisjoint(SIGMA_ALGEBRAS):
             return tree
         both = Tree("mean", "Pr", (below, _joined("and", (event, given))))
         return Tree("div", "", (both, Tree("mean", "Pr", (below, given))))

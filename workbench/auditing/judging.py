@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -13,21 +14,22 @@ from .chains import mismatch
 from .definitions import choices, is_named, is_repeated, written_out
 from .derivatives import independences
 from .findings import Finding
+from .growth import as_bound, is_order
 from .links import Link
-from .means import taken_as_constant
 from .parsing import Parser, Unread
 from .peeling import Pair
 from .readings import Reading, is_proved, likely_readings
-from .shapes import Shapes
+from .shapes import Shapes, swapped_capitals
 from .signs import NAMING, OF_SETS, ORDERS
 from .slips import fault_of_form
 from .spellings import conditions_of_spelling, respelled
 from .suspicion import Suspicion
 from .trees import Tree, written
+from .trials import Trial
 
 _SHARE = 0.3  # of the time limit, for one question to the checker
+_LAST_SHARE = 0.9  # of what is left then
 _MOST_READINGS = 4
-_ASYMPTOTIC = re.compile(r"(?:\\mathcal |\\tilde )*(?:[Oo]|\\Theta|\\Omega)$")
 _REFERENCE = re.compile(r"\([0-9]+(?:\.[0-9]+)?\)")
 _OUT_OF_TIME = "the time limit ended its check"
 
@@ -45,10 +47,15 @@ def judge(link: Link) -> Finding:
         return Finding("unread", str(fault))
     latex = f"{written(left)} {link.relation} {written(right)}"
     is_numeric = link.relation == r"\approx" and (left.letters | right.letters) <= {"e", r"\pi"}
+    if (bound := as_bound(link.relation, left, right)) and (found := _of_growth(link, bound)):
+        return replace(found, latex=latex)
     if link.relation not in ORDERS and not is_numeric:
         return replace(_not_compared(link, left), reading=latex, latex=latex)
     if any(_REFERENCE.fullmatch("".join(side)) for side in (link.left, link.right)):
         return Finding("open", "it speaks of another formula by its number", latex, latex=latex)
+    if doubtful := swapped_capitals(respelled("=", left, right)) - link.usage.arrays:
+        # They may be matrices, so it must hold for those. They may be numbers, so it is no suspect.
+        link = replace(link, is_excused=True, usage=link.usage._replace(arrays=link.usage.arrays | doubtful))
     # A part of the link may not show by itself what its letters are.
     link = replace(link, usage=link.usage._replace(arrays=Shapes((left, right), link.usage).arrays))
     whole = Reading(link, [Pair(ORDERS.get(link.relation, "="), left, right)])
@@ -74,10 +81,12 @@ def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
     if slip := fault_of_form(left, right, sign == "="):
         return whole.finding("suspect", slip)
     role = _role(link, sign, left, right)
-    orders = [sorted(n.key for n in side.nodes if _is_order_of_growth(n)) for side in (left, right)]
+    orders = [sorted(n.key for n in side.nodes if is_order(n)) for side in (left, right)]
     if orders[0] != orders[1]:
-        return whole.finding("open", "it speaks of orders of growth, which the audit does not judge")
-    unproved = None
+        if role and not is_order(right):
+            return whole.finding("definition", role)
+        return whole.finding("open", "it speaks of orders of growth, and no constant was found for them")
+    unproved, first = None, None
     for reading in islice(_candidates(link, whole.pairs[0], bool(role)), _MOST_READINGS):
         assert reading.likely is not None
         fewest = reading.likely.with_fewest()
@@ -85,25 +94,42 @@ def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
             continue
         trial = (fewest if is_proved(fewest, seconds) else None) if role else reading.proved(seconds)
         if trial is not None:
-            found = reading.finding("holds", "", trial)
-            sides = [written_out(side, reading.definitions) for side in (left, right)]
-            unseen = (
-                *taken_as_constant(*respelled(left, right)),
-                *conditions_of_spelling(*sides),
-                *independences(*sides),
-            )
-            return replace(found, conditions=(*found.conditions, *unseen))
+            return _holding(reading, trial, whole.pairs[0])
+        first = first or reading
         unproved = unproved or reading.finding(
             "open", "it may be true as it is read, but no proof was found", fewest
         )
     if role:
         return whole.finding("definition", role)
+    rest = seconds_left() * _LAST_SHARE  # the first reading may only have needed longer
+    if first and rest > seconds and (trial := first.proved(rest)):
+        return _holding(first, trial, whole.pairs[0])
     other = unproved or (None if orders[0] else Suspicion(whole, is_ambiguous, seconds).finding())
     return other or whole.finding("open", "it needs a fact from elsewhere")
 
 
-def _is_order_of_growth(tree: Tree) -> bool:
-    return tree.kind == "apply" and _ASYMPTOTIC.match(tree.parts[0].text) is not None
+def _of_growth(link: Link, bound: Pair) -> Finding | None:
+    """It holds or is open: a larger constant may do."""
+    link = replace(link, relation=r"\le")
+    with suppress(OutOfTime):
+        for reading in islice(_candidates(link, bound, False), 1):
+            trial = reading.proved(seconds_left() * _SHARE)
+            if trial is not None and trial.ranges.get("p") != "fraction":  # here p is a dimension
+                return _holding(reading, trial, bound)
+    return None
+
+
+def _holding(reading: Reading, trial: Trial, pair: Pair) -> Finding:
+    """With the conditions of the audit's own steps."""
+    found = reading.finding("holds", "", trial)
+    sides = [written_out(side, reading.definitions) for side in pair[1:]]
+    is_respelled = reading.outer != [Pair(pair.sign, *sides)]
+    unseen = (
+        *reading.conditions_of_means(),
+        *(conditions_of_spelling(pair.sign, *sides) if is_respelled else ()),
+        *independences(*sides),
+    )
+    return replace(found, conditions=(*found.conditions, *dict.fromkeys(unseen)))
 
 
 def _candidates(link: Link, pair: Pair, has_role: bool) -> Iterator[Reading]:
@@ -120,7 +146,9 @@ def _candidates(link: Link, pair: Pair, has_role: bool) -> Iterator[Reading]:
 
 def _role(link: Link, sign: str, left: Tree, right: Tree) -> str:
     """Why it may be no assertion at all."""
-    if link.is_first and link.relation == "=" and is_named(left):
+    is_new = link.follows_a_name and left.kind == "apply" and left.parts[1].kind in ("name", "list")
+    is_new &= right.kind != "name"
+    if (link.is_first or is_new) and link.relation == "=" and is_named(left):
         return "it gives a name its value"
     if is_repeated(link, left, right):
         return "it repeats a definition"
@@ -134,4 +162,5 @@ def _role(link: Link, sign: str, left: Tree, right: Tree) -> str:
         for subject, other in zip(subjects, (right, left), strict=True)
     )
     is_condition = (is_range and link.is_first) or (link.is_supposed and link.is_alone)
+    is_condition |= link.is_constraint and sign != "="
     return "it states a condition" if is_condition and left.letters | right.letters else ""

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from .links import Link, Texts
+from .links import Link
 from .parsing import Unread, parsed
 from .quantities import compared, names_in
 from .reading import Reader
 from .signs import INDICES
 from .sizing import Misfit, Sized, is_identity, sizing
+from .tokens import Texts
 from .trees import NOTHING, Tree, is_euler
 from .trials import Condition
 from .unknowns import numbered
@@ -71,7 +72,9 @@ class MatrixReader(Reader):
                 for word, letter in sorted(link.usage.structures)
                 if name.text in (letter, rf"\mathbf {letter}")
             )
-        words += (word for one in (*link.stated, *link.nearby) for word in _stated(one, source, link))
+        words += (
+            word for one in (*link.stated, *link.nearby, *link.earlier) for word in _stated(one, source, link)
+        )
         return list(dict.fromkeys(words))
 
     def _condition(self, matrix: Sized, word: str) -> Condition:

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from .events import has_compound_event, is_event
-from .signs import IDENTITIES, NEVER_RANDOM, OFTEN_RANDOM, OPERATORS
-from .trees import Tree, bound_by, conditioned, is_euler, written
+from .matching import difference, offset
+from .signs import IDENTITIES, NEVER_RANDOM, OFTEN_RANDOM, OPERATORS, SAMPLES, SIGMA_ALGEBRAS
+from .trees import ZERO, Tree, bound_by, conditioned, is_euler, law_letters, written
+
+_SELDOM_RANDOM = NEVER_RANDOM | {"a", "b", "c", r"\mu"}
 
 
 class Means:
     """Those with the link's usual subscript and condition are read. The others are unknown quantities."""
 
-    def __init__(self, sides: Sequence[Tree], with_events: bool) -> None:
+    def __init__(self, sides: Sequence[Tree], with_events: bool, draws: Collection[str]) -> None:
         nodes, self._with_events = [node for side in sides for node in side.nodes], with_events
+        drawn = (letter for node in nodes if node.kind == "mean" for letter in bound_by(node.parts[0]))
+        letters = _SELDOM_RANDOM.difference(draws, drawn)
         self._with_names = any(map(has_compound_event, nodes))  # else P(A) is as good as unknown
-        constants = (n for n in nodes if n.kind == "name" and n.text in NEVER_RANDOM and not n.parts[0].text)
+        constants = (n for n in nodes if n.kind == "name" and n.text in letters and not n.parts[0].text)
         self.fixed = {node.key for node in (*constants, *(n for side in sides for n in _outside_means(side)))}
-        self._over = self._usual([node for node in nodes if self._is_readable(node)], sides)
+        self.over = self._usual([node for node in nodes if self._is_readable(node)], sides)
 
     def is_read(self, tree: Tree) -> bool:
-        return self._is_readable(tree) and conditioned(tree)[1] == self._over
+        return self._is_readable(tree) and conditioned(tree)[1] == self.over
 
     def _is_readable(self, tree: Tree) -> bool:
         if tree.kind != "mean":
@@ -37,32 +42,76 @@ class Means:
             return None
         ((over, _),) = Counter(conditioned(mean)[1] for mean in means).most_common(1)
         drawn = {*bound_by(over.parts[0])}
-        if any(not drawn.isdisjoint(_range_letters(binder)) for binder in _taken_out_of_means(sides)):
-            return None
-        suspicious = OFTEN_RANDOM | drawn
-        for body in (body for body, own in map(conditioned, means) if own == over):
-            atoms = list(_atoms(body))
-            fixed = [atom for atom in atoms if atom.key in self.fixed]
-            if len(fixed) == len(atoms) or any(atom.letters & suspicious for atom in fixed):
+        for binder in _taken_out_of_means(sides):
+            if drawn & _range_letters(binder) or not law_letters(over).isdisjoint(bound_by(binder.parts[0])):
                 return None
-        return over
+        bodies = [body for body, own in map(conditioned, means) if own == over]
+        # A draw that also stands outside the means is any number there.
+        outside = (atom for side in sides for atom in _outside_means(side))
+        self.fixed -= {atom.key for atom in outside if varies(atom, over, bodies)}
+        if all(atom.key in self.fixed for body in bodies for atom in _atoms(body)):
+            # Then the draw has a letter that seldom is one.
+            self.fixed = {atom.key for side in sides for atom in _outside_means(side)}
+        return None if any(map(self._is_constant, bodies)) else over
+
+    def _is_constant(self, body: Tree) -> bool:
+        """Nobody writes such a mean. One of its letters is a draw, though it stands outside too."""
+        atoms = [atom for atom in _atoms(body) if atom.kind != "mean"] or _atoms(body)
+        return all(atom.key in self.fixed for atom in atoms)
+
+
+def varies(term: Tree, over: Tree, bodies: Sequence[Tree]) -> bool:
+    """Under a mean. A condition fixes what it names, and a subscript that names the draw fixes the rest."""
+    drawn, given = {*bound_by(over.parts[0])}, over.parts[1:]
+    if not term.letters.isdisjoint(drawn):
+        return True
+    if drawn and drawn.isdisjoint(SAMPLES) and any(drawn & body.letters for body in bodies):
+        return False
+    names = [node for node in term.nodes if node.kind == "name"]
+    if algebra := next((one for one in given if one.text in SIGMA_ALGEBRAS), None):
+        steps = (offset(difference(name.parts[0], algebra.parts[0])) for name in names)
+        return any(rest == ZERO and later > 0 for rest, later in steps)
+    return any(name.text in OFTEN_RANDOM and name not in given for name in names)
 
 
 def taken_as_constant(*sides: Tree) -> Iterator[str]:
-    """The conditions that a reading rests on if a name stands both under a mean and outside all means."""
-    means = [node for side in sides for node in side.nodes if node.kind == "mean"]
-    inside = {node for mean in means for node in mean.parts[1].nodes}
-    for name in dict.fromkeys(name for side in sides for name in _names_outside_means(side)):
-        if (
-            name in inside
-            and written(name) not in {*NEVER_RANDOM, r"\pi"} - {"N", "k"}
-            and name.text not in (*OPERATORS, *IDENTITIES)
-            and not is_euler(name)
-        ):
-            yield f"{written(name)} is not random"
+    """The conditions that a reading rests on if a name stands both under a mean and outside it."""
+    means = [mean for side in sides for mean in outermost_means(side)]
+    outside = dict.fromkeys(name for side in sides for name in names_outside_means(side))
+    for body, over in map(conditioned, means):
+        for name in (one for one in outside if one in body.nodes):
+            if not varies(name, over, [body]) and may_be_random(name, over):
+                yield constancy(name, over)
+
+
+def may_be_random(term: Tree, over: Tree) -> bool:
+    """Then it is worth saying that it is taken as a constant."""
+    is_constant = written(term) in (r"\lambda", r"\delta", r"\pi", *"mnst") or is_euler(term)
+    return not (is_constant or term in over.parts[1:] or term.text in (*OPERATORS, *IDENTITIES))
+
+
+def fixed_ranges(*sides: Tree) -> Iterator[str]:
+    """The conditions under which a sum or a supremum may pass a mean."""
+    if means := [mean.parts[1] for side in sides for mean in outermost_means(side)]:
+        yield from fixed_ranges(*means)
     for binder in _taken_out_of_means(sides):
         if _range_letters(binder) - (NEVER_RANDOM - {"N"}):
             yield f"the range of {', '.join(bound_by(binder.parts[0]))} is not random"
+
+
+def constancy(term: Tree, over: Tree) -> str:
+    if "|" in over.text:
+        return f"{written(term)} is fixed by the condition"
+    is_named = over.parts[0].kind == "name"
+    return f"{written(term)} " + (
+        f"does not depend on {written(over.parts[0])}" if is_named else "is not random"
+    )
+
+
+def outermost_means(tree: Tree) -> Iterator[Tree]:
+    yield from (
+        [tree] if tree.kind == "mean" else (one for part in tree.parts for one in outermost_means(part))
+    )
 
 
 def _taken_out_of_means(sides: Sequence[Tree]) -> list[Tree]:
@@ -78,12 +127,12 @@ def _range_letters(binder: Tree) -> frozenset[str]:
     return (binder.parts[0].letters | binder.parts[1].letters) - {*bound_by(binder.parts[0])}
 
 
-def _names_outside_means(tree: Tree) -> Iterator[Tree]:
+def names_outside_means(tree: Tree) -> Iterator[Tree]:
     if tree.kind in ("name", "apply"):
         yield tree
     elif tree.kind != "mean":
         for part in tree.parts[2 * (tree.kind == "binder") :]:
-            yield from _names_outside_means(part)
+            yield from names_outside_means(part)
 
 
 def _atoms(tree: Tree) -> Iterator[Tree]:

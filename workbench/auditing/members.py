@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from .matching import matched
 from .signs import EXTREMES
-from .trees import NOTHING, Tree, bound_by, rebuilt, written
+from .trees import NOTHING, Tree, bound_by, plain_name, rebuilt, written
 
 
 class Member(NamedTuple):
@@ -34,7 +35,9 @@ def members_in(sides: Sequence[Tree]) -> list[Member]:
     bound = {letter for node in binders for letter in bound_by(node.parts[0])}
     drawn = {part for node in nodes if node.kind == "mean" for part in node.nodes}
     found: list[Member] = []
-    for below in dict.fromkeys(node.parts[0] for node in binders if node.text in EXTREMES):
+    for below in dict.fromkeys(
+        node.parts[0] for node in binders if node.text in EXTREMES and node.parts[1] is NOTHING
+    ):
         letters = {*bound_by(below)}
         if len(letters) == 1 and all(
             b.parts[0] == below for b in binders if letters & {*bound_by(b.parts[0])}
@@ -42,12 +45,22 @@ def members_in(sides: Sequence[Tree]) -> list[Member]:
             found += (
                 Member(name, below)
                 for name in dict.fromkeys(name for side in sides for name in _free_names(side))
-                if name.letter in letters
+                if (name.letter in letters or name in _in_its_place(below, binders, nodes))
                 and name not in drawn
+                and name not in below.nodes
                 and (name.text, name.parts[1].text) != ("f", "'")  # a derivative
                 and all(part.letters.isdisjoint(bound) for part in name.parts)
             )
     return found
+
+
+def _in_its_place(below: Tree, binders: Sequence[Tree], nodes: Sequence[Tree]) -> list[Tree]:
+    """As the x of g(x) beside the supremum of g(y)."""
+    letter = plain_name(next(bound_by(below)))
+    bodies = (one.parts[2] for one in binders if one.parts[0] == below and one.parts[2].kind == "apply")
+    return [
+        value for body in bodies for node in nodes for value in (matched(body, node, [letter]) or {}).values()
+    ]
 
 
 def with_letters(tree: Tree, members: Sequence[Member]) -> Tree:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import json
 import os
 import re
@@ -46,12 +47,13 @@ _DIRECTIVE = re.compile(r"(?:%|<!--)\s*workbench:[ \t]*(.*?)\s*(?:-->|$)", re.MU
 _COMMENT = re.compile(r"(\\.)|%.*|<!--(?:(?!<!--).)*?-->")
 # What is not typeset. The first group is matched only so that nothing is looked for within it.
 _UNSEEN_IN_LATEX = re.compile(
-    rf"(\\[\\%]|%[^\n]*)|\\iffalse\b.*?\\(?:fi|else)\b|\\end\{{document\}}.*|\\verb\*?([^\w\s])[^\n]*?\2"
+    rf"(\\[\\%]|%[^\n]*)|\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)|\\end\{{document\}}.*|\\verb\*?([^\w\s])[^\n]*?\2"
     rf"|\\begin\{{({_HIDDEN})\}}.*?\\end\{{\3\}}",
     re.DOTALL,
 )
 _PROSE_FENCES = (
     r"math|prf:|theorem|lemma|corollary|proposition|proof|definition|example|remark|note|admonition"
+    r"|important|tip|hint|warning|caution|attention|exercise|solution|dropdown|toggle|margin|=(?:la)?tex"
 )
 _UNSEEN_IN_MARKDOWN = re.compile(
     rf"^[ \t>]*(?:(?=`+[ \t]*(?:math\b|\{{(?:{_PROSE_FENCES})))())?(```+|~~~+).*?^[ \t>]*\2"
@@ -59,9 +61,9 @@ _UNSEEN_IN_MARKDOWN = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 _IN_MARKDOWN = re.compile(
-    rf"\$\$(?P<a>.+?)\$\$|```[ \t]*\{{?math\b[^\n]*\n(?::[^\n]*\n)*(?P<b>.*?)```"
+    rf"\$\$(?P<a>.+?)\$\$|(?:```|:::)[ \t]*\{{?math\b[^\n]*\n(?::\w[^\n]*\n)*(?P<b>.*?)(?:```|:::)"
     rf"|\\\[(?P<c>(?:(?!(?<!\\)\\\[).)+?)\\\]|\\begin\{{(?P<name>{_DISPLAYS})\}}(?P<d>.*?)\\end\{{(?P=name)\}}"
-    r"|\$(?P<e>(?:[^$\n]|\n(?!\s*\n))+)\$|\\\((?P<f>.+?)\\\)",
+    r"|\$(?![0-9][^$]*\s\$\$)(?P<e>(?:[^$\n]|\n(?!\s*\n))+)\$|\\\((?P<f>.+?)\\\)",
     re.DOTALL,
 )
 
@@ -264,7 +266,10 @@ class _Reader:
         for index, (_, (first, last), is_display) in enumerate(spans):
             before, after = text[ends[index] : starts[index]], text[ends[index + 1] : starts[index + 1]]
             self._pass(before)
-            written = re.sub(r"\[\\[bB]igg?\](?=\{)", "", _uncommented(text[first:last]))
+            written = re.sub(r"\[(?:\\[bB]igg?[lr]?)?\](?=\s*\{)", "", _uncommented(text[first:last]))
+            written = re.sub("&(?:amp|[lg]t);", lambda entity: html.unescape(entity[0]), written)
+            if text.startswith(("```", ":::"), starts[index]):  # in MyST a blank line parts two formulas
+                written = re.sub(r"\n[ \t]*(?=\n)", r"\g<0>\\\\,", written)
             latex, fault = _expanded(written, self._macros(written))
             fault = fault or self._refusal(latex)
             directives = tuple(_DIRECTIVE.findall(before + text[first:last]))
@@ -277,7 +282,7 @@ class _Reader:
 
     def _refusal(self, latex: str) -> str:
         """A macro that cannot be written out serves as a letter, unless it has arguments."""
-        for name in re.findall(r"(\\[A-Za-z]+)\*?\{", latex):
+        for name in re.findall(r"(\\[A-Za-z]+)\*?[{[]", latex):
             if (macro := self._meanings.written(name)) and macro.refusal:
                 return f"the macro {name} cannot be written out"
         return ""
@@ -313,7 +318,9 @@ def _formulas_in(nodes: list[Any] | None) -> Iterator[_Found]:
             yield whole, (whole[0] + opening, whole[1] - closing), node.displaytype == "display"
         elif re.fullmatch(_DISPLAYS, name):
             written = node.latex_verbatim()
-            begin = re.match(r"\\begin\s*\{(?:empheq\}[^\n]*?\{\w+\*?\}|.*?\}(?:\{[\dlcrCLR]+\})?)", written)
+            begin = re.match(
+                r"\\begin\s*\{(?:empheq\}[^\n]*?\{\w+\*?\}|IEEE.*?\}.*?\}|.*?\}(?:\{\d+\})?)", written
+            )
             closing = len(written) - written.rfind(r"\end")
             yield whole, (whole[0] + (begin.end() if begin else 0), whole[1] - closing), True
         else:

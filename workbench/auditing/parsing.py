@@ -4,35 +4,53 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
-from functools import lru_cache
+from contextlib import suppress
+from decimal import Decimal
+from functools import lru_cache, partial
+from itertools import takewhile
 
-from .chains import nesting
+from .blocks import block_of
+from .braces import is_unknown_macro
+from .ellipses import as_limits, without_dots
 from .events import as_event, is_comparison, is_event
+from .matching import total_of
+from .notation import (
+    DIFFERENTIAL,
+    binds_anew,
+    is_applied,
+    is_average,
+    is_label,
+    is_member,
+    is_one_group,
+    starts_a_draw,
+    unbraced,
+    with_fractions,
+    without_differential,
+)
 from .signs import (
     BINDERS,
-    BY_ROUND,
     CLOSERS,
     CONNECTIVES,
+    EXTREMES,
     FUNCTIONS,
     INDICATORS,
     INDICES,
     JOINING,
     LABELS,
     MEANS,
-    OFTEN_NUMBERS,
-    OFTEN_VECTORS,
     OPERATORS,
     OTHER_SIGNS,
     RANDOM_VECTORS,
     SEPARATORS,
     STYLES,
+    WORDS,
+    nesting,
 )
-from .tokens import BLOCK, WORDS
-from .trees import NOTHING, ONE, Tree, bound_by, written
+from .tokens import BLOCK
+from .trees import NOTHING, ONE, Tree, bound_by, is_euler, plain_name, product_of, written
 
 MAX_DEPTH = 60
-_INDICATOR = Tree("name", r"\mathbb 1", (NOTHING, NOTHING))
-_ROUND = re.compile(r"t(?: [+-] 1)?")
+_INDICATOR = plain_name(r"\mathbb 1")
 _IN_EVENTS = {"and": "and", "且": "and", "or": "or", "或": "or", "st": ":", "suchthat": ":"}
 _ENDS = frozenset(("", "+", "-", *SEPARATORS, *CLOSERS.values(), *OTHER_SIGNS)) - {"|", r"\|"}
 
@@ -50,7 +68,7 @@ class Parser:
     """
 
     def __init__(self, texts: Sequence[str], functions: Collection[str] = ()) -> None:
-        self.texts, self.at, self.functions = list(texts), 0, functions
+        self.texts, self.at, self.functions = with_fractions(texts), 0, functions
         self.is_ambiguous = False
         self._bars: list[str] = []
         self._depth = 0
@@ -122,7 +140,7 @@ class Parser:
         terms = [self.term()]
         while self.peek() in ("+", "-"):
             terms.append(self.term())
-        tree = terms[0] if len(terms) == 1 else Tree("add", "", tuple(terms))
+        tree = total_of(without_dots(terms, "sum"))
         if self.peek() in OTHER_SIGNS and not self._connective():
             return Tree(
                 "other", self.take(), (tree, NOTHING if self.peek() in _ENDS - {"+", "-"} else self.sum())
@@ -143,11 +161,13 @@ class Parser:
             others = [self.term()] if self.peek() == "-" else self.run(before_functions=sign == "/")
             if sign == "/":
                 self.is_ambiguous |= len(others) > 1
-                factors = [Tree("div", "", (_product(factors), _product(others)))]
+                is_norm = others[0].kind == "number" and any(n.kind == "norm" for n in others[-1].nodes[:2])
+                end = 1 if is_norm else len(others)  # as in L/2 |x|^2
+                factors = [Tree("div", "", (product_of(factors), product_of(others[:end]))), *others[end:]]
                 factors += self.run() if self._starts_factor() else ()
             else:
                 factors += others
-        return _product(factors)
+        return product_of(without_dots(factors, "prod"))
 
     def run(self, before_functions: bool = False) -> list[Tree]:
         """Factors that stand side by side."""
@@ -163,6 +183,8 @@ class Parser:
         return factors
 
     def _starts_factor(self) -> bool:
+        if self.peek() == r"\|" and self._bars[-1:] == ["|"] and not self._has_partner(r"\|"):
+            self.texts[self.at : self.at + 1] = "|", "|"  # as in |a||b|
         text = self.peek()
         if text in ("|", r"\|"):
             return self._bars[-1:] != [text] and self._has_partner(text)
@@ -190,14 +212,24 @@ class Parser:
         if self._depth > MAX_DEPTH:
             raise Unread("it nests too deeply")
         tree = self.atom()
-        while self.peek() in ("^", "_", "!", "'", r"\%", "|)") and not (
+        while self.peek() in ("^", "_", "!", "'", r"\%", "|)", r"\top") and not (
             self.peek() == "|)" and "|(" in self._bars
         ):
             sign = self.take()
             if sign == "^":
                 tree = self._raised(tree, self.script())
             elif sign == "_":
-                tree = Tree("other", "_", (tree, self.script()))
+                below = self.script()
+                is_indicator = tree == ONE and is_comparison(below)
+                tree = (
+                    Tree("apply", "", (_INDICATOR, below))
+                    if is_indicator
+                    else Tree("other", "_", (tree, below))
+                )
+            elif sign == r"\top":
+                tree = Tree("transposed", sign, (tree,))
+            elif sign == r"\%" and tree.kind == "number":  # as a decimal, which may be rounded
+                tree = Tree("number", f"{Decimal(tree.text).scaleb(-2):f}")
             elif sign == r"\%":
                 tree = Tree("div", "", (tree, Tree("number", "100")))
             else:
@@ -216,8 +248,10 @@ class Parser:
             and not (exponent.text == "T" and base.kind == "add" and base.parts[0].kind == "number")
         ):
             return Tree("transposed", exponent.text, (base,))
-        is_label = exponent.kind == "label" or r"\top" in exponent.letters or exponent.kind == "list"
-        return Tree("other", "^", (base, exponent)) if is_label else Tree("pow", "", (base, exponent))
+        if exponent.text == "()" and (base.kind == "number" or is_euler(base)):
+            exponent = exponent.parts[0]
+        is_mark = exponent.kind == "label" or r"\top" in exponent.letters or exponent.kind == "list"
+        return Tree("other", "^", (base, exponent)) if is_mark else Tree("pow", "", (base, exponent))
 
     def script(self) -> Tree:
         """What follows `^` or `_`. One that is no formula is kept as it is written."""
@@ -248,11 +282,7 @@ class Parser:
         except Unread:
             return Tree("label", " ".join(texts))
         self.is_ambiguous |= parser.is_ambiguous
-        return (
-            Tree("label", "()", (tree,))
-            if texts[:1] == ["("] and tree.kind != "mul" and _is_one_group(texts)
-            else tree
-        )
+        return Tree("label", "()", (tree,)) if texts[:1] == ["("] and is_one_group(texts) else tree
 
     def scripts(self) -> tuple[Tree, Tree]:
         """Below and above, in either order."""
@@ -296,8 +326,10 @@ class Parser:
             return self.group()
         if text in CLOSERS or text in ("|", r"\|"):
             return self._bracketed(text)
-        if text.startswith(BLOCK) or text in (r"\dots", r"\cdot"):
-            return Tree("block" if text.startswith(BLOCK) else "dots", self.take())
+        if text.startswith(BLOCK):
+            return self._block()
+        if text in (r"\dots", r"\cdot"):
+            return Tree("dots", self.take())
         if text in (r"\frac", r"\binom"):
             return self._fraction()
         if self.accept(r"\sqrt"):
@@ -319,9 +351,25 @@ class Parser:
             raise Unread(f"`{shown(text)}` was not expected here" if text else "a term is missing at its end")
         return self._named()
 
+    def _block(self) -> Tree:
+        """One that cannot be taken apart is kept as it is written."""
+
+        def part(texts: Sequence[str], is_event: bool = False) -> Tree:
+            parser = Parser(texts, self.functions)
+            parser._depth, parser._in_event = self._depth, is_event
+            return as_event(parser.whole()) if is_event else parser.whole()
+
+        text = self.take()
+        with suppress(Unread):
+            if block := block_of(text.removeprefix(BLOCK), part, partial(part, is_event=True)):
+                return block
+        return Tree("block", re.sub(r" (?![A-Za-z])|(?<![A-Za-z]) ", "", text))
+
     def _bracketed(self, opening: str) -> Tree:
         inside = self.group()
-        if opening.startswith(r"\|"):
+        is_doubled = opening == "|(" and (inside.kind, inside.text) == ("function", "abs")
+        if opening.startswith(r"\|") or is_doubled:
+            inside = inside.parts[0] if is_doubled else inside
             below, above = self.scripts()
             norm = Tree("norm", "", (inside, below))
             return norm if above is NOTHING else self._raised(norm, above)
@@ -380,13 +428,14 @@ class Parser:
             return self.group(), True
         factors = [self.term()] if self.peek() == "-" else self.run(before_functions=True)
         self.is_ambiguous |= len(factors) > 1 or self.peek() == "/"
-        return _product(factors), False
+        return product_of(factors), False
 
     def _function(self, name: str) -> Tree:
         self.take()
         below, above = self.scripts()
         argument, is_bracketed = self._operand()
         self.is_ambiguous |= is_bracketed and self.peek() == "^"
+        argument = self._logged(argument, is_bracketed) if name == "log" else argument
         tree = Tree("function", name, (argument,))
         if name == "tan":
             tree = Tree(
@@ -406,35 +455,65 @@ class Parser:
             else Tree("pow", "", (tree, above))
         )
 
+    def _logged(self, start: Tree, is_bracketed: bool) -> Tree:
+        """All that a logarithm is of, as in log 1/p, log c exp(x) and log(1 - p)^n."""
+        texts, at = list(self.texts), self.at
+        if is_bracketed and self.accept("^"):
+            power = self.script()
+            if start.kind == "add" and power.letters:
+                return self._raised(start, power)
+        elif not is_bracketed and self.accept("/") and self._starts_factor():
+            divisor = self.factor()
+            if start == ONE or divisor.text == r"\delta" or divisor.kind == start.kind == "apply":
+                return Tree("div", "", (start, divisor))
+        elif not is_bracketed and (self._macro_at(0) == r"\exp" or is_average(start, self.peek())):
+            return product_of([start, self.factor()])
+        self.texts, self.at = texts, at
+        return start
+
     def _binder(self, name: str) -> Tree:
-        self.take()
+        start = self.at = self.at + 1
         below, above = self.scripts()
+        if above is NOTHING and (limits := as_limits(below, self.texts[start : self.at])):
+            below, above = limits
         if name in ("max", "min") and below is NOTHING and self.peek() in ("(", "[", "{", r"\{"):
             inside = self.group()
-            is_plain = inside.kind == "list" and set(inside.text.split()) == {","}
-            return Tree("function", name, inside.parts) if is_plain else Tree("other", name, (inside,))
+            if inside.kind != "list" or set(inside.text.split()) != {","}:
+                return Tree("other", name, (inside,))
+            first, *others = without_dots(inside.parts, name)
+            return Tree("function", name, (first, *others)) if others else first
+        if name == "int" and (variable := self._leading_differential()):
+            below = Tree("list", ";", (below, product_of([DIFFERENTIAL, variable])))
+            return Tree("binder", name, (below, above, self.term() if self._starts_factor() else ONE))
         terms, bound = [self.term()], {*bound_by(below), *"d" * name.endswith("int")}
         has_ended = name.endswith("int") and "d" in terms[0].letters
         while not has_ended and self._later_terms_mention(bound):
             terms.append(self.term())
             has_ended = name.endswith("int") and "d" in terms[-1].letters
         self.is_ambiguous |= len(terms) > 1 or (name != "sum" and self.peek() in ("+", "-"))
-        if has_ended and terms[-1].kind == "mul":  # the differential goes with the limits
-            *factors, last = terms[-1].parts
-            marks = [
-                n for n, factor in enumerate(factors) if n and factor == Tree("name", "d", (NOTHING, NOTHING))
-            ]
-            if marks:
-                terms[-1] = _product(factors[: marks[0]])
-                below = Tree("list", ";", (below, _product([*factors[marks[0] :], last])))
-        body = terms[0] if len(terms) == 1 else Tree("add", "", tuple(terms))
+        if has_ended and (found := without_differential(terms[-1])):  # it goes with the limits
+            terms[-1], below = found[0], Tree("list", ";", (below, found[1]))
+        body = total_of(terms)
+        if name in EXTREMES and body.kind == "mul" and binds_anew(body.parts[-1], bound):
+            own = Tree("binder", name, (below, above, unbraced(product_of(body.parts[:-1]))))
+            return product_of([own, body.parts[-1]])
         is_pair = name == "sum" and below.text == "," and all(one.text in INDICES for one in below.parts)
         if below.text == ", =" or (is_pair and above is NOTHING):  # two indices with the same limits
             outer, inner = (
                 index if is_pair else Tree("list", "=", (index, below.parts[2])) for index in below.parts[:2]
             )
             below, body = outer, Tree("binder", name, (inner, above, body))
-        return Tree("binder", name, (below, above, body))
+        return Tree("binder", name, (below, above, unbraced(body) if name in EXTREMES and bound else body))
+
+    def _leading_differential(self) -> Tree | None:
+        """The x of \\int dx f(x). In \\int d\\mu(x) f(x) the letter is a measure."""
+        is_letter = re.fullmatch(r"[a-z]|\\(?:theta|omega|xi|tau|lambda)", self.peek(1))
+        if self._macro_at(0) not in ("d", r"\d") or not is_letter or self.peek(2) in ("_", "^", "'"):
+            return None
+        if (self.peek(2), self.peek(4)) == ("(", ")"):
+            return None
+        self.take()
+        return plain_name(self.take())
 
     def _later_terms_mention(self, bound: Collection[str]) -> bool:
         depth = 0
@@ -471,9 +550,7 @@ class Parser:
             script = Tree("label", "'") if sign == "'" else self.script()
             if sign == "_":
                 below = script
-            elif script.kind in ("label", "list") or (
-                script.kind == "name" and len(script.text) > 1 and script.text.isalpha()
-            ):
+            elif is_label(script) and (name, script.text) != ("e", "()"):
                 if script.kind == "label" and script.text.endswith((r" \top", " T")):  # as in w^{*\top}
                     script, exponent = (
                         Tree("label", script.text.split()[0]),
@@ -482,11 +559,7 @@ class Parser:
                 label = script if label is NOTHING else Tree("label", "", (label, script))
             else:
                 exponent = script
-        is_round = (
-            exponent is not None
-            and name.rpartition(" ")[2] in BY_ROUND
-            and _ROUND.fullmatch(written(exponent))
-        )
+        is_round = exponent is not None and is_member(name, exponent)
         if label.text == "()" or (is_round and label is NOTHING):  # an index, though it stands above
             index, exponent = (label.parts[0], exponent) if label.parts else (exponent or NOTHING, None)
             below = index if below is NOTHING else Tree("list", ",", (index, below))
@@ -507,6 +580,10 @@ class Parser:
             tree = Tree("apply", "", (_INDICATOR, event))
         elif self.peek() in ("(", "[") or (self.peek() == r"\{" and name.endswith(("1", "I"))):
             tree = self._applied(tree, exponent)
+        if self.peek() == "{" and is_unknown_macro(name):
+            arguments = [self.group() for _ in takewhile("{".__eq__, iter(self.peek, ""))]
+            listed = Tree("list", " ".join("," * len(arguments[1:])), tuple(arguments))
+            tree = Tree("apply", "", (tree, listed if arguments[1:] else arguments[0]))
         return tree if exponent is None else self._raised(tree, exponent)
 
     def _indicated(self, name: str, below: Tree) -> Tree | None:
@@ -532,31 +609,41 @@ class Parser:
 
     def _plain_mean(self, name: str, below: Tree) -> str:
         """A plain E or P, unless its subscript is a word, as in E_in."""
-        is_word = (below.kind == "mul" and all(len(p.text) == 1 for p in below.parts)) or (
+        is_spelled = (below.kind == "mul" and all(len(p.text) == 1 for p in below.parts)) or (
             below.kind == "name" and below.text.isalpha() and len(below.text) > 1
         )
-        if name == "E" and not is_word and self._is_averaged(below):
+        if name == "E" and (not is_spelled or self.peek() == "[") and self._is_averaged(below):
             return "E"
         is_factor = (self.peek(1), self.peek(2)) == ("1", "-")
-        return "Pr" if name == "P" and not (is_word or is_factor) and self.peek() in ("[", "(", r"\{") else ""
+        return (
+            "Pr" if name == "P" and not (is_spelled or is_factor) and self.peek() in ("[", "(", r"\{") else ""
+        )
 
     def _is_averaged(self, below: Tree) -> bool:
         """E(h) and E_n(w) are errors, but E(X + Y), E_{x, y}(…) and E_x((h(x) - y)^2) are means."""
         if self.peek() != "(":
-            return self.peek() == "[" or (below is not NOTHING and self._starts_factor())
+            is_drawn = below is not NOTHING or starts_a_draw(self.peek(), self.peek(1))
+            return self.peek() == "[" or (self._starts_factor() and is_drawn)
         texts, start = list(self.texts), self.at
-        inside = self.group()
+        inside, is_raised = self.group(), self.peek() == "^"
         self.texts, self.at = texts, start
         if below is NOTHING:
-            return inside.kind != "list" and not inside.letters.isdisjoint(RANDOM_VECTORS)
-        has_powers = any(node.kind in ("pow", "transposed") for node in inside.nodes)
-        return below.kind == "list" or (has_powers and below.text not in INDICES)
+            is_factor = (is_raised or inside.kind == "binder") and "E" not in self.functions
+            return is_factor or (inside.kind != "list" and not inside.letters.isdisjoint(RANDOM_VECTORS))
+        is_formula = inside.kind not in ("name", "list", "number") and below.kind == "name"
+        return below.kind == "list" or (is_formula and below.text not in INDICES)
 
     def _mean(self, name: str, below: Tree) -> Tree:
         opening = self.peek()
         if opening not in ("(", "[", r"\{"):
             return Tree("mean", name, (below, self.product()))
         body = self._event() if name == "Pr" else self.group()
+        is_followed = self._starts_factor() and (
+            self.peek() == "(" or starts_a_draw(self.peek(), self.peek(1))
+        )
+        if (name, opening, body.kind) == ("E", "(", "add") and is_followed:
+            self.is_ambiguous = True  # as in E(X - a)(Y - b)
+            return Tree("mean", name, (below, product_of([body, *self.run()])))
         if self.peek() == "^" and name == "E" and (opening == "(" or body.kind == "add"):
             # The power may be of the mean or under it.
             self.take()
@@ -567,28 +654,7 @@ class Parser:
         """The name alone, if the bracket after it is a factor."""
         start, opening = self.at, self.peek()
         inside = self.group()
-        is_listed = inside.kind in ("list", "dots")
-        is_simple = inside.kind in ("name", "apply") or (inside.kind == "number" and inside.text in "01")
-        is_raised = self.peek() == "^" or any(node.kind == "transposed" for node in inside.nodes)
-        is_simple |= (
-            inside.kind in ("mul", "neg", "div", "pow", "function")
-            and opening == "("
-            and not is_raised
-            and exponent is None
-        )
-        is_function = name.text in self.functions or (name.text[:1] != "\\" and len(name.text) > 1)
-        is_function &= exponent is None or exponent.kind != "number"  # as in \sigma^2(b - a)
-        is_function &= name.text not in OFTEN_NUMBERS or inside.kind != "transposed"
-        below = name.parts[0]
-        is_function &= not (below.kind == "mul" and below.letters <= INDICES)  # an entry, as in H_{mn}(a - b)
-        is_function &= written(inside) != f"1 - {written(name)}"
-        is_simple |= name.letter in OFTEN_VECTORS and _ROUND.fullmatch(written(inside)) is not None
-        is_transposed = exponent is not None and exponent.text in ("T", r"\top") and not is_simple
-        if (
-            is_listed
-            or (is_simple and (name.text != "e" or exponent is None))
-            or (is_function and opening == "(" and not is_transposed)
-        ):
+        if is_applied(name, exponent, opening, inside, self.peek() == "^", self.functions):
             return Tree("apply", "", (name, inside))
         self.at = start
         return name
@@ -598,15 +664,6 @@ class Parser:
 def parsed(texts: tuple[str, ...], functions: frozenset[str]) -> Tree:
     """The formulas near a link are asked for in each of its readings."""
     return Parser(texts, functions).whole()
-
-
-def _product(factors: Sequence[Tree]) -> Tree:
-    return factors[0] if len(factors) == 1 else Tree("mul", "", tuple(factors))
-
-
-def _is_one_group(texts: Sequence[str]) -> bool:
-    depth = 0
-    return all((depth := depth + nesting(text)) > 0 for text in texts[:-1])
 
 
 def shown(text: str) -> str:

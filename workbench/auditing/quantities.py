@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .arrays import are_close, calculated
+from .optima import least_value
 from .trees import Tree
 
 OUTCOMES, DIMENSION = (0.2, 0.3, 0.5), 3
@@ -89,6 +90,8 @@ def text(formula: Tree, least: int = 0) -> str:
         case "binder", name:
             limits = (text(limit, 3) for limit in parts[1:3])
             return f"{name}({text(parts[0])} in {'..'.join(limits)}: {text(parts[3])})"
+        case "optimum", name:
+            return f"{name}({text(parts[0])} in {parts[1].text}: {text(parts[2])})"
         case "mean", name:
             return f"{name}[{text(parts[0])}]"
         case "every", _:
@@ -175,6 +178,8 @@ class Point:
                 return _FUNCTIONS[name](*map(value, parts))
             case "binder" | "every", name:
                 return _TOTALS[name](self._terms(*parts))
+            case "optimum", name:
+                return self._optimum(-1 if name == "sup" else 1, *parts)
             case "mean", name:
                 outcomes = self._outcomes(parts[0])
                 mean = sum(p * x for p, x in zip(OUTCOMES, outcomes, strict=True))
@@ -193,6 +198,10 @@ class Point:
                     "implies": truths[0] <= truths[-1],
                 }[sign]
         return self._compares(formula.text, value(parts[0]), value(parts[1]))
+
+    def divide(self, name: str, divisor: float) -> None:
+        """All the values that a sequence has been given so far."""
+        self._values |= {key: value / divisor for key, value in self._values.items() if key[0] == name}
 
     def _compares(self, sign: str, left: float, right: float) -> bool:
         if not (_is_number(left) and _is_number(right)):
@@ -216,6 +225,13 @@ class Point:
         if key not in self._values:
             self._values[key] = self._draw(name)
         return self._values[key]
+
+    def _optimum(self, sign: int, index: Tree, interval: Tree, body: Tree) -> float:
+        def at(place: float) -> float:
+            self._indices[index.text] = place
+            return sign * float(self.value(body))
+
+        return sign * least_value(at, interval.text)
 
     def _entries(self, vector: Tree) -> list[float]:
         outer = self._entry

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from .events import is_comparison, is_compound, is_event
-from .means import Means
+from .means import Means, constancy, may_be_random
 from .members import Member
-from .quantities import Quantity, compared, quantity
+from .optima import interval_of
+from .quantities import Quantity, compared, names_in, quantity
 from .shapes import Shape, Shapes
 from .signs import EXTREMES, INDICES, ORDERS
-from .trees import NOTHING, ONE, Tree, bound_by, conditioned, is_euler, written
+from .trees import NOTHING, ONE, ZERO, Tree, bound_by, conditioned, is_euler, plain_name, written
 from .unknowns import free_letters, is_indicator, new_name, numbered, renamed, sign_of
 from .usage import Usage
 
 _PLAIN_NORMS = ("", "H", r"\mathcal H")  # the last two of a Hilbert space
+_PI = plain_name(r"\pi")
+_NOT_PI = Tree("add", "", (ONE, Tree("neg", "", (_PI,))))
 _MOST_PLACES = 3
 
 
@@ -42,6 +45,8 @@ class Reader:
         self._in_mean, self._reserved = False, set[str]()
         nodes = [node for side in sides for node in side.nodes]
         self._has_two_norms = len({node.parts[1].key for node in nodes if node.kind == "norm"}) > 1
+        # Beside 1 - pi, or compared with 0 or 1, it is a probability.
+        self._has_pi = _NOT_PI not in nodes and not (_PI in sides and {ZERO, ONE} & {*sides})
         sums = [node for node in nodes if node.kind == "binder" and node.text in ("sum", "prod")]
         self._ranges = {
             (t.parts[0].parts[0], t.parts[0].parts[1], t.parts[1])
@@ -61,7 +66,7 @@ class Reader:
             for name in total.parts[2].nodes
             if name.kind == "name" and name.parts[0].letters & {*bound_by(total.parts[0])}
         }
-        self._means = Means(sides, is_close)
+        self._means = Means(sides, is_close, usage.draws)
 
     def statement(self, sign: str, left: Tree, right: Tree) -> Tree:
         if sign in ("iff", "implies"):
@@ -75,12 +80,22 @@ class Reader:
         self._indices = {
             letter: total
             for letter, total in self.totals.items()
-            if letter in subscripts or (letter in letters and not total.text)
+            if (letter in subscripts or (letter in letters and not total.text))
+            and all(node.kind != "index" for limit in total.parts[1:] for node in limit.nodes)
         }
         formula, totals, self._indices = self.statement(sign, left, right), self._indices.values(), {}
         for total in totals:
             formula = Tree("every", "", (*total.parts, formula))
         return formula
+
+    def constants(self, goal: Tree) -> Iterator[str]:
+        """The conditions that say what it takes to be constant under the means of a goal."""
+        under = set[str]().union(*(names_in(node) for node in goal.nodes if node.kind == "mean"))
+        over = self._means.over
+        for one in self.quantities.values():
+            is_fixed = one.name in under and not one.is_random and one.source.kind in ("name", "apply")
+            if over and is_fixed and may_be_random(one.source, over):
+                yield constancy(one.source, over)
 
     def admit(self, member: Member) -> Tree:
         """From now on its letter is a place in the range of its supremum. Gives the condition for that."""
@@ -147,6 +162,8 @@ class Reader:
                 return self.number(parts[0])
             case "binder" if tree.text == "sum":
                 return self._total(tree, is_vector=False)
+            case "binder" if not self._in_mean and shape(tree) == Shape.NUMBER and interval_of(tree):
+                return self._optimum(tree)
             case "binder" if (
                 (self._is_deep or not is_random) and shape(tree) == Shape.NUMBER and _is_term(parts[2])
             ):
@@ -180,7 +197,7 @@ class Reader:
             return total.parts[0]
         if is_euler(tree):
             return Tree("function", "exp", (ONE,))
-        if tree.text == r"\pi" and tree.parts == (NOTHING, NOTHING):
+        if tree == _PI and self._has_pi:
             return Tree("constant", "pi")
         return self.unknown(tree)
 
@@ -225,6 +242,19 @@ class Reader:
                 return self._total(tree, is_vector=True)
         return self.unknown(tree, is_vector=True)
 
+    def _optimum(self, tree: Tree) -> Tree:
+        letter, enclosing = tree.parts[0].parts[0], self._indices
+        index = Tree("index", new_name(letter, self._taken))
+        self._reserved.add(index.text)
+        self._indices = enclosing | {letter.text: Tree("binder", tree.text, (index,))}
+        body, self._indices = self.number(tree.parts[2]), enclosing
+        name = "sup" if EXTREMES[tree.text] == "max" else "inf"
+        return Tree("optimum", name, (index, Tree("constant", interval_of(tree)), body))
+
+    @property
+    def _taken(self) -> set[str]:
+        return {*self._reserved, *self.quantities, *(total.parts[0].text for total in self._indices.values())}
+
     def _total(self, tree: Tree, is_vector: bool) -> Tree:
         """A sum whose range is not two limits is read as one of unknown length."""
         below, above, body = tree.parts
@@ -249,7 +279,7 @@ class Reader:
             limits = self.number(below.parts[1]), Tree("constant", "inf") if is_series else self.number(above)
         else:
             outer, self._in_mean = self._in_mean, False
-            has_limits = is_bare and tree.text == "sum" and index_of == below
+            has_limits = is_bare and tree.text in ("sum", "prod") and index_of == below
             limits = ONE, self.unknown(Tree("other", "terms", (_members(below), above)))
             self._in_mean = outer
         used = {total.parts[0].text for total in self._indices.values()}
@@ -285,13 +315,8 @@ class Reader:
         }
         key = renamed(tree, marks).key, is_vector, is_random, limits
         if key not in self._names:
-            taken = {
-                *self._reserved,
-                *self.quantities,
-                *(total.parts[0].text for total in self._indices.values()),
-            }
             tree = renamed(tree, self._stands_for) if tree.letters & self._stands_for.keys() else tree
-            name = self._names[key] = new_name(tree, taken)
+            name = self._names[key] = new_name(tree, self._taken, self._indices)
             family = totals[0] if is_random and totals else None
             self.quantities[name] = Quantity(
                 name, tree, len(indices), is_vector, is_random, family, sign_of(tree)

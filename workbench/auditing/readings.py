@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..checking.claim import check_claim
@@ -14,24 +14,27 @@ from ..checking.consistency import NO_EXAMPLE
 from ..language.documents.drafts import parse_document
 from ..language.model.claims import Claim
 from ..results import ClaimResult
-from ..runtime.budget import time_limit
-from .conditions import trials
+from ..runtime.budget import seconds_left, time_limit
+from .conditions import said_of, trials
 from .definitions import Definition
 from .derivatives import differentiated
+from .extremes import for_each_member, sizes_in
 from .findings import Finding, Status
 from .links import Link
 from .matrix_reading import MatrixReader
+from .means import fixed_ranges
 from .members import Member, members_in, with_letters
-from .peeling import Pair, deepest, innermost, limits_in_order
+from .peeling import Pair, conditions_on_the_way, convergence, deepest, innermost, limits_in_order
 from .quantities import Quantity, text
 from .reading import Reader
 from .signs import EXTREMES, IDENTITIES, TRACES
 from .sizing import Misfit, has_arrays, has_matrices
 from .spellings import respelled
-from .trees import NOTHING, Tree, written
+from .trees import NOTHING, Tree, plain_name, written
 from .trials import Condition, Trial, claim_lines
 
-_NO_QUANTITIES = TRACES.union(IDENTITIES, ("F", r"\infty"))
+_NO_QUANTITIES = TRACES.union(IDENTITIES, ("F", r"\infty", r"\mathbb R"))
+_INVERSE_TRANSPOSE = Tree("neg", "", (plain_name("T"),))
 
 
 @dataclass
@@ -44,10 +47,16 @@ class Reading:
     has_members: bool = False
     has_matrices: bool = False
     definitions: Sequence[Definition] = ()  # that are written out in it
-    around: Sequence[Tree] = ()  # the whole link's binders and means
+    outer: Sequence[Pair] = ()  # the whole link, in the spelling that is read
+    around: Sequence[Tree] = ()  # its binders and means
+    positive: Sequence[str] = ()  # the sizes that were taken to be so on the way in
+    tried: dict[object, bool] = field(
+        default_factory=dict
+    )  # inner pairs, shared with the readings made from it
 
     def __post_init__(self) -> None:
         if not self.is_inner:
+            self.outer = self.pairs
             nodes = (node for pair in self.pairs for side in pair[1:] for node in side.nodes)
             self.around = [node for node in nodes if node.kind in ("binder", "mean")]
 
@@ -57,6 +66,11 @@ class Reading:
 
     @cached_property
     def trials(self) -> list[Trial]:
+        goal, reader, given = self._read
+        return list(trials(goal, reader, self.link, self.around if self.is_inner else (), given))
+
+    @cached_property
+    def _read(self) -> tuple[Tree, Reader, list[Condition]]:
         pairs = [
             Pair(sign, *(with_letters(side, self.members) for side in sides)) for sign, *sides in self.pairs
         ]
@@ -70,8 +84,14 @@ class Reading:
             reader = Reader(sides, self.link.usage, self.is_close, self.is_deep)
             given = [Condition(formula=reader.admit(member), is_needed=True) for member in self.members]
             parts = [reader.statement(*pair) for pair in pairs]
-        goal = parts[0] if len(parts) == 1 else Tree("logic", "and", tuple(parts))
-        return list(trials(goal, reader, self.link, self.around if self.is_inner else (), given))
+        return parts[0] if len(parts) == 1 else Tree("logic", "and", tuple(parts)), reader, given
+
+    def conditions_of_means(self) -> Iterator[str]:
+        goal, reader, _ = self._read
+        for whole in self.outer:
+            yield from conditions_on_the_way(whole, self.pairs)
+            yield from fixed_ranges(*whole[1:])
+        yield from reader.constants(goal)
 
     @cached_property
     def likely(self) -> Trial | None:
@@ -80,8 +100,16 @@ class Reading:
     def proved(self, seconds: float) -> Trial | None:
         """Under the fewest conditions that seem enough, or else under more, which the prover may need."""
         likely = [trial for trial in self.trials if trial.seems_true]
-        tried = {one.conditions: one for one in (*(trial.with_fewest() for trial in likely[:1]), *likely)}
-        return next((trial for trial in tried.values() if is_proved(trial, seconds)), None)
+        trials = [
+            *{one.conditions: one for one in (*(one.with_fewest() for one in likely[:1]), *likely)}.values()
+        ]
+        while trials:
+            before, (trial, *trials) = seconds_left(), trials
+            if is_proved(trial, seconds):
+                return trial
+            if before - seconds_left() >= seconds:  # there is time for just one more
+                trials = trials[-1:]
+        return None
 
     def finding(self, status: Status, reason: str, trial: Trial | None = None) -> Finding:
         lines, conditions = claim_lines(trial := trial or self.trials[0])
@@ -95,6 +123,10 @@ class Reading:
         is_guessed = any(n.parts[1] is NOTHING for n in norms) and "norm(" in reading
         conditions += ["the norm is Euclidean"] * is_guessed
         conditions += limits_in_order(self.around) if self.is_inner and self.link.relation != "=" else ()
+        conditions += [
+            f"{x} > 0" for x in self.positive if not any(c.startswith(f"{x} ") for c in conditions)
+        ]
+        conditions += convergence(self.around) if self.is_inner else ()
         in_events = (node for mean in self.around if mean.text == "Pr" for node in mean.nodes)
         if any(node.text in ("sup", "inf") for node in in_events) and re.search(r"m(ax|in)\(", reading):
             conditions.append("each supremum and infimum is attained")
@@ -120,21 +152,31 @@ def likely_readings(
                 yield reading
 
 
-def reading_like(model: Reading, pair: Pair, is_wider: bool) -> Reading | None:
-    """One that seems true, of a link that differs little from the model's. `is_wider` tries more ways."""
+def readings_like(model: Reading, pair: Pair, is_wider: bool) -> Iterator[Reading]:
+    """Those that seem true, of a link that differs little from the model's. `is_wider` tries more ways."""
     own = replace(model, pairs=[in_other_spelling(pair, model.link)], is_inner=False, definitions=())
-    if not (is_wider or model.is_inner):
-        return None if own.likely is None else own
-    ways = (own, replace(own, is_close=True, has_matrices=False))[: 1 + (is_wider and not own.is_close)]
-    return next((one for way in ways for one in _from_the_outside_in(way) if one.likely is not None), None)
+    if not _cannot_cancel(own.pairs[0]) and (is_wider or model.is_inner or own.likely is not None):
+        ways = (own, replace(own, is_close=True, has_matrices=False))[: 1 + (is_wider and not own.is_close)]
+        as_written = [replace(own, pairs=[pair])] * (is_wider and own.pairs != [pair])
+        inner = (one for way in (*ways, *as_written) for one in _from_the_outside_in(way))
+        yield from (one for one in inner if one.likely is not None)
+
+
+def _cannot_cancel(pair: Pair) -> bool:
+    """An equation with a free letter that stands only once."""
+    binders = (node for side in pair[1:] for node in side.nodes if node.kind in ("binder", "mean", "other"))
+    idle = {"e", "d"}.union(*(node.parts[0].letters for node in binders))
+    return pair.sign == "=" and not idle.issuperset(lone_letters(pair))
 
 
 def in_other_spelling(pair: Pair, link: Link) -> Pair:
-    return Pair(pair.sign, *respelled(*differentiated(pair, link)[1:]))
+    return Pair(pair.sign, *respelled(*differentiated(pair, link)))
 
 
 def _from_plain_to_deep(link: Link, whole: Pair, with_members: bool) -> Iterator[Reading]:
-    with_members = with_members and not (link.is_excused or any((r"\notin",) in one for one in link.nearby))
+    with_members = with_members and not (
+        link.is_excused or link.is_loose or any((r"\notin",) in one for one in link.nearby)
+    )
     for pair in dict.fromkeys((whole, in_other_spelling(whole, link))):
         plain = Reading(link, [pair])
         with_matrices = [replace(plain, has_matrices=True)] * has_arrays(pair[1:], link.usage)
@@ -153,19 +195,38 @@ def _from_the_outside_in(outer: Reading) -> Iterator[Reading]:
     def is_enough(pair: Pair) -> bool:
         if pair == outer.pairs[0] or (pair.sign == "=" and len(lone_letters(pair)) > 1):
             return False
-        return replace(outer, pairs=[pair], is_inner=True).likely is not None
+        key = pair, outer.is_close, outer.is_deep, outer.has_members, outer.has_matrices, ranges
+        if key not in outer.tried:
+            outer.tried[key] = replace(outer, pairs=[pair], is_inner=True).likely is not None
+        return outer.tried[key]
 
-    yield outer
+    ranges = tuple((one.text, *one.parts[:-1]) for one in outer.around)
+    if any(said_of(size, outer.link) == "any" for size in _sizes(outer)):
+        yield outer
+        return
+
+    is_easier_inside = for_each_member(*outer.pairs[0]) is not None
+    yield from [outer] * (not is_easier_inside)
     # What holds inside says nothing of sides that are nowhere defined.
-    if (pairs := innermost(outer.pairs[0], is_enough)) and any(one.is_defined for one in outer.trials):
-        yield replace(outer, pairs=pairs, is_inner=True)
-        yield replace(outer, pairs=[one for pair in pairs for one in deepest(pair, is_enough)], is_inner=True)
+    if (pairs := innermost(outer.pairs[0], is_enough)) and any(one.may_be_defined for one in outer.trials):
+        inner = replace(outer, pairs=pairs, is_inner=True, positive=_sizes(outer))
+        yield inner
+        yield replace(inner, pairs=[one for pair in pairs for one in deepest(pair, is_enough)])
+    yield from [outer] * is_easier_inside
+
+
+def _sizes(outer: Reading) -> list[str]:
+    """The letters whose sign matters for looking inside it."""
+    has_order = outer.link.relation != "=" or any(one.text in EXTREMES for one in outer.around)
+    return sizes_in(*outer.pairs[0][1:]) if has_order else []
 
 
 def lone_letters(pair: Pair) -> list[str]:
     """Those that stand only once in it, and so cannot cancel."""
     uses = Counter(node.text for side in pair[1:] for node in side.nodes if node.kind == "name")
-    return [letter for letter, count in uses.items() if count == 1 and letter not in _NO_QUANTITIES]
+    is_transpose = any(node == _INVERSE_TRANSPOSE for side in pair[1:] for node in side.nodes)
+    idle = _NO_QUANTITIES.union("T" * is_transpose)
+    return [letter for letter, count in uses.items() if count == 1 and letter not in idle]
 
 
 def checked(trial: Trial, seconds: float) -> ClaimResult | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import pairwise
 
-from .signs import OFTEN_ENTRIES, OFTEN_NUMBERS
+from .signs import COUNTS, OFTEN_ENTRIES, OFTEN_NUMBERS, RANDOM_VECTORS
 from .trees import NOTHING, Tree
 from .usage import Usage
 
@@ -34,6 +34,8 @@ class Shapes:
         terms = (part.parts[0] if part.kind == "neg" else part for one in sums for part in one.parts)
         self.arrays = usage.arrays | {term.letter for term in terms if term.kind == "name"}
         self.arrays |= {letter for node in nodes for letter in _beside_a_transpose(node)}
+        factors = [part for node in nodes if node.kind == "dot" for part in node.parts]
+        self.arrays |= {part.parts[0].letter for part in factors if part.kind == "apply"}
         self._matrices = usage.matrices
         self._numbers = {name.key for node in nodes for part in _numeric_parts(node) for name in _alone(part)}
         entries = {
@@ -43,6 +45,8 @@ class Shapes:
         products = (pair for node in nodes if node.kind == "mul" for pair in pairwise(node.parts))
         vectors |= {second.key for first, second in products if first.kind == "transposed"}
         self._numbers |= entries - vectors
+        calls = (node for node in nodes if node.kind == "apply" and node.parts[1].text in ("i", "j", "a"))
+        self._numbers |= {call.key for call in calls if call.parts[0].key in vectors}  # as p_t(i) beside p_t
         self._numbers -= {node.parts[0].key for node in nodes if node.kind == "transposed"}
         self._numbers -= {node.key for node in nodes if self._is_called_a_matrix(node)}
         # Where nothing multiplies vectors, they add up just as numbers do.
@@ -84,7 +88,8 @@ class Shapes:
                     self._has_products or "bf" in tree.text
                 )
                 return Shape.COLUMN if is_vector else Shape.NUMBER
-            case "apply" if tree.parts[0].letter == "f":  # a member of a space of functions, at a point
+            # An entry, or a member of a space of functions at a point.
+            case "apply" if tree.key in self._numbers or tree.parts[0].letter == "f":
                 return Shape.NUMBER
             case "apply" | "neg":
                 return self.of(tree.parts[0])
@@ -115,6 +120,21 @@ class Shapes:
         for other in (one for one in map(self.of, factors) if one != Shape.NUMBER):
             shape = other if shape == Shape.NUMBER else _PRODUCTS.get((shape, other), Shape.MATRIX)
         return shape
+
+
+def swapped_capitals(sides: Sequence[Tree]) -> frozenset[str]:
+    """Those that stand side by side in both orders. Of numbers, nobody would write that."""
+    products = (node for side in sides for node in side.nodes if node.kind == "mul")
+    pairs = {pair for product in products for pair in pairwise(product.parts)}
+    numbers = OFTEN_NUMBERS | COUNTS
+    swapped = (pair for pair in pairs if pair[::-1] in pairs and pair[0] != pair[1])
+    return frozenset(
+        name.letter
+        for pair in swapped
+        if all(one.kind == "name" and one.letter.lstrip("\\")[:1].isupper() for one in pair)
+        and not all(one.letter in numbers | RANDOM_VECTORS for one in pair)
+        for name in pair
+    )
 
 
 def _beside_a_transpose(product: Tree) -> Iterator[str]:

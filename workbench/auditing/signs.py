@@ -7,6 +7,7 @@ def _set(signs: str) -> frozenset[str]:
     return frozenset(signs.split())
 
 
+WORDS = "\\text:"  # starts a token that holds upright text
 ORDERS = {"=": "=", r"\le": "<=", "<": "<", r"\ge": ">=", ">": ">", r"\ne": "!="}
 NAMING = ":="
 ROUGH = _set(
@@ -26,7 +27,7 @@ OTHER_SIGNS |= _set(r"\pm \mp \bmod \mod \star \bullet")
 CONNECTIVES = dict.fromkeys((",", "and", r"\&", r"\wedge", r"\land", r"\cap"), "and")
 CONNECTIVES |= dict.fromkeys(("or", r"\vee", r"\lor", r"\cup"), "or")
 LABELS = _set(r"+ - \cdot \star \dagger \perp \pm \circ '")
-STYLES = _set(r"\hat \bar \tilde \dot \ddot \check \mathbf \mathcal \mathscr \mathfrak \mathbb \cal")
+STYLES = _set(r"\hat \bar \tilde \dot \ddot \check \mathbf \mathcal \mathscr \mathfrak \mathbb")
 
 FUNCTIONS = _set(r"\exp \log \sin \cos \sinh \cosh \tanh \tan")
 # Their argument reaches as far as the variables that they bind.
@@ -38,10 +39,17 @@ OPERATORS = TRACES | _set(r"\nabla \partial \det \dim \lg \arctan")
 IDENTITIES = ("I", r"\mathbf I", r"\mathbb I", "Id")
 INDICATORS = (r"\mathbb 1", r"\mathbb I", r"\mathbf 1", r"\mathbf I", r"\1")
 MEANS = {
-    **dict.fromkeys((r"\mathbb E", r"\mathbf E", r"\E"), "E"),
+    **dict.fromkeys((r"\mathbb E", r"\mathbf E", r"\E", r"\EE", r"\Ex"), "E"),
     **dict.fromkeys((r"\mathbb V", "Var", r"\Var", "var"), "Var"),
-    **dict.fromkeys((r"\mathbb P", r"\mathbf P", r"\Pr", "Pr", "Prob", r"\Prob"), "Pr"),
+    **dict.fromkeys((r"\mathbb P", r"\mathbf P", r"\PP", r"\Pr", "Pr", "Prob", r"\Prob"), "Pr"),
 }
+KNOWN = frozenset((*SEPARATORS, *OTHER_SIGNS, *STOPS, *STYLES, *FUNCTIONS, *BINDERS, *OPERATORS, *MEANS))
+KNOWN |= {*CLOSERS, *CLOSERS.values(), *_set(r"\cdot \dots \quad \top \int \iint \oint \dagger")}
+
+
+def nesting(text: str) -> int:
+    return (text in CLOSERS) - (text in CLOSERS.values())
+
 
 # What a letter usually is.
 OFTEN_FUNCTIONS = _set(r"f g h F G O o \ell \sigma \phi \varphi \psi \Phi \Omega \Theta")
@@ -52,6 +60,9 @@ OFTEN_ENTRIES = _set(r"\alpha \beta \lambda \sigma \epsilon \xi c y")  # with a 
 OFTEN_VECTORS = _set(r"u v w x y z \theta")
 RANDOM_VECTORS = _set("X Y Z")
 OFTEN_RANDOM = _set(r"X Y Z \sigma \xi")
+SIGMA_ALGEBRAS = (r"\mathcal F", r"\mathcal G")
+DENSITIES = _set(r"p q \pi")
+SAMPLES = frozenset(("S", "D", r"\mathcal S", r"\mathcal D"))
 RANDOM_SIGNS = _set(r"\sigma \epsilon \varepsilon")  # with a subscript
 NEVER_RANDOM = _set(r"\lambda \eta \alpha \delta k m n p q r s t N")
 BY_ROUND = _set(r"w x p q g D W \theta \ell \pi")  # w^t is then no power

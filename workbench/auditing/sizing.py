@@ -47,7 +47,10 @@ def has_matrices(sides: Sequence[Tree], usage: Usage) -> bool:
 def has_arrays(sides: Sequence[Tree], usage: Usage) -> bool:
     nodes = [node for side in sides for node in side.nodes]
     in_norms = (letter for node in nodes if node.kind == "norm" for letter in node.parts[0].letters)
-    is_shown = any(node.kind == "transposed" for node in nodes) or any(map(str.isupper, in_norms))
+    is_bilinear = any(part.kind == "add" for node in nodes if node.kind == "dot" for part in node.parts)
+    is_shown = (
+        is_bilinear or any(node.kind == "transposed" for node in nodes) or any(map(str.isupper, in_norms))
+    )
     return is_shown or has_matrices(sides, usage)
 
 

@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from .links import Texts
-from .signs import CLOSERS, COUNTS, INDICES
-from .tokens import latex_of
+from .signs import CLOSERS, COUNTS, INDICES, OFTEN_NUMBERS
+from .tokens import Texts, latex_of
 from .trees import NOTHING, Tree, bound_by, written
 
-_TURNED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
+TURNED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
+# Of change, the likeliest first.
+KINDS: tuple[str, ...] = ("direction", "sign", "inverse", "number", "exponent", "unsquare", "factor", "limit")
+KINDS += ("shift", "index", "order", "count", "square", "root", "letter")
 _OF_AN_ARM = (r"\Delta", r"\mu")  # their index is mostly fixed in the prose
 _MOST_CHANGES = 400
 _MARGIN = 12  # symbols
@@ -32,11 +35,12 @@ class Change(NamedTuple):
 
 def changes(left: Texts, relation: str, right: Texts) -> Iterator[Change]:
     """The likeliest first. The right side is the newer, and so the likelier to be wrong."""
-    if relation in _TURNED:
-        yield Change("direction", "turn the inequality round", left, _TURNED[relation], right)
+    if relation in TURNED:
+        yield Change("direction", "turn the inequality round", left, TURNED[relation], right)
     texts = (*left, *right)
-    numerals = list(dict.fromkeys(text for text in texts if text.isdigit()))
+    numerals = list(dict.fromkeys(text for text in texts if text.isdecimal()))
     indices = [text for text in dict.fromkeys(texts) if text in INDICES]
+    letters = [text for text in dict.fromkeys(texts) if text in COUNTS | OFTEN_NUMBERS]
     start, end = _alike(left, right), _alike(left[::-1], right[::-1])
     sides = []
     for side in (right, left):
@@ -45,19 +49,9 @@ def changes(left: Texts, relation: str, right: Texts) -> Iterator[Change]:
         made = _of_side(
             side, places if relation == "=" else range(len(side)), numerals, indices, relation == "="
         )
-        sides.append(list(made)[: _MOST_CHANGES // 2])
-    for kind in (
-        "sign",
-        "number",
-        "exponent",
-        "unsquare",
-        "factor",
-        "limit",
-        "index",
-        "order",
-        "count",
-        "square",
-    ):
+        rarer = _of_letters(side, places, letters) if relation == "=" else iter(())
+        sides.append([*islice(made, _MOST_CHANGES // 2), *islice(rarer, _MOST_CHANGES // 8)])
+    for kind in KINDS:
         for name, found in zip(("right", "left"), sides, strict=True):
             for own, words, new in found:
                 if own == kind:
@@ -79,7 +73,7 @@ def _of_side(
         yield "sign", "change the sign", ("-", "(", *side, ")")
     yield "factor", "double it", ("2", "(", *side, ")")
     yield "factor", "halve it", (r"\frac", "{", *side, "}", "{", "2", "}")
-    scripts = list(_scripts(side))
+    scripts = list(scripts_of(side))
     for at in places:
         text, script, before = side[at], scripts[at], side[at - 1] if at else "("
         is_limit = r"\sum" in side[max(at - 3, 0) : at]
@@ -88,8 +82,11 @@ def _of_side(
             other = "+" if text == "-" else "-"
             yield "index" if script == "_" else "sign", f"write {other} for a {text}", put(at, 1, other)
             if script == "_" and side[at + 1 : at + 2] == ("1",):
-                yield "index", f"leave out a {text} 1 in an index", put(at, 2)
-        elif text.isdigit():
+                is_summed = re.search(
+                    rf"\\sum (?:\^ (?:\S+|\{{[^{{}}]*\}}) )?_ (?:\{{ )?{re.escape(before)} ", " ".join(side)
+                )
+                yield "shift" if is_summed else "index", f"leave out a {text} 1 in an index", put(at, 2)
+        elif text.isdecimal():
             n, kind = int(text), {"_": "index", "^": "exponent"}.get(script, "number")
             kind = "limit" if kind == "index" and before == "=" else kind
             others = [n - 1, n + 1, 2 * n, *[n // 2] * (n % 2 == 0), 1, *map(int, numerals)]
@@ -132,13 +129,35 @@ def _of_side(
             )
         is_exponent = script == "^" or r"\exp" in side[max(at - 2, 0) : at]
         if starts_term and before not in ("+", "-") and text != "-" and at and (is_equation or is_exponent):
-            yield "sign", f"put a minus before a {text}", put(at, 0, "-")
-        if starts_term and not text[-1].isdigit() and text != "-":
+            is_inverse = side[at - 2 : at + 2] in (("^", "{", "1", "}"), ("^", "{", "T", "}"))
+            yield "inverse" if is_inverse else "sign", f"put a minus before a {text}", put(at, 0, "-")
+        if starts_term and not text[-1].isdecimal() and text != "-":
             counts = [letter for letter in dict.fromkeys(side) if letter in COUNTS and is_equation]
+            if before in ("+", "-") and is_equation:
+                yield "factor", f"put 1/2 before a {text}", put(at, 0, r"\frac", "1", "2")
             yield from (
                 ("factor" if new == "2" else "count", f"put {new} before a {text}", put(at, 0, new))
                 for new in ("2", *counts[:1])
             )
+
+
+def _of_letters(side: Texts, places: range, letters: Sequence[str]) -> Iterator[tuple[str, str, Texts]]:
+    """A lost root, a count that is off by one, and a lost letter."""
+    scripts = list(scripts_of(side))
+    for at in places:
+        before, text, after = side[:at], side[at], side[at + 1 :]
+        if text == r"\sqrt" and after[:1] != ("[",):
+            yield "root", "leave out a root", (*before, *after)
+        elif text in letters and not scripts[at] and after[:1] not in (("_",), ("^",), ("(",), ("=",)):
+            yield "root", f"take the root of a {text}", (*before, "{", r"\sqrt", "{", text, "}", "}", *after)
+            for sign in "-+" * (text in COUNTS):
+                yield (
+                    "count",
+                    f"write {text} {sign} 1 for a {text}",
+                    (*before, "(", text, sign, "1", ")", *after),
+                )
+            for other in (one for one in letters if one != text):
+                yield "letter", f"put {other} before a {text}", (*before, "{", other, text, "}", *after)
 
 
 def _after_matrix(side: Texts, at: int) -> int:
@@ -147,7 +166,7 @@ def _after_matrix(side: Texts, at: int) -> int:
     return at + len(match[0].split()) if match else 0
 
 
-def _scripts(side: Texts) -> Iterator[str]:
+def scripts_of(side: Texts) -> Iterator[str]:
     """For each token, the `_` or `^` that it stands under, if any."""
     open_groups: list[str] = []
     for at, text in enumerate(side):

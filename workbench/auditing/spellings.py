@@ -4,14 +4,52 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .definitions import replaced
+from .blocks import entrywise
+from .coordinates import Coordinates
+from .densities import Densities
 from .events import with_ratios
-from .trees import NOTHING, ONE, Tree, bound_by, conditioned, rebuilt, written
+from .matching import replaced
+from .mean_spellings import conditions_of_means, with_plain_means
+from .sizing import is_identity, is_trace
+from .trees import NOTHING, ONE, Tree, bound_by, limits_of, plain_name, rebuilt, written
 
 
-def respelled(*sides: Tree) -> list[Tree]:
+def respelled(sign: str, *sides: Tree) -> list[Tree]:
     fixed = frozenset(letter for side in sides for letter in _fixed_letters(side))
-    return [_respelled(with_ratios(side), fixed) for side in sides]
+    integrals = [node for side in sides for node in side.nodes if _variable(node) and node.text == "int"]
+    # Other limits, or none, may belong to a substitution. And p(x) and p(y) are two densities.
+    are_alike = len(ends := {limits_of(one) for one in integrals}) == 1 and NOTHING not in ends.pop()
+    are_alike &= all(one.letters.isdisjoint("pq") and "Pr" not in one.key for one in integrals)
+    variable = _variable(integrals[0]) if are_alike else None
+    new = [_respelled(_renamed(with_ratios(side), variable), fixed) for side in sides]
+    new = list(map(Densities(new).spelled, new)) if sign == "=" else new
+    return with_plain_means(list(map(Coordinates(new).spelled, new)))
+
+
+def _variable(tree: Tree) -> Tree | None:
+    """Of a binder that has just one."""
+    if tree.kind != "binder":
+        return None
+    below = tree.parts[0]
+    if below.text == ";":
+        below = below.parts[1].parts[1] if len(below.parts[1].parts) == 2 else NOTHING
+    elif below.text in ("=", r"\in"):
+        below = below.parts[0]
+    return below if below.kind == "name" else None
+
+
+def _renamed(tree: Tree, of_integrals: Tree | None) -> Tree:
+    """With one variable for all integrals, and a plain letter for a bound z' or K_j."""
+    if not tree.parts or tree.kind == "name":
+        return tree
+    tree = rebuilt(tree, [_renamed(part, of_integrals) for part in tree.parts])
+    if (old := _variable(tree)) is None:
+        return tree
+    new = of_integrals if of_integrals and tree.text == "int" else plain_name(old.text)
+    others = replaced(tree, {old.key: NOTHING})
+    is_hidden = any(node.kind in ("label", "block") and old.text in node.text for node in others.nodes)
+    is_free = others.letters.isdisjoint(new.letters | old.letters) and old in tree.parts[2].nodes
+    return replaced(tree, {old.key: new}) if is_free and not is_hidden else tree
 
 
 def _fixed_letters(tree: Tree) -> set[str]:
@@ -26,30 +64,29 @@ def _respelled(tree: Tree, fixed: frozenset[str]) -> Tree:
     match tree:
         case Tree("other", "mean of a power", (below, Tree("add" | "mul") as base, power, Tree(_, "("))):
             tree = Tree("mean", "E", (below, Tree("pow", "", (base, power))))  # as in E(X - Y)^2
+        case Tree("pow", _, (Tree(parts=(trace, Tree("add") as base)), power)) if is_trace(tree.parts[0]):
+            tree = Tree("other", "operator", (trace, Tree("pow", "", (base, power))))  # as in tr(I - H)^2
+        case Tree("other", _, (_, Tree("name", _, (size, _)) as matrix)) if is_trace(tree) and is_identity(
+            matrix
+        ):
+            sizes = {*size.parts} if size.kind == "mul" else {size}  # I_n or I_{n \times n}
+            tree = sizes.pop() if len(sizes) == 1 and size is not NOTHING else tree
     inner = fixed.union(bound_by(tree.parts[0])) if tree.kind == "binder" else fixed
     tree = rebuilt(tree, [_respelled(part, inner) for part in tree.parts])
-    return _joint_mean(tree) or _less_one_term(tree, fixed) or tree
+    return _less_one_term(tree, fixed) or _between_limits(tree) or entrywise(tree)
 
 
-def _drawn(tree: Tree) -> list[Tree]:
-    """The letters of a mean whose subscript gives no law, and which has no condition."""
-    if (tree.kind, tree.text) != ("mean", "E") or conditioned(tree)[0] != tree.parts[1]:
-        return []
-    below = tree.parts[0]
-    names = below.parts if below.kind == "list" and {*below.text.split()} == {","} else [below]
-    return list(names) if all(name.kind == "name" and name.letter not in "PQpq" for name in names) else []
-
-
-def _joint_mean(tree: Tree) -> Tree | None:
-    """E_x E_y and E_y E_x are both E_{x, y}."""
-    if not (names := _drawn(tree)):
+def _between_limits(tree: Tree) -> Tree | None:
+    """F(x)|_a^b, where F has one letter that may be the variable."""
+    if (tree.kind, tree.text) != ("other", "|") or NOTHING in tree.parts:
         return None
-    body = tree.parts[1]
-    if (inner := _drawn(body)) and {*inner}.isdisjoint(names):
-        names, body = names + inner, body.parts[1]
-    names.sort(key=lambda name: name.key)
-    below = Tree("list", " ".join("," * len(names[1:])), tuple(names)) if names[1:] else names[0]
-    return Tree("mean", "E", (below, body))
+    body, low, high = tree.parts
+    letters = body.letters & {low.parts[0].text} if low.text == "=" else body.letters - {"e", r"\pi"}
+    if len(letters) != 1 or r"\infty" in tree.letters or any(node.kind == "binder" for node in body.nodes):
+        return None
+    ends = (end.parts[1] if end.text == "=" else end for end in (high, low))
+    upper, lower = (replaced(body, {plain_name(*letters).key: end}) for end in ends)
+    return Tree("add", "", (upper, Tree("neg", "", (lower,))))
 
 
 def _left_out(tree: Tree) -> tuple[Tree, Tree, Tree] | None:
@@ -79,16 +116,12 @@ def _less_one_term(tree: Tree, fixed: frozenset[str]) -> Tree | None:
     return Tree("add", "", (whole, Tree("neg", "", (replaced(body, {index.key: skipped}),))))
 
 
-def conditions_of_spelling(*sides: Tree) -> Iterator[str]:
+def conditions_of_spelling(sign: str, *sides: Tree) -> Iterator[str]:
     """Those under which the other spelling means the same."""
     nodes = [node for side in sides for node in side.nodes]
     for total, found in dict.fromkeys((node.parts[1], found) for node in nodes if (found := _left_out(node))):
         yield rf"{written(found[1])} \le {written(found[2])} \le {written(total)}"
-    orders = {
-        tuple(_drawn(node) + _drawn(node.parts[1]))
-        for node in nodes
-        if _drawn(node) and _drawn(node.parts[1])
-    }
-    joint = {frozenset(_drawn(node)) for node in nodes if _drawn(node)[1:]}
-    if len({*map(frozenset, orders)}) < len(orders) or not joint.isdisjoint(map(frozenset, orders)):
-        yield "an inner mean is given the outer draws, or independent of them"
+    yield from conditions_of_means(*sides)
+    for spelling in (Coordinates(sides), Densities(sides))[: 1 + (sign == "=")]:
+        if list(map(spelling.spelled, sides)) != list(sides):
+            yield from spelling.conditions

@@ -2,32 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from ..runtime.budget import check_time
+from ..runtime.budget import OutOfTime, check_time
 from .definitions import Definition, choices, written_out
 from .derivatives import as_derivative
 from .events import is_union
+from .extremes import for_each_member
 from .findings import Finding
 from .numerals import judge_numbers
+from .optima import interval_of, is_optimum
 from .parsing import Unread, parsed
 from .peeling import Pair, innermost
 from .quantities import Quantity, names_in
-from .readings import Reading, checked, in_other_spelling, likely_readings, lone_letters, reading_like
-from .signs import ORDERS, RANDOM_SIGNS
+from .readings import Reading, checked, in_other_spelling, likely_readings, lone_letters, readings_like
+from .signs import EXTREMES, ORDERS, RANDOM_SIGNS
 from .sizing import has_arrays, has_matrices
-from .slips import Change, changes
-from .special_cases import holds_for_special_values, holds_in_part, holds_with
-from .trees import Tree, bound_by
+from .slips import KINDS, Change, changes
+from .special_cases import (
+    holds_by_symmetry,
+    holds_for_special_values,
+    holds_in_part,
+    holds_with,
+    holds_with_wider_sums,
+)
+from .trees import Tree, bound_by, is_euler
 
-_MOST_REPAIRS = _MOST_READINGS = 2
-_MOST_FAILING = 8
+_MOST_REPAIRS, _MOST_READINGS = 4, 2
+_MOST_FAILING, _MOST_CONVERSES = 8, 4
 _MOST_LONE = 3  # quantities on one side only, that one small change may account for
 _TINY = 14  # nodes of a side; between such, as in f(x) = f(-x), a small change is the whole point
+_ROUGH = ("number", "factor", "count", "letter", "root", "limit", "shift", "index", "order")
+_BLUNT = ("argmin", "argmax", "sign", "sgn", "rank", "span", "supp")
+_TRANSPOSE = re.compile(r"[ABX]\^t")
+_NUMERALS = ("number", "exponent", "unsquare", "inverse")
 _MANY_LETTERS = 3
 _NAME = 3  # symbols of a name with a subscript
 
@@ -37,6 +50,7 @@ class Suspicion:
         self.whole, self.link, self.is_ambiguous, self.seconds = whole, whole.link, is_ambiguous, seconds
         self.sign, self.left, self.right = whole.pairs[0]
         self.nodes = (*self.left.nodes, *self.right.nodes)
+        self._near = replace(self.link, earlier=())  # a letter may have changed its meaning since
 
     def finding(self) -> Finding | None:
         """Only where the link fails under every guess at its conditions, and there is ground to doubt it."""
@@ -50,26 +64,43 @@ class Suspicion:
         is_partly_true = self.sign != "=" and _has_same_quantities(self.whole) and holds_in_part(self.whole)
         if link.relation not in ORDERS or is_partly_true:
             return None
-        near = replace(link, earlier=())  # a letter may have changed its meaning since
-        failing = (self._failing(chosen) for chosen in ((), *choices(near, self.left, self.right)))
+        failing = (self._failing(chosen) for chosen in ((), *choices(self._near, self.left, self.right)))
         likeliest = sorted(islice(filter(None, failing), _MOST_FAILING), key=lambda one: len(_lone(one)))
         for suspect in likeliest[:_MOST_READINGS]:
-            if self._may_be_symmetric(suspect) or holds_for_special_values(suspect):
+            if holds_for_special_values(suspect):
                 return None
-            repair = self._repair(suspect)
-            if repair is not None or self._is_rewriting(suspect):
-                return self._refuted(suspect, repair)
+            if holds_by_symmetry(suspect):  # which explains no other power or number
+                repair = self._repair(suspect, _NUMERALS) if self.sign == "=" else None
+                return repair and self._refuted(suspect, repair)
+            if self._is_rewriting(suspect):
+                found = None if holds_with_wider_sums(self.whole) else self._refuted(suspect, None)
+                with suppress(OutOfTime):  # it is a suspect without a repair too
+                    return found and _with_repair(found, self._repair(suspect))
+                return found
+            if repair := self._repair(suspect):
+                return None if holds_with_wider_sums(self.whole) else self._refuted(suspect, repair)
         return self._turned()
 
     def _is_excused(self) -> bool:
         link, is_inequality = self.link, self.sign != "="
         has_letters = bool(self.left.letters | self.right.letters)
+        texts = "".join((*link.left, *link.right))
         signed = (
             one for one in link.nearby[:1] if one[1][0] in ORDERS and one[2] == ("0",) and one[1] != ("=",)
         )
+        # Loose words explain no wrong sign or power within a chain of rewritings.
+        is_rewritten = not (is_inequality or link.is_alone) and bool(self.left.letters and self.right.letters)
         reasons = (
-            link.is_excused or self.sign == "!=" or (link.is_supposed and link.is_alone),
-            any(node.kind == "dots" for node in self.nodes),
+            link.is_loose and not is_rewritten,
+            link.is_excused
+            or (is_inequality and bool(link.innocent - {"shift"}))
+            or self.sign == "!="
+            or (link.is_supposed and link.is_alone),
+            r"\dots" in texts and any(map(_leaves_out_terms, self.nodes)),
+            # One term that fails says nothing of a limit.
+            any(node.text == "lim" for node in self.nodes),
+            # The notes have their own [n].
+            any(one[0][:1] == ("[",) and "0" in one[2] for one in link.nearby),
             # Many a change makes a side vanish or become positive.
             (link.is_alone or is_inequality) and has_letters and ("0",) in (link.left, link.right),
             # The sign of some term has just been given, and that is no plain condition.
@@ -79,6 +110,12 @@ class Suspicion:
             and any(one[1] in ((">",), (r"\ge",)) and one[2][:2] == (*one[0], "_") for one in link.nearby),
             # It is unclear how far a derivative reaches.
             self.is_ambiguous and any(map(_is_of_a_bracket, self.nodes)),
+            # A constant may change from step to step, and X^t may be a transpose.
+            "const" in texts or link.left[-2:] == link.right[-2:] == ("+", "C") or _TRANSPOSE.search(texts),
+            # It is unclear how far a product reaches.
+            any(map(_ends_with_a_constant, self.nodes)),
+            # These do not feel a factor or a root.
+            _blunt(self.left) != _blunt(self.right),
             # For disjoint events the union bound holds both ways.
             is_inequality and any(map(is_union, self.nodes)),
             # The two variables of one supremum may be swapped.
@@ -93,17 +130,21 @@ class Suspicion:
         """An inequality whose converse is a theorem: Jensen's, say, or that of the triangle."""
         link = self.link
         change = next(changes(link.left, link.relation, link.right))
-        if change.kind != "direction":
+        if change.kind != "direction" or _has_lone_optimum(self.whole.pairs[0]):
             return None
         turned = likely_readings(link, ORDERS[change.relation], self.left, self.right, with_members=True)
-        converse = next(turned, None)
-        if converse is None or not converse.proved(self.seconds):
-            return None
-        pairs = [Pair(sign, right, left) for sign, left, right in converse.pairs]
-        suspect = replace(converse, pairs=pairs)
-        return (
-            None if _has_lone_unknown(suspect) or holds_in_part(suspect) else self._refuted(suspect, change)
-        )
+        for converse in islice(turned, _MOST_CONVERSES):
+            suspect = replace(
+                converse, pairs=[Pair(sign, right, left) for sign, left, right in converse.pairs]
+            )
+            if suspect.likely is None:  # else the step that fails is not in what was read
+                is_doubtful = _has_lone_unknown(suspect) or holds_in_part(suspect)
+                return (
+                    None
+                    if is_doubtful or not converse.proved(self.seconds)
+                    else self._refuted(suspect, change)
+                )
+        return None
 
     def _refuted(self, suspect: Reading, repair: Change | None) -> Finding | None:
         ground = "a small change makes it hold" if repair else "both sides speak of the very same quantities"
@@ -118,7 +159,9 @@ class Suspicion:
         link, sides = self.link, (written_out(side, definitions) for side in (self.left, self.right))
         whole = in_other_spelling(Pair(self.sign, *sides), link)
         lone = lone_letters(whole)
-        if len(lone) > (self.sign != "=" or all(len(letter) == 1 for letter in lone)):
+        if _has_lone_optimum(whole) or len(lone) > (
+            self.sign != "=" or all(len(letter) == 1 for letter in lone)
+        ):
             return None
         plain = Reading(link, [whole], definitions=definitions)
         ways = [plain, replace(plain, is_close=True)]
@@ -141,13 +184,6 @@ class Suspicion:
         regimes = ([*trial.outcomes(is_large)] for trial in trials for is_large in (False, True))
         return reading if all(found.count(False) > least * len(found) for found in regimes) else None
 
-    def _may_be_symmetric(self, suspect: Reading) -> bool:
-        """Over a symmetric range, a supremum or an integral does not feel the sign of its terms."""
-        if not any(node.kind == "binder" and node.text not in ("sum", "prod") for node in self.nodes):
-            return False
-        negated = [Pair("=", left, Tree("neg", "", (right,))) for _, left, right in suspect.pairs]
-        return suspect.is_inner and replace(suspect, pairs=negated).likely is not None
-
     def _is_rewriting(self, reading: Reading) -> bool:
         """An equation between formulas that hide nothing which could tie their quantities."""
         link = self.link
@@ -156,9 +192,18 @@ class Suspicion:
             or link.is_supposed
             or (link.is_alone and len(self.left.letters) < _MANY_LETTERS)
         )
-        if self.sign != "=" or self.is_ambiguous or may_be_solved or reading.definitions:
+        if (
+            self.sign != "="
+            or self.is_ambiguous
+            or may_be_solved
+            or reading.definitions
+            or link.innocent
+            or link.is_loose
+        ):
             return False
         if any(map(as_derivative, self.nodes)):  # a letter may depend on its variable unseen
+            return False
+        if any(map(is_optimum, self.nodes)):  # the prose may say why its place lies in the interval
             return False
         has_hidden_draws = any(node.kind == "mean" or node.text in ("int", "lim") for node in self.nodes)
         return (
@@ -170,19 +215,17 @@ class Suspicion:
     def _innocent_changes(self, suspect: Reading) -> set[str]:
         """The kinds of change that a right link may well differ by."""
         has_draws = any(node.kind == "mean" for node in self.nodes)
-        has_signs = any(
-            node.letter in RANDOM_SIGNS and node.parts[0].parts for node in self.nodes if node.kind == "name"
-        )
         unknowns = [one.source for one in _lone(suspect)]
-        hides_a_sign = any(one.kind in ("pow", "norm") or one.text == "abs" for one in unknowns)
+        hides_a_sign = any(one.kind == "norm" or one.text == "abs" or _may_be_even(one) for one in unknowns)
         may_commute = any(one[1] == ("=",) and sorted(one[0]) == sorted(one[2]) for one in self.link.nearby)
-        may_project = holds_with(suspect, "idempotent")
+        may_project = holds_with(suspect, "idempotent", "symmetric")
         is_loose = self.sign != "=" and not _has_same_quantities(suspect)
         # Like draws have like means. Where the writing is ambiguous, the other reading may be the right one.
         reasons = {
             "direction": _has_lone_unknown(suspect),
             "index": has_draws or self.sign != "=",
-            "sign": (has_draws and has_signs) or self.link.is_independent or hides_a_sign or is_loose,
+            "sign": hides_a_sign or is_loose,
+            "shift": self.sign != "=",  # of the index of a sum, which then leaves its range
             "limit": self.sign != "=",
             "order": not suspect.has_matrices
             or bool(self.link.usage.structures)
@@ -190,32 +233,74 @@ class Suspicion:
             or may_project,
             "square": self.is_ambiguous or may_project,
             "unsquare": may_project,
+            "inverse": hides_a_sign or is_loose or "sign" in self.link.innocent,
             "count": self.is_ambiguous,
+            "letter": self.is_ambiguous
+            or suspect.has_matrices
+            or not _has_same_quantities(suspect),  # it may be 1
+            "root": self.is_ambiguous or suspect.has_matrices,
         }
-        return {kind for kind, applies in reasons.items() if applies}
+        rough = _ROUGH if self.link.is_rough else ()
+        return {kind for kind, applies in reasons.items() if applies}.union(self.link.innocent, rough)
 
-    def _repair(self, suspect: Reading) -> Change | None:
-        link, innocent = self.link, self._innocent_changes(suspect)
+    def _repair(self, suspect: Reading, kinds: Collection[str] = KINDS) -> Change | None:
+        link, allowed = self.link, {*kinds} - self._innocent_changes(suspect)
         is_wider = _has_lone_unknown(suspect)  # then the slip may lie within it
+        # Within a supremum, any of its random signs may be turned.
+        has_signs = any(node.kind == "mean" for node in self.nodes) and any(
+            node.letter in RANDOM_SIGNS and node.parts[0].parts for node in self.nodes if node.kind == "name"
+        )
+        extremes = _extremes(self.left, self.right)
 
-        def mends(change: Change) -> Reading | None:
+        def mended(change: Change) -> Iterator[Reading]:
             check_time()
             with suppress(Unread):
                 left, right = (parsed(side, link.usage.functions) for side in (change.left, change.right))
-                if left.key != right.key or len(left.nodes) > _TINY:
-                    sides = (written_out(side, suspect.definitions) for side in (left, right))
-                    return reading_like(suspect, Pair(ORDERS[change.relation], *sides), is_wider)
-            return None
+                is_turned = has_signs and change.kind == "sign" and _extremes(left, right) != extremes
+                if (left.key != right.key or len(left.nodes) > _TINY) and not is_turned:
+                    # Under another index, a name may be one that has been defined.
+                    anew = choices(self._near, left, right) if change.kind == "index" else iter(())
+                    for chosen in dict.fromkeys((suspect.definitions, *islice(anew, 1))):
+                        sides = (written_out(side, chosen) for side in (left, right))
+                        readings = readings_like(suspect, Pair(ORDERS[change.relation], *sides), is_wider)
+                        yield from islice(readings, _MOST_READINGS)
 
-        tried = (
-            change for change in changes(link.left, link.relation, link.right) if change.kind not in innocent
-        )
-        for change, reading in islice(
-            ((one, reading) for one in tried if (reading := mends(one))), _MOST_REPAIRS
-        ):
+        tried = (one for one in changes(link.left, link.relation, link.right) if one.kind in allowed)
+        for change, reading in islice(((one, own) for one in tried for own in mended(one)), _MOST_REPAIRS):
             if reading.trials[-1].is_defined and reading.proved(self.seconds):
                 return change
         return None
+
+
+def _may_be_even(tree: Tree) -> bool:
+    return tree.kind == "pow" and not is_euler(tree.parts[0]) and tree.parts[1].kind != "div"
+
+
+def _ends_with_a_constant(tree: Tree) -> bool:
+    is_product = (tree.kind, tree.text) == ("binder", "prod") and tree.parts[2].kind == "mul"
+    return is_product and tree.parts[2].parts[-1].letters.isdisjoint(bound_by(tree.parts[0]))
+
+
+def _blunt(side: Tree) -> set[Tree]:
+    names = ((node, node.parts[0] if node.kind == "apply" else node) for node in side.nodes if node.parts)
+    return {node for node, name in names if name.text.lstrip("\\") in _BLUNT and node.kind != "name"}
+
+
+def _extremes(*sides: Tree) -> set[Tree]:
+    return {node for side in sides for node in side.nodes if node.kind == "binder" and node.text in EXTREMES}
+
+
+def _leaves_out_terms(tree: Tree) -> bool:
+    """Dots among arguments or in a subscript do not."""
+    return r"\infty" in tree.text or (tree.kind != "list" and any(part.kind == "dots" for part in tree.parts))
+
+
+def _has_lone_optimum(pair: Pair) -> bool:
+    """One member that fails says nothing of the best value of a formula, unless all must do."""
+    left, right = (
+        any(is_optimum(node) and not interval_of(node) for node in side.nodes) for side in pair[1:]
+    )
+    return left != right and for_each_member(*pair) is None
 
 
 def _is_of_a_bracket(product: Tree) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from operator import is_
 
 from .tokens import BLOCK
 
@@ -48,8 +49,18 @@ NOTHING = Tree("nothing")
 ZERO, ONE, TWO = (Tree("number", digit) for digit in "012")
 
 
+def plain_name(text: str) -> Tree:
+    return Tree("name", text, (NOTHING, NOTHING))
+
+
+INFINITY, DOTS = plain_name(r"\infty"), Tree("dots", r"\dots")
+
+
 def bound_by(below: Tree) -> Iterator[str]:
     """The letters that a subscript such as `i = 1` or `h \\in H` binds."""
+    if below.text == ";" and below.parts[1].kind == "mul":  # a lower limit, and a differential
+        yield from sorted(below.parts[1].letters - {"d"})
+        return
     if below.kind != "list":
         yield from (
             node.text for node in (below.parts if below.kind == "mul" else [below]) if node.kind == "name"
@@ -73,11 +84,34 @@ def conditioned(mean: Tree) -> tuple[Tree, Tree]:
     return own, Tree("list", " ".join(signs[bar:]), (below, *body.parts[bar + 1 :]))
 
 
+def law_letters(over: Tree) -> frozenset[str]:
+    """Those on which the law of a mean depends, given the second part of `conditioned`."""
+    below = over.parts[0]
+    law = below.parts[-1:] if r"\sim" in below.text else () if below.kind == "list" else [below]
+    return frozenset[str]().union(*(part.letters for part in (*law, *over.parts[1:])))
+
+
+def drawn_by(mean: Tree) -> list[Tree]:
+    """The letters of a mean whose subscript gives no law, and which has no condition."""
+    if (mean.kind, mean.text) != ("mean", "E") or conditioned(mean)[0] != mean.parts[1]:
+        return []
+    below = mean.parts[0]
+    names = below.parts if below.kind == "list" and {*below.text.split()} == {","} else [below]
+    names = [name for name in names if name.kind != "dots"]
+    return names if all(name.kind == "name" and name.letter not in "PQpq" for name in names) else []
+
+
 def rebuilt(tree: Tree, parts: Sequence[Tree]) -> Tree:
     """A product within a product needs no brackets, and is written alike without them."""
+    if len(parts) == len(tree.parts) and all(map(is_, parts, tree.parts)):
+        return tree  # with what it has cached; and NOTHING is known by its identity
     if tree.kind == "mul":
         parts = [factor for part in parts for factor in (part.parts if part.kind == "mul" else [part])]
     return Tree(tree.kind, tree.text, tuple(parts))
+
+
+def product_of(factors: Sequence[Tree]) -> Tree:
+    return factors[0] if len(factors) == 1 else Tree("mul", "", tuple(factors))
 
 
 def is_euler(tree: Tree) -> bool:
@@ -154,6 +188,9 @@ def written(tree: Tree) -> str:
                 rf"{part} \text{{ {sign} }} " if sign.isalpha() else f"{part} {sign} "
                 for part, sign in zip(parts, [*signs.split(), ""], strict=True)
             ).strip()
+        case "block", width if parts:
+            rows = (" & ".join(parts[at : at + int(width)]) for at in range(0, len(parts), int(width)))
+            return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
         case "other", "event":
             return parts[0]
         case "other", "operator":

@@ -27,6 +27,7 @@ RANGES = {
     "sign": "{-1, 1}",
     "bit": "{0, 1}",
 }
+WEIGHTS = "weights"  # the structure of a sequence that adds up to 1
 _DRAWS, _ENOUGH, _SMALL = 120, 14, 6
 
 
@@ -37,7 +38,8 @@ class Condition(NamedTuple):
     range: str = ""
     formula: Tree | None = None
     is_needed: bool = False  # for the reading to be defined
-    structure: str = ""  # what the formula says of a matrix, for `arrays.drawn`
+    restates: bool = False  # the link, and so is never assumed
+    structure: str = ""  # what the formula says of a matrix, for `arrays.drawn`; or `WEIGHTS`
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Trial:
     goal: Tree
     quantities: Mapping[str, Quantity]
     conditions: tuple[Condition, ...]
+    is_restated: bool = False  # the notes state a condition that says the same
 
     @property
     def ranges(self) -> dict[str, str]:
@@ -117,6 +120,9 @@ class Trial:
             point = Point(self.quantities, draw)
             point.sizes = {size: random.randint(2, 4) for size in sizes}
             with suppress(*UNDEFINED, RecursionError):
+                for one in self.conditions:
+                    if one.formula and one.structure == WEIGHTS:
+                        point.divide(one.name, point.value(one.formula.parts[0]))
                 if all(map(point.value, checked)):
                     yield point.value(self.goal)
                     if (found := found + 1) == _ENOUGH:
@@ -125,6 +131,11 @@ class Trial:
     @property
     def is_defined(self) -> bool:
         return next(self.outcomes(), None) is not None
+
+    @property
+    def may_be_defined(self) -> bool:
+        needed = tuple(one for one in self.conditions if one.is_needed)
+        return self.is_defined or replace(self, conditions=needed).is_defined
 
     @property
     def seems_true(self) -> bool:
@@ -182,4 +193,5 @@ def claim_lines(trial: Trial) -> tuple[list[str], list[str]]:
     others = [text(one.formula) for one in trial.conditions if one.formula]
     head = [f"assume {'; '.join(declared + ['bound > 0'] * bool(random))}"] * bool(declared or random)
     head += [f"random {'; '.join(random)}"] * bool(random) + [f"assume {'; '.join(others)}"] * bool(others)
-    return [*head, f"show {text(trial.goal)}"], [*listed, *others]
+    unsaid = [one for one in others if f"0 < {one}" not in listed]
+    return [*head, f"show {text(trial.goal)}"], [*listed, *unsaid]

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import count
 
 from ..language.syntax.names import FUNCTIONS, GREEK, RESERVED, UNRESERVED_FUNCTIONS, canonical
-from .signs import INDICATORS
+from .signs import INDICATORS, STYLES
 from .trees import Tree, bound_by, is_euler, written
 
 _ACCENTS = {
@@ -23,10 +23,12 @@ _NOT_NEGATIVE = ("norm", "abs", "sqrt", "Var")
 _LONGEST_NAME = 13
 
 
-def new_name(tree: Tree, taken: Collection[str]) -> str:
+def new_name(tree: Tree, taken: Collection[str], indices: Collection[str] = ()) -> str:
     """Like the author's, if it is a letter with simple ornaments."""
     names: Iterator[str] = (f"{'n' if tree.text == 'terms' else 'q'}{number}" for number in count(1))
     tree = tree.parts[0] if tree.text == "event" and tree.kind == "other" else tree
+    is_entry = tree.kind == "apply" and written(tree.parts[1]) in ("i", "j", *indices)
+    tree = tree.parts[0] if is_entry else tree
     if tree.kind == "name" and tree.text:
         *styles, letter = tree.text.split()
         word = canonical(letter.lstrip("\\"))
@@ -38,7 +40,8 @@ def new_name(tree: Tree, taken: Collection[str]) -> str:
             re.sub(r"\\math\w+|\\cdot|[\W_]", "", marks),
         ]
         wanted = "".join((word, *ornaments))
-        if (word in GREEK or word.isalpha()) and wanted.isascii() and len(wanted) <= _LONGEST_NAME:
+        is_letter = (word in GREEK or word.isalpha()) and {*styles} <= {*STYLES, *_ACCENTS}
+        if is_letter and wanted.isascii() and len(wanted) <= _LONGEST_NAME:
             names = numbered(wanted)
     return next(name for name in names if name not in taken and name not in _TAKEN)
 
@@ -51,17 +54,10 @@ def numbered(name: str) -> Iterator[str]:
 def free_letters(tree: Tree) -> set[str]:
     if tree.kind == "label":
         return {*tree.text.split()}.union(*map(free_letters, tree.parts))
-    if tree.kind == "block":
+    if tree.kind == "block" and not tree.parts:
         return set(re.findall(r"\\[A-Za-z]+|[A-Za-z]", tree.text))
     found = {tree.text} if tree.kind == "name" else set()
-    is_word = (
-        tree.kind == "name"
-        and tree.parts[0].kind == "mul"
-        and re.fullmatch(
-            r"in|out|reg|lin|aug|min|max|val|test|train", "".join(p.text for p in tree.parts[0].parts)
-        )
-    )
-    found = found.union(*map(free_letters, tree.parts[1:] if is_word else tree.parts))
+    found = found.union(*map(free_letters, tree.parts))
     return (
         found - {*bound_by(tree.parts[0])}
         if tree.kind == "binder" and tree.text in ("sum", "prod")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from .notes import Formula
@@ -17,7 +18,7 @@ _DECORATED = rf"{_LETTER}(?: \}})*(?: ')?(?: \^ (?:\\cdot|\{{ \\cdot \}}))?(?: _
 _T = r"\^ (?:\{ )?(?:- |\\cdot )?(?:T|\\top|\\text:T)(?: \})?"
 _APPLIED = re.compile(
     rf"{_DECORATED} \( (?:{_STYLE}(?:[A-Za-z]|\\[A-Za-z]+)(?: \}})?(?: [_^] {_SCRIPT})* \)"
-    rf"|(?:[^(){{}}]|\{{[^{{}}]*\}})*,)"
+    rf"|(?:(?!\\langle)[^(){{}}]|\{{[^{{}}]*\}})*,)"
 )
 _ARRAYS = [
     re.compile(pattern)
@@ -31,6 +32,7 @@ _ARRAYS = [
         rf", {_STYLE}{_DECORATED} \\rangle",
     )
 ]
+_UP_TO_T = re.compile(rf"\\(?:sum|prod|int)(?: _ {_SCRIPT})? {_T}")  # no transpose
 _INVERTED = re.compile(rf"{_DECORATED} \^ \{{ - 1 \}}")
 # Only matrices are written as a product of capitals with an inverse.
 _OF_MATRICES = re.compile(
@@ -57,6 +59,7 @@ _DECOMPOSED = re.compile(
     r"\bSVD\b|singular.value decomp|spectral (?:decomp|theorem)|奇异值分解", re.IGNORECASE
 )
 _FACTORS = {("columns", "U"), ("columns", "V"), ("symmetric", r"\Lambda"), ("symmetric", r"\Gamma")}
+_RANDOM = re.compile(r"\s*(?:be|is|are|denotes?) (?:(?!not|non)[\w-]+ ){0,3}(?:random|noise)\b")
 _JOINING = re.compile(r"[\s,]*(?:and|和|、)?\s*")
 _SUBJECT = re.compile(rf"(?:^|, ){_STYLE}{_DECORATED}(?: \( \S+ \))?(?= ,| \\in| =| \\succ|$)")
 _TWO_SIZES = re.compile(r"\\in \\mathbb (?:\{ )?R(?: \})? \^ \{ \S+ \\(?:times|cdot) ")
@@ -73,11 +76,14 @@ class Usage(NamedTuple):
     arrays: frozenset[str] = frozenset()  # vectors and matrices
     matrices: frozenset[str] = frozenset()  # that the notes call so, and that no use makes numbers
     structures: frozenset[tuple[str, str]] = frozenset()  # a word of `arrays.drawn`, and a matrix
+    draws: frozenset[str] = frozenset()  # that its section gives a law, or calls random
 
     def of(self, texts: Iterable[str]) -> Usage:
         own = frozenset(texts)
         structures = frozenset(one for one in self.structures if one[1] in own)
-        return Usage(self.functions & own, self.arrays & own, self.matrices & own, structures)
+        return Usage(
+            self.functions & own, self.arrays & own, self.matrices & own, structures, self.draws & own
+        )
 
 
 def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> list[Usage]:
@@ -87,10 +93,14 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
     """
     applied, matrices = list[set[str]](), set[str]()
     arrays: defaultdict[int, set[str]] = defaultdict(set)
+    draws: defaultdict[int, frozenset[str]] = defaultdict(frozenset)
     kind = ""  # what the words beside a formula call it
     for formula, texts in zip(formulas, scanned, strict=True):
         line = " ".join(texts)
         applied.append({m["letter"] for m in _APPLIED.finditer(line) if not _NO_LETTERS.match(m["letter"])})
+        draws[formula.section] |= {first for first, second in pairwise(texts) if second == r"\sim"}
+        draws[formula.section] |= {*texts[::2]} if len(texts) < 6 and _RANDOM.match(formula.after) else set()
+        line = _UP_TO_T.sub(r"\\sum", line)
         found = {match["letter"] for pattern in _ARRAYS for match in pattern.finditer(line)}
         if found:
             found |= {m["letter"] for m in _INVERTED.finditer(line) if m["letter"].lstrip("\\")[0].isupper()}
@@ -106,8 +116,9 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
     matrices_at = list(_called(formulas, scanned, _CALLED_BEFORE, _CALLED_AFTER, _TWO_SIZES))
     called = frozenset[str]().union(*matrices_at)
     structures = _structures(formulas, scanned, matrices_at)
+    everywhere = called.union(matrices - {"T", "N"})
     return [
-        Usage(functions | own, called.union(arrays[formula.section], matrices - {"T", "N"}), called, said)
+        Usage(functions | own, everywhere | arrays[formula.section], called, said, draws[formula.section])
         for formula, own, said in zip(formulas, applied, structures, strict=True)
     ]
 
