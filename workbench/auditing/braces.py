@@ -71,5 +71,4 @@ def _is_whole(texts: Sequence[str]) -> bool:
 
 
 def _has_links(texts: Sequence[str]) -> bool:
-    outer = _outermost(texts)
-    return not RELATIONS.isdisjoint(outer) and r"\over" not in outer
+    return not RELATIONS.isdisjoint(_outermost(texts))

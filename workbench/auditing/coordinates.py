@@ -49,7 +49,9 @@ class Coordinates:
         letters = {node.text for node in nodes if node.kind == "name"}
         vectors = {vector for node in nodes for part in _multiplied(node) for _, vector in signed_terms(part)}
         orders = {one.parts[1].text for one in norms}
-        are_vectors = all(one.kind == "name" and one.letter in _VECTORS for one in vectors)
+        are_vectors = all(
+            one.kind == "name" and one.letter in _VECTORS.union("u" * ("d" in letters)) for one in vectors
+        )
         # Another letter may be the dimension, or the number of entries that are not 0.
         is_plain = letters <= _BESIDE_NORMS.union(*(one.letters for one in vectors))
         if are_vectors and is_plain and "" not in orders and orders & {"1", r"\infty"}:

@@ -69,6 +69,8 @@ def judge(link: Link) -> Finding:
 def _not_compared(link: Link, left: Tree) -> Finding:
     if link.relation == NAMING:
         return Finding("definition", "it defines a name")
+    if link.relation == r"\propto" and link.is_first and is_named(left):
+        return Finding("definition", "it gives a name its value, up to a factor")
     if link.relation not in (*OF_SETS, r"\sim"):
         return Finding("open", "it speaks of a limit or an approximation, which the audit does not judge")
     if link.is_alone and (left.kind in ("name", "list") or link.is_supposed):

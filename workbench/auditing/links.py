@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
 from .chains import Chain, chains_of
+from .habits import in_usual_notation
 from .nearby import SENTENCE_END, Context, Statement, about, statements, with_lists
 from .notes import Formula
 from .signs import FUNCTIONS, ORDERS, ROUGH
@@ -119,7 +120,7 @@ class Link:
 
 def links_of(formulas: Sequence[Formula]) -> list[Link]:
     scanned = [tokens_of(formula.latex[: 20 * MAX_TOKENS]) for formula in formulas]
-    short = [tokens if len(tokens) <= MAX_TOKENS else [] for tokens in scanned]
+    short = in_usual_notation([tokens if len(tokens) <= MAX_TOKENS else [] for tokens in scanned])
     chains, usages = list(map(chains_of, short)), usage_of(formulas, list(map(texts_of, short)))
     links: list[Link] = []
     sentence, context = "", Context(formulas, chains)
@@ -137,9 +138,7 @@ def links_of(formulas: Sequence[Formula]) -> list[Link]:
         elif len(scanned[index]) > MAX_TOKENS:
             links.append(replace(shared, fault=f"it is longer than the limit of {MAX_TOKENS:,} symbols"))
         else:
-            is_adjacent = before and before.is_display and not formula.before.strip(" \n,")
-            carried = links[-1].right if links and is_adjacent else ()
-            nearby = context.near(index)
+            carried, nearby = context.end_before(index), context.near(index)
             for chain in own:
                 shared = replace(shared, is_constraint=True) if _CONSTRAINING.search(chain.lead) else shared
                 if not (chain.qualifies and chain is not own[0] and _is_short(chain)):
@@ -196,9 +195,10 @@ def _links(formula: Formula, chain: Chain, shared: Link, carried: Texts = ()) ->
         written = [_written(formula, side) for side in (sides[0], [relation], sides[1])]
         if not (left or number):
             left, written[0] = carried, latex_of(carried)
-        if left and right:
+        if right and (left or (formula.is_display and not number)):
             yield replace(
                 shared,
+                fault=shared.fault or ("" if left else "its left side is missing"),
                 left=left,
                 relation=relation.text,
                 right=right,

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from .events import has_compound_event, is_event
 from .matching import difference, offset
 from .signs import IDENTITIES, NEVER_RANDOM, OFTEN_RANDOM, OPERATORS, SAMPLES, SIGMA_ALGEBRAS
 from .trees import ZERO, Tree, bound_by, conditioned, is_euler, law_letters, written
+from .usage import Usage
 
 _SELDOM_RANDOM = NEVER_RANDOM | {"a", "b", "c", r"\mu"}
 
@@ -16,13 +17,14 @@ _SELDOM_RANDOM = NEVER_RANDOM | {"a", "b", "c", r"\mu"}
 class Means:
     """Those with the link's usual subscript and condition are read. The others are unknown quantities."""
 
-    def __init__(self, sides: Sequence[Tree], with_events: bool, draws: Collection[str]) -> None:
+    def __init__(self, sides: Sequence[Tree], with_events: bool, usage: Usage) -> None:
         nodes, self._with_events = [node for side in sides for node in side.nodes], with_events
         drawn = (letter for node in nodes if node.kind == "mean" for letter in bound_by(node.parts[0]))
-        letters = _SELDOM_RANDOM.difference(draws, drawn)
+        letters = _SELDOM_RANDOM.difference(usage.draws, drawn)
         self._with_names = any(map(has_compound_event, nodes))  # else P(A) is as good as unknown
         constants = (n for n in nodes if n.kind == "name" and n.text in letters and not n.parts[0].text)
         self.fixed = {node.key for node in (*constants, *(n for side in sides for n in _outside_means(side)))}
+        self.fixed |= {one.key for one in _beside_independent_draws(nodes, usage)}
         self.over = self._usual([node for node in nodes if self._is_readable(node)], sides)
 
     def is_read(self, tree: Tree) -> bool:
@@ -58,6 +60,19 @@ class Means:
         """Nobody writes such a mean. One of its letters is a draw, though it stands outside too."""
         atoms = [atom for atom in _atoms(body) if atom.kind != "mean"] or _atoms(body)
         return all(atom.key in self.fixed for atom in atoms)
+
+
+def _beside_independent_draws(nodes: Sequence[Tree], usage: Usage) -> Iterator[Tree]:
+    """The coefficients of draws that the notes call independent, as the a_i of E exp(sum sigma_i a_i)."""
+    independent = {letter for group in usage.independent for letter in group}
+    means = [node for node in nodes if node.kind == "mean"]
+    named = {letter for mean in means for letter in bound_by(mean.parts[0])}
+    atoms = [atom for mean in means for atom in _atoms(mean.parts[1]) if atom.kind != "mean"]
+    if any(atom.text in independent for atom in atoms):
+        for atom in atoms:
+            is_apart = bool(named) and named <= independent - SAMPLES and named.isdisjoint(atom.letters)
+            is_coefficient = atom.text in _SELDOM_RANDOM - independent - usage.draws - named
+            yield from [atom] * (is_apart or is_coefficient)
 
 
 def varies(term: Tree, over: Tree, bodies: Sequence[Tree]) -> bool:

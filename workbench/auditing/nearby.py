@@ -49,6 +49,19 @@ class Context:
         earlier = takewhile(lambda at: self._formulas[at].section == section, self._recent)
         return found + [one for at in earlier for one in self._said[at]]
 
+    def end_before(self, index: int) -> Texts:
+        """Where a chain left off: in the last display of the section, or in a formula that adjoins."""
+        own = self._formulas[index]
+        for at in reversed(range(max(index - _REACH, 0), index)):
+            formula, is_adjacent = self._formulas[at], at == index - 1 and not own.before.strip()
+            if formula.section == own.section and (formula.is_display or is_adjacent):
+                chains = [one for one in self._chains[at] if not (one.qualifies or one.is_reason)]
+                last = max(
+                    reversed(chains), key=lambda one: sum(map(len, one.sides)) > _NAME, default=Chain()
+                )
+                return texts_of(last.sides[-1])
+        return ()
+
     def definitions_of(self, letters: Sequence[str]) -> tuple[Statement, ...]:
         """The last two equations of the file for each name with these letters."""
         found: defaultdict[Texts, list[Statement]] = defaultdict(list)

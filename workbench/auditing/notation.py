@@ -9,6 +9,7 @@ from .braces import is_unknown_macro
 from .signs import (
     BINDERS,
     BY_ROUND,
+    COEFFICIENTS,
     FUNCTIONS,
     INDICES,
     OFTEN_NUMBERS,
@@ -17,13 +18,10 @@ from .signs import (
     STYLES,
     nesting,
 )
-from .trees import Tree, bound_by, plain_name, product_of, written
+from .trees import NOTHING, Tree, bound_by, plain_name, product_of, written
 
 DIFFERENTIAL = plain_name("d")
 ROUND = re.compile(r"t(?: [+-] 1)?")
-_PLAIN_DERIVATIVE = re.compile(
-    r"\{\x00((?:d|\\partial)[^{}]*?)\x00\\over\x00((?:d|\\partial)\x00[^{}]+)\x00\}"
-)
 _DRAWN = frozenset((*"XYZSWxyzefgh1|", *FUNCTIONS, *BINDERS, r"\ell", r"\xi", r"\epsilon", r"\varepsilon"))
 _DRAWN |= {r"\sigma", r"\phi", r"\psi", "|(", r"\|", r"\|(", r"\{", r"\langle", r"\frac"}
 
@@ -42,6 +40,8 @@ def is_applied(
     )
     is_simple |= name.letter in OFTEN_VECTORS and ROUND.fullmatch(written(inside)) is not None
     is_simple |= name.text == r"\delta" and inside.kind == "add" and _is_offset(inside)  # Dirac's
+    if is_raised and _is_coefficient(name, exponent, inside):
+        return False
     is_coefficient = name.text in OFTEN_NUMBERS and inside.kind == "apply"
     is_simple &= not (is_raised and (is_transposed or is_coefficient))  # x^T (A)^{-1}, c (f(x))^2
     return (
@@ -49,6 +49,14 @@ def is_applied(
         or is_unknown_macro(name.text)
         or (is_simple and (name.text != "e" or exponent is None))
         or (opening == "(" and not is_transposed and _is_function(name, exponent, inside, functions))
+    )
+
+
+def _is_coefficient(name: Tree, exponent: Tree | None, base: Tree) -> bool:
+    """Of a power, as in a^2 (b)^2. And x^* needs its brackets to be squared."""
+    needs_brackets = base.kind == "name" and base.parts[1] is not NOTHING
+    return (exponent is not None and exponent.kind == "number" and base.kind != "list") or (
+        needs_brackets and name.text in COEFFICIENTS
     )
 
 
@@ -62,15 +70,6 @@ def _is_function(name: Tree, exponent: Tree | None, inside: Tree, functions: Col
         written(inside) == f"1 - {written(name)}",
     )
     return (name.text in functions or (name.text[:1] != "\\" and len(name.text) > 1)) and not any(factors)
-
-
-def with_fractions(texts: Sequence[str]) -> list[str]:
-    """A derivative in plain TeX, {d \\over dx}, as one with \\frac."""
-    if r"\over" not in texts:
-        return list(texts)
-    line = "\0".join(texts)
-    line = _PLAIN_DERIVATIVE.sub("\\\\frac\0{\0\\1\0}\0{\0\\2\0}", line)
-    return line.split("\0")
 
 
 def is_member(letter: str, above: Tree) -> bool:

@@ -24,7 +24,6 @@ from .notation import (
     is_one_group,
     starts_a_draw,
     unbraced,
-    with_fractions,
     without_differential,
 )
 from .signs import (
@@ -68,7 +67,7 @@ class Parser:
     """
 
     def __init__(self, texts: Sequence[str], functions: Collection[str] = ()) -> None:
-        self.texts, self.at, self.functions = with_fractions(texts), 0, functions
+        self.texts, self.at, self.functions = list(texts), 0, functions
         self.is_ambiguous = False
         self._bars: list[str] = []
         self._depth = 0
@@ -104,12 +103,6 @@ class Parser:
                 break
             sign = self.take().replace(r"\mid", "|")
             signs.append(connective or sign)
-        if signs in ([r"\over"], [r"\choose"]):
-            return (
-                Tree("div", "", tuple(parts))
-                if signs[0] == r"\over"
-                else Tree("function", "binom", tuple(parts))
-            )
         return Tree("list", " ".join(signs), tuple(parts)) if signs else parts[0]
 
     def _connective(self, ahead: int = 0) -> str:

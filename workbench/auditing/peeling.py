@@ -15,6 +15,7 @@ from .events import is_event
 from .extremes import for_each_member, is_positive
 from .matching import total_of
 from .means import taken_as_constant, varies
+from .quadratic import in_one_coordinate
 from .sizing import is_trace
 from .trees import NOTHING, Tree, bound_by, conditioned, law_letters, limits_of, rebuilt, value_of, written
 
@@ -73,6 +74,9 @@ def _steps_in(pair: Pair) -> Iterator[_Way]:
     yield _Way(_one_layer_in(pair) or [])
     yield _Way(_without_common_terms(pair) or [])
     yield _Way([Pair(pair.sign, *sides)] if (sides := for_each_member(*pair)) else [])
+    yield _Way(
+        [Pair(pair.sign, *sides)] if pair.sign in _TURNED and (sides := in_one_coordinate(*pair[1:])) else []
+    )
     operators = [*dict.fromkeys(filter(None, map(_operator, (*pair.left.nodes, *pair.right.nodes))))]
     for operator in operators[:_MOST_OPERATORS]:
         if inner := _without_linear_operator(pair, operator):

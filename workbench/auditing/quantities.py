@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from .arrays import are_close, calculated
 from .optima import least_value
 from .trees import Tree
 
-OUTCOMES, DIMENSION = (0.2, 0.3, 0.5), 3
+OUTCOMES, DIMENSION, MOST_INDEPENDENT = (0.2, 0.3, 0.5), 3, 3
 _MOST_TERMS, _NEGLIGIBLE = 60, 1e-12
 _LEVELS = {"logic": 0, "compare": 1, "add": 2, "neg": 2, "mul": 3, "div": 3, "pow": 4}
 _FUNCTIONS: dict[str, Callable[..., float]] = {"indicator": float, "abs": abs, "max": max, "min": min}
@@ -136,12 +137,17 @@ def _is_number(value: Any) -> bool:
 class Point:
     """Values that are made when they are first asked for. They only steer; the kernel decides."""
 
-    def __init__(self, quantities: Mapping[str, Quantity], draw: Callable[[str], Any]) -> None:
+    def __init__(
+        self, quantities: Mapping[str, Quantity], draw: Callable[[str], Any], is_independent: bool = False
+    ) -> None:
         self._quantities, self._draw = quantities, draw
+        self._random = [name for name, one in quantities.items() if one.is_random]
+        # An outcome has a part for each independent variable, or one for all.
+        self._parts = MOST_INDEPENDENT if is_independent else 1
         self.sizes: dict[str, int] = {}
         self._values: dict[tuple[object, ...], float] = {}
         self._indices: dict[str, float] = {}
-        self._outcome = self._entry = 0
+        self._outcome, self._entry = (0,) * self._parts, 0
 
     def value(self, formula: Tree) -> Any:
         parts, value = formula.parts, self.value
@@ -182,12 +188,8 @@ class Point:
                 return self._optimum(-1 if name == "sup" else 1, *parts)
             case "mean", name:
                 outcomes = self._outcomes(parts[0])
-                mean = sum(p * x for p, x in zip(OUTCOMES, outcomes, strict=True))
-                return (
-                    mean
-                    if name != "Var"
-                    else sum(p * (x - mean) ** 2 for p, x in zip(OUTCOMES, outcomes, strict=True))
-                )
+                mean = sum(p * x for p, x in outcomes)
+                return mean if name != "Var" else sum(p * (x - mean) ** 2 for p, x in outcomes)
             case "logic", sign:
                 truths = [value(part) for part in parts]
                 return {
@@ -220,8 +222,12 @@ class Point:
         return order in {"=": (0,), "<=": (-1, 0), "<": (-1,), ">=": (0, 1), ">": (1,), "!=": (-1, 1)}[sign]
 
     def _of(self, name: str, indices: tuple[Tree, ...]) -> float:
-        own = self._quantities[name]
-        key = name, own.is_random and self._outcome, own.is_vector and self._entry, *map(self.value, indices)
+        own, places, part = self._quantities[name], [*map(self.value, indices)], 0
+        if own.is_random and self._parts > 1:
+            part = int(places[0]) - 1 if places else self._random.index(name)
+            if not 0 <= part < self._parts:
+                raise ValueError
+        key = name, own.is_random and self._outcome[part], own.is_vector and self._entry, *places
         if key not in self._values:
             self._values[key] = self._draw(name)
         return self._values[key]
@@ -239,9 +245,13 @@ class Point:
         self._entry = outer
         return found
 
-    def _outcomes(self, formula: Tree) -> list[float]:
+    def _outcomes(self, formula: Tree) -> list[tuple[float, float]]:
+        """Its values, each after its probability."""
         outer = self._outcome
-        found = [self.value(formula) for self._outcome in range(len(OUTCOMES))]
+        found = [
+            (math.prod(OUTCOMES[part] for part in self._outcome), self.value(formula))
+            for self._outcome in product(range(len(OUTCOMES)), repeat=self._parts)
+        ]
         self._outcome = outer
         return found
 

@@ -11,6 +11,7 @@ from .events import is_comparison, is_compound, is_event
 from .means import Means, constancy, may_be_random
 from .members import Member
 from .optima import interval_of
+from .quadratic import COORDINATE
 from .quantities import Quantity, compared, names_in, quantity
 from .shapes import Shape, Shapes
 from .signs import EXTREMES, INDICES, ORDERS
@@ -22,6 +23,7 @@ _PLAIN_NORMS = ("", "H", r"\mathcal H")  # the last two of a Hilbert space
 _PI = plain_name(r"\pi")
 _NOT_PI = Tree("add", "", (ONE, Tree("neg", "", (_PI,))))
 _MOST_PLACES = 3
+_SETS = ("N", "R", "Z")  # a number may have such a name, but a sequence would hide the set
 
 
 class Reader:
@@ -66,7 +68,7 @@ class Reader:
             for name in total.parts[2].nodes
             if name.kind == "name" and name.parts[0].letters & {*bound_by(total.parts[0])}
         }
-        self._means = Means(sides, is_close, usage.draws)
+        self._means = Means(sides, is_close, usage)
 
     def statement(self, sign: str, left: Tree, right: Tree) -> Tree:
         if sign in ("iff", "implies"):
@@ -93,7 +95,11 @@ class Reader:
         under = set[str]().union(*(names_in(node) for node in goal.nodes if node.kind == "mean"))
         over = self._means.over
         for one in self.quantities.values():
-            is_fixed = one.name in under and not one.is_random and one.source.kind in ("name", "apply")
+            is_fixed = (
+                one.name in under
+                and not one.is_random
+                and (one.source.kind in ("name", "apply") or one.source.text == COORDINATE)
+            )
             if over and is_fixed and may_be_random(one.source, over):
                 yield constancy(one.source, over)
 
@@ -165,7 +171,9 @@ class Reader:
             case "binder" if not self._in_mean and shape(tree) == Shape.NUMBER and interval_of(tree):
                 return self._optimum(tree)
             case "binder" if (
-                (self._is_deep or not is_random) and shape(tree) == Shape.NUMBER and _is_term(parts[2])
+                (self._is_deep or not (is_opaque if tree.text == "prod" else is_random))
+                and shape(tree) == Shape.NUMBER
+                and _is_term(parts[2])
             ):
                 varies = not free_letters(parts[2]).isdisjoint(bound_by(parts[0]))  # else it does so unseen
                 if tree.text == "prod" or (self._is_close and tree.text in EXTREMES and varies):
@@ -316,7 +324,8 @@ class Reader:
         key = renamed(tree, marks).key, is_vector, is_random, limits
         if key not in self._names:
             tree = renamed(tree, self._stands_for) if tree.letters & self._stands_for.keys() else tree
-            name = self._names[key] = new_name(tree, self._taken, self._indices)
+            taken = self._taken.union(_SETS if indices or is_vector else ())
+            name = self._names[key] = new_name(tree, taken, self._indices)
             family = totals[0] if is_random and totals else None
             self.quantities[name] = Quantity(
                 name, tree, len(indices), is_vector, is_random, family, sign_of(tree)

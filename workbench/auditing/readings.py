@@ -15,7 +15,7 @@ from ..language.documents.drafts import parse_document
 from ..language.model.claims import Claim
 from ..results import ClaimResult
 from ..runtime.budget import seconds_left, time_limit
-from .conditions import said_of, trials
+from .conditions import trials
 from .definitions import Definition
 from .derivatives import differentiated
 from .extremes import for_each_member, sizes_in
@@ -25,12 +25,14 @@ from .matrix_reading import MatrixReader
 from .means import fixed_ranges
 from .members import Member, members_in, with_letters
 from .peeling import Pair, conditions_on_the_way, convergence, deepest, innermost, limits_in_order
+from .quadratic import COORDINATE
 from .quantities import Quantity, text
 from .reading import Reader
 from .signs import EXTREMES, IDENTITIES, TRACES
 from .sizing import Misfit, has_arrays, has_matrices
 from .spellings import respelled
-from .trees import NOTHING, Tree, plain_name, written
+from .stated_conditions import said_of
+from .trees import Tree, plain_name, written
 from .trials import Condition, Trial, claim_lines
 
 _NO_QUANTITIES = TRACES.union(IDENTITIES, ("F", r"\infty", r"\mathbb R"))
@@ -118,10 +120,13 @@ class Reading:
             for name, one in trial.quantities.items()
             if re.search(rf"\b{name}\b", " ".join(lines)) and _meaning(one).lstrip("\\") != name
         )
-        reading = "inside what both sides share: " * self.is_inner + text(trial.goal)
-        norms = (n for pair in self.pairs for side in pair[1:] for n in side.nodes if n.kind == "norm")
-        is_guessed = any(n.parts[1] is NOTHING for n in norms) and "norm(" in reading
-        conditions += ["the norm is Euclidean"] * is_guessed
+        is_coordinate = any(one.source.text == COORDINATE for one in trial.quantities.values())
+        place = "in one coordinate: " if is_coordinate else "inside what both sides share: "
+        reading = place * self.is_inner + text(trial.goal)
+        sides = (side for pair in (self.outer if is_coordinate else self.pairs) for side in pair[1:])
+        norms = {written(n.parts[1]) for side in sides for n in side.nodes if n.kind == "norm"}
+        conditions += ["the norm is Euclidean"] * ("" in norms and (is_coordinate or "norm(" in reading))
+        conditions += ["the norm is that of an inner product"] * (is_coordinate and bool(norms - {"", "2"}))
         conditions += limits_in_order(self.around) if self.is_inner and self.link.relation != "=" else ()
         conditions += [
             f"{x} > 0" for x in self.positive if not any(c.startswith(f"{x} ") for c in conditions)

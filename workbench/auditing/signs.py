@@ -20,7 +20,7 @@ CLOSERS |= {rf"\l{name}": rf"\r{name}" for name in ("angle", "ceil", "floor")}
 
 JOINING = RELATIONS | _set(r"+ - \cdot / \pm")
 STOPS = _set(r", . ; : \implies \forall \exists \wedge \land \vee \lor \square \blacksquare")
-SEPARATORS = RELATIONS | _set(r", ; : | \mid \| \forall \exists \implies \over \choose")
+SEPARATORS = RELATIONS | _set(r", ; : | \mid \| \forall \exists \implies")
 OTHER_SIGNS = _set(r"\otimes \odot \circ \oplus \cup \cap \setminus \backslash \wedge \vee \land \lor")
 OTHER_SIGNS |= _set(r"\pm \mp \bmod \mod \star \bullet")
 # Within an event.
@@ -53,9 +53,8 @@ def nesting(text: str) -> int:
 
 # What a letter usually is.
 OFTEN_FUNCTIONS = _set(r"f g h F G O o \ell \sigma \phi \varphi \psi \Phi \Omega \Theta")
-OFTEN_NUMBERS = _set(
-    r"\lambda \eta \alpha \beta \gamma \epsilon \varepsilon \delta a b c k m n p q r t C L N R"
-)
+COEFFICIENTS = _set(r"\lambda \eta \alpha \beta \gamma \epsilon \varepsilon \delta a b c n")
+OFTEN_NUMBERS = COEFFICIENTS | _set("k m p q r t C L N R")
 OFTEN_ENTRIES = _set(r"\alpha \beta \lambda \sigma \epsilon \xi c y")  # with a subscript
 OFTEN_VECTORS = _set(r"u v w x y z \theta")
 RANDOM_VECTORS = _set("X Y Z")

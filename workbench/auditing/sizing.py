@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, islice, pairwise
 from typing import NamedTuple
 
+from .quadratic import COORDINATE
 from .shapes import Shape, Shapes
 from .signs import IDENTITIES, OFTEN_ENTRIES, OFTEN_NUMBERS, OFTEN_VECTORS, RANDOM_VECTORS, TRACES
 from .trees import NOTHING, ONE, TWO, ZERO, Tree, is_euler, written
@@ -86,7 +87,7 @@ def _options(atom: Tree, shapes: Shapes, usage: Usage, is_turned: bool) -> list[
     guess, name = shapes.of(atom), atom.parts[0] if atom.kind == "apply" else atom
     if name.kind != "name":
         is_plain = atom.kind in ("mean", "binder") and guess == Shape.NUMBER and not is_turned
-        if is_plain or atom.text == "Pr":
+        if is_plain or atom.text in ("Pr", COORDINATE):
             return [Shape.NUMBER]
         return list(dict.fromkeys((guess if guess != Shape.NUMBER else Shape.MATRIX, *reversed(Shape))))
     is_bare = atom.kind == "name" and name.parts[0] is NOTHING

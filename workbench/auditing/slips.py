@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from .signs import CLOSERS, COUNTS, INDICES, OFTEN_NUMBERS
+from .signs import CLOSERS, COUNTS, INDICES, OFTEN_NUMBERS, WORDS
 from .tokens import Texts, latex_of
 from .trees import NOTHING, Tree, bound_by, written
 
@@ -56,7 +56,9 @@ def changes(left: Texts, relation: str, right: Texts) -> Iterator[Change]:
             for own, words, new in found:
                 if own == kind:
                     pair = (left, new) if name == "right" else (new, right)
-                    yield Change(kind, f"on the {name}, {words}", pair[0], relation, pair[1])
+                    yield Change(
+                        kind, f"on the {name}, {words.replace(WORDS, '')}", pair[0], relation, pair[1]
+                    )
 
 
 def _alike(one: Texts, other: Texts) -> int:
@@ -223,9 +225,8 @@ def _of_total(total: Tree, side: Tree, sides: Sequence[Tree]) -> str:
         if node.kind == "binder" and total in node.parts[2].nodes
         for letter in bound_by(node.parts[0])
     }
-    if not is_used and (
-        others := sorted(_indices_outside_sums(body) - loose - limits - enclosing - below.letters)
-    ):
+    fixed = loose | limits | enclosing | (below.letters - bound if below.text == "=" else below.letters)
+    if not is_used and (others := sorted(_indices_outside_sums(body) - fixed)):
         return f"the index {index} of this {total.text} is never used, and {others[0]} is bound by nothing"
     if (
         is_used

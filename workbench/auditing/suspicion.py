@@ -257,7 +257,9 @@ class Suspicion:
             with suppress(Unread):
                 left, right = (parsed(side, link.usage.functions) for side in (change.left, change.right))
                 is_turned = has_signs and change.kind == "sign" and _extremes(left, right) != extremes
-                if (left.key != right.key or len(left.nodes) > _TINY) and not is_turned:
+                # Such a change mends the reading, and not the link.
+                is_reread = _functions(left, right) != _functions(self.left, self.right)
+                if (left.key != right.key or len(left.nodes) > _TINY) and not (is_turned or is_reread):
                     # Under another index, a name may be one that has been defined.
                     anew = choices(self._near, left, right) if change.kind == "index" else iter(())
                     for chosen in dict.fromkeys((suspect.definitions, *islice(anew, 1))):
@@ -288,6 +290,10 @@ def _blunt(side: Tree) -> set[Tree]:
 
 def _extremes(*sides: Tree) -> set[Tree]:
     return {node for side in sides for node in side.nodes if node.kind == "binder" and node.text in EXTREMES}
+
+
+def _functions(*sides: Tree) -> set[str]:
+    return {node.parts[0].text for side in sides for node in side.nodes if node.kind == "apply"}
 
 
 def _leaves_out_terms(tree: Tree) -> bool:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from .braces import idle_braces
-from .signs import MEANS, RELATIONS, WORDS
+from .signs import MEANS, RELATIONS, STYLES, WORDS, nesting
 from .synonyms import SAME, in_ascii
 
 Texts = tuple[str, ...]
@@ -55,7 +56,8 @@ _UPRIGHT = re.compile(
 _BLOCKS = re.compile(r"[pbBvV]?matrix|smallmatrix|d?cases|tabular|tikzpicture")
 _BARE_WORDS = re.compile(
     r"(?:arg)?m(?:ax|in)|sup|exp|log|ln|tanh|sig(?:n|moid)|sgn|trace|[Tt]r(?=[(\[])|Pr(?=[(\[_])|Prob|[Vv]ar(?:iance)?|[Cc]ov|bias|[Rr]egret"
-    r"|rank|diag|det|span|dist|ReLU|[Vv]ol|[Ee]rr(?:or)?|[Ll]oss|const|KL(?!_)|VC(?:dim)?|MSE"
+    r"|rank|diag|det|span|dist|ReLU|[Vv]ol|[Ee]rr(?:or)?|[Ll]oss|const|KL(?!_)|VC(?:dim)?"
+    r"|R?MSE|[RTE]SS|SS[ERT]|OPT|[UL]CB|ELBO|[AB]IC|SNR|AUC|[TF][PN]R|FDR"
 )
 _LABELS = "old|new|opt|ML|MLE|MAP|OLS|ridge|lasso|train|test|val"
 _IN_SCRIPTS = {
@@ -71,6 +73,7 @@ _DOUBLED_BAR = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*\|\|")
 _LENGTH = r"\s*(-?[0-9]*\.?[0-9]*)\s*(\\[a-z]+|[a-z]{2})"
 _EMS = {"cm": 2.8, "in": 7.2, "mm": 0.28, "pt": 0.1, "ex": 0.43, "mu": 0.055}
 _LIMIT = re.compile(r"_\s*\{\s*[a-z]\s*(?:=|\\in\b)")
+_INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 # Of common packages.
 _PAIRED = {r"\norm": (r"\|(", r"\|)"), r"\abs": ("|(", "|)"), r"\pqty": ("(", ")"), r"\bqty": ("[", "]")}
 
@@ -85,8 +88,40 @@ def tokens_of(latex: str) -> list[Token]:
     latex = _ANGLES.sub(r"\1⟨\2⟩", latex)
     raw = [Token(match[0], *match.span()) for match in _TOKEN.finditer(latex)]
     tokens = list(_Cleaner(latex, raw).run())
-    idle = idle_braces([token.text for token in tokens]) if len(tokens) <= MAX_TOKENS else ()
+    if len(tokens) > MAX_TOKENS:
+        return tokens
+    tokens = _with_fractions(_without_inner_stop(tokens))
+    idle = idle_braces([token.text for token in tokens])
     return [token for at, token in enumerate(tokens) if at not in idle]
+
+
+def _without_inner_stop(tokens: list[Token]) -> list[Token]:
+    """The full stop of a sentence may have slipped inside the last brackets."""
+    at = len(tokens) - 1
+    while at > 0 and nesting(tokens[at].text) < 0:
+        at -= 1
+    return tokens[:at] + tokens[at + 1 :] if 0 < at < len(tokens) - 1 and tokens[at].text == "." else tokens
+
+
+def _with_fractions(tokens: list[Token]) -> list[Token]:
+    """Plain TeX's `a \\over b` reaches to the brackets around it."""
+
+    def reach(places: range, outward: int) -> int:
+        depths = accumulate(nesting(tokens[at].text) * outward for at in places)
+        ends = (
+            at for at, depth in zip(places, depths, strict=True) if depth > 0 or (not depth and is_end(at))
+        )
+        return next(ends, places.stop)
+
+    def is_end(at: int) -> bool:
+        return tokens[at].text in (ROW, ALIGN, *RELATIONS)
+
+    while (at := next((n for n, one in enumerate(tokens) if one.text in _INFIX), None)) is not None:
+        first, last = reach(range(at - 1, -1, -1), 1) + 1, reach(range(at + 1, len(tokens)), -1)
+        sign, opening, closing = (tokens[at]._replace(text=one) for one in (_INFIX[tokens[at].text], *"{}"))
+        above, below = tokens[first:at], tokens[at + 1 : last]
+        tokens[first:last] = sign, opening, *above, closing, opening, *below, closing
+    return tokens
 
 
 def texts_of(tokens: Sequence[Token]) -> Texts:
@@ -130,6 +165,12 @@ class _Cleaner:
             found.append(self.ahead.pop())
             depth += (found[-1].text == "{") - (found[-1].text == "}")
         return found
+
+    def script(self) -> list[Token]:
+        """What follows `^` or `_`, which may be a command with an argument of its own."""
+        found = self.argument()
+        is_command = len(found) == 1 and (_UPRIGHT.match(found[0].text) or found[0].text in STYLES)
+        return found + self.argument() if is_command else found
 
     def put_back(self, *parts: Sequence[Token]) -> None:
         self.ahead += reversed([token for part in parts for token in part])
@@ -216,7 +257,7 @@ class _Cleaner:
     def _macro(self, token: Token) -> Iterator[Token]:
         text = token.text
         if text in MEANS and text != r"\Pr":  # a macro that is not defined may well print brackets
-            below = [self.ahead.pop(), *self.argument()] if self.peek() == "_" else []
+            below = [self.ahead.pop(), *self.script()] if self.peek() == "_" else []
             inside = self.argument() if self.peek() == "{" else []
             brackets = [
                 one._replace(text=own) for one, own in zip((*inside[:1], *inside[-1:]), "[]", strict=False)
@@ -231,7 +272,7 @@ class _Cleaner:
             inside = _inside(self.argument())
             if unwrapped[1] and self.peek() in ("_", "^"):
                 self.ahead.pop()
-                self.argument()
+                self.script()
             self.put_back(inside)
         elif text in (r"\overset", r"\stackrel", r"\underset"):
             note, sign = self.argument(), _inside(self.argument())

@@ -191,7 +191,7 @@ def written(tree: Tree) -> str:
         case "block", width if parts:
             rows = (" & ".join(parts[at : at + int(width)]) for at in range(0, len(parts), int(width)))
             return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
-        case "other", "event":
+        case "other", "event" | "coordinate":
             return parts[0]
         case "other", "operator":
             return f"{parts[0]}({parts[1]})" if parts[1] else parts[0]

@@ -41,6 +41,13 @@ class Condition(NamedTuple):
     restates: bool = False  # the link, and so is never assumed
     structure: str = ""  # what the formula says of a matrix, for `arrays.drawn`; or `WEIGHTS`
 
+    @property
+    def names(self) -> set[str]:
+        return names_in(self.formula) if self.formula else {self.name}
+
+
+INDEPENDENT = Condition(structure="independent")  # of all that is random
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -117,7 +124,7 @@ class Trial:
             return size if own else size * random.choice((1, 1, -1))
 
         for _ in range(_DRAWS):
-            point = Point(self.quantities, draw)
+            point = Point(self.quantities, draw, INDEPENDENT in self.conditions)
             point.sizes = {size: random.randint(2, 4) for size in sizes}
             with suppress(*UNDEFINED, RecursionError):
                 for one in self.conditions:
@@ -192,6 +199,10 @@ def claim_lines(trial: Trial) -> tuple[list[str], list[str]]:
     declared += (f"{size} in N; {size} >= 1" for size in sorted(sizes))
     others = [text(one.formula) for one in trial.conditions if one.formula]
     head = [f"assume {'; '.join(declared + ['bound > 0'] * bool(random))}"] * bool(declared or random)
+    if INDEPENDENT in trial.conditions:
+        names = [name for name, one in trial.quantities.items() if one.is_random]
+        listed.append(f"{' and '.join(names) if names[1:] else f'the members of {names[0]}'} are independent")
+        random[0] = f"independent {random[0]}"
     head += [f"random {'; '.join(random)}"] * bool(random) + [f"assume {'; '.join(others)}"] * bool(others)
     unsaid = [one for one in others if f"0 < {one}" not in listed]
     return [*head, f"show {text(trial.goal)}"], [*listed, *unsaid]

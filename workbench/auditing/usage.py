@@ -28,6 +28,8 @@ _ARRAYS = [
         rf"{_DECORATED}(?=(?: , \S+)* \\in \\mathbb (?:\{{ )?R(?: \}})? \^)",
         rf"\\mathbf (?:\{{ )?{_LETTER}",
         rf"\\\|\(? {_STYLE}{_DECORATED} \\\|",
+        rf"(?=[uvw]|\\theta){_DECORATED}(?= \\cdot {_STYLE}[uvwxzXZ](?!\S| \^ [0-9]))",
+        rf"(?:\b[uvw]|\\theta)(?: _ {_SCRIPT})? \\cdot {_STYLE}(?=[uvwxz](?!\S| \^ [0-9])){_LETTER}",
         rf"\\langle {_STYLE}{_DECORATED} ,",
         rf", {_STYLE}{_DECORATED} \\rangle",
     )
@@ -60,6 +62,17 @@ _DECOMPOSED = re.compile(
 )
 _FACTORS = {("columns", "U"), ("columns", "V"), ("symmetric", r"\Lambda"), ("symmetric", r"\Gamma")}
 _RANDOM = re.compile(r"\s*(?:be|is|are|denotes?) (?:(?!not|non)[\w-]+ ){0,3}(?:random|noise)\b")
+_INDEPENDENT = r"(?:independent(?! of| given)|i\.?i\.?d\b\.?|Rademacher (?:random )?variables)"
+_INDEPENDENT_BEFORE = re.compile(
+    rf"{_INDEPENDENT}(?:,? (?!and|with|then|where)[\w-]+){{0,4}}\s*$|独立[^。，]{{0,12}}$"
+)
+_INDEPENDENT_AFTER = re.compile(
+    rf"(?:'?s)?\s*(?:be|are) (?:[\w-]+,? ){{0,3}}{_INDEPENDENT}|\s*[是为]?[^。，不]{{0,6}}独立"
+)
+_DEPENDENT = re.compile(
+    r"\b(?:not|non|pairwise|conditionally|no longer|without)\b[- ](?:\w+ ){0,2}(?:independen|i\.?i\.?d)"
+    r"|\bdependent|\bcorrelated|martingale|不独立"
+)
 _JOINING = re.compile(r"[\s,]*(?:and|和|、)?\s*")
 _SUBJECT = re.compile(rf"(?:^|, ){_STYLE}{_DECORATED}(?: \( \S+ \))?(?= ,| \\in| =| \\succ|$)")
 _TWO_SIZES = re.compile(r"\\in \\mathbb (?:\{ )?R(?: \})? \^ \{ \S+ \\(?:times|cdot) ")
@@ -77,12 +90,19 @@ class Usage(NamedTuple):
     matrices: frozenset[str] = frozenset()  # that the notes call so, and that no use makes numbers
     structures: frozenset[tuple[str, str]] = frozenset()  # a word of `arrays.drawn`, and a matrix
     draws: frozenset[str] = frozenset()  # that its section gives a law, or calls random
+    independent: frozenset[tuple[str, ...]] = frozenset()  # groups that its section has so far called so
 
     def of(self, texts: Iterable[str]) -> Usage:
         own = frozenset(texts)
         structures = frozenset(one for one in self.structures if one[1] in own)
+        independent = frozenset(group for group in self.independent if not own.isdisjoint(group))
         return Usage(
-            self.functions & own, self.arrays & own, self.matrices & own, structures, self.draws & own
+            self.functions & own,
+            self.arrays & own,
+            self.matrices & own,
+            structures,
+            self.draws & own,
+            independent,
         )
 
 
@@ -118,9 +138,29 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
     structures = _structures(formulas, scanned, matrices_at)
     everywhere = called.union(matrices - {"T", "N"})
     return [
-        Usage(functions | own, everywhere | arrays[formula.section], called, said, draws[formula.section])
-        for formula, own, said in zip(formulas, applied, structures, strict=True)
+        Usage(
+            functions | own,
+            everywhere | arrays[formula.section],
+            called,
+            said,
+            draws[formula.section],
+            groups,
+        )
+        for formula, own, said, groups in zip(
+            formulas, applied, structures, _independent(formulas, scanned), strict=True
+        )
     ]
+
+
+def _independent(
+    formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]
+) -> Iterator[frozenset[tuple[str, ...]]]:
+    groups, section = frozenset[tuple[str, ...]](), 0
+    called = _called(formulas, scanned, _INDEPENDENT_BEFORE, _INDEPENDENT_AFTER, only_capitals=False)
+    for formula, letters in zip(formulas, called, strict=True):
+        if formula.section != section or _DEPENDENT.search(formula.before):
+            groups, section = frozenset(), formula.section
+        yield (groups := groups.union([tuple(sorted(letters))] * bool(letters)))
 
 
 def _structures(
@@ -131,9 +171,8 @@ def _structures(
     for word, words in _STRUCTURES.items():
         before, after = (one.format(idle=_IDLE_WORDS, words=words) for one in (_SAID_BEFORE, _SAID_AFTER))
         after += f"|{_HAS_COLUMNS}" * (word == "columns")
-        for own, letters in zip(
-            said, _called(formulas, scanned, *map(re.compile, (before, after))), strict=True
-        ):
+        called = _called(formulas, scanned, re.compile(before), re.compile(after))
+        for own, letters in zip(said, called, strict=True):
             own.update((word, letter) for letter in letters)
     found: list[frozenset[tuple[str, str]]] = []
     for index, formula in enumerate(formulas):
@@ -154,6 +193,7 @@ def _called(
     before: re.Pattern[str],
     after: re.Pattern[str],
     within: re.Pattern[str] | None = None,
+    only_capitals: bool = True,
 ) -> Iterator[set[str]]:
     """At each formula, the capitals of "the matrices $A$ and $B$" or "let $A$ and $B$ be Hermitian"."""
     listed, is_called = set[str](), False
@@ -163,6 +203,6 @@ def _called(
             is_called = not formula.is_display and bool(before.search(formula.before[-80:]))
         line = "" if formula.is_display else " ".join(texts[:_LONGEST_LIST])
         subjects = (match["letter"] for match in _SUBJECT.finditer(line.partition(" = ")[0]))
-        listed |= {letter for letter in subjects if letter.lstrip("\\")[0].isupper()}
+        listed |= {letter for letter in subjects if letter.lstrip("\\")[0].isupper() or not only_capitals}
         is_said = is_called or after.match(formula.after[:120]) or (within and within.search(line))
         yield set(listed) if is_said else set()
