@@ -61,13 +61,14 @@ def ends_with_a_binder(texts: Sequence[str]) -> bool:
 
 
 def _is_whole(texts: Sequence[str]) -> bool:
-    """A name, one pair of brackets, or the sign of a sum with its limits."""
+    """A name, a fraction, one pair of brackets, or the sign of a sum with its limits."""
     signs = [text for text in texts if text not in (*STYLES, "{", "}")]
     outer = _outermost(texts)
     is_bracketed = len(outer) == 1 and outer != ["}"] and nesting(outer[0]) < 0
     is_norm = outer.count(r"\|") == 2 and outer[0] == outer[-1] == r"\|"
     is_sign = ends_with_a_binder(texts) and texts[0] in BINDERS
-    return is_bracketed or is_norm or is_sign or (len(signs) == 1 and _NAME.fullmatch(signs[0]) is not None)
+    is_name = len(signs) == 1 and _NAME.fullmatch(signs[0]) is not None
+    return is_bracketed or is_norm or is_sign or is_name or outer == [r"\frac", "}", "}"]
 
 
 def _has_links(texts: Sequence[str]) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from .definedness import for_definedness
 from .guessed_conditions import guesses
 from .links import Link
-from .quadratic import COORDINATE
+from .quadratic import vector_of
 from .quantities import MOST_INDEPENDENT, Quantity, compared, names_in, quantity
 from .reading import Reader
 from .signs import (
@@ -58,7 +58,7 @@ def trials(
 
 def _are_independent(random: Sequence[Quantity], link: Link) -> bool:
     """Whether the notes say so of all that is random: of one family, or of a few letters in one sentence."""
-    sources = [one.source.parts[0] if one.source.text == COORDINATE else one.source for one in random]
+    sources = [vector_of(one.source) for one in random]
     if not sources or any(one.kind != "name" or one.parts[1] is not NOTHING for one in sources):
         return False
     is_family = len(random) == 1 and random[0].indices == 1 and sources[0].parts[0].kind == "name"

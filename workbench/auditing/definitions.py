@@ -183,12 +183,13 @@ def is_repeated(link: Link, left: Tree, right: Tree) -> bool:
 
 
 def dependent_letters(link: Link, variable: Tree) -> set[str]:
-    """Those that an equation nearby gives in terms of the variable, as q = 1 - p and y = y(x) do."""
+    """Those that an equation nearby gives in terms of the variable, as q = 1 - p and p + q = 1 do."""
     found = set()
     for chain in (one for one in (*link.stated, *link.nearby) if one[1] in (("=",), (NAMING,))):
         with suppress(Unread):
             name, value = (parsed(side, link.usage.functions) for side in chain[:3:2])
             found |= {name.text} if name.kind == "name" and variable in value.nodes else set()
+            found |= name.letters if name.kind == "add" and variable in name.parts else set()
     return found - {variable.text}
 
 

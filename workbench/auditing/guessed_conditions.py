@@ -46,10 +46,15 @@ def guesses(
 
     positive = [Condition(one.name, "positive") for one in constants if said[one.name] != "any"]
     if {"Pr", "E"} <= {node.text for node in goal.nodes} and not signed:  # as Markov's inequality needs
-        positive += [Condition(one.name, "not negative") for one in shown if one.is_random]
+        unsigned = (
+            one for one in shown if one.is_random and one.source.text not in link.usage.called("normal")
+        )
+        positive += [Condition(one.name, "not negative") for one in unsigned if not link.is_of_any_sign]
     yield [*positive, *_of_densities(factors, quantities)]
 
-    usual = [Condition(one.name, own) for one in constants if (own := _usual_range(one, said[one.name]))]
+    usual = [
+        Condition(one.name, own) for one in constants if (own := _usual_range(one, said[one.name], link))
+    ]
     exponents = {node.parts[1].text for node in goal.nodes if node.kind == "pow"}
     usual = [one for one in usual if not (one.name == "p" and "p" in exponents)]  # the order of a norm
     usual += _of_labels(goal) if len(quantities) > 1 else ()  # else that would restate the link
@@ -76,11 +81,12 @@ def _of_densities(factors: Iterable[Tree], quantities: Mapping[str, Quantity]) -
             yield Condition(name, "not negative")
 
 
-def _usual_range(letter: Quantity, said: str) -> str:
+def _usual_range(letter: Quantity, said: str, link: Link) -> str:
     if letter.indices or said == "any":
         return ""
     is_fraction = letter.source.letter in FRACTIONS and not said
-    return "count" if letter.source.text in COUNTS else "fraction" if is_fraction else ""
+    is_count = letter.source.text in COUNTS - link.usage.called("measure")
+    return "count" if is_count else "fraction" if is_fraction else ""
 
 
 def _of_labels(goal: Tree) -> Iterator[Condition]:

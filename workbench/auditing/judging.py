@@ -16,6 +16,7 @@ from .derivatives import independences
 from .findings import Finding
 from .growth import as_bound, is_order
 from .links import Link
+from .means import leaves_a_mean
 from .parsing import Parser, Unread
 from .peeling import Pair
 from .readings import Reading, is_proved, likely_readings
@@ -88,6 +89,8 @@ def _compared(whole: Reading, is_ambiguous: bool) -> Finding:
         if role and not is_order(right):
             return whole.finding("definition", role)
         return whole.finding("open", "it speaks of orders of growth, and no constant was found for them")
+    if not role and leaves_a_mean((left, right), link.usage):
+        return whole.finding("open", "something random stands both under a mean and outside it")
     unproved, first = None, None
     for reading in islice(_candidates(link, whole.pairs[0], bool(role)), _MOST_READINGS):
         assert reading.likely is not None

@@ -14,72 +14,11 @@ from .notes import Formula
 from .signs import FUNCTIONS, ORDERS, ROUGH
 from .tokens import MAX_TOKENS, Texts, Token, latex_of, texts_of, tokens_of
 from .usage import Usage, usage_of
+from .wording import Wording, wording_of
 
 _NAME = 7  # symbols
-_SUPPOSING = re.compile(
-    r"\b(?:suppos|assum|such that|subject to|satisf|if\b|provided|as long as|whenever|unless|requir"
-    r"|constraint|condition\b|is called|we say|is said|defined? (?:as|by)|(?:following|the) form\b)"
-    r"|假设|假定|满足|使得|如果|若|约束|条件|定义为|定义[:：]|称.*为",
-    re.IGNORECASE,
-)
-_CONCLUDING = re.compile(
-    r"\b(?:then|have|get|obtain|impl(?:y|ies)|holds?|follows?|gives?|yields?|so|thus|hence|therefore|see|show)\b"
-    r"|则|有|得|那么",
-    re.IGNORECASE,
-)
-_UNCLAIMED = re.compile(
-    r"\b(?:solv|want|need|equat|set(?:ting)?\b|choos|pick|equivalent|whether|approximat|rough|Taylor)[^.]*$"
-    r"|(?:令|解|等价|近似)[^。]*$",
-    re.IGNORECASE,
-)
-_SOLVING = re.compile(
-    r"(?:\b(?:set(?:ting)?|let|equat(?:e|ing)|solv(?:e|ing))\b|令)[^.。]*(?:deriv|gradient|zero|\b0\b|导|梯度)[^.。]*$"
-    r"|导[^。]*[令取][^。]*零[^。]*$"
-    r"|\b(?:deriv|gradient).*\b(?:set|let|equat)[^.]*$",
-    re.IGNORECASE,
-)
-# After such words a link may be meant only roughly, or for large values.
-_ROUGHLY = re.compile(
-    r"(?:large|small) enough|sufficiently|for (?:all )?(?:large|small)|absorb|up to (?:a )?constant"
-    r"|充分大|足够大|line to line|(?:universal|absolute) constant"
-    r"|\bx +(?:is )?(?:large|small)\b|eventually|all but finitely|asymptotic|high.dimension|lower.order",
-    re.IGNORECASE,
-)
-# After these it may be false on purpose, or true only in a special case.
-_EXCUSING = re.compile(
-    r"contradict|\b(?:would|false|wrong|tempting|absurd|not (?:true|hold|have)|cannot|impossible)\b"
-    r"|矛盾|不成立|unit interval|disjoint|exclusive|互斥|need not"
-    r"|Bayes[ -](?:optimal|classifier|predictor|risk)",
-    re.IGNORECASE,
-)
-# After these, such changes may make no difference.
-_INNOCENT = {
-    "symmetr": ("sign", "order", "index", "shift", "factor", "limit"),
-    r"martingale|stationar|identically|i\.?i\.?d|exchangeab|same (?:law|distrib)|normali[sz]ed": ("shift",),
-    "cent(?:re|ere)d|mean.zero|zero.mean": ("sign",),
-    "commut": ("order",),
-    "indicator|Bernoulli|binary|projection": ("exponent", "square", "unsquare"),
-}
-# Writing that may mean something else: 0,5 and 1e-3, two and a half, e^{i t}, the versions of a slide.
-_DOUBTFUL = re.compile(
-    r"[0-9](?:,|\{,\})[0-9]{1,2}\b(?![)\]},])|[0-9]e-?[0-9]"
-    r"|^\s*[0-9]+\\t?frac\W?[0-9]\W*[0-9]\W*=|e\^\{-?i[ \\]|\\only"
-)
-# A reason or a note that gives some value, as (L = 1) does.
-_EXPLAINED = re.compile(
-    r"(?:\\(?:tag\*?|overset|stackrel|text\w*|mbox)\{[^{}]*|[_^]\{\s*"
-    r"|&\s*&(?!\s*[=+-])(?:(?!\\\\)[^&_])*)=\s*[0-9]"
-)
-_JUSTIFIED = re.compile(r"(?:&\s*&|\\q?quad)\s*\(?\\(?:text|mbox)")
-_OF_ANY_SIGN = re.compile(
-    r"(?<!positive )(?<!negative )\b(?:reals?|all integers)\b(?!-)"
-    r"|(?<!non-)(?<!non )(?<!not )\bnegative\b(?! (?:log|gradient|entropy))"
-    r"|(?<![正负])实数|负数",
-    re.IGNORECASE,
-)
-_COMPLEX = re.compile(r"\bcomplex[ -](?:number|plane|valued|vector)|复数", re.IGNORECASE)
 _CONSTRAINING = re.compile(r"\bs\.\s?t\b|subject to")
-_CONSTRAINTS = re.compile(r"\bconstraints? (?:are|is|can be|becomes?|reads?)\b[^.]*$")
+_CONTINUING = re.compile(r"(?:[\s&]|\\q?quad)*(?:\+|\\times\b|\\cdot\b)")
 _DERIVATIVE = re.compile(r"\\frac \{ (?:d|\\partial|\\text:d) ")
 _SPELLED = {"eps": "epsilon", "and": "land"}
 _NUMERALS = re.compile(
@@ -88,7 +27,7 @@ _NUMERALS = re.compile(
 
 
 @dataclass(frozen=True)
-class Link:
+class Link(Wording):
     """Two links that are equal get the same judgement, wherever they stand."""
 
     left: Texts = ()
@@ -102,16 +41,6 @@ class Link:
     is_first: bool = True  # of its chain
     follows_a_name: bool = False  # as the second of y = f(x) = ax + b does
     is_alone: bool = True
-    is_supposed: bool = False  # the words before it make it a condition
-    is_constraint: bool = False  # of a problem of optimisation
-    is_unclaimed: bool = False  # or they may not assert it, or a reason stands beside it
-    is_solved: bool = False  # or they set something to 0
-    is_loose: bool = False  # or it is not meant as it stands
-    is_rough: bool = False  # or not even its constants are
-    is_excused: bool = False  # or a failure need be no slip
-    innocent: frozenset[str] = frozenset()  # or a failure by these kinds of change
-    is_independent: bool = False  # the words say so of something, and then a sign may not matter
-    is_of_any_sign: bool = False  # the words call a letter real or negative
     fault: str = ""
     file: str = field(default="", compare=False)
     line: int = field(default=0, compare=False)
@@ -119,6 +48,7 @@ class Link:
 
 
 def links_of(formulas: Sequence[Formula]) -> list[Link]:
+    formulas = _continued(formulas)
     scanned = [tokens_of(formula.latex[: 20 * MAX_TOKENS]) for formula in formulas]
     short = in_usual_notation([tokens if len(tokens) <= MAX_TOKENS else [] for tokens in scanned])
     chains, usages = list(map(chains_of, short)), usage_of(formulas, list(map(texts_of, short)))
@@ -130,7 +60,8 @@ def links_of(formulas: Sequence[Formula]) -> list[Link]:
         sentence = SENTENCE_END.split(sentence + formula.before.rstrip()[-300:] + " ")[-1]
         if any(re.match(r"(?:ignore|skip)\b", words) for words in formula.directives):
             continue
-        shared = _shared(formula, sentence, any(token.text == r"\implies" for token in short[index]))
+        is_deduced = any(token.text == r"\implies" for token in short[index])
+        shared = _shared(formula, wording_of(formula, sentence, is_deduced))
         if not formula.is_display:
             links += (one for chain in own for one in _links(formula, chain, shared) if _is_arithmetic(one))
         elif formula.fault:
@@ -138,49 +69,36 @@ def links_of(formulas: Sequence[Formula]) -> list[Link]:
         elif len(scanned[index]) > MAX_TOKENS:
             links.append(replace(shared, fault=f"it is longer than the limit of {MAX_TOKENS:,} symbols"))
         else:
-            carried, nearby = context.end_before(index), context.near(index)
+            carried, (nearby, lapsed) = context.end_before(index), context.near(index)
             for chain in own:
                 shared = replace(shared, is_constraint=True) if _CONSTRAINING.search(chain.lead) else shared
                 if not (chain.qualifies and chain is not own[0] and _is_short(chain)):
                     found = _links(formula, chain, shared, carried)
-                    links += (_with_context(one, nearby, context, usages[index]) for one in found)
+                    links += (_with_context(one, nearby, lapsed, context, usages[index]) for one in found)
                 nearby = [*statements(chain), *nearby]
         context.add(index)
     return links
 
 
-def _shared(formula: Formula, sentence: str, is_deduced: bool) -> Link:
+def _shared(formula: Formula, wording: Wording) -> Link:
     """What the prose and the comments say of all the links of a formula."""
     stated, fault = _directed(formula)
-    supposing = [word.end() for word in _SUPPOSING.finditer(sentence)]
-    is_supposed = bool(supposing) and not _CONCLUDING.search(sentence, supposing[-1])
-    words = f"{sentence} {formula.before[-80:]} {formula.after[:60]}"
-    if _COMPLEX.search(words):
-        fault = fault or "it speaks of complex numbers, and the audit knows only real ones"
-    is_rough = bool(_ROUGHLY.search(words) or _EXPLAINED.search(formula.latex))
-    return Link(
-        stated=stated,
-        is_supposed=is_supposed or formula.is_in_definition,
-        is_constraint=bool(_CONSTRAINTS.search(sentence)),
-        is_unclaimed=is_deduced
-        or bool(_UNCLAIMED.search(formula.before[-120:]) or _JUSTIFIED.search(formula.latex)),
-        is_solved=bool(_SOLVING.search(sentence)),
-        is_excused=bool(_DOUBTFUL.search(formula.latex)),
-        is_loose=is_rough or bool(_EXCUSING.search(words)),
-        is_rough=is_rough,
-        innocent=frozenset(
-            kind
-            for word, kinds in _INNOCENT.items()
-            if re.search(word, words, re.IGNORECASE)
-            for kind in kinds
-        ),
-        is_independent=bool(re.search("independen|uncorrelated|独立", words)),
-        is_of_any_sign=bool(_OF_ANY_SIGN.search(words)),
-        fault=formula.fault or fault,
-        file=formula.file,
-        line=formula.line,
-        text=formula.latex[:200],
-    )
+    fault = fault or "it speaks of complex numbers, and the audit knows only real ones" * wording.is_complex
+    own = Link(**vars(wording), stated=stated, fault=formula.fault or fault)
+    return replace(own, file=formula.file, line=formula.line, text=formula.latex[:200])
+
+
+def _continued(formulas: Sequence[Formula]) -> list[Formula]:
+    """A display that starts with a plus goes on with the one just before."""
+    found: list[Formula] = []
+    for formula in formulas:
+        last = found[-1] if found and found[-1].is_display and not formula.before.strip() else None
+        if last and last.file == formula.file and formula.is_display and _CONTINUING.match(formula.latex):
+            breaks = "\n" * (formula.line - last.line - last.latex.count("\n"))
+            found[-1] = replace(last, latex=f"{last.latex}{breaks}\\\\{formula.latex}", after=formula.after)
+        else:
+            found.append(formula)
+    return found
 
 
 def _is_short(chain: Chain) -> bool:
@@ -214,12 +132,16 @@ def _links(formula: Formula, chain: Chain, shared: Link, carried: Texts = ()) ->
             )
 
 
-def _with_context(link: Link, nearby: Sequence[Statement], context: Context, usage: Usage) -> Link:
+def _with_context(
+    link: Link, nearby: Sequence[Statement], lapsed: Sequence[Statement], context: Context, usage: Usage
+) -> Link:
     """Only what concerns its own letters, so that an edit elsewhere leaves its stored result in force."""
     letters = dict.fromkeys((*link.left, *link.right))
     near, earlier = about(nearby, {*letters}), context.definitions_of([*letters])
     mentioned = {*letters}.union(*(part for one in (*near, *earlier) for part in one))
     inline = tuple(one for one in near if one in context.inline)
+    # A condition that seems to have lapsed may still be meant.
+    link = replace(link, is_excused=True) if {*about(lapsed, {*letters})} - {*near} else link
     return replace(link, nearby=near, inline=inline, earlier=earlier, usage=usage.of(mentioned))
 
 

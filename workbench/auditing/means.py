@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from .events import has_compound_event, is_event
 from .matching import difference, offset
 from .signs import IDENTITIES, NEVER_RANDOM, OFTEN_RANDOM, OPERATORS, SAMPLES, SIGMA_ALGEBRAS
-from .trees import ZERO, Tree, bound_by, conditioned, is_euler, law_letters, written
+from .trees import NOTHING, ZERO, Tree, bound_by, conditioned, is_euler, law_letters, written
 from .usage import Usage
 
 _SELDOM_RANDOM = NEVER_RANDOM | {"a", "b", "c", r"\mu"}
@@ -20,7 +20,7 @@ class Means:
     def __init__(self, sides: Sequence[Tree], with_events: bool, usage: Usage) -> None:
         nodes, self._with_events = [node for side in sides for node in side.nodes], with_events
         drawn = (letter for node in nodes if node.kind == "mean" for letter in bound_by(node.parts[0]))
-        letters = _SELDOM_RANDOM.difference(usage.draws, drawn)
+        letters = _SELDOM_RANDOM.difference(usage.called("random"), drawn)
         self._with_names = any(map(has_compound_event, nodes))  # else P(A) is as good as unknown
         constants = (n for n in nodes if n.kind == "name" and n.text in letters and not n.parts[0].text)
         self.fixed = {node.key for node in (*constants, *(n for side in sides for n in _outside_means(side)))}
@@ -71,8 +71,23 @@ def _beside_independent_draws(nodes: Sequence[Tree], usage: Usage) -> Iterator[T
     if any(atom.text in independent for atom in atoms):
         for atom in atoms:
             is_apart = bool(named) and named <= independent - SAMPLES and named.isdisjoint(atom.letters)
-            is_coefficient = atom.text in _SELDOM_RANDOM - independent - usage.draws - named
+            is_coefficient = atom.text in _SELDOM_RANDOM - independent - usage.called("random") - named
             yield from [atom] * (is_apart or is_coefficient)
+
+
+def leaves_a_mean(sides: Sequence[Tree], usage: Usage) -> bool:
+    """Whether a letter that the notes call random would be read as a constant, and be taken out of one."""
+    means = [conditioned(mean) for side in sides for mean in outermost_means(side)]
+    inside = {node for body, over in means if over.parts == (NOTHING,) for node in body.nodes}
+    limits = (node.parts[1] for side in sides for node in _above_means(side) if node.kind == "binder")
+    outside = {*limits, *(name for side in sides for name in names_outside_means(side))}
+    return any(written(name) in usage.called("random") & _SELDOM_RANDOM for name in inside & outside)
+
+
+def _above_means(tree: Tree) -> Iterator[Tree]:
+    if tree.kind != "mean":
+        yield tree
+        yield from (node for part in tree.parts for node in _above_means(part))
 
 
 def varies(term: Tree, over: Tree, bodies: Sequence[Tree]) -> bool:

@@ -20,6 +20,14 @@ _NAME = 15  # symbols
 _RESTRICTING = re.compile(
     r"(?:\b(?:for|if|when(?:ever)?)(?: all| any| each| every)?|当|若|对于?)\s*$", re.IGNORECASE
 )
+_STATING = (
+    r"\\begin\{(?:theorem|thm|lem(?:ma)?|prop(?:osition)?|cor(?:ollary)?|example|exercise|problem)\*?\}"
+)
+_ASIDE = r"\\(begin|end)\{(?:example|remark)\*?\}"
+_CASE = re.compile(r"\b(?:when|if|for|take|taking)\s*$", re.IGNORECASE)
+_OTHER_CASE = re.compile(r"(?i:\bin general|general case|\botherwise)|\.\s+(?:When|If|For)\b")
+_TIGHT = re.compile(r"\bequality|attained|achieved|\btight|等号|取等")
+_QUANTIFYING = re.compile(r"\bfor (?:all|any|every) (real )?(?:numbers? )?$", re.IGNORECASE)
 
 
 class Context:
@@ -29,6 +37,7 @@ class Context:
         self._formulas, self._chains = formulas, chains
         self._recent: deque[int] = deque(maxlen=_REACH)
         self._said = [self._general(index) for index in range(len(formulas))]
+        self._ends = self._scopes()
         self._latest: defaultdict[str, deque[Statement]] = defaultdict(lambda: deque(maxlen=_REACH))
         in_prose = (own for formula, own in zip(formulas, self._said, strict=True) if not formula.is_display)
         self.inline = {one[:5] for own in in_prose for one in own}
@@ -40,14 +49,60 @@ class Context:
             if is_equation and len(one[0]) <= _NAME and (one[2][2:] or "^" in one[0]):
                 self._latest[one[0][0]].appendleft(one[:3])
 
-    def near(self, index: int) -> list[Statement]:
-        """What qualifies a display, the sentence that goes on after it, and its section so far."""
+    def near(self, index: int) -> tuple[list[Statement], list[Statement]]:
+        """What qualifies a display, the sentence that goes on after it, and its section so far.
+
+        And apart from those, the conditions of an earlier example, theorem or case.
+        """
         section = self._formulas[index].section
         found = [_flat(one) for one in self._chains[index] if one.qualifies and one.relations]
         for later in takewhile(self._goes_on, range(index + 1, min(index + 6, len(self._formulas)))):
+            if _TIGHT.search(self._formulas[later].before):  # that is one case, and no condition
+                break
             found += (one for one in map(_flat, self._chains[later]) if one in self._said[later])
-        earlier = takewhile(lambda at: self._formulas[at].section == section, self._recent)
-        return found + [one for at in earlier for one in self._said[at]]
+        lapsed: list[Statement] = []
+        free, real = set[Texts](), set[Texts]()  # letters that the sentence speaks of for all values
+        for at in takewhile(lambda at: self._formulas[at].section == section, self._recent):
+            for one in self._said[at]:
+                if real.isdisjoint(one) and not (one[0] in free and one[1] == ("=",) and _is_numeral(one[2])):
+                    (
+                        lapsed if self._ends.get(at, index + 1) <= index and _is_a_condition(one) else found
+                    ).append(one)
+            if (words := _QUANTIFYING.search(self._formulas[at].before)) and self._leads_to(at, index):
+                letters = {texts_of(side) for chain in self._chains[at] for side in chain.sides}
+                (real if words[1] else free).update(one for one in letters if not _is_numeral(one))
+        return found, lapsed
+
+    def _leads_to(self, first: int, last: int) -> bool:
+        return not any(
+            SENTENCE_END.search(one.before.rstrip()) for one in self._formulas[first + 1 : last + 1]
+        )
+
+    def _scopes(self) -> dict[int, int]:
+        """For an inline formula of a theorem, an example or a case, the first formula that is past that."""
+        ends: dict[int, int] = {}
+        pending: dict[str, list[int]] = {"theorem": [], "aside": [], "case": []}
+        within = ""
+        for index, formula in enumerate(self._formulas):
+            words = formula.before
+            over = {
+                "theorem": re.search(_STATING, words),
+                "aside": re.search(_ASIDE, words),
+                "case": _OTHER_CASE.search(words),
+            }
+            for kind in filter(over.get, pending):
+                ends |= dict.fromkeys(pending[kind], index)
+                pending[kind] = []
+            for mark in re.finditer(
+                rf"{_ASIDE}|{_STATING}|\\end\{{(?!equation|align|itemize|enumerate)", words
+            ):
+                within = "aside" if mark[1] == "begin" else "theorem" * mark[0].startswith(r"\begin")
+            is_case = _CASE.search(words) and any(
+                one[1] == ("=",) and _is_numeral(one[2]) for one in self._said[index]
+            )
+            if not formula.is_display and (is_case or within):
+                pending["case" if is_case else within].append(index)
+        return ends
 
     def end_before(self, index: int) -> Texts:
         """Where a chain left off: in the last display of the section, or in a formula that adjoins."""
@@ -86,6 +141,19 @@ class Context:
         )
         restricted = {letter for case in cases for letter in _restricted(case)}
         return [one for one in with_lists(self._chains[index]) if restricted.isdisjoint(one[0][1:])]
+
+
+def _is_numeral(side: Texts) -> bool:
+    return re.fullmatch(r"(?:[-0-9./{}]|\\frac)+", "".join(side)) is not None
+
+
+def _is_a_condition(chain: Statement) -> bool:
+    """A bound or a value, as against a sign or a definition, which mostly stay in force."""
+    return (
+        any(_is_numeral(side) and side != ("0",) for side in chain[::2])
+        or chain[1:] == (("=",), ("0",))
+        or (chain[1] == (r"\in",) and chain[2][:1] in (("(",), ("[",)))
+    )
 
 
 def _restricted(case: Chain) -> Iterator[str]:

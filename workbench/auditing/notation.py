@@ -15,6 +15,7 @@ from .signs import (
     OFTEN_NUMBERS,
     OFTEN_VECTORS,
     RANDOM_SIGNS,
+    RANDOM_VECTORS,
     STYLES,
     nesting,
 )
@@ -79,8 +80,36 @@ def is_member(letter: str, above: Tree) -> bool:
     return (letter in ("v", "w") or letter.startswith(r"\mathbf")) and written(above) in ("i", "j")
 
 
+def is_binomial(letter: str, below: Tree, above: Tree) -> bool:
+    """As C_n^k is."""
+    sizes, places = below.letters, above.letters
+    return letter == "C" and bool(sizes and places) and sizes <= {*"nmN"} and places <= {*"ijkrdmn"}
+
+
 def is_average(factor: Tree, following: str) -> bool:
     return following == r"\sum" and re.fullmatch(r"\\frac\{1\}\{[nmNMT]\}", written(factor)) is not None
+
+
+def is_word(below: Tree) -> bool:
+    """As the subscript of E_in is."""
+    if below.kind == "mul":
+        return all(len(part.text) == 1 for part in below.parts)
+    return below.kind == "name" and below.text.isalpha() and len(below.text) > 1
+
+
+def is_probability(below: Tree, following: Sequence[str]) -> bool:
+    """Of a plain P, which is a factor in P(1 - P)."""
+    opening, *rest = following or [""]
+    return opening in ("[", "(", r"\{") and rest != ["1", "-"] and not is_word(below)
+
+
+def is_averaged(below: Tree, inside: Tree, is_raised: bool, functions: Collection[str]) -> bool:
+    """E(h) and E_n(w) are errors, but E(X + Y), E_{x, y}(…) and E_x((h(x) - y)^2) are means."""
+    if below is NOTHING:
+        is_factor = (is_raised or inside.kind == "binder") and "E" not in functions
+        return is_factor or (inside.kind != "list" and not inside.letters.isdisjoint(RANDOM_VECTORS))
+    is_formula = inside.kind not in ("name", "list", "number") and below.kind == "name"
+    return below.kind == "list" or (is_formula and below.text not in INDICES)
 
 
 def starts_a_draw(text: str, following: str) -> bool:

@@ -309,13 +309,16 @@ def _expanded(text: str, macros: dict[str, Macro]) -> tuple[str, str]:
         return text, fault.message
 
 
-def _formulas_in(nodes: list[Any] | None) -> Iterator[_Found]:
+def _formulas_in(nodes: list[Any] | None, is_centred: bool = False) -> Iterator[_Found]:
     for node in filter(None, nodes or ()):
         whole = node.pos, node.pos + node.len
         name = getattr(node, "environmentname", "")
         if isinstance(node, latexwalker.LatexMathNode):
             opening, closing = map(len, node.delimiters)
-            yield whole, (whole[0] + opening, whole[1] - closing), node.displaytype == "display"
+            is_display = node.displaytype == "display" or (
+                is_centred and r"\displaystyle" in node.latex_verbatim()
+            )
+            yield whole, (whole[0] + opening, whole[1] - closing), is_display
         elif re.fullmatch(_DISPLAYS, name):
             written = node.latex_verbatim()
             begin = re.match(
@@ -325,4 +328,4 @@ def _formulas_in(nodes: list[Any] | None) -> Iterator[_Found]:
             yield whole, (whole[0] + (begin.end() if begin else 0), whole[1] - closing), True
         else:
             yield from _formulas_in(getattr(getattr(node, "nodeargd", None), "argnlist", None))
-            yield from _formulas_in(getattr(node, "nodelist", None))
+            yield from _formulas_in(getattr(node, "nodelist", None), name == "center")

@@ -57,8 +57,11 @@ def _is_rounded(left: float, right: float, goal: Tree, link: Link) -> bool:
     share, size = _ROUGHLY if link.relation == r"\approx" else share, max(abs(left), abs(right))
     is_ordered = {"<": left < right, ">": left > right}.get(goal.text[0], False)
     is_negligible = link.relation == r"\approx" and not left * right
+    has_logarithms = any(node.text in ("log", "exp") for node in goal.nodes)
+    is_whole_part = has_logarithms and goal.parts[1].text.isdigit() and abs(left - right) < min(1, size / 10)
     return (
         is_ordered
+        or is_whole_part
         or is_negligible
         or abs(left - right) <= max(min(max(units, default=0), size / 4), size * share)
     )

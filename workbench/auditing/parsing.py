@@ -19,9 +19,13 @@ from .notation import (
     binds_anew,
     is_applied,
     is_average,
+    is_averaged,
+    is_binomial,
     is_label,
     is_member,
     is_one_group,
+    is_probability,
+    is_word,
     starts_a_draw,
     unbraced,
     without_differential,
@@ -39,7 +43,6 @@ from .signs import (
     MEANS,
     OPERATORS,
     OTHER_SIGNS,
-    RANDOM_VECTORS,
     SEPARATORS,
     STYLES,
     WORDS,
@@ -157,6 +160,7 @@ class Parser:
                 is_norm = others[0].kind == "number" and any(n.kind == "norm" for n in others[-1].nodes[:2])
                 end = 1 if is_norm else len(others)  # as in L/2 |x|^2
                 factors = [Tree("div", "", (product_of(factors), product_of(others[:end]))), *others[end:]]
+                self.is_ambiguous |= self._starts_factor() and others[0].kind == "number"
                 factors += self.run() if self._starts_factor() else ()
             else:
                 factors += others
@@ -552,6 +556,8 @@ class Parser:
                 label = script if label is NOTHING else Tree("label", "", (label, script))
             else:
                 exponent = script
+        if exponent is not None and label is NOTHING and is_binomial(name, below, exponent):
+            return Tree("function", "binom", (below, exponent))
         is_round = exponent is not None and is_member(name, exponent)
         if label.text == "()" or (is_round and label is NOTHING):  # an index, though it stands above
             index, exponent = (label.parts[0], exponent) if label.parts else (exponent or NOTHING, None)
@@ -601,30 +607,17 @@ class Parser:
         return self._operand()[0]
 
     def _plain_mean(self, name: str, below: Tree) -> str:
-        """A plain E or P, unless its subscript is a word, as in E_in."""
-        is_spelled = (below.kind == "mul" and all(len(p.text) == 1 for p in below.parts)) or (
-            below.kind == "name" and below.text.isalpha() and len(below.text) > 1
-        )
-        if name == "E" and (not is_spelled or self.peek() == "[") and self._is_averaged(below):
-            return "E"
-        is_factor = (self.peek(1), self.peek(2)) == ("1", "-")
-        return (
-            "Pr" if name == "P" and not (is_spelled or is_factor) and self.peek() in ("[", "(", r"\{") else ""
-        )
-
-    def _is_averaged(self, below: Tree) -> bool:
-        """E(h) and E_n(w) are errors, but E(X + Y), E_{x, y}(…) and E_x((h(x) - y)^2) are means."""
+        if name == "P":
+            return "Pr" * is_probability(below, self.texts[self.at : self.at + 3])
+        if name != "E" or (is_word(below) and self.peek() != "["):
+            return ""
         if self.peek() != "(":
             is_drawn = below is not NOTHING or starts_a_draw(self.peek(), self.peek(1))
-            return self.peek() == "[" or (self._starts_factor() and is_drawn)
+            return "E" * (self.peek() == "[" or (self._starts_factor() and is_drawn))
         texts, start = list(self.texts), self.at
         inside, is_raised = self.group(), self.peek() == "^"
         self.texts, self.at = texts, start
-        if below is NOTHING:
-            is_factor = (is_raised or inside.kind == "binder") and "E" not in self.functions
-            return is_factor or (inside.kind != "list" and not inside.letters.isdisjoint(RANDOM_VECTORS))
-        is_formula = inside.kind not in ("name", "list", "number") and below.kind == "name"
-        return below.kind == "list" or (is_formula and below.text not in INDICES)
+        return "E" * is_averaged(below, inside, is_raised, self.functions)
 
     def _mean(self, name: str, below: Tree) -> Tree:
         opening = self.peek()

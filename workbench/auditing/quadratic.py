@@ -30,6 +30,11 @@ def in_one_coordinate(left: Tree, right: Tree) -> tuple[Tree, Tree] | None:
     return sides if is_one_product or (is_euclidean and forms.shows_more) else None
 
 
+def vector_of(tree: Tree) -> Tree:
+    """Of a coordinate. Anything else stays as it is."""
+    return tree.parts[0] if (tree.kind, tree.text) == ("other", COORDINATE) else tree
+
+
 class _Forms:
     def __init__(self) -> None:
         self.subscripts: set[str] = set()

@@ -11,7 +11,7 @@ from .events import is_comparison, is_compound, is_event
 from .means import Means, constancy, may_be_random
 from .members import Member
 from .optima import interval_of
-from .quadratic import COORDINATE
+from .quadratic import vector_of
 from .quantities import Quantity, compared, names_in, quantity
 from .shapes import Shape, Shapes
 from .signs import EXTREMES, INDICES, ORDERS
@@ -46,7 +46,8 @@ class Reader:
         self._stands_for: dict[str, str] = {}  # the bound letter, for that of each member
         self._in_mean, self._reserved = False, set[str]()
         nodes = [node for side in sides for node in side.nodes]
-        self._has_two_norms = len({node.parts[1].key for node in nodes if node.kind == "norm"}) > 1
+        norms = {node.parts[1].key for node in nodes if node.kind == "norm"}
+        self._has_other_norms = len(norms) > 1 or bool(usage.called("general"))
         # Beside 1 - pi, or compared with 0 or 1, it is a probability.
         self._has_pi = _NOT_PI not in nodes and not (_PI in sides and {ZERO, ONE} & {*sides})
         sums = [node for node in nodes if node.kind == "binder" and node.text in ("sum", "prod")]
@@ -95,13 +96,10 @@ class Reader:
         under = set[str]().union(*(names_in(node) for node in goal.nodes if node.kind == "mean"))
         over = self._means.over
         for one in self.quantities.values():
-            is_fixed = (
-                one.name in under
-                and not one.is_random
-                and (one.source.kind in ("name", "apply") or one.source.text == COORDINATE)
-            )
-            if over and is_fixed and may_be_random(one.source, over):
-                yield constancy(one.source, over)
+            source = vector_of(one.source)
+            is_fixed = one.name in under and not one.is_random and source.kind in ("name", "apply")
+            if over and is_fixed and may_be_random(source, over):
+                yield constancy(source, over)
 
     def admit(self, member: Member) -> Tree:
         """From now on its letter is a place in the range of its supremum. Gives the condition for that."""
@@ -186,7 +184,7 @@ class Reader:
         return self.unknown(tree)
 
     def _is_euclidean(self, subscript: Tree) -> bool:
-        return subscript.text == "2" or (written(subscript) in _PLAIN_NORMS and not self._has_two_norms)
+        return subscript.text == "2" or (written(subscript) in _PLAIN_NORMS and not self._has_other_norms)
 
     def _is_random(self, tree: Tree) -> bool:
         if not self._in_mean or tree.key in self._means.fixed or self._means.is_read(tree):

@@ -97,7 +97,19 @@ class Reading:
 
     @cached_property
     def likely(self) -> Trial | None:
+        if self._is_coordinate and "" in self._norms and self.link.usage.called("general"):
+            return None
         return next((trial for trial in self.trials if trial.seems_true), None)
+
+    @property
+    def _is_coordinate(self) -> bool:
+        return any(node.text == COORDINATE for pair in self.pairs for side in pair[1:] for node in side.nodes)
+
+    @property
+    def _norms(self) -> set[str]:
+        """Their subscripts."""
+        sides = (side for pair in (self.outer if self._is_coordinate else self.pairs) for side in pair[1:])
+        return {written(node.parts[1]) for side in sides for node in side.nodes if node.kind == "norm"}
 
     def proved(self, seconds: float) -> Trial | None:
         """Under the fewest conditions that seem enough, or else under more, which the prover may need."""
@@ -120,11 +132,9 @@ class Reading:
             for name, one in trial.quantities.items()
             if re.search(rf"\b{name}\b", " ".join(lines)) and _meaning(one).lstrip("\\") != name
         )
-        is_coordinate = any(one.source.text == COORDINATE for one in trial.quantities.values())
+        is_coordinate, norms = self._is_coordinate, self._norms
         place = "in one coordinate: " if is_coordinate else "inside what both sides share: "
         reading = place * self.is_inner + text(trial.goal)
-        sides = (side for pair in (self.outer if is_coordinate else self.pairs) for side in pair[1:])
-        norms = {written(n.parts[1]) for side in sides for n in side.nodes if n.kind == "norm"}
         conditions += ["the norm is Euclidean"] * ("" in norms and (is_coordinate or "norm(" in reading))
         conditions += ["the norm is that of an inner product"] * (is_coordinate and bool(norms - {"", "2"}))
         conditions += limits_in_order(self.around) if self.is_inner and self.link.relation != "=" else ()

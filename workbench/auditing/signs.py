@@ -69,3 +69,9 @@ COUNTS = _set("n m N T d D k K M")
 FRACTIONS = _set(r"\delta \epsilon \varepsilon \alpha \gamma \eta p")
 OF_ANY_SIGN = _set(r"u v w x y z X Y Z f g h \theta \omega \xi")
 INDICES = _set("i j k l m n s t")
+
+# Patterns over the signs of a formula, with a space between them.
+STYLE = r"(?:\\(?:hat|bar|tilde|mathbf|mathcal) (?:\{ )?)*"
+LETTER = r"(?<![\w\\:])(?P<letter>[A-Za-z]|\\[A-Za-z]+)"
+SCRIPT = r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|\S+)"
+DECORATED = rf"{LETTER}(?: \}})*(?: ')?(?: \^ (?:\\cdot|\{{ \\cdot \}}))?(?: _ {SCRIPT})?"

@@ -42,7 +42,7 @@ def holds_in_part(reading: Reading) -> bool:
     sizes = [
         name
         for name, one in numbers.items()
-        if one.source.letter in (OFTEN_NUMBERS | COUNTS) - FRACTIONS and not one.indices
+        if one.source.letter in (OFTEN_NUMBERS | COUNTS | {r"\kappa"}) - FRACTIONS and not one.indices
     ]
     large = [Condition(formula=compared(">", quantity(name), ONE)) for name in sizes]
     left, right = ({*_differences(side)} for side in (trial.goal.parts[0], trial.goal.parts[-1]))
@@ -134,7 +134,9 @@ def _are_copies(*names: Tree) -> bool:
 def _may_be_centred(name: Tree, reading: Reading) -> bool:
     is_matrix = reading.has_matrices and name.letter.lstrip("\\")[:1].isupper()
     may_be_random = name.letter not in NEVER_RANDOM and not is_matrix
-    return name.letter in RANDOM_SIGNS or (reading.link.is_independent and may_be_random)
+    return name.letter in RANDOM_SIGNS.union(reading.link.usage.called("normal")) or (
+        reading.link.is_independent and may_be_random
+    )
 
 
 def _may_be_symmetric(binder: Tree) -> bool:

@@ -21,6 +21,9 @@ from .tokens import Texts
 from .trees import INFINITY, NOTHING, ZERO, Tree, bound_by, limits_of, plain_name, value_of
 from .trials import Condition, Trial
 
+_OF_A_SIZE = (
+    r"(?:>|\\ge)[01]|[01](?:<|\\le)|\\in(?:[(\[][01],\+?\\infty\)|\\mathbb\{?(?:N|[RZ]\}?[_^]\{?[+>\\]).*)"
+)
 _LONGEST = 40  # symbols of a condition
 _MEMBERS_RANGES = {r"x\ge0": "not negative", "x>0": "positive", r"x\in[0,1]": "probability"}
 _MEMBERS_RANGES |= {r"0\lex\le1": "probability", r"x\in(0,1)": "fraction"}
@@ -48,7 +51,7 @@ def said_of(letter: str, link: Link) -> str:
     own = (letter,)
     for chain in (*link.stated, *link.nearby):
         rest = "".join(text for part in chain if part != own for text in part)
-        if own in chain and re.fullmatch(r"(?:>|\\ge)[01]|[01](?:<|\\le)", rest):
+        if own in chain and re.fullmatch(_OF_A_SIZE, rest):
             return "size"
         if own in chain and re.match(r"\\in(?:\\mathbb\{?R\}?$|[(\[]-)|(?:>|\\ge)-|-|<0|\\le0", rest):
             return "any"
@@ -56,7 +59,8 @@ def said_of(letter: str, link: Link) -> str:
         (chain[0] == own and len(chain) == 5 and chain[2] == ("X",)) or chain[2][:3] == ("[", letter, ",")
         for chain in link.nearby
     )
-    return "any" if link.is_of_any_sign or is_lower_end else ""
+    is_dimension = letter in link.usage.called("dimension")
+    return "any" if link.is_of_any_sign or is_lower_end else "size" if is_dimension else ""
 
 
 def _without_rivals(conditions: Iterable[Condition]) -> list[Condition]:
@@ -203,9 +207,9 @@ def _of_every_member(
                 yield Condition(one.name, own)
         if name.kind == "name" and not name.parts[0].text.isdigit():
             for one in quantities.values():
-                is_whole = (
-                    one.indices or name.parts[0].key == one.source.parts[0].key if one.is_letter else False
-                )
+                below = {name.parts[0].text, one.source.parts[0].text} if one.is_letter else set()
+                is_entry = below <= {*"ij"} or ("^" in said and below <= {*"ij", ""} and below != {""})
+                is_whole = one.is_letter and (one.indices or is_entry or name.parts[0] == one.source.parts[0])
                 is_named = is_whole and (one.source.text, one.source.parts[1]) == (name.text, name.parts[1])
                 if (
                     is_named

@@ -19,6 +19,7 @@ from .numerals import judge_numbers
 from .optima import interval_of, is_optimum
 from .parsing import Unread, parsed
 from .peeling import Pair, innermost
+from .quadratic import in_one_coordinate
 from .quantities import Quantity, names_in
 from .readings import Reading, checked, in_other_spelling, likely_readings, lone_letters, readings_like
 from .signs import EXTREMES, ORDERS, RANDOM_SIGNS
@@ -31,7 +32,7 @@ from .special_cases import (
     holds_with,
     holds_with_wider_sums,
 )
-from .trees import Tree, bound_by, is_euler
+from .trees import Tree, bound_by, is_euler, plain_name
 
 _MOST_REPAIRS, _MOST_READINGS = 4, 2
 _MOST_FAILING, _MOST_CONVERSES = 8, 4
@@ -97,6 +98,11 @@ class Suspicion:
             or self.sign == "!="
             or (link.is_supposed and link.is_alone),
             r"\dots" in texts and any(map(_leaves_out_terms, self.nodes)),
+            # An i that is no index may be the imaginary unit.
+            any(one.source == plain_name("i") for one in self.whole.trials[0].quantities.values())
+            and not any(
+                "i" in node.parts[0].letters for node in self.nodes if node.kind in ("name", "binder")
+            ),
             # One term that fails says nothing of a limit.
             any(node.text == "lim" for node in self.nodes),
             # The notes have their own [n].
@@ -166,7 +172,8 @@ class Suspicion:
         plain = Reading(link, [whole], definitions=definitions)
         ways = [plain, replace(plain, is_close=True)]
         if has_arrays(whole[1:], link.usage):
-            ways = [*ways * (not has_matrices(whole[1:], link.usage)), replace(plain, has_matrices=True)]
+            needs_matrices = has_matrices(whole[1:], link.usage) and not in_one_coordinate(*whole[1:])
+            ways = [*ways * (not needs_matrices), replace(plain, has_matrices=True)]
         alike = ((way, pairs) for way in ways if (pairs := innermost(whole, partial(_is_comparable, way))))
         near = (
             (way, [whole]) for way in ways if innermost(whole, partial(_is_comparable, way, most=_MOST_LONE))

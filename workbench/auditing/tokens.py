@@ -19,14 +19,15 @@ BLOCK = "\\block:"  # starts a token that holds a whole matrix, or a list of cas
 
 _SPACE, _RANGE = r"(?:~|\\[;: ])\s?", r"-?\\?\w+\s*(?:[=<>]|\\(?:[lg]eq?|in)\b)"
 # Small spaces part two formulas if they are many, or if a range or the number of an equation follows.
-_WIDE = rf"(?:{_SPACE}){{3,}}|(?:{_SPACE}){{2}}(?=\(?{_RANGE}|\([0-9]+\))|{_SPACE}(?=\({_RANGE})"
+_WIDE = rf"(?:{_SPACE}){{3,}}|(?:{_SPACE}){{2}}(?=\(?{_RANGE}|\([0-9]+\))"
+_WIDE += rf"|{_SPACE}(?=\({_RANGE}|[a-z]\s*=\s*[01]\s*,)"
 _ANGLES = re.compile(r"((?:^|[=+(&2-]|\\[lg]eq?)\s*)<([^<>=]{1,40},[^<>=,]{1,40})>(?!\s*\w)")
 # A blackboard letter, made by pushing an I against it.
 _BOARD = r"(?:\\rm )?\b[I1]\s?(?:\\!|\\kern ?-[0-9.]+[a-z]{2})+\s?[EPR1]"
 _SCRIPTS = "[⁰¹²³⁴-⁻ⁱⁿᵀ]+|[₀-₋ᵢⱼₖₘₙₜ]+"
 _TOKEN = re.compile(
     rf"{_WIDE}|{_BOARD}|{_SCRIPTS}|\\[A-Za-z]+\*?|\\\\\*|\\.|"
-    r"\bs\.t\.|[0-9]{1,3}(?:(?:\{,\}|\\[, ]|(?<![(\[][0-9]),(?=[0-9]{3}\b))[0-9]{3})+(?![0-9])"
+    r"\bs\.t\.|[0-9]{1,3}(?:(?:\{,\}|\\[, ]|~|(?<![(\[][0-9]),(?=[0-9]{3}\b))[0-9]{3})+(?![0-9])"
     r"|[0-9]*\.[0-9]+|[0-9]+|:=|=:|<=|>=|\.{2,}|\b(?:and|or)\b|\S",
     re.DOTALL,
 )
@@ -45,7 +46,7 @@ _DROPPED = re.compile(
     r"|(?:ref)?stepcounter|(addtocounter|setlength|resizebox))\*?$"
 )
 _UNWRAPPED = re.compile(
-    r"\\(?:math(?:op|bin|rel|ord|open|close|clap)|A?boxed|smash|underline|cancel|lefteqn"
+    r"\\(?:math(?:op|bin|rel|ord|open|close|clap)|A?boxed|fbox|smash|underline|cancel|lefteqn"
     r"|eqalign(?:no)?|smashoperator|displaylines|shoveleft|shoveright|(under|over)brace)$"
 )
 _OVERLAY = re.compile(r"\\(?:onslide|only|visible|uncover|alert)$")
@@ -68,7 +69,13 @@ _SWITCHED = re.compile(r"\{\s?\\(rm|sf|it|bf|cal)\s([A-Za-z]{1,9}|1)\s?\}")
 _RELATION_NAMES = re.compile(r"def|Delta|triangle")
 _BOLD_WORD = re.compile(r"\{(?:Var|Cov|Pr|Prob|[Tt]r)\}")
 _FONT = re.compile(r"\\(?:rm|bf|sf|it)\b\s*")
-_SYSTEM = re.compile(r"\s*\\left\\\{\s*\\begin\{(?:aligned|split)\}")
+# A whole display that is a system of formulas.
+_SYSTEM = re.compile(
+    r"\s*(?:\\left\s*(?:\\\{|\.)\s*)?"
+    r"\\begin\{(?P<name>[dr]?cases|array|matrix|aligned|split)\}(?:\[[tbc]\])?(?:\{[lcr ]+\})?"
+    r"(?P<rows>(?:(?!\\begin\{(?P=name)\}).)*)\\end\{(?P=name)\}\s*(?:\\right\s*(?:\\\}|\.))?[\s.,]*\Z",
+    re.DOTALL,
+)
 _DOUBLED_BAR = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*\|\|")
 _LENGTH = r"\s*(-?[0-9]*\.?[0-9]*)\s*(\\[a-z]+|[a-z]{2})"
 _EMS = {"cm": 2.8, "in": 7.2, "mm": 0.28, "pt": 0.1, "ex": 0.43, "mu": 0.055}
@@ -86,6 +93,8 @@ class Token(NamedTuple):
 
 def tokens_of(latex: str) -> list[Token]:
     latex = _ANGLES.sub(r"\1⟨\2⟩", latex)
+    if system := _SYSTEM.match(latex):
+        latex = " " * system.start("rows") + system["rows"]
     raw = [Token(match[0], *match.span()) for match in _TOKEN.finditer(latex)]
     tokens = list(_Cleaner(latex, raw).run())
     if len(tokens) > MAX_TOKENS:
@@ -195,7 +204,7 @@ class _Cleaner:
                 self.ahead[-1] = self.ahead[-1]._replace(text=r"\top")
                 yield token
             elif text[0].isdigit():
-                yield token._replace(text=re.sub(r"[{,}\\ ]", "", text))
+                yield token._replace(text=re.sub(r"[{,}\\ ~]", "", text))
             elif text == "|" and self.peek() == "|" and self.ahead[-1].start == token.end:
                 yield Token(r"\|", token.start, self.ahead.pop().end)
             elif text == r"\frac" and re.fullmatch("[0-9]{2,}", self.peek()):  # TeX takes one digit
@@ -278,12 +287,12 @@ class _Cleaner:
             note, sign = self.argument(), _inside(self.argument())
             if sign and SAME.get(sign[0].text, sign[0].text) in RELATIONS:
                 is_named = sign[0].text == "=" and _RELATION_NAMES.search(self.written(note))
-                is_in_law = re.fullmatch(
-                    r"(?:\\\w+\W*)?\W*(?:d|D|p|P|a\.s\.)\W*", self.written(note)
+                is_weaker = re.fullmatch(
+                    r"(?:\\\w+\W*)?\W*(?:[cdDLpP+?]|a\.s\.)\W*", self.written(note)
                 ) and "(" not in self.written(note)
                 self.put_back(
                     [sign[0]._replace(text=":=" if is_named else r"\approx")]
-                    if is_named or is_in_law
+                    if is_named or is_weaker
                     else sign
                 )
             else:
@@ -325,9 +334,7 @@ class _Cleaner:
             self.ahead.insert(bar + 1, self.ahead[bar]._replace(text=")"))
             del self.ahead[bar + 2]
             yield token._replace(text="(")
-        elif text != "." and not (
-            text == r"\{" and _SYSTEM.match(self.latex) and not self.latex[: token.start].strip()
-        ):
+        elif text != ".":
             yield Token(text + side * (text in ("|", r"\|")), token.start, sign.end)
 
     def _closing_bar(self) -> int | None:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import count
 
 from ..language.syntax.names import FUNCTIONS, GREEK, RESERVED, UNRESERVED_FUNCTIONS, canonical
-from .quadratic import COORDINATE
+from .quadratic import vector_of
 from .signs import INDICATORS, STYLES
 from .trees import Tree, bound_by, is_euler, written
 
@@ -27,7 +27,7 @@ _LONGEST_NAME = 13
 def new_name(tree: Tree, taken: Collection[str], indices: Collection[str] = ()) -> str:
     """Like the author's, if it is a letter with simple ornaments."""
     names: Iterator[str] = (f"{'n' if tree.text == 'terms' else 'q'}{number}" for number in count(1))
-    tree = tree.parts[0] if tree.text in ("event", COORDINATE) and tree.kind == "other" else tree
+    tree = tree.parts[0] if tree.text == "event" and tree.kind == "other" else vector_of(tree)
     is_entry = tree.kind == "apply" and written(tree.parts[1]) in ("i", "j", *indices)
     tree = tree.parts[0] if is_entry else tree
     if tree.kind == "name" and tree.text:
