@@ -41,6 +41,10 @@ def rows(body, name="align"):
         r"\[ \resizebox{0.9\hsize}{!}{$u = a + b \le c$} \]",
         r"\[ \boxed{\begin{array}[t]{rcl} u &=& a + b \\ &\le& c \end{array}} \]",
         r"\[ \begin{aligned}[b] u &= a + b \\ &\le c \end{aligned} \]",
+        r"\[ \fbox{$u = a + b \le c$} \]",
+        r"\begin{center} $\displaystyle u = a + b \le c$ \end{center}",
+        r"\[ u = \underbrace{a}_\text{first part} + b \le c \]",
+        r"\[ u = a + b \le (c.) \]",
         r"\[ u = a \hspace{1pt} + b \le c \hspace{1cm} (2) \]",
     ],
 )
@@ -54,6 +58,9 @@ def test_one_chain(typed):
         r"\[ u = a + b \;\;\;\; v \le c \]",
         r"\[ u = a + b \hskip 2em v \le c \]",
         r"\[ \left\{ \begin{aligned} u &= a + b \\ v &\le c \end{aligned} \right. \]",
+        r"\[ \left. \begin{aligned} u &= a + b \\ v &\le c \end{aligned} \right\} \]",
+        r"\[ \begin{cases} u = a + b \\ v \le c \end{cases} \]",
+        r"\[ \left\{ \begin{array}{l} u = a + b \\ v \le c \end{array} \right. \]",
         rows(r"u &= a + b & v &\le c"),
     ],
 )
@@ -95,6 +102,7 @@ def test_where_a_row_ends_a_formula(typed, plain):
         (r"\log \frac1Z \exp(x) + \log (1 - p)^n", r"\log(\frac1Z \exp(x)) + \log((1 - p)^n)"),
         (r"L/2 \|x\|^2 + {\|x\|}_2^2 + 2<x, y>", r"\frac L2 \|x\|^2 + \|x\|_2^2 + 2\langle x, y \rangle"),
         (r"\sum_{i=1}^n e_i - E_{in} + w^{new}", r"(\sum_{i=1}^n e_i) - E_{\text{in}} + w^{\text{new}}"),
+        (r"{a + 1 \over {n \choose 2}} + \left(1 \over b\right)", r"\frac{a + 1}{\binom n2} + \frac1b"),
         (r"\max(1,100)", r"\max(1, 100)"),
         (r"f{\left(x + y\right)}", "f(x + y)"),
         (r"\frac{a}{b}(x) + \sqrt[3]{a}(x)", r"\frac ab \cdot x + \sqrt[3]{a} \cdot x"),

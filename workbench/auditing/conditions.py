@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from .definedness import for_definedness
 from .guessed_conditions import guesses
 from .links import Link
+from .moments import moments
 from .quadratic import vector_of
 from .quantities import MOST_INDEPENDENT, Quantity, compared, names_in, quantity
 from .reading import Reader
@@ -50,7 +51,11 @@ def trials(
     conditions = [one for one in conditions if not (one.formula and _outside_means(one.formula) & random)]
     yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)), is_restated)
     are_independent = _are_independent([quantities[name] for name in random], link)
-    for more in (*guesses(goal, reader, link, around, varying), [INDEPENDENT] * are_independent):
+    # Values that are moved to fit a moment may leave a range.
+    guessed = list(guesses(goal, reader, link, around, varying))
+    ranged = {one.name for own in (conditions, *guessed) for one in own if one.range}
+    laws = [one for one in moments(goal, reader, link) if one.name not in ranged]
+    for more in (*guessed, laws + [INDEPENDENT] * are_independent):
         if more:
             conditions += more
             yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)))

@@ -49,6 +49,7 @@ _NORMAL = re.compile(r"\s*(?:be|is|are) (?:[\w-]+ ){0,2}(?:Gaussian|normal)\b")
 _LAW = re.compile(
     r"(\S+)(?: _ (?:\{[^{}]*\}|\S+))? \\sim ((?:\\mathcal (?:\{ )?|\\text:)?N(?:ormal)?(?: \})? \()?"
 )
+_MOMENT = re.compile(rf"(?:E|Var)(?: \}})? (?:[(\[] )?{DECORATED}(?: \^ 2)?(?: [)\]])? =")
 _DIMENSIONS = re.compile(r"\\mathbb (?:\{ )?R(?: \})? \^ (\{[^{}]*\}|\S+)")
 _MEASURED = re.compile(
     r"\s*(?:be|is|denotes?) (?:an?|the) (?:[\w-]+ ){0,3}"
@@ -74,7 +75,8 @@ def kinds(
                 (word, letter) for letter in texts[::2] if len(texts) < 6 and words.match(formula.after)
             )
         for letter, is_normal in _LAW.findall(line) if r"\sim" in texts else ():
-            own.update((("random", letter), ("normal" if is_normal else "random", letter)))
+            own.update((word, letter) for word in ("random", *("normal", "moment") * bool(is_normal)))
+        own.update(("moment", one["letter"]) for one in _MOMENT.finditer(line) if not formula.is_display)
         own.update(("dimension", letter) for sizes in _DIMENSIONS.findall(line) for letter in sizes.split())
         own.update(("general", bar) for bar in _NORM if _GENERAL_NORM.search(formula.before + formula.after))
     return {section: frozenset(own) for section, own in found.items()}

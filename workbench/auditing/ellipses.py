@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .matching import difference, differences, is_count, matched, offset, replaced, shifted
-from .signs import INDICES
+from .signs import COUNTS, INDICES
 from .trees import INFINITY, NOTHING, ONE, ZERO, Tree, plain_name, product_of, rebuilt
 
 
@@ -43,8 +43,8 @@ def without_dots(terms: Sequence[Tree], operator: str) -> list[Tree]:
     return [*terms[:first], run, *without_dots(terms[last + 1 :], operator)]
 
 
-def as_limits(below: Tree, texts: Sequence[str]) -> tuple[Tree, Tree] | None:
-    """`i = 1` and `n`, from `i \\in [n]`, `1 \\le i \\le n` or a list with dots."""
+def as_limits(below: Tree, texts: Sequence[str], is_sum: bool) -> tuple[Tree, Tree] | None:
+    """`i = 1` and `n`, from `i \\in [n]`, `i \\le n` or a list with dots. `i \\ge 1` makes a series."""
     match below:
         case Tree("list", r"\in", (index, last)) if [*texts[4:5], *texts[-2:-1]] == ["[", "]"]:
             first = ONE
@@ -54,6 +54,10 @@ def as_limits(below: Tree, texts: Sequence[str]) -> tuple[Tree, Tree] | None:
             "list", r"\in", (index, Tree("other", r"\{", (Tree("list", ", ,", (first, Tree("dots"), last)),)))
         ):
             pass
+        case Tree("list", r"\le", (index, last)) if index.text in "ijk" and last.letters <= COUNTS:
+            first = ONE
+        case Tree("list", r"\ge", (index, Tree("number") as first)) if index.text in INDICES and is_sum:
+            last = INFINITY
         case Tree("list", "= , ,", (index, first, Tree("dots"), last)):
             pass
         case _:

@@ -31,7 +31,7 @@ _HABITS = (
     _Habit(
         rf"(?<!\S)(?:(\\mathbf (?:\{{ )?)?([A-Z])(?: \}})? ' (?:\\mathbf (?:\{{ )?)?\2(?: \}})?(?! ['_])"
         rf"|({_LETTER}) ' (?:[A-Z]|\\Sigma)(?: \^ \{{ - 1 \}})? \3(?!\S)|{_PAIR} ')",
-        rf"{_TRANSPOSE}|(?<!\S)(\w) [-,] \1 ' (?![\w\\(])",  # X' may be a copy of X
+        rf"{_TRANSPOSE}|(?<!\S)(\w) [-,] \1 '(?! [\w\\(])",  # X' may be a copy of X
         rf"{_NO_FUNCTION}(?<!\S)(')",
         ("^", r"\top"),
     ),

@@ -25,7 +25,10 @@ class Means:
         constants = (n for n in nodes if n.kind == "name" and n.text in letters and not n.parts[0].text)
         self.fixed = {node.key for node in (*constants, *(n for side in sides for n in _outside_means(side)))}
         self.fixed |= {one.key for one in _beside_independent_draws(nodes, usage)}
-        self.over = self._usual([node for node in nodes if self._is_readable(node)], sides)
+        means = [node for node in nodes if self._is_readable(node)]
+        # One alone is as good as unknown, unless the notes give the moments of what it is over.
+        is_known = means[1:] or (with_events and any(one.letters & usage.called("moment") for one in means))
+        self.over = self._usual(means, sides) if is_known else None
 
     def is_read(self, tree: Tree) -> bool:
         return self._is_readable(tree) and conditioned(tree)[1] == self.over
@@ -40,8 +43,6 @@ class Means:
 
     def _usual(self, means: Sequence[Tree], sides: Sequence[Tree]) -> Tree | None:
         """None if it is unclear what is random."""
-        if len(means) < 2:  # one alone is as good as unknown
-            return None
         ((over, _),) = Counter(conditioned(mean)[1] for mean in means).most_common(1)
         drawn = {*bound_by(over.parts[0])}
         for binder in _taken_out_of_means(sides):

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from .chains import Chain
 from .notes import Formula
-from .signs import INDICES, NAMING, ORDERS
+from .signs import INDICES, NAMING, ORDERS, WORDS
 from .tokens import Texts, texts_of
 
 Statement = tuple[Texts, ...]  # sides, with the relations between them
@@ -17,6 +17,7 @@ SENTENCE_END = re.compile(r"(?<!\.\w)[.!?](?:\s|$)|。|\n[ \t]*\n")
 _REACH = 60  # formulas back, within a section
 _MOST = 40
 _NAME = 15  # symbols
+_OF_MOMENTS = {r"\mathbb", "E", r"\Var", rf"{WORDS}Var"}  # these bear on one another
 _RESTRICTING = re.compile(
     r"(?:\b(?:for|if|when(?:ever)?)(?: all| any| each| every)?|当|若|对于?)\s*$", re.IGNORECASE
 )
@@ -111,10 +112,9 @@ class Context:
             formula, is_adjacent = self._formulas[at], at == index - 1 and not own.before.strip()
             if formula.section == own.section and (formula.is_display or is_adjacent):
                 chains = [one for one in self._chains[at] if not (one.qualifies or one.is_reason)]
-                last = max(
-                    reversed(chains), key=lambda one: sum(map(len, one.sides)) > _NAME, default=Chain()
-                )
-                return texts_of(last.sides[-1])
+                # A short one after the first is a condition.
+                chains[1:] = (one for one in chains[1:] if sum(map(len, one.sides)) > _NAME)
+                return texts_of(chains[-1].sides[-1]) if chains else ()
         return ()
 
     def definitions_of(self, letters: Sequence[str]) -> tuple[Statement, ...]:
@@ -206,7 +206,7 @@ def _is_about(chain: Sequence[Texts], letters: set[str]) -> bool:
         for side in sides
         if len(side) < 40
     )
-    return any(own and own <= letters for own in named) and sum(map(len, chain[:5])) < 250
+    return any(own and own <= letters | _OF_MOMENTS for own in named) and sum(map(len, chain[:5])) < 250
 
 
 def _head(name: Texts) -> Texts:

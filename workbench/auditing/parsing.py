@@ -471,7 +471,7 @@ class Parser:
     def _binder(self, name: str) -> Tree:
         start = self.at = self.at + 1
         below, above = self.scripts()
-        if above is NOTHING and (limits := as_limits(below, self.texts[start : self.at])):
+        if above is NOTHING and (limits := as_limits(below, self.texts[start : self.at], name == "sum")):
             below, above = limits
         if name in ("max", "min") and below is NOTHING and self.peek() in ("(", "[", "{", r"\{"):
             inside = self.group()

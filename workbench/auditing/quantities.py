@@ -145,6 +145,7 @@ class Point:
         # An outcome has a part for each independent variable, or one for all.
         self._parts = MOST_INDEPENDENT if is_independent else 1
         self.sizes: dict[str, int] = {}
+        self.moments: dict[tuple[str, str], Tree] = {}  # by a name, and `E`, `Var` or `square`
         self._values: dict[tuple[object, ...], float] = {}
         self._indices: dict[str, float] = {}
         self._outcome, self._entry = (0,) * self._parts, 0
@@ -228,9 +229,21 @@ class Point:
             if not 0 <= part < self._parts:
                 raise ValueError
         key = name, own.is_random and self._outcome[part], own.is_vector and self._entry, *places
-        if key not in self._values:
+        if key not in self._values and any(one == name for one, _ in self.moments):
+            self._values |= {(name, at, *key[2:]): value for at, value in enumerate(self._with_moments(name))}
+        elif key not in self._values:
             self._values[key] = self._draw(name)
         return self._values[key]
+
+    def _with_moments(self, name: str) -> list[float]:
+        """A value for each outcome."""
+        values = [self._draw(name) for _ in OUTCOMES]
+        mean = sum(p * x for p, x in zip(OUTCOMES, values, strict=True))
+        variance = sum(p * (x - mean) ** 2 for p, x in zip(OUTCOMES, values, strict=True))
+        given = {order: self.value(value) for (one, order), value in self.moments.items() if one == name}
+        centre = given.get("E", mean)
+        wanted = given["square"] - centre**2 if "square" in given else given.get("Var", variance)
+        return [centre + (x - mean) * math.sqrt(wanted / variance) for x in values]
 
     def _optimum(self, sign: int, index: Tree, interval: Tree, body: Tree) -> float:
         def at(place: float) -> float:

@@ -213,11 +213,10 @@ class Suspicion:
         if any(map(is_optimum, self.nodes)):  # the prose may say why its place lies in the interval
             return False
         has_hidden_draws = any(node.kind == "mean" or node.text in ("int", "lim") for node in self.nodes)
-        return (
-            _has_same_quantities(reading)
-            and _is_in_letters(reading)
-            and not (reading.is_inner and has_hidden_draws)
-        )
+        # An unknown function may have one value at two places.
+        calls = [{node for node in side.nodes if node.kind == "apply"} for side in (self.left, self.right)]
+        is_hidden = reading.is_inner and (has_hidden_draws or calls[0] != calls[1])
+        return _has_same_quantities(reading) and _is_in_letters(reading) and not is_hidden
 
     def _innocent_changes(self, suspect: Reading) -> set[str]:
         """The kinds of change that a right link may well differ by."""

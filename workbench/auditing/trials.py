@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -40,6 +41,7 @@ class Condition(NamedTuple):
     is_needed: bool = False  # for the reading to be defined
     restates: bool = False  # the link, and so is never assumed
     structure: str = ""  # what the formula says of a matrix, for `arrays.drawn`; or `WEIGHTS`
+    moment: tuple[str, Tree] | None = None  # what it says of a random variable, for `Point.moments`
 
     @property
     def names(self) -> set[str]:
@@ -126,6 +128,9 @@ class Trial:
         for _ in range(_DRAWS):
             point = Point(self.quantities, draw, INDEPENDENT in self.conditions)
             point.sizes = {size: random.randint(2, 4) for size in sizes}
+            point.moments = {
+                (one.name, one.moment[0]): one.moment[1] for one in self.conditions if one.moment
+            }
             with suppress(*UNDEFINED, RecursionError):
                 for one in self.conditions:
                     if one.formula and one.structure == WEIGHTS:
@@ -161,6 +166,10 @@ class Trial:
         return trial
 
 
+def _under_means(formula: Tree) -> Iterator[Tree]:
+    return (node for mean in formula.nodes if mean.kind == "mean" for node in mean.nodes)
+
+
 def claim_lines(trial: Trial) -> tuple[list[str], list[str]]:
     """The lines of the claim's head, and the conditions among them that a reader should know of."""
     ranges, declared, random, listed = trial.ranges, [], [], []
@@ -168,13 +177,16 @@ def claim_lines(trial: Trial) -> tuple[list[str], list[str]]:
     used = set[str]().union(*map(names_in, formulas))
     sizes = {node.text for formula in formulas for node in formula.nodes if node.kind == "size"}
     has_matrices = sizes or any(one.sizes for one in trial.quantities.values())
+    has_poles = any(node.text == "log" or node.kind == "div" for node in _under_means(trial.goal))
     for name, one in trial.quantities.items():
         own = ranges.get(name, "")
         if name not in used:
             continue
         if one.is_random:
             index, first, last = (text(part, 3) for part in one.family.parts) if one.family else ("", "", "")
+            # A logarithm or a reciprocal must be bounded too.
             members = RANGES[own].replace("inf)", "bound]").replace("R", "[-bound, bound]")
+            members = re.sub(r"\(0, (?=.*\])", "[1/bound, ", members) if has_poles else members
             family = f"{name}[{index}] in {members} for {index} in {first}..{last}"
             random.append(family if one.family else f"{name} in {members}")
             listed.append(f"{name} is random, in {members}")

@@ -56,7 +56,8 @@ class Usage(NamedTuple):
     def called(self, word: str) -> set[str]:
         """Those that its section shows to be `random`, `normal`, a `dimension` or a `measure`.
 
-        A measure, such as a radius, is no count. The bars of a norm may be `general`.
+        A measure, such as a radius, is no count. The bars of a norm may be `general`, and
+        of some letters it gives a `moment`.
         """
         return {letter for kind, letter in self.kinds if kind == word}
 

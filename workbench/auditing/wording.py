@@ -40,7 +40,7 @@ _ROUGHLY = re.compile(
 # After these it may be false on purpose, or true only in a special case.
 _EXCUSING = re.compile(
     r"contradict|\b(?:would|false|wrong|tempting|absurd|not (?:true|hold|have)|cannot|impossible)\b"
-    r"|矛盾|不成立|unit interval|disjoint|exclusive|互斥|need not"
+    r"|矛盾|不成立|unit interval|disjoint|exclusive|互斥|need not|convention"
     r"|Bayes[ -](?:optimal|classifier|predictor|risk)",
     re.IGNORECASE,
 )

@@ -10,12 +10,12 @@ from ...kernel.axioms.sums import range_size
 from ...kernel.build import as_range
 from ...kernel.smt import conclude
 from ...kernel.sorts import BOOL
-from ...kernel.terms import Term, subterms
+from ...kernel.terms import Op, Term, subterms
 from ...kernel.theorem import Theorem, assume, discharge
 from ...language.model.setting import has_probability
 from ...language.model.vectors import OF_FUNCTIONS, use_of
 from ...runtime.budget import remembered, spend
-from ..arithmetic.prover import prove_counting
+from ..arithmetic.prover import normal_form, prove_counting
 from ..arithmetic.ranges import is_curved
 from ..facts import (
     Facts,
@@ -123,6 +123,20 @@ def _term_by_term(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     return None
 
 
+def _after_cancelling(goal: Term, facts: Facts, search: Search) -> Theorem | None:
+    """Term by term, where the products of sums cancel, as they do in the variance of a sum."""
+
+    def multiplies_sums(formula: Term) -> bool:
+        return any(all(map(aggregates, part.args)) for part in uses(["mul"], formula))
+
+    if not (isinstance(goal, Op) and is_comparison(goal) and multiplies_sums(goal)):
+        return None
+    known = ground(facts, facts)
+    plain = Op(goal.name, tuple(normal_form(side, known) for side in goal.args))
+    found = None if multiplies_sums(plain) else _term_by_term(plain, facts, search)
+    return None if found is None else prove_counting(goal, (*known, found), "quick")[0]
+
+
 def _as_a_whole(goal: Term, facts: Facts, search: Search) -> Theorem | None:
     key = (by_algebra, goal, fingerprint(facts), tuple(lemma.name for lemma in search.lemmas))
     simpler, chain, known = remembered(key, lambda: prepared(goal, facts, search))
@@ -137,7 +151,7 @@ def _as_a_whole(goal: Term, facts: Facts, search: Search) -> Theorem | None:
         if len(more) > len(known) or search.effort == "full":
             theorem = first(way(simpler, more) for way in (conclude, partial(_calculated, search=search)))
     if theorem is None and search.on_vectors and chain:
-        theorem = _term_by_term(simpler, facts, search)
+        theorem = first(way(simpler, facts, search) for way in (_term_by_term, _after_cancelling))
     for equation in reversed(chain):
         theorem = None if theorem is None else across(equation, theorem, forwards=False)
     return theorem
