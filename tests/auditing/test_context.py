@@ -6,6 +6,7 @@ import pytest
 
 from workbench.auditing.links import links_of
 from workbench.auditing.notes import read_notes
+from workbench.faults import InputError
 
 slow = pytest.mark.slow
 FAMILY = r"Let $Y_1, \dots, Y_m$ be independent."
@@ -46,7 +47,7 @@ def links(text):
             marks=slow,
         ),
         case(r"E\|g - Eg\|^2 = E\|g\|^2 - \|Eg\|^2", "", "the norm is Euclidean"),
-        case(r"\|u - v\|_M^2 \le 2\|u\|_M^2 + 2\|v\|_M^2", "", "the norm is that of an inner product"),
+        case(r"\|u - v\|_M^2 \le 2\|u\|_M^2 + 2\|v\|_M^2", "", "the norm is that of a fixed inner product"),
         case(r"E[\log Y] \le \log E[Y]", "", "Y is random, in [1/bound, bound]", marks=slow),
         case(r"(s_i + s_j)^2 = 2 + 2 s_i s_j", r"Let $s \in \{-1, 1\}^n$.", "sj in {-1, 1}"),
         case(r"q(1 - q) = \frac14", "When $q = 1/2$ we get", r"q = \frac{1}{2}"),
@@ -84,6 +85,21 @@ def test_it_holds_by_what_the_notes_say(judged, formula, prose, condition):
         case(r"x^3 \le x", r"Let $x \in [0, 1]$. For all real $x$,"),
         case(r"(u \cdot v)(w \cdot x) = (u \cdot w)(v \cdot x)"),
         case(r"(AB)^t = A^t B^t"),
+        case(FACTORISED, FAMILY + " In general,"),
+        case(FACTORISED, FAMILY + r" Now let $Y_1, \dots, Y_m$ be a Markov chain."),
+        case(FACTORISED, r"Given $\theta$, let $Y_1, \dots, Y_m$ be i.i.d."),
+        case(r"E[UV] = E[U] E[V]", "We do not assume that $U$ and $V$ are independent."),
+        case(r"E[UV] = E[U] E[V]", "Let $U$ and $V$ be linearly independent."),
+        case(r"E[UV \mid W] = E[U \mid W] E[V \mid W]", "$U$ and $V$ are independent."),
+        case(r"Var(U + V) = Var(U) + Var(V) + Cov(U, V)", "$U$ and $V$ are independent."),
+        case(r"E[Y_{(1)} Y_{(2)}] = E[Y_{(1)}] E[Y_{(2)}]", FAMILY),
+        case(r"Var(Y) = E[Y^2] + E[Y]^2", r"Let $Y \sim N(0, 1)$. For any random variable $Y$,"),
+        case(r"\sum_{k \le n} \binom nk = 2^n - 1"),
+        case(r"\frac{w \cdot x}{w \cdot w} w = x"),
+        case(r"\sum_{t=1}^T \|u_{t+1}\|_{A_t}^2 = \sum_{t=2}^{T+1} \|u_t\|_{A_t}^2"),
+        case(r"E\|X - EX\|_2^2 = E\|X\|_2^2 - \|EX\|_2^2", "Let $X$ be a random matrix."),
+        case(r"g''(0) + M'(0) = g''(0)", "Take $X'X$."),
+        case(r"\max(z, 0) = z", "If $z > 0$ it is kept. Otherwise,"),
         case(r"\frac{RSS}{TSS} = \frac{R}{T}"),
     ],
 )
@@ -117,6 +133,10 @@ def test_a_slip_is_seen(judged, formula, prose):
         case(r"qa + (1 - q)b = qb + (1 - q)a", "The player is indifferent when"),
         case(r"\frac{\kappa - 1}{\kappa + 1} \le 1 - \frac1\kappa"),
         case(r"\frac{30}{40} \times 100 = 75\%"),
+        case(r"\sum_{k \le n} 3^k = (3^{n+1} - 1)/2"),
+        case(r"\sum_{k \ge 0} k q_k = \sum_{k \ge 1} k q_k"),
+        case(r"3 c' n = cn", "Take $X'X$, and put $c' = c/3$."),
+        case(r"v = 2ab $$ and after dividing by $2$, $$ = ab"),
         case(r"30 \ln 50 = 118"),
         case(r"2 + 2 = 1 \pmod 3"),
         case(r"\frac13 = 0.\overline{3}"),
@@ -134,6 +154,8 @@ def test_no_accusation(judged, formula, prose):
     [
         r"(y - Xw)'(y - Xw) = y'y - 2w'X'y + w'X'Xw",
         r"(AB)^t = B^t A^t",
+        r"(AB)' = B'A'",
+        pytest.param(r"P(\max_{i \le n} Y_i > t) \le \sum_{i \le n} P(Y_i > t)", marks=slow),
         r"\sum_{i=1}^n (y^i - w^T x^i)^2 = \sum_{i=1}^n (w^T x^i - y^i)^2",
         r"\eta^2 (w_j^*)^2 = (\eta w_j^*)^2",
         r"\binom{20}{10} = 184~756",
@@ -165,9 +187,22 @@ def test_a_chain_goes_on_after_prose(between):
 
 def test_a_chain_does_not_go_on_from_another_section():
     *_, last = links(r"\[ u = a b \] \section{Next} \[ \le a \]")
-    assert last.fault == "its left side is missing"
+    assert last.fault == "its left side is in the prose, or missing"
 
 
 def test_a_sum_goes_on_in_the_next_display():
     (link,) = links("\\[ u = a \\]\n\\[ + b \\]")
     assert link.right == ("a", "+", "b")
+
+
+def test_each_case_has_its_own_condition(judged):
+    found = judged(
+        r"\label{c} \begin{cases} \max(z, 0) = z & z > 0 \\ \max(z, 0) = 0 & z < 0 \\"
+        r" \max(z, 0) = z & \text{else} \end{cases}"
+    )
+    assert [one.status == "holds" for one in found] == [True, True, False]
+
+
+def test_braces_that_nest_too_deeply_are_refused():
+    with pytest.raises(InputError, match="nest too deeply"):
+        links(r"\[ a = " + "{" * 3000 + "1" + "}" * 3000 + r" \]")

@@ -50,7 +50,9 @@ def trials(
     # A claim cannot assume anything of a single outcome.
     conditions = [one for one in conditions if not (one.formula and _outside_means(one.formula) & random)]
     yield Trial(goal, quantities, tuple(dict.fromkeys(conditions)), is_restated)
-    are_independent = _are_independent([quantities[name] for name in random], link)
+    # Under a condition they need not be, and nobody writes the covariance of what is.
+    may_depend = reader.is_conditional or any("cov" in text.lower() for text in link.left + link.right)
+    are_independent = not may_depend and _are_independent([quantities[name] for name in random], link)
     # Values that are moved to fit a moment may leave a range.
     guessed = list(guesses(goal, reader, link, around, varying))
     ranged = {one.name for own in (conditions, *guessed) for one in own if one.range}
@@ -67,8 +69,9 @@ def _are_independent(random: Sequence[Quantity], link: Link) -> bool:
     if not sources or any(one.kind != "name" or one.parts[1] is not NOTHING for one in sources):
         return False
     is_family = len(random) == 1 and random[0].indices == 1 and sources[0].parts[0].kind == "name"
-    # X_i and X_j may be the same.
-    are_few = 1 < len(random) <= MOST_INDEPENDENT and not any(one.parts[0].letters for one in sources)
+    # X_i and X_j may be the same, and X may be made of X_1.
+    are_apart = {one.parts[0].kind for one in sources} in ({"nothing"}, {"number"})
+    are_few = 1 < len(random) <= MOST_INDEPENDENT and are_apart
     letters = {one.text for one in sources}
     return (is_family or are_few) and any(letters <= {*group} for group in link.usage.independent)
 

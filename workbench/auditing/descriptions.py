@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from .notes import Formula
+from .scopes import IN_GENERAL
 from .signs import DECORATED, STYLE
 
 _MATRIX_WORDS = r"(?:matri(?:x|ces)|operators?|Hermitian|positive[ -](?:semi-?)?definite|矩阵)"
@@ -30,17 +31,24 @@ _DECOMPOSED = re.compile(
 )
 _FACTORS = {("columns", "U"), ("columns", "V"), ("symmetric", r"\Lambda"), ("symmetric", r"\Gamma")}
 _RANDOM = re.compile(r"\s*(?:be|is|are|denotes?) (?:(?!not|non)[\w-]+ ){0,3}(?:random|noise)\b")
-_INDEPENDENT = r"(?:independent(?! of| given)|i\.?i\.?d\b\.?|Rademacher (?:random )?variables)"
+_INDEPENDENT = r"(?:independent(?! of| from| incr)|i\.?i\.?d\b\.?|Rademacher(?= random| variables| signs))"
+_INDEPENDENT += r"(?!\.? given)"
 _INDEPENDENT_BEFORE = re.compile(
-    rf"{_INDEPENDENT}(?:,? (?!and|with|then|where)[\w-]+){{0,4}}\s*$|独立[^。，]{{0,12}}$"
+    rf"(?<!of )(?<!linearly ){_INDEPENDENT},? (?:[\w-]+ ){{0,3}}?"
+    r"(?:variables|samples|draws|copies|signs|vectors)?\s*$|独立[^。，]{0,12}$"
 )
 _INDEPENDENT_AFTER = re.compile(
-    rf"(?:'?s)?\s*(?:be|are) (?:[\w-]+,? ){{0,3}}{_INDEPENDENT}|\s*[是为]?[^。，不]{{0,6}}独立"
+    rf"(?:'?s)?\s*(?:be|are) (?:(?!(?:an?|of|with|linearly)\b)[\w-]+,? ){{0,3}}{_INDEPENDENT}"
+    r"|\s*[是为]?[^。，不]{0,6}独立"
 )
 _DEPENDENT = re.compile(
     r"\b(?:not|non|pairwise|conditionally|no longer|without)\b[- ](?:\w+ ){0,2}(?:independen|i\.?i\.?d)"
-    r"|\bdependent|\bcorrelated|martingale|不独立"
+    rf"|\bdependent|\bcorrelated|martingale|不独立|{IN_GENERAL}"
 )
+_DENYING = re.compile(r"\bnot (?:assume|require|need)|\b[Gg]iven\s*$|[Cc]onditional(?:ly)? on")
+_INTRODUCING = re.compile(r"\b(?:[Ll]et|variables?|process)\s*$")
+_SAID_TO_BE = re.compile(r"\s*(?:be|follow)\b")
+_MOST_GROUPS = 8
 JOINING_WORDS = re.compile(r"[\s,]*(?:and|和|、)?\s*")
 _SUBJECT = re.compile(rf"(?:^|, ){STYLE}{DECORATED}(?: \( \S+ \))?(?= ,| \\in| =| \\succ|$)")
 _TWO_SIZES = re.compile(r"\\in \\mathbb (?:\{ )?R(?: \})? \^ \{ \S+ \\(?:times|cdot) ")
@@ -55,7 +63,7 @@ _MEASURED = re.compile(
     r"\s*(?:be|is|denotes?) (?:an?|the) (?:[\w-]+ ){0,3}"
     r"(?:diameter|radius|temperature|power|variance|constant|parameter|bound on the (?!number))"
 )
-_GENERAL_NORM = re.compile(r"\b(?:any|arbitrary|general|dual|some) norm|对偶范数")
+_GENERAL_NORM = re.compile(r"\b(?:any|arbitrary|general|dual|some|operator|spectral) norm|Banach|对偶范数")
 _NORM = (r"\|", r"\|(")
 
 
@@ -85,12 +93,18 @@ def kinds(
 def independent(
     formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]
 ) -> Iterator[frozenset[tuple[str, ...]]]:
-    groups, section = frozenset[tuple[str, ...]](), 0
+    """At each formula, the groups of letters that are so. A group ends when a letter is introduced anew."""
+    groups, section, is_denied = list[tuple[str, ...]](), 0, False
     called = _called(formulas, scanned, _INDEPENDENT_BEFORE, _INDEPENDENT_AFTER, only_capitals=False)
-    for formula, letters in zip(formulas, called, strict=True):
+    introduced = _called(formulas, scanned, _INTRODUCING, _SAID_TO_BE, only_capitals=False)
+    for formula, letters, new in zip(formulas, called, introduced, strict=True):
         if formula.section != section or _DEPENDENT.search(formula.before):
-            groups, section = frozenset(), formula.section
-        yield (groups := groups.union([tuple(sorted(letters))] * bool(letters)))
+            groups, section = [], formula.section
+        *ended, sentence = re.split(r"\.\s+(?=[A-Z])|\n\s*\n", formula.before)
+        is_denied = (is_denied and not ended) or bool(_DENYING.search(sentence))
+        groups = [group for group in groups[-_MOST_GROUPS:] if new.isdisjoint(group)]
+        groups += [tuple(sorted(letters))] * (bool(letters) and not is_denied)
+        yield frozenset(groups)
 
 
 def structures(

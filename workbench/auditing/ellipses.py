@@ -43,8 +43,8 @@ def without_dots(terms: Sequence[Tree], operator: str) -> list[Tree]:
     return [*terms[:first], run, *without_dots(terms[last + 1 :], operator)]
 
 
-def as_limits(below: Tree, texts: Sequence[str], is_sum: bool) -> tuple[Tree, Tree] | None:
-    """`i = 1` and `n`, from `i \\in [n]`, `i \\le n` or a list with dots. `i \\ge 1` makes a series."""
+def as_limits(below: Tree, texts: Sequence[str], operator: str) -> tuple[Tree, Tree] | None:
+    """`i = 1` and `n`, from `i \\in [n]`, `1 \\le i \\le n` or a list with dots; or those of a series."""
     match below:
         case Tree("list", r"\in", (index, last)) if [*texts[4:5], *texts[-2:-1]] == ["[", "]"]:
             first = ONE
@@ -54,9 +54,9 @@ def as_limits(below: Tree, texts: Sequence[str], is_sum: bool) -> tuple[Tree, Tr
             "list", r"\in", (index, Tree("other", r"\{", (Tree("list", ", ,", (first, Tree("dots"), last)),)))
         ):
             pass
-        case Tree("list", r"\le", (index, last)) if index.text in "ijk" and last.letters <= COUNTS:
-            first = ONE
-        case Tree("list", r"\ge", (index, Tree("number") as first)) if index.text in INDICES and is_sum:
+        case Tree("list", r"\ge", (index, Tree("number") as first)) if (
+            index.text in INDICES and operator == "sum"
+        ):
             last = INFINITY
         case Tree("list", "= , ,", (index, first, Tree("dots"), last)):
             pass
@@ -64,6 +64,19 @@ def as_limits(below: Tree, texts: Sequence[str], is_sum: bool) -> tuple[Tree, Tr
             return None
     is_plain = index.kind == "name" and is_count(first) and is_count(last) and not first.letters
     return (Tree("list", "=", (index, first)), last) if is_plain else None
+
+
+def from_one(below: Tree, body: Tree) -> tuple[Tree, Tree] | None:
+    """The limits for `i \\le n`, if i only numbers a sequence. Otherwise it may start at 0."""
+
+    def is_a_number(index: Tree, tree: Tree) -> bool:
+        return tree == index or (tree.kind != "name" and any(is_a_number(index, part) for part in tree.parts))
+
+    match below:
+        case Tree("list", r"\le", (Tree("name", "i" | "j" | "k" | "t") as index, Tree("name") as last)):
+            if last.text in COUNTS and not is_a_number(index, body):
+                return Tree("list", "=", (index, ONE)), last
+    return None
 
 
 def _unsigned(term: Tree) -> Tree:

@@ -1,4 +1,4 @@
-"""Notation that means different things in different notes. One plain use decides for a whole file."""
+"""Notation that means different things in different notes. One plain use decides for the others."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .signs import OFTEN_FUNCTIONS
 from .tokens import Token
 
 
@@ -17,13 +16,16 @@ class _Habit(NamedTuple):
     ruled_out_by: str
     use: str  # its first group is what gets another spelling
     spelling: tuple[str, ...]  # an empty sign stands for the last letter of the use
+    is_local: bool = True  # to a section, and else it holds for the file
 
 
 _LETTER = (
     r"(?:\\(?:hat|bar|tilde|mathbf) )*(?:\{ )?(?:[A-Za-z]|\\[A-Za-z]+)(?: \})?(?: _ (?:\{[^{}]*\}|\S+))?"
 )
 _PAIR = r"\( [A-DM] (?:\+ )?[A-DM] \)"
-_NO_FUNCTION = "".join(rf"(?<!{re.escape(name)} )" for name in sorted(OFTEN_FUNCTIONS - {"F", "G"}))
+# What may be transposed stands before.
+_ARRAY = r"(?:(?<=(?<!\S)[A-Zabeiju-z)}] )|(?<=\\mu )|(?<=\\beta )|(?<=\\alpha )"
+_ARRAY += r"|(?<=\\theta )|(?<=\\Sigma )|(?<=epsilon )(?=' \S+epsilon))"
 _TRANSPOSE = r"(?:\^ (?:\{ )?\\top|(?<=[A-Za-z)] )\^ (?:\{ )?T)(?: \})?"
 _AT_T, _AT_I = r"\^ (?:t|\{ t \})", r"\^ (?:[ijn]|\{ [ijn] \})"
 _HABITS = (
@@ -32,14 +34,14 @@ _HABITS = (
         rf"(?<!\S)(?:(\\mathbf (?:\{{ )?)?([A-Z])(?: \}})? ' (?:\\mathbf (?:\{{ )?)?\2(?: \}})?(?! ['_])"
         rf"|({_LETTER}) ' (?:[A-Z]|\\Sigma)(?: \^ \{{ - 1 \}})? \3(?!\S)|{_PAIR} ')",
         rf"{_TRANSPOSE}|(?<!\S)(\w) [-,] \1 '(?! [\w\\(])",  # X' may be a copy of X
-        rf"{_NO_FUNCTION}(?<!\S)(')",
+        rf"{_ARRAY}(')(?! '| \( \S+ \)|(?<=[a-z] ') =)",
         ("^", r"\top"),
     ),
     # X^t X
     _Habit(
-        rf"(?<!\S)(?:([A-Z]) {_AT_T} \1(?! [_^])|([a-z]) {_AT_T} [A-Z] \2(?! [_^(])|{_PAIR} {_AT_T})",
+        rf"(?<!\S)(?:([ABQUVX]) {_AT_T} \1(?! [_^])|([a-z]) {_AT_T} [A-Z] \2(?! [_^(])|{_PAIR} {_AT_T})",
         rf"{_TRANSPOSE}|\^ \{{ t [+-]",
-        rf"(?<!\be )(?<![0-9] )({_AT_T})(?!\S)",
+        rf"{_ARRAY}({_AT_T})(?!\S)",
         ("^", r"\top"),
     ),
     # The sample (x^i, y^i)
@@ -49,17 +51,20 @@ _HABITS = (
         r"\^ \{ \( [ijn] \)",
         r"(?<=\b[xy] )(\^ (?:[ij]|\{ [ij] \}))(?!\S)",
         ("^", "{", "(", "", ")", "}"),
+        is_local=False,
     ),
 )
 
 
-def in_usual_notation(formulas: Sequence[list[Token]]) -> list[list[Token]]:
-    """The formulas of one file."""
-    found = list(formulas)
-    whole = "\n".join(map(_line, formulas))
+def in_usual_notation(formulas: Sequence[list[Token]], sections: Sequence[int]) -> list[list[Token]]:
+    """The formulas of one file, each in its section."""
+    found, lines = list(formulas), list(map(_line, formulas))
     for habit in _HABITS:
-        if re.search(habit.shown_by, whole) and not re.search(habit.ruled_out_by, whole):
-            found = [_respelled(tokens, habit) for tokens in found]
+        shown = {own for own, line in zip(sections, lines, strict=True) if re.search(habit.shown_by, line)}
+        if shown and not any(re.search(habit.ruled_out_by, line) for line in lines):
+            for index, section in enumerate(sections):
+                if section in shown or not habit.is_local:
+                    found[index] = _respelled(found[index], habit)
     return found
 
 

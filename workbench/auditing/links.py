@@ -9,8 +9,9 @@ from itertools import accumulate, pairwise
 
 from .chains import Chain, chains_of
 from .habits import in_usual_notation
-from .nearby import SENTENCE_END, Context, Statement, about, statements, with_lists
+from .nearby import SENTENCE_END, Context, about, other_cases, statements, with_lists
 from .notes import Formula
+from .scopes import Statement
 from .signs import FUNCTIONS, ORDERS, ROUGH
 from .tokens import MAX_TOKENS, Texts, Token, latex_of, texts_of, tokens_of
 from .usage import Usage, usage_of
@@ -50,7 +51,9 @@ class Link(Wording):
 def links_of(formulas: Sequence[Formula]) -> list[Link]:
     formulas = _continued(formulas)
     scanned = [tokens_of(formula.latex[: 20 * MAX_TOKENS]) for formula in formulas]
-    short = in_usual_notation([tokens if len(tokens) <= MAX_TOKENS else [] for tokens in scanned])
+    short = in_usual_notation(
+        [tokens if len(tokens) <= MAX_TOKENS else [] for tokens in scanned], [one.section for one in formulas]
+    )
     chains, usages = list(map(chains_of, short)), usage_of(formulas, list(map(texts_of, short)))
     links: list[Link] = []
     sentence, context = "", Context(formulas, chains)
@@ -69,15 +72,36 @@ def links_of(formulas: Sequence[Formula]) -> list[Link]:
         elif len(scanned[index]) > MAX_TOKENS:
             links.append(replace(shared, fault=f"it is longer than the limit of {MAX_TOKENS:,} symbols"))
         else:
-            carried, (nearby, lapsed) = context.end_before(index), context.near(index)
-            for chain in own:
-                shared = replace(shared, is_constraint=True) if _CONSTRAINING.search(chain.lead) else shared
-                if not (chain.qualifies and chain is not own[0] and _is_short(chain)):
-                    found = _links(formula, chain, shared, carried)
-                    links += (_with_context(one, nearby, lapsed, context, usages[index]) for one in found)
-                nearby = [*statements(chain), *nearby]
+            follows_words = not (before and before.is_display) or any(map(str.isalpha, formula.before))
+            nearby, lapsed = context.near(index)
+            for link, near in _of_display(
+                formula, own, shared, nearby, context.end_before(index), follows_words
+            ):
+                links.append(_with_context(link, near, lapsed, context, usages[index]))
         context.add(index)
     return links
+
+
+def _of_display(
+    formula: Formula,
+    chains: Sequence[Chain],
+    shared: Link,
+    nearby: list[Statement],
+    carried: Texts,
+    follows_words: bool,
+) -> Iterator[tuple[Link, list[Statement]]]:
+    """Each with the statements that may bear on it."""
+    for chain in chains:
+        shared = replace(shared, is_constraint=True) if _CONSTRAINING.search(chain.lead) else shared
+        if not (chain.qualifies and chain is not chains[0] and _is_short(chain)):
+            others = other_cases(chains, chain)
+            near = [one for one in nearby if one not in others]
+            for number, link in enumerate(_links(formula, chain, shared, carried)):
+                may_differ = follows_words and not (
+                    number or chain.sides[0]
+                )  # the words may change its left side
+                yield replace(link, is_excused=link.is_excused or may_differ), near
+        nearby = [*statements(chain), *nearby]
 
 
 def _shared(formula: Formula, wording: Wording) -> Link:
@@ -116,7 +140,7 @@ def _links(formula: Formula, chain: Chain, shared: Link, carried: Texts = ()) ->
         if right and (left or (formula.is_display and not number)):
             yield replace(
                 shared,
-                fault=shared.fault or ("" if left else "its left side is missing"),
+                fault=shared.fault or ("" if left else "its left side is in the prose, or missing"),
                 left=left,
                 relation=relation.text,
                 right=right,

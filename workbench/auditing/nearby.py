@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import dropwhile, islice, takewhile
 
 from .chains import Chain
 from .notes import Formula
+from .scopes import Statement, ends_of, gives_a_numeral, is_numeral
 from .signs import INDICES, NAMING, ORDERS, WORDS
 from .tokens import Texts, texts_of
 
-Statement = tuple[Texts, ...]  # sides, with the relations between them
 SENTENCE_END = re.compile(r"(?<!\.\w)[.!?](?:\s|$)|。|\n[ \t]*\n")
 _REACH = 60  # formulas back, within a section
 _MOST = 40
@@ -21,14 +21,12 @@ _OF_MOMENTS = {r"\mathbb", "E", r"\Var", rf"{WORDS}Var"}  # these bear on one an
 _RESTRICTING = re.compile(
     r"(?:\b(?:for|if|when(?:ever)?)(?: all| any| each| every)?|当|若|对于?)\s*$", re.IGNORECASE
 )
-_STATING = (
-    r"\\begin\{(?:theorem|thm|lem(?:ma)?|prop(?:osition)?|cor(?:ollary)?|example|exercise|problem)\*?\}"
-)
-_ASIDE = r"\\(begin|end)\{(?:example|remark)\*?\}"
-_CASE = re.compile(r"\b(?:when|if|for|take|taking)\s*$", re.IGNORECASE)
-_OTHER_CASE = re.compile(r"(?i:\bin general|general case|\botherwise)|\.\s+(?:When|If|For)\b")
+_NEW_SUBJECT = re.compile(r"(?<!this )(?<!which )\b(?:is|are|equals|satisfies)\W*$|\\begin\{example")
+_ASIDE = re.compile(r"\b(?:since|because|using)\W*$", re.IGNORECASE)  # before a calculation on the side
 _TIGHT = re.compile(r"\bequality|attained|achieved|\btight|等号|取等")
-_QUANTIFYING = re.compile(r"\bfor (?:all|any|every) (real )?(?:numbers? )?$", re.IGNORECASE)
+_QUANTIFYING = re.compile(
+    r"\bfor (?:all|any|every) (real |random variables? )?(?:numbers? )?$", re.IGNORECASE
+)
 
 
 class Context:
@@ -38,7 +36,7 @@ class Context:
         self._formulas, self._chains = formulas, chains
         self._recent: deque[int] = deque(maxlen=_REACH)
         self._said = [self._general(index) for index in range(len(formulas))]
-        self._ends = self._scopes()
+        self._ends = ends_of(formulas, self._said)
         self._latest: defaultdict[str, deque[Statement]] = defaultdict(lambda: deque(maxlen=_REACH))
         in_prose = (own for formula, own in zip(formulas, self._said, strict=True) if not formula.is_display)
         self.inline = {one[:5] for own in in_prose for one in own}
@@ -65,13 +63,15 @@ class Context:
         free, real = set[Texts](), set[Texts]()  # letters that the sentence speaks of for all values
         for at in takewhile(lambda at: self._formulas[at].section == section, self._recent):
             for one in self._said[at]:
-                if real.isdisjoint(one) and not (one[0] in free and one[1] == ("=",) and _is_numeral(one[2])):
-                    (
-                        lapsed if self._ends.get(at, index + 1) <= index and _is_a_condition(one) else found
-                    ).append(one)
+                is_replaced = one[0] in free and gives_a_numeral(one)
+                if not is_replaced and all(letter not in one and letter[0] not in one[0] for letter in real):
+                    has_lapsed = self._ends.get((at, one), index + 1) <= index
+                    (lapsed if has_lapsed else found).append(one)
             if (words := _QUANTIFYING.search(self._formulas[at].before)) and self._leads_to(at, index):
                 letters = {texts_of(side) for chain in self._chains[at] for side in chain.sides}
-                (real if words[1] else free).update(one for one in letters if not _is_numeral(one))
+                (real if words[1] else free).update(
+                    one for one in letters if len(one) == 1 and not is_numeral(one)
+                )
         return found, lapsed
 
     def _leads_to(self, first: int, last: int) -> bool:
@@ -79,38 +79,14 @@ class Context:
             SENTENCE_END.search(one.before.rstrip()) for one in self._formulas[first + 1 : last + 1]
         )
 
-    def _scopes(self) -> dict[int, int]:
-        """For an inline formula of a theorem, an example or a case, the first formula that is past that."""
-        ends: dict[int, int] = {}
-        pending: dict[str, list[int]] = {"theorem": [], "aside": [], "case": []}
-        within = ""
-        for index, formula in enumerate(self._formulas):
-            words = formula.before
-            over = {
-                "theorem": re.search(_STATING, words),
-                "aside": re.search(_ASIDE, words),
-                "case": _OTHER_CASE.search(words),
-            }
-            for kind in filter(over.get, pending):
-                ends |= dict.fromkeys(pending[kind], index)
-                pending[kind] = []
-            for mark in re.finditer(
-                rf"{_ASIDE}|{_STATING}|\\end\{{(?!equation|align|itemize|enumerate)", words
-            ):
-                within = "aside" if mark[1] == "begin" else "theorem" * mark[0].startswith(r"\begin")
-            is_case = _CASE.search(words) and any(
-                one[1] == ("=",) and _is_numeral(one[2]) for one in self._said[index]
-            )
-            if not formula.is_display and (is_case or within):
-                pending["case" if is_case else within].append(index)
-        return ends
-
     def end_before(self, index: int) -> Texts:
         """Where a chain left off: in the last display of the section, or in a formula that adjoins."""
         own = self._formulas[index]
         for at in reversed(range(max(index - _REACH, 0), index)):
             formula, is_adjacent = self._formulas[at], at == index - 1 and not own.before.strip()
-            if formula.section == own.section and (formula.is_display or is_adjacent):
+            if formula.section != own.section or _NEW_SUBJECT.search(own.before):
+                break
+            if (formula.is_display and not _ASIDE.search(formula.before)) or is_adjacent:
                 chains = [one for one in self._chains[at] if not (one.qualifies or one.is_reason)]
                 # A short one after the first is a condition.
                 chains[1:] = (one for one in chains[1:] if sum(map(len, one.sides)) > _NAME)
@@ -143,17 +119,13 @@ class Context:
         return [one for one in with_lists(self._chains[index]) if restricted.isdisjoint(one[0][1:])]
 
 
-def _is_numeral(side: Texts) -> bool:
-    return re.fullmatch(r"(?:[-0-9./{}]|\\frac)+", "".join(side)) is not None
-
-
-def _is_a_condition(chain: Statement) -> bool:
-    """A bound or a value, as against a sign or a definition, which mostly stay in force."""
-    return (
-        any(_is_numeral(side) and side != ("0",) for side in chain[::2])
-        or chain[1:] == (("=",), ("0",))
-        or (chain[1] == (r"\in",) and chain[2][:1] in (("(",), ("[",)))
-    )
+def other_cases(chains: Sequence[Chain], own: Chain) -> set[Statement]:
+    """The conditions that stand beside the other rows of a display, as in "if x > 0"."""
+    later = islice(dropwhile(lambda one: one is not own, chains), 1, None)
+    beside = {one for chain in takewhile(lambda one: one.qualifies, later) for one in statements(chain)}
+    cases = [chain for chain in chains[1:] if re.search(r"\b(?:if|when|otherwise)\b", chain.lead)]
+    is_last_only = len(cases) == 1 and cases[0] is chains[-1]  # then it may be meant for all rows
+    return {one for chain in cases if not is_last_only for one in statements(chain)} - beside
 
 
 def _restricted(case: Chain) -> Iterator[str]:

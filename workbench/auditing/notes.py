@@ -232,7 +232,10 @@ class _Reader:
         if not source.text[start:end].strip():
             return
         part = Text(self._with_plain_displays(source.text[start:end]), source.file)
-        nodes = latexwalker.LatexWalker(part.text, tolerant_parsing=True).get_latex_nodes()[0]
+        try:
+            nodes = latexwalker.LatexWalker(part.text, tolerant_parsing=True).get_latex_nodes()[0]
+        except RecursionError:
+            raise InputError(f"the braces or environments of {source.file} nest too deeply") from None
         self._collect(part, list(_formulas_in(nodes)), source.row(start))
 
     def _with_plain_displays(self, text: str) -> str:

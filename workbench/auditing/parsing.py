@@ -11,7 +11,7 @@ from itertools import takewhile
 
 from .blocks import block_of
 from .braces import is_unknown_macro
-from .ellipses import as_limits, without_dots
+from .ellipses import as_limits, from_one, without_dots
 from .events import as_event, is_comparison, is_event
 from .matching import total_of
 from .notation import (
@@ -471,7 +471,7 @@ class Parser:
     def _binder(self, name: str) -> Tree:
         start = self.at = self.at + 1
         below, above = self.scripts()
-        if above is NOTHING and (limits := as_limits(below, self.texts[start : self.at], name == "sum")):
+        if above is NOTHING and (limits := as_limits(below, self.texts[start : self.at], name)):
             below, above = limits
         if name in ("max", "min") and below is NOTHING and self.peek() in ("(", "[", "{", r"\{"):
             inside = self.group()
@@ -491,6 +491,7 @@ class Parser:
         if has_ended and (found := without_differential(terms[-1])):  # it goes with the limits
             terms[-1], below = found[0], Tree("list", ";", (below, found[1]))
         body = total_of(terms)
+        below, above = (above is NOTHING and from_one(below, body)) or (below, above)
         if name in EXTREMES and body.kind == "mul" and binds_anew(body.parts[-1], bound):
             own = Tree("binder", name, (below, above, unbraced(product_of(body.parts[:-1]))))
             return product_of([own, body.parts[-1]])

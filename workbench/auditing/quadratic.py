@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 
 from .signs import COEFFICIENTS, COUNTS, RANDOM_SIGNS, RANDOM_VECTORS
-from .trees import NOTHING, TWO, ZERO, Tree, conditioned, product_of, rebuilt, written
+from .trees import NOTHING, TWO, ZERO, Tree, bound_by, conditioned, product_of, rebuilt, written
 
 COORDINATE = "coordinate"
-_EUCLIDEAN = frozenset(("", "2"))
 # Of a Hilbert space, or weighted by a matrix. Then the coordinates are those of an orthonormal basis.
 _OF_A_PRODUCT = re.compile(r"(?:[AHKMQVW]|\\Sigma|\\Lambda|\\mathcal H|\\mathbf [A-Z])(?![A-Za-z]).*")
 _SCALARS = (COEFFICIENTS - {"a", "b"}) | COUNTS - {"D", "K", "M"} | {"L", "t"}
@@ -25,8 +24,13 @@ def in_one_coordinate(left: Tree, right: Tree) -> tuple[Tree, Tree] | None:
         sides = forms.of(left, False), forms.of(right, False)
     except _NotQuadratic:
         return None
-    is_euclidean = forms.subscripts <= _EUCLIDEAN
-    is_one_product = len(forms.subscripts) == 1 and _OF_A_PRODUCT.fullmatch(min(forms.subscripts))
+    below, *others = forms.subscripts or [NOTHING]
+    nodes = (*left.nodes, *right.nodes)
+    # A weight such as H_t may change with the index of a sum, or be random.
+    bound = {letter for node in nodes if node.kind == "binder" for letter in bound_by(node.parts[0])}
+    may_vary = below.letters & bound or (len(below.letters) > 1 and any(n.kind == "mean" for n in nodes))
+    is_one_product = not (others or may_vary) and _OF_A_PRODUCT.fullmatch(written(below))
+    is_euclidean = forms.subscripts <= {NOTHING, TWO}
     return sides if is_one_product or (is_euclidean and forms.shows_more) else None
 
 
@@ -37,7 +41,7 @@ def vector_of(tree: Tree) -> Tree:
 
 class _Forms:
     def __init__(self) -> None:
-        self.subscripts: set[str] = set()
+        self.subscripts: set[Tree] = set()
         self.shows_more = False
 
     def of(self, tree: Tree, is_vector: bool) -> Tree:
@@ -78,7 +82,7 @@ class _Forms:
     def _of_number(self, tree: Tree) -> Tree:
         match tree:
             case Tree("pow", _, (Tree("norm", _, (vector, below)), Tree("number", "2"))):
-                self.subscripts.add(written(below))
+                self.subscripts.add(below)
                 return Tree("pow", "", (self.of(vector, True), TWO))
             case Tree("dot"):
                 return self._product(tree, NOTHING)
@@ -93,7 +97,7 @@ class _Forms:
         raise _NotQuadratic
 
     def _product(self, product: Tree, below: Tree) -> Tree:
-        self.subscripts.add(written(below))
+        self.subscripts.add(below)
         return product_of([self.of(part, True) for part in product.parts])
 
 

@@ -19,7 +19,7 @@ from .trees import NOTHING, ONE, ZERO, Tree, bound_by, conditioned, is_euler, pl
 from .unknowns import free_letters, is_indicator, new_name, numbered, renamed, sign_of
 from .usage import Usage
 
-_PLAIN_NORMS = ("", "H", r"\mathcal H")  # the last two of a Hilbert space
+_PLAIN_NORMS = {"", "H", r"\mathcal H"}  # the last two of a Hilbert space
 _PI = plain_name(r"\pi")
 _NOT_PI = Tree("add", "", (ONE, Tree("neg", "", (_PI,))))
 _MOST_PLACES = 3
@@ -47,7 +47,8 @@ class Reader:
         self._in_mean, self._reserved = False, set[str]()
         nodes = [node for side in sides for node in side.nodes]
         norms = {node.parts[1].key for node in nodes if node.kind == "norm"}
-        self._has_other_norms = len(norms) > 1 or bool(usage.called("general"))
+        self._plain_norms = _PLAIN_NORMS - usage.matrices - ({""} if usage.called("general") else set())
+        self._has_two_norms = len(norms) > 1
         # Beside 1 - pi, or compared with 0 or 1, it is a probability.
         self._has_pi = _NOT_PI not in nodes and not (_PI in sides and {ZERO, ONE} & {*sides})
         sums = [node for node in nodes if node.kind == "binder" and node.text in ("sum", "prod")]
@@ -70,6 +71,10 @@ class Reader:
             if name.kind == "name" and name.parts[0].letters & {*bound_by(total.parts[0])}
         }
         self._means = Means(sides, is_close, usage)
+
+    @property
+    def is_conditional(self) -> bool:
+        return self._means.over is not None and "|" in self._means.over.text
 
     def statement(self, sign: str, left: Tree, right: Tree) -> Tree:
         if sign in ("iff", "implies"):
@@ -184,7 +189,7 @@ class Reader:
         return self.unknown(tree)
 
     def _is_euclidean(self, subscript: Tree) -> bool:
-        return subscript.text == "2" or (written(subscript) in _PLAIN_NORMS and not self._has_other_norms)
+        return subscript.text == "2" or (written(subscript) in self._plain_norms and not self._has_two_norms)
 
     def _is_random(self, tree: Tree) -> bool:
         if not self._in_mean or tree.key in self._means.fixed or self._means.is_read(tree):

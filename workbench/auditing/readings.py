@@ -97,18 +97,24 @@ class Reading:
 
     @cached_property
     def likely(self) -> Trial | None:
-        if self._is_coordinate and "" in self._norms and self.link.usage.called("general"):
-            return None
+        usage = self.link.usage
+        is_general = "" in self._norms and usage.called("general")
+        if self._coordinates and (
+            is_general or any(one.letter in usage.matrices for one in self._coordinates)
+        ):
+            return None  # the norm is of no inner product
         return next((trial for trial in self.trials if trial.seems_true), None)
 
-    @property
-    def _is_coordinate(self) -> bool:
-        return any(node.text == COORDINATE for pair in self.pairs for side in pair[1:] for node in side.nodes)
+    @cached_property
+    def _coordinates(self) -> list[Tree]:
+        """The vectors of which it reads one coordinate."""
+        nodes = (node for pair in self.pairs for side in pair[1:] for node in side.nodes)
+        return [node.parts[0] for node in nodes if (node.kind, node.text) == ("other", COORDINATE)]
 
     @property
     def _norms(self) -> set[str]:
         """Their subscripts."""
-        sides = (side for pair in (self.outer if self._is_coordinate else self.pairs) for side in pair[1:])
+        sides = (side for pair in (self.outer if self._coordinates else self.pairs) for side in pair[1:])
         return {written(node.parts[1]) for side in sides for node in side.nodes if node.kind == "norm"}
 
     def proved(self, seconds: float) -> Trial | None:
@@ -132,11 +138,13 @@ class Reading:
             for name, one in trial.quantities.items()
             if re.search(rf"\b{name}\b", " ".join(lines)) and _meaning(one).lstrip("\\") != name
         )
-        is_coordinate, norms = self._is_coordinate, self._norms
+        is_coordinate, norms = bool(self._coordinates), self._norms
         place = "in one coordinate: " if is_coordinate else "inside what both sides share: "
         reading = place * self.is_inner + text(trial.goal)
         conditions += ["the norm is Euclidean"] * ("" in norms and (is_coordinate or "norm(" in reading))
-        conditions += ["the norm is that of an inner product"] * (is_coordinate and bool(norms - {"", "2"}))
+        conditions += ["the norm is that of a fixed inner product"] * (
+            is_coordinate and bool(norms - {"", "2"})
+        )
         conditions += limits_in_order(self.around) if self.is_inner and self.link.relation != "=" else ()
         conditions += [
             f"{x} > 0" for x in self.positive if not any(c.startswith(f"{x} ") for c in conditions)

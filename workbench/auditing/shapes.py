@@ -37,7 +37,9 @@ class Shapes:
         factors = [part for node in nodes if node.kind == "dot" for part in node.parts]
         self.arrays |= {part.parts[0].letter for part in factors if part.kind == "apply"}
         self._matrices = usage.matrices
-        self._numbers = {name.key for node in nodes for part in _numeric_parts(node) for name in _alone(part)}
+        self._numbers = {
+            name.key for node in nodes for part in _numeric_parts(node) for name in _alone(part, self.arrays)
+        }
         entries = {
             n.key for n in nodes if n.kind == "name" and n.text in OFTEN_ENTRIES and n.parts[0].letters
         }
@@ -155,9 +157,14 @@ def _numeric_parts(node: Tree) -> Sequence[Tree]:
     return node.parts[1:] if node.kind == "div" else node.parts[1:2] if node.kind == "binder" else ()
 
 
-def _alone(tree: Tree) -> Iterator[Tree]:
-    """The names that are terms, or factors beside no transposed one."""
+def _alone(tree: Tree, arrays: frozenset[str]) -> Iterator[Tree]:
+    """The names that are terms, or factors beside no transposed one and no other vector."""
+    vectors = [
+        one for one in tree.parts if one.kind == "name" and one.letter in arrays and one.parts[0] is NOTHING
+    ]
+    if tree.kind == "mul" and len([one for one in vectors if one.letter.lstrip("\\").islower()]) > 1:
+        return
     if tree.kind == "name":
         yield tree
     elif tree.kind in ("add", "neg", "mul") and all(part.kind != "transposed" for part in tree.parts):
-        yield from (name for part in tree.parts if part is not NOTHING for name in _alone(part))
+        yield from (name for part in tree.parts if part is not NOTHING for name in _alone(part, arrays))

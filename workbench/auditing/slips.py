@@ -90,7 +90,7 @@ def _of_side(
                 yield "shift" if is_summed else "index", f"leave out a {text} 1 in an index", put(at, 2)
         elif text.isdecimal():
             n, kind = int(text), {"_": "index", "^": "exponent"}.get(script, "number")
-            kind = "limit" if kind == "index" and before == "=" else kind
+            kind = "limit" if kind == "index" and before in ("=", r"\ge") else kind
             others = [n - 1, n + 1, 2 * n, *[n // 2] * (n % 2 == 0), 1, *map(int, numerals)]
             for value in dict.fromkeys(
                 one

@@ -32,7 +32,7 @@ from .special_cases import (
     holds_with,
     holds_with_wider_sums,
 )
-from .trees import Tree, bound_by, is_euler, plain_name
+from .trees import INFINITY, Tree, bound_by, is_euler, plain_name
 
 _MOST_REPAIRS, _MOST_READINGS = 4, 2
 _MOST_FAILING, _MOST_CONVERSES = 8, 4
@@ -232,7 +232,7 @@ class Suspicion:
             "index": has_draws or self.sign != "=",
             "sign": hides_a_sign or is_loose,
             "shift": self.sign != "=",  # of the index of a sum, which then leaves its range
-            "limit": self.sign != "=",
+            "limit": self.sign != "=" or INFINITY in self.nodes,  # the first terms of a series may be 0
             "order": not suspect.has_matrices
             or bool(self.link.usage.structures)
             or may_commute

@@ -71,11 +71,12 @@ _BOLD_WORD = re.compile(r"\{(?:Var|Cov|Pr|Prob|[Tt]r)\}")
 _FONT = re.compile(r"\\(?:rm|bf|sf|it)\b\s*")
 # A whole display that is a system of formulas.
 _SYSTEM = re.compile(
-    r"\s*(?:\\left\s*(?:\\\{|\.)\s*)?"
+    r"\s*(?:\\(?:Rightarrow|Leftrightarrow|implies|iff)\s*)?(?:\\left\s*(?:\\\{|\.)\s*)?"
     r"\\begin\{(?P<name>[dr]?cases|array|matrix|aligned|split)\}(?:\[[tbc]\])?(?:\{[lcr ]+\})?"
     r"(?P<rows>(?:(?!\\begin\{(?P=name)\}).)*)\\end\{(?P=name)\}\s*(?:\\right\s*(?:\\\}|\.))?[\s.,]*\Z",
     re.DOTALL,
 )
+_NUMBERING = re.compile(r"\\(?:label|tag\*?)\{[^{}]*\}|\\no(?:number|tag)\b")
 _DOUBLED_BAR = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*\|\|")
 _LENGTH = r"\s*(-?[0-9]*\.?[0-9]*)\s*(\\[a-z]+|[a-z]{2})"
 _EMS = {"cm": 2.8, "in": 7.2, "mm": 0.28, "pt": 0.1, "ex": 0.43, "mu": 0.055}
@@ -93,15 +94,24 @@ class Token(NamedTuple):
 
 def tokens_of(latex: str) -> list[Token]:
     latex = _ANGLES.sub(r"\1⟨\2⟩", latex)
-    if system := _SYSTEM.match(latex):
+    if system := _SYSTEM.match(_NUMBERING.sub(lambda label: " " * len(label[0]), latex)):
         latex = " " * system.start("rows") + system["rows"]
     raw = [Token(match[0], *match.span()) for match in _TOKEN.finditer(latex)]
+    raw = list(_as_cases(raw)) if system and system["name"].endswith("cases") else raw
     tokens = list(_Cleaner(latex, raw).run())
     if len(tokens) > MAX_TOKENS:
         return tokens
     tokens = _with_fractions(_without_inner_stop(tokens))
     idle = idle_braces([token.text for token in tokens])
     return [token for at, token in enumerate(tokens) if at not in idle]
+
+
+def _as_cases(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The second column of `cases` says when the first holds."""
+    is_complete = False
+    for token in tokens:
+        yield token._replace(text=f"{WORDS}if ") if token.text == ALIGN and is_complete else token
+        is_complete = token.text != ROW and (is_complete or SAME.get(token.text, token.text) in RELATIONS)
 
 
 def _without_inner_stop(tokens: list[Token]) -> list[Token]:

@@ -25,8 +25,9 @@ _ARRAYS = [
         rf"{DECORATED}(?=(?: , \S+)* \\in \\mathbb (?:\{{ )?R(?: \}})? \^)",
         rf"\\mathbf (?:\{{ )?{LETTER}",
         rf"\\\|\(? {STYLE}{DECORATED} \\\|",
-        rf"(?=[uvw]|\\theta){DECORATED}(?= \\cdot {STYLE}[uvwxzXZ](?!\S| \^ [0-9]))",
-        rf"(?:\b[uvw]|\\theta)(?: _ {SCRIPT})? \\cdot {STYLE}(?=[uvwxz](?!\S| \^ [0-9])){LETTER}",
+        rf"(?=[uvw]|\\(?:theta|beta \\cdot x)){DECORATED}(?= \\cdot {STYLE}[uvwxzXZ](?!\S| \^ [0-9]))",
+        rf"(?:\b[uvw]|\\theta|\\beta(?= \\cdot x))(?: _ {SCRIPT})?"
+        rf" \\cdot {STYLE}(?=[uvwxz](?!\S| \^ [0-9])){LETTER}",
         rf"\\langle {STYLE}{DECORATED} ,",
         rf", {STYLE}{DECORATED} \\rangle",
     )
@@ -96,7 +97,7 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
             kind = "".join(_KINDS.findall(formula.before[-80:] + formula.after[:40]))
         if "matri" in kind or "矩阵" in kind or _OF_MATRICES.search(line):
             found |= {text for text in texts if len(text) == 1 and text.isupper() and text not in "EPN"}
-        if ("vector" in kind or "向量" in kind) and {*texts} <= {*"uvwxyz,"}:
+        if ("vector" in kind or "向量" in kind) and {*texts} <= {*"abuvwxyz,"}:
             found |= {*texts} - {","}
         arrays[formula.section] |= {letter for letter in found if not _NO_LETTERS.match(letter)}
         matrices |= {letter for letter in arrays[formula.section] if letter.lstrip("\\")[0].isupper()}

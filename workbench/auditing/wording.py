@@ -53,11 +53,11 @@ _INNOCENT = {
     "indicator|Bernoulli|binary|projection": ("exponent", "square", "unsquare"),
 }
 # Writing that may mean something else: 0,5 and 1e-3, two and a half, e^{i t}, the versions of a slide,
-# a recurring decimal, a percentage, and arithmetic modulo a number.
+# a recurring decimal, a percentage, arithmetic modulo a number, and a cross product.
 _DOUBTFUL = re.compile(
     r"[0-9](?:,|\{,\})[0-9]{1,2}\b(?![)\]},])|[0-9]e-?[0-9]"
     r"|(?:^|=)\s*[0-9]+\\t?frac\W?[0-9]\W*[0-9]\W*(?:=|$)|e\^\{-?i[ \\]|\\only"
-    r"|[0-9]\.[0-9]*\\(?:overline|bar|dot)|100\W*=.*\\%|\\pmod|\bmod\b"
+    r"|[0-9]\.[0-9]*\\(?:overline|bar|dot)|100\W*=.*\\%|\\pmod|\bmod\b|\b[uvw]\W*\\times\W*[uvw]\b"
 )
 # A reason or a note that gives some value, as (L = 1) does.
 _EXPLAINED = re.compile(
