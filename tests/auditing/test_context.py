@@ -206,3 +206,14 @@ def test_each_case_has_its_own_condition(judged):
 def test_braces_that_nest_too_deeply_are_refused():
     with pytest.raises(InputError, match="nest too deeply"):
         links(r"\[ a = " + "{" * 3000 + "1" + "}" * 3000 + r" \]")
+
+
+@pytest.mark.parametrize(("between", "is_matrix"), [(200, True), (1000, False)])
+def test_a_matrix_of_a_distant_chapter_is_forgotten(between, is_matrix):
+    (link,) = links(r"Take the matrix $L$. \section{Next}" + " $x$" * between + r"\[ L(h) \le 1 \]")
+    assert ("L" in link.usage.arrays) == is_matrix
+
+
+def test_an_inner_product_with_zero(judged):
+    (found,) = judged(r"\langle 0, Av \rangle + 1 = \langle Av, v - v \rangle + 1", "Let $A$ be a matrix.")
+    assert found.status == "holds"

@@ -240,7 +240,8 @@ class Sizing:
                 left, right = self._alike(parts)
                 if left.rows is None or left.columns is not None:
                     raise Misfit
-                return self._product([_transposed(left), right])
+                is_zero = ZERO in (left.tree, right.tree)  # which has no shape to transpose
+                return Sized(ZERO) if is_zero else self._product([_transposed(left), right])
             case "other" if is_trace(tree):
                 inner = self._sized(parts[1])
                 if inner.is_number and inner.tree.kind == "atom":

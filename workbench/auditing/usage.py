@@ -38,6 +38,7 @@ _INVERTED = re.compile(rf"{DECORATED} \^ \{{ - 1 \}}")
 _OF_MATRICES = re.compile(
     r"[A-Z] [A-Z] \^ \{ - 1 \}|[A-Z)] \^ \{ - 1 \} [A-Z]|\\text:(?:trace|[Tt]r|det)\b|\\det"
 )
+_STRETCH = 300  # formulas; about a lecture. In a book, another chapter may give a capital another meaning.
 _KINDS = re.compile("matri[xc]|矩阵|vector|向量")
 _NO_LETTERS = re.compile(
     r"\\(?:frac|sqrt|sum|prod|log|exp|cdot|le|ge|in|nabla|langle|rangle|max|min|sup|inf|dots|int|top)$|e$"
@@ -75,12 +76,12 @@ class Usage(NamedTuple):
 
 
 def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> list[Usage]:
-    """A letter is a vector throughout a section; a function or a matrix, throughout the file.
+    """A letter is a vector throughout a section, a matrix for a lecture's length, and a function for a file.
 
     One that is mostly a number is a function only in a formula that applies it, or in a section that
     speaks of it as one.
     """
-    applied, matrices = list[set[str]](), set[str]()
+    applied, matrices = list[set[str]](), list[set[str]]()
     arrays: defaultdict[int, set[str]] = defaultdict(set)
     mentioned: defaultdict[int, set[str]] = defaultdict(set)
     kind = ""  # what the words beside a formula call it
@@ -100,22 +101,28 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
         if ("vector" in kind or "向量" in kind) and {*texts} <= {*"abuvwxyz,"}:
             found |= {*texts} - {","}
         arrays[formula.section] |= {letter for letter in found if not _NO_LETTERS.match(letter)}
-        matrices |= {letter for letter in arrays[formula.section] if letter.lstrip("\\")[0].isupper()}
+        matrices.append({letter for letter in found if letter.lstrip("\\")[0].isupper()} - {"T", "N"})
     functions = OFTEN_FUNCTIONS.union(*applied) - OFTEN_NUMBERS
     matrices_at, kinds_in = called_matrices(formulas, scanned), kinds(formulas, scanned)
-    called = frozenset[str]().union(*matrices_at)
-    everywhere = called.union(matrices - {"T", "N"})
     described = structures(formulas, scanned, matrices_at), independent(formulas, scanned)
+    found_at = zip(formulas, applied, _spread(matrices), _spread(matrices_at), *described, strict=True)
     return [
         Usage(
-            functions | own | mentioned[section],
-            everywhere | arrays[section],
+            functions | own | mentioned[one.section],
+            used | called | arrays[one.section],
             called,
             said,
-            kinds_in[section],
+            kinds_in[one.section],
             groups,
         )
-        for section, own, said, groups in zip(
-            (one.section for one in formulas), applied, *described, strict=True
-        )
+        for one, own, used, called, said, groups in found_at
     ]
+
+
+def _spread(letters: Sequence[set[str]]) -> list[frozenset[str]]:
+    """At each formula, those of its own stretch of the file and of the stretches on either side."""
+    stretches = [
+        frozenset[str]().union(*letters[at : at + _STRETCH]) for at in range(0, len(letters), _STRETCH)
+    ]
+    near = [frozenset[str]().union(*stretches[max(at - 1, 0) : at + 2]) for at in range(len(stretches))]
+    return [near[at // _STRETCH] for at in range(len(letters))]
