@@ -217,3 +217,13 @@ def test_a_matrix_of_a_distant_chapter_is_forgotten(between, is_matrix):
 def test_an_inner_product_with_zero(judged):
     (found,) = judged(r"\langle 0, Av \rangle + 1 = \langle Av, v - v \rangle + 1", "Let $A$ be a matrix.")
     assert found.status == "holds"
+
+
+def test_a_sign_given_nearby_excuses_no_comparison_of_numbers(judged):
+    assert judged(r"\log 3 < 0", r"Note that $\log 1 + 1 > 0$.")[-1].status == "suspect"
+
+
+@pytest.mark.parametrize("space", ["~", "\u00a0", "\n  ", " % a remark\n"])
+def test_the_spaces_of_the_prose_do_not_matter(space):
+    (link,) = links(rf"Let $U, V$ be{space}independent. \[ E[UV] = E[U] E[V] \]")
+    assert link.usage.independent == {("U", "V")}

@@ -126,6 +126,12 @@ def _uncommented(text: str) -> str:
     return _COMMENT.sub(r"\1", text)
 
 
+def _as_printed(prose: str) -> str:
+    """With one plain space between words. An empty line still ends a paragraph."""
+    paragraphs = re.split(r"\n[^\S\n]*\n", prose)
+    return "\n\n".join(re.sub(r"(?:\s|(?<!\\)~)+", " ", _uncommented(one)) for one in paragraphs)
+
+
 def _blank(source: Text, start: int, end: int) -> None:
     source.text = source.text[:start] + _blanked(source.text[start:end]) + source.text[end:]
 
@@ -277,7 +283,7 @@ class _Reader:
             fault = fault or self._refusal(latex)
             directives = tuple(_DIRECTIVE.findall(before + text[first:last]))
             latex = re.sub(r"\\log(?![A-Za-z_]|\s+_)", r"\\log_2 ", latex) if self._is_binary else latex
-            prose = _uncommented(before), _uncommented(after)
+            prose = _as_printed(before), _as_printed(after)
             own = Formula(source.file, lines_before + source.row(first) + 1, latex, is_display, *prose)
             own = replace(own, section=self._section, is_in_definition=self._is_defining)
             self.notes.formulas.append(replace(own, directives=directives, fault=fault))

@@ -110,7 +110,7 @@ class Suspicion:
             # Many a change makes a side vanish or become positive.
             (link.is_alone or is_inequality) and has_letters and ("0",) in (link.left, link.right),
             # The sign of some term has just been given, and that is no plain condition.
-            is_inequality and any(len(one[0]) > _NAME for one in signed),
+            is_inequality and has_letters and any(len(one[0]) > _NAME for one in signed),
             # It is meant from some size on, as in m >= m_0.
             is_inequality
             and any(one[1] in ((">",), (r"\ge",)) and one[2][:2] == (*one[0], "_") for one in link.nearby),
