@@ -34,8 +34,8 @@ _RANDOM = re.compile(r"\s*(?:be|is|are|denotes?) (?:(?!not|non)[\w-]+ ){0,3}(?:r
 _INDEPENDENT = r"(?:independent(?! of| from| incr)|i\.?i\.?d\b\.?|Rademacher(?= random| variables| signs))"
 _INDEPENDENT += r"(?!\.? given)"
 _INDEPENDENT_BEFORE = re.compile(
-    rf"(?<!of )(?<!linearly ){_INDEPENDENT},? (?:[\w-]+ ){{0,3}}?"
-    r"(?:variables|samples|draws|copies|signs|vectors)?\s*$|独立[^。，]{0,12}$"
+    rf"(?<!of )(?<!linearly ){_INDEPENDENT},? (?:(?:[\w-]+ ){{0,3}}?"
+    r"(?:variables|samples|draws|copies|signs|vectors))?\s*$|独立[^。，]{0,12}$"
 )
 _INDEPENDENT_AFTER = re.compile(
     rf"(?:'?s)?\s*(?:be|are) (?:(?!(?:an?|of|with|linearly)\b)[\w-]+,? ){{0,3}}{_INDEPENDENT}"

@@ -107,7 +107,8 @@ def _of_display(
 def _shared(formula: Formula, wording: Wording) -> Link:
     """What the prose and the comments say of all the links of a formula."""
     stated, fault = _directed(formula)
-    fault = fault or "it speaks of complex numbers, and the audit knows only real ones" * wording.is_complex
+    if wording.unknown_subject and not fault:
+        fault = f"it speaks of {wording.unknown_subject}, which the audit does not know"
     own = Link(**vars(wording), stated=stated, fault=formula.fault or fault)
     return replace(own, file=formula.file, line=formula.line, text=formula.latex[:200])
 
@@ -162,6 +163,7 @@ def _with_context(
     """Only what concerns its own letters, so that an edit elsewhere leaves its stored result in force."""
     letters = dict.fromkeys((*link.left, *link.right))
     near, earlier = about(nearby, {*letters}), context.definitions_of([*letters])
+    earlier = tuple(one for one in earlier if one in near or one not in lapsed)
     mentioned = {*letters}.union(*(part for one in (*near, *earlier) for part in one))
     inline = tuple(one for one in near if one in context.inline)
     # A condition that seems to have lapsed may still be meant.

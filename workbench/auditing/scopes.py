@@ -20,6 +20,7 @@ _ENDINGS = {
     "theorem": re.compile(rf"{STATING}|\\begin\{{example"),
     "aside": re.compile(rf"\\end\{{{_ASIDE}"),
     "value": re.compile(rf"{IN_GENERAL}|\.\s+(?:When|If|For)\b"),
+    "item": re.compile(r"\\item\b"),
     "case": re.compile(IN_GENERAL),
 }
 _MARK = re.compile(
@@ -34,19 +35,23 @@ def ends_of(
     """For a statement of the inline formula at some index, the index of the first formula past its scope."""
     ends: dict[tuple[int, Statement], int] = {}
     pending: dict[str, list[tuple[int, Statement]]] = {kind: [] for kind in _ENDINGS}
-    within = ""
+    within, is_in_item = "", False
     for index, formula in enumerate(formulas):
         for kind in (one for one, words in _ENDINGS.items() if words.search(formula.before)):
             ends |= dict.fromkeys(pending[kind], index)
             pending[kind] = []
         for mark in _MARK.finditer(formula.before):
             within = mark.lastgroup or ""
+        for mark in re.finditer(r"(\\item\b)|\\end\{(?:itemize|enumerate)", formula.before):
+            is_in_item = bool(mark[1])
         words = _SUPPOSING.search(formula.before)
         for chain in said[index] if not formula.is_display else ():
             if words and gives_a_numeral(chain):
                 pending["value"].append((index, chain))
             elif words and words[1]:
                 pending["case"].append((index, chain))
+            elif gives_a_numeral(chain) and is_in_item:
+                pending["item"].append((index, chain))
             elif within and _is_particular(chain):
                 pending[within].append((index, chain))
     return ends

@@ -71,7 +71,10 @@ _OF_ANY_SIGN = re.compile(
     r"|(?<![正负])实数|负数",
     re.IGNORECASE,
 )
-_COMPLEX = re.compile(r"\bcomplex[ -](?:number|plane|valued|vector)|复数", re.IGNORECASE)
+_UNKNOWN_SUBJECTS = {
+    "complex numbers": re.compile(r"\bcomplex[ -](?:number|plane|valued|vector)|复数", re.IGNORECASE),
+    "cross products": re.compile(r"\b(?:cross|vector) product|叉积|叉乘", re.IGNORECASE),
+}
 _CONSTRAINTS = re.compile(r"\bconstraints? (?:are|is|can be|becomes?|reads?)\b[^.]*$")
 # After these, the two sides of an equation are not meant to be equal.
 _INEXACT = re.compile(
@@ -93,7 +96,7 @@ class Wording:
     innocent: frozenset[str] = frozenset()  # or a failure by these kinds of change
     is_independent: bool = False  # the words say so of something, and then a sign may not matter
     is_of_any_sign: bool = False  # the words call a letter real or negative
-    is_complex: bool = False
+    unknown_subject: str = ""  # that the words name, and that the audit would misread
 
 
 def wording_of(formula: Formula, sentence: str, is_deduced: bool) -> Wording:
@@ -115,5 +118,5 @@ def wording_of(formula: Formula, sentence: str, is_deduced: bool) -> Wording:
         innocent=frozenset[str]().union(*innocent),
         is_independent=bool(re.search("independen|uncorrelated|独立", words)),
         is_of_any_sign=bool(_OF_ANY_SIGN.search(words)),
-        is_complex=bool(_COMPLEX.search(words)),
+        unknown_subject=next((name for name, own in _UNKNOWN_SUBJECTS.items() if own.search(words)), ""),
     )
