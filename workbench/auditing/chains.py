@@ -31,6 +31,11 @@ class Chain:
         """Whether it says when the others hold, as after `for` or `\\forall`."""
         return _QUALIFYING.search(self.lead) is not None
 
+    @property
+    def may_go_on(self) -> bool:
+        """In a later row or display, as a condition or a reason does not."""
+        return not (self.qualifies or self.is_reason)
+
 
 def mismatch(side: Sequence[str]) -> str:
     """A visible bracket that has no partner. `(0, 1]` and `]0, 1[` are intervals."""
@@ -133,7 +138,7 @@ def _joined(chains: list[Chain]) -> list[Chain]:
     """A chain goes on after a remark or a comma, where what follows starts with a relation."""
     whole: list[Chain] = []
     for chain in chains:
-        earlier = next((one for one in reversed(whole) if not (one.qualifies or one.is_reason)), None)
+        earlier = next((one for one in reversed(whole) if one.may_go_on), None)
         if not chain.sides[0] and earlier is not None:
             earlier.sides += chain.sides[1:]
             earlier.relations += chain.relations

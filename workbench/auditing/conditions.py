@@ -9,11 +9,9 @@ from .guessed_conditions import guesses
 from .links import Link
 from .moments import moments
 from .quadratic import vector_of
-from .quantities import MOST_INDEPENDENT, Quantity, compared, names_in, quantity
+from .quantities import MOST_INDEPENDENT, Quantity, compared, quantity
 from .reading import Reader
-from .signs import (
-    RANDOM_VECTORS,
-)
+from .signs import RANDOM_VECTORS
 from .stated_conditions import stated
 from .trees import NOTHING, ZERO, Tree, bound_by, limits_of
 from .trials import INDEPENDENT, Condition, Trial
@@ -28,7 +26,7 @@ def trials(
     """
     is_under_mean = any(one.kind == "mean" for one in around)
     bound = {letter for one in around if one.kind == "binder" for letter in bound_by(one.parts[0])}
-    quantities = {name: one for name, one in reader.quantities.items() if name in names_in(goal)}
+    quantities = reader.quantities_in(goal)
     varying = {name for name, one in quantities.items() if one.is_letter and one.source.text in bound}
     ranging = {
         name for name in varying if not (quantities[name].indices or quantities[name].source.parts[0].parts)

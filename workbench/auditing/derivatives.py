@@ -13,7 +13,7 @@ from .definitions import dependent_letters
 from .links import Link
 from .peeling import Pair
 from .shapes import Shape, Shapes
-from .signs import OFTEN_VECTORS
+from .signs import OFTEN_VECTORS, is_capital
 from .sizing import is_trace
 from .trees import NOTHING, ONE, TWO, ZERO, Tree, is_euler, rebuilt, written
 
@@ -110,7 +110,7 @@ def _along(tree: Tree, step: Tree, link: Link) -> Tree:
     if tree == ZERO:
         return tree
     product = _times(Tree("transposed", "T", (step,)), tree)
-    is_matrix = step.letter.lstrip("\\")[0].isupper()
+    is_matrix = is_capital(step.letter)
     return (
         Tree("other", "operator", (Tree("name", "tr", (NOTHING, NOTHING)), product)) if is_matrix else product
     )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from .notes import Formula
 from .scopes import IN_GENERAL
-from .signs import DECORATED, STYLE
+from .signs import DECORATED, STYLE, is_capital
 
 _MATRIX_WORDS = r"(?:matri(?:x|ces)|operators?|Hermitian|positive[ -](?:semi-?)?definite|矩阵)"
 _CALLED_BEFORE = re.compile(rf"{_MATRIX_WORDS}[\s,]*$")
@@ -86,7 +86,8 @@ def kinds(
             own.update((word, letter) for word in ("random", *("normal", "moment") * bool(is_normal)))
         own.update(("moment", one["letter"]) for one in _MOMENT.finditer(line) if not formula.is_display)
         own.update(("dimension", letter) for sizes in _DIMENSIONS.findall(line) for letter in sizes.split())
-        own.update(("general", bar) for bar in _NORM if _GENERAL_NORM.search(formula.before + formula.after))
+        if _GENERAL_NORM.search(formula.before + formula.after):
+            own.update(("general", bar) for bar in _NORM)
     return {section: frozenset(own) for section, own in found.items()}
 
 
@@ -147,6 +148,6 @@ def _called(
             is_called = not formula.is_display and bool(before.search(formula.before[-80:]))
         line = "" if formula.is_display else " ".join(texts[:_LONGEST_LIST])
         subjects = (match["letter"] for match in _SUBJECT.finditer(line.partition(" = ")[0]))
-        listed |= {letter for letter in subjects if letter.lstrip("\\")[0].isupper() or not only_capitals}
+        listed |= {letter for letter in subjects if is_capital(letter) or not only_capitals}
         is_said = is_called or after.match(formula.after[:120]) or (within and within.search(line))
         yield set(listed) if is_said else set()

@@ -10,14 +10,7 @@ from .links import Link
 from .quadratic import COORDINATE
 from .quantities import Quantity, compared, names_in, quantity
 from .reading import Reader
-from .signs import (
-    COUNTS,
-    DENSITIES,
-    FRACTIONS,
-    OF_ANY_SIGN,
-    OFTEN_NUMBERS,
-    RANDOM_SIGNS,
-)
+from .signs import COUNTS, DENSITIES, FRACTIONS, OF_ANY_SIGN, OFTEN_NUMBERS, RANDOM_SIGNS
 from .stated_conditions import is_linear, restates, said_of
 from .trees import ONE, ZERO, Tree, written
 from .trials import WEIGHTS, Condition
@@ -29,7 +22,7 @@ def guesses(
     goal: Tree, reader: Reader, link: Link, around: Sequence[Tree], varying: Collection[str]
 ) -> Iterator[list[Condition]]:
     """From the likeliest on. `varying` are the letters that the sums and integrals `around` the goal bind."""
-    quantities = {name: one for name, one in reader.quantities.items() if name in names_in(goal)}
+    quantities = reader.quantities_in(goal)
     if len(quantities) < 2 and is_linear(goal):
         return  # a guess at its sign would restate it
     # The letters that a definition brings in may have signs of their own, which the link does not show.

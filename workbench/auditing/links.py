@@ -13,7 +13,7 @@ from .nearby import SENTENCE_END, Context, about, other_cases, statements, with_
 from .notes import Formula
 from .scopes import Statement
 from .signs import FUNCTIONS, ORDERS, ROUGH
-from .tokens import MAX_TOKENS, Texts, Token, latex_of, texts_of, tokens_of
+from .tokens import MAX_TOKENS, NUMBERING, Texts, Token, latex_of, texts_of, tokens_of
 from .usage import Usage, usage_of
 from .wording import Wording, wording_of
 
@@ -97,9 +97,8 @@ def _of_display(
             others = other_cases(chains, chain)
             near = [one for one in nearby if one not in others]
             for number, link in enumerate(_links(formula, chain, shared, carried)):
-                may_differ = follows_words and not (
-                    number or chain.sides[0]
-                )  # the words may change its left side
+                # The words before it may have changed the left side that it goes on from.
+                may_differ = follows_words and not (number or chain.sides[0])
                 yield replace(link, is_excused=link.is_excused or may_differ), near
         nearby = [*statements(chain), *nearby]
 
@@ -203,7 +202,7 @@ def _written(formula: Formula, side: Sequence[Token]) -> str:
     depths = [0, *accumulate((sign == "{") - (sign == "}") for sign in text)]
     if min(depths) or depths[-1]:  # it starts or ends within an ornament
         return latex_of([token.text for token in side])
-    text = re.sub(r"\\(?:label|tag)\*?\{[^{}]*\}|\\(?:nonumber|notag)\b", "", text)
+    text = NUMBERING.sub("", text)
     return " ".join((text if r"\begin" in text else re.sub(r"\\\\|(?<!\\)&", " ", text)).split())
 
 

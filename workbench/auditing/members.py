@@ -42,10 +42,11 @@ def members_in(sides: Sequence[Tree]) -> list[Member]:
         if len(letters) == 1 and all(
             b.parts[0] == below for b in binders if letters & {*bound_by(b.parts[0])}
         ):
+            stand_ins = _in_its_place(below, binders, nodes)
             found += (
                 Member(name, below)
                 for name in dict.fromkeys(name for side in sides for name in _free_names(side))
-                if (name.letter in letters or name in _in_its_place(below, binders, nodes))
+                if (name.letter in letters or name in stand_ins)
                 and name not in drawn
                 and name not in below.nodes
                 and (name.text, name.parts[1].text) != ("f", "'")  # a derivative

@@ -82,12 +82,14 @@ class Context:
     def end_before(self, index: int) -> Texts:
         """Where a chain left off: in the last display of the section, or in a formula that adjoins."""
         own = self._formulas[index]
+        if _NEW_SUBJECT.search(own.before):
+            return ()
         for at in reversed(range(max(index - _REACH, 0), index)):
             formula, is_adjacent = self._formulas[at], at == index - 1 and not own.before.strip()
-            if formula.section != own.section or _NEW_SUBJECT.search(own.before):
+            if formula.section != own.section:
                 break
             if (formula.is_display and not _ASIDE.search(formula.before)) or is_adjacent:
-                chains = [one for one in self._chains[at] if not (one.qualifies or one.is_reason)]
+                chains = [one for one in self._chains[at] if one.may_go_on]
                 # A short one after the first is a condition.
                 chains[1:] = (one for one in chains[1:] if sum(map(len, one.sides)) > _NAME)
                 return texts_of(chains[-1].sides[-1]) if chains else ()

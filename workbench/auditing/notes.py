@@ -272,8 +272,10 @@ class _Reader:
         text = source.text
         ends = [0, *(whole[1] for whole, _, _ in spans)]
         starts = [*(whole[0] for whole, _, _ in spans), len(text)]
+        between = [text[end:start] for end, start in zip(ends, starts, strict=True)]
+        printed = list(map(_as_printed, between))
         for index, (_, (first, last), is_display) in enumerate(spans):
-            before, after = text[ends[index] : starts[index]], text[ends[index + 1] : starts[index + 1]]
+            before = between[index]
             self._pass(before)
             written = re.sub(r"\[(?:\\[bB]igg?[lr]?)?\](?=\s*\{)", "", _uncommented(text[first:last]))
             written = re.sub("&(?:amp|[lg]t);", lambda entity: html.unescape(entity[0]), written)
@@ -283,11 +285,11 @@ class _Reader:
             fault = fault or self._refusal(latex)
             directives = tuple(_DIRECTIVE.findall(before + text[first:last]))
             latex = re.sub(r"\\log(?![A-Za-z_]|\s+_)", r"\\log_2 ", latex) if self._is_binary else latex
-            prose = _as_printed(before), _as_printed(after)
+            prose = printed[index], printed[index + 1]
             own = Formula(source.file, lines_before + source.row(first) + 1, latex, is_display, *prose)
             own = replace(own, section=self._section, is_in_definition=self._is_defining)
             self.notes.formulas.append(replace(own, directives=directives, fault=fault))
-        self._pass(text[ends[-1] :])
+        self._pass(between[-1])
 
     def _refusal(self, latex: str) -> str:
         """A macro that cannot be written out serves as a letter, unless it has arguments."""

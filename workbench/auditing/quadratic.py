@@ -67,15 +67,11 @@ class _Forms:
     def _of_vector(self, tree: Tree) -> Tree:
         if tree.kind == "mul" and _is_scalar(tree.parts[0]):
             return product_of([tree.parts[0], self.of(product_of(tree.parts[1:]), True)])
-        is_capital = (
+        # The norm of a matrix is another.
+        is_matrix = (
             tree.kind == "name" and tree.letter.isupper() and tree.letter not in RANDOM_VECTORS | {"S"}
         )
-        if is_capital or tree.kind in (
-            "list",
-            "nothing",
-            "dots",
-            "number",
-        ):  # the norm of a matrix is another
+        if is_matrix or tree.kind in ("list", "nothing", "dots", "number"):
             raise _NotQuadratic
         return Tree("other", COORDINATE, (tree,))
 

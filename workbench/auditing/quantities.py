@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -134,6 +134,15 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, int | float)
 
 
+def _mean(outcomes: Sequence[tuple[float, float]]) -> float:
+    return sum(p * x for p, x in outcomes)
+
+
+def _variance(outcomes: Sequence[tuple[float, float]]) -> float:
+    mean = _mean(outcomes)
+    return sum(p * (x - mean) ** 2 for p, x in outcomes)
+
+
 class Point:
     """Values that are made when they are first asked for. They only steer; the kernel decides."""
 
@@ -188,9 +197,7 @@ class Point:
             case "optimum", name:
                 return self._optimum(-1 if name == "sup" else 1, *parts)
             case "mean", name:
-                outcomes = self._outcomes(parts[0])
-                mean = sum(p * x for p, x in outcomes)
-                return mean if name != "Var" else sum(p * (x - mean) ** 2 for p, x in outcomes)
+                return (_variance if name == "Var" else _mean)(self._outcomes(parts[0]))
             case "logic", sign:
                 truths = [value(part) for part in parts]
                 return {
@@ -238,8 +245,8 @@ class Point:
     def _with_moments(self, name: str) -> list[float]:
         """A value for each outcome."""
         values = [self._draw(name) for _ in OUTCOMES]
-        mean = sum(p * x for p, x in zip(OUTCOMES, values, strict=True))
-        variance = sum(p * (x - mean) ** 2 for p, x in zip(OUTCOMES, values, strict=True))
+        outcomes = list(zip(OUTCOMES, values, strict=True))
+        mean, variance = _mean(outcomes), _variance(outcomes)
         given = {order: self.value(value) for (one, order), value in self.moments.items() if one == name}
         centre = given.get("E", mean)
         wanted = given["square"] - centre**2 if "square" in given else given.get("Var", variance)

@@ -76,6 +76,10 @@ class Reader:
     def is_conditional(self) -> bool:
         return self._means.over is not None and "|" in self._means.over.text
 
+    def quantities_in(self, formula: Tree) -> dict[str, Quantity]:
+        names = names_in(formula)
+        return {name: one for name, one in self.quantities.items() if name in names}
+
     def statement(self, sign: str, left: Tree, right: Tree) -> Tree:
         if sign in ("iff", "implies"):
             return Tree("logic", sign, (self.event(left), self.event(right)))

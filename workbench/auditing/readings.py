@@ -52,9 +52,8 @@ class Reading:
     outer: Sequence[Pair] = ()  # the whole link, in the spelling that is read
     around: Sequence[Tree] = ()  # its binders and means
     positive: Sequence[str] = ()  # the sizes that were taken to be so on the way in
-    tried: dict[object, bool] = field(
-        default_factory=dict
-    )  # inner pairs, shared with the readings made from it
+    # The inner pairs, shared with the readings made from it.
+    tried: dict[object, bool] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.is_inner:
@@ -97,13 +96,15 @@ class Reading:
 
     @cached_property
     def likely(self) -> Trial | None:
+        if self._coordinates and not self._has_inner_product():
+            return None
+        return next((trial for trial in self.trials if trial.seems_true), None)
+
+    def _has_inner_product(self) -> bool:
+        """A general norm comes from none, and nor does that of a matrix."""
         usage = self.link.usage
         is_general = "" in self._norms and usage.called("general")
-        if self._coordinates and (
-            is_general or any(one.letter in usage.matrices for one in self._coordinates)
-        ):
-            return None  # the norm is of no inner product
-        return next((trial for trial in self.trials if trial.seems_true), None)
+        return not (is_general or any(one.letter in usage.matrices for one in self._coordinates))
 
     @cached_property
     def _coordinates(self) -> list[Tree]:
@@ -224,7 +225,8 @@ def _from_the_outside_in(outer: Reading) -> Iterator[Reading]:
         return outer.tried[key]
 
     ranges = tuple((one.text, *one.parts[:-1]) for one in outer.around)
-    if any(said_of(size, outer.link) == "any" for size in _sizes(outer)):
+    sizes = _sizes(outer)
+    if any(said_of(size, outer.link) == "any" for size in sizes):
         yield outer
         return
 
@@ -232,7 +234,7 @@ def _from_the_outside_in(outer: Reading) -> Iterator[Reading]:
     yield from [outer] * (not is_easier_inside)
     # What holds inside says nothing of sides that are nowhere defined.
     if (pairs := innermost(outer.pairs[0], is_enough)) and any(one.may_be_defined for one in outer.trials):
-        inner = replace(outer, pairs=pairs, is_inner=True, positive=_sizes(outer))
+        inner = replace(outer, pairs=pairs, is_inner=True, positive=sizes)
         yield inner
         yield replace(inner, pairs=[one for pair in pairs for one in deepest(pair, is_enough)])
     yield from [outer] * is_easier_inside

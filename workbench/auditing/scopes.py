@@ -10,21 +10,21 @@ from .signs import COEFFICIENTS
 from .tokens import Texts
 
 Statement = tuple[Texts, ...]  # sides, with the relations between them
-STATING = (
+_STATING = (
     r"\\begin\{(?:theorem|thm|lem(?:ma)?|prop(?:osition)?|cor(?:ollary)?|claim|fact|exercise|problem)\*?\}"
 )
 IN_GENERAL = r"(?i:\bin general|general case|\botherwise)"
 _ASIDE = r"(?:example|remark|proof)\*?\}"
 # The words that end each kind of scope. A theorem's conditions hold on through its proof.
 _ENDINGS = {
-    "theorem": re.compile(rf"{STATING}|\\begin\{{example"),
+    "theorem": re.compile(rf"{_STATING}|\\begin\{{example"),
     "aside": re.compile(rf"\\end\{{{_ASIDE}"),
     "value": re.compile(rf"{IN_GENERAL}|\.\s+(?:When|If|For)\b"),
     "item": re.compile(r"\\item\b"),
     "case": re.compile(IN_GENERAL),
 }
 _MARK = re.compile(
-    rf"(?P<aside>\\begin\{{{_ASIDE})|(?P<theorem>{STATING})|\\end\{{(?!equation|align|itemize|enum)"
+    rf"(?P<aside>\\begin\{{{_ASIDE})|(?P<theorem>{_STATING})|\\end\{{(?!equation|align|itemize|enum)"
 )
 _SUPPOSING = re.compile(r"\b(?:(when|if)|for|take|taking)\s*$", re.IGNORECASE)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import pairwise
 
-from .signs import COUNTS, OFTEN_ENTRIES, OFTEN_NUMBERS, RANDOM_VECTORS
+from .signs import COUNTS, OFTEN_ENTRIES, OFTEN_NUMBERS, RANDOM_VECTORS, is_capital
 from .trees import NOTHING, Tree
 from .usage import Usage
 
@@ -68,8 +68,8 @@ class Shapes:
     def _is_matrix(self, name: Tree) -> bool:
         below = name.parts[0]
         is_entry = below.kind in ("list", "mul") and len(below.parts) == 2 and below.letters.isdisjoint("gv")
-        is_capital = name.letter.lstrip("\\")[:1].isupper() and name.key not in self._numbers
-        return is_capital and not is_entry and name.letter in self.arrays
+        may_be_matrix = is_capital(name.letter) and name.key not in self._numbers
+        return may_be_matrix and not is_entry and name.letter in self.arrays
 
     def _is_called_a_matrix(self, node: Tree) -> bool:
         return node.kind == "name" and node.letter in self._matrices
@@ -133,7 +133,7 @@ def swapped_capitals(sides: Sequence[Tree]) -> frozenset[str]:
     return frozenset(
         name.letter
         for pair in swapped
-        if all(one.kind == "name" and one.letter.lstrip("\\")[:1].isupper() for one in pair)
+        if all(one.kind == "name" and is_capital(one.letter) for one in pair)
         and not all(one.letter in numbers | RANDOM_VECTORS for one in pair)
         for name in pair
     )
@@ -143,8 +143,8 @@ def _beside_a_transpose(product: Tree) -> Iterator[str]:
     """The capitals in a product such as U S U^T, but for those that usually are numbers."""
     if product.kind == "mul" and any(part.kind == "transposed" for part in product.parts):
         for base in (part.parts[0] if part.kind == "pow" else part for part in product.parts):
-            is_capital = base.kind == "name" and base.letter.lstrip("\\")[:1].isupper()
-            yield from [base.letter] * (is_capital and base.letter not in OFTEN_NUMBERS | {"T"})
+            may_be_matrix = base.kind == "name" and is_capital(base.letter)
+            yield from [base.letter] * (may_be_matrix and base.letter not in OFTEN_NUMBERS | {"T"})
 
 
 def _numeric_parts(node: Tree) -> Sequence[Tree]:

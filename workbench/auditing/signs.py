@@ -51,6 +51,10 @@ def nesting(text: str) -> int:
     return (text in CLOSERS) - (text in CLOSERS.values())
 
 
+def is_capital(letter: str) -> bool:
+    return letter.lstrip("\\")[:1].isupper()
+
+
 # What a letter usually is.
 OFTEN_FUNCTIONS = _set(r"f g h F G O o \ell \sigma \phi \varphi \psi \Phi \Omega \Theta")
 COEFFICIENTS = _set(r"\lambda \eta \alpha \beta \gamma \epsilon \varepsilon \delta a b c n")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .quadratic import COORDINATE
 from .shapes import Shape, Shapes
-from .signs import IDENTITIES, OFTEN_ENTRIES, OFTEN_NUMBERS, OFTEN_VECTORS, RANDOM_VECTORS, TRACES
+from .signs import IDENTITIES, OFTEN_ENTRIES, OFTEN_NUMBERS, OFTEN_VECTORS, RANDOM_VECTORS, TRACES, is_capital
 from .trees import NOTHING, ONE, TWO, ZERO, Tree, is_euler, written
 from .usage import Usage
 
@@ -91,7 +91,7 @@ def _options(atom: Tree, shapes: Shapes, usage: Usage, is_turned: bool) -> list[
             return [Shape.NUMBER]
         return list(dict.fromkeys((guess if guess != Shape.NUMBER else Shape.MATRIX, *reversed(Shape))))
     is_bare = atom.kind == "name" and name.parts[0] is NOTHING
-    if name.letter.lstrip("\\")[:1].isupper():
+    if is_capital(name.letter):
         is_array = guess == Shape.MATRIX or is_turned
         if name.letter in ("N", "T") and not is_array:
             return [Shape.NUMBER]

@@ -12,7 +12,16 @@ from .means import names_outside_means
 from .peeling import Pair
 from .quantities import compared, quantity
 from .readings import Reading, likely_readings
-from .signs import COUNTS, DENSITIES, FRACTIONS, NEVER_RANDOM, OFTEN_NUMBERS, RANDOM_SIGNS, RANDOM_VECTORS
+from .signs import (
+    COUNTS,
+    DENSITIES,
+    FRACTIONS,
+    NEVER_RANDOM,
+    OFTEN_NUMBERS,
+    RANDOM_SIGNS,
+    RANDOM_VECTORS,
+    is_capital,
+)
 from .trees import NOTHING, ONE, ZERO, Tree, bound_by, limits_of, rebuilt
 from .trials import Condition, Trial
 
@@ -87,6 +96,8 @@ def holds_by_symmetry(reading: Reading) -> bool:
     binders = [
         node for node in reading.around if node.text not in ("sum", "prod") and _may_be_symmetric(node)
     ]
+    if not binders:
+        return False
     bound = [
         *{name: 0 for one in binders for name in one.parts[0].nodes if name.text in bound_by(one.parts[0])}
     ]
@@ -114,8 +125,6 @@ def holds_by_symmetry(reading: Reading) -> bool:
             pair.sign, Tree("add", "", (pair.left, left)), Tree("add", "", (pair.right, right))
         )  # odd terms vanish
 
-    if not binders:
-        return False
     others = [[mirrored(pair, mirror) for pair in reading.pairs] for mirror in mirrors]
     others.append([reduce(mirrored, mirrors[:_MOST_MIRRORS], pair) for pair in reading.pairs])
     kept = {node for pair in reading.pairs for side in pair[1:] for node in side.nodes}
@@ -132,7 +141,7 @@ def _are_copies(*names: Tree) -> bool:
 
 
 def _may_be_centred(name: Tree, reading: Reading) -> bool:
-    is_matrix = reading.has_matrices and name.letter.lstrip("\\")[:1].isupper()
+    is_matrix = reading.has_matrices and is_capital(name.letter)
     may_be_random = name.letter not in NEVER_RANDOM and not is_matrix
     return name.letter in RANDOM_SIGNS.union(reading.link.usage.called("normal")) or (
         reading.link.is_independent and may_be_random

@@ -13,10 +13,7 @@ from .links import Link
 from .parsing import Unread, parsed
 from .quantities import Quantity, compared, names_in
 from .reading import Reader
-from .signs import (
-    EXTREMES,
-    ORDERS,
-)
+from .signs import EXTREMES, ORDERS
 from .tokens import Texts
 from .trees import INFINITY, NOTHING, ZERO, Tree, bound_by, limits_of, plain_name, value_of
 from .trials import Condition, Trial

@@ -256,7 +256,7 @@ class Suspicion:
         has_signs = any(node.kind == "mean" for node in self.nodes) and any(
             node.letter in RANDOM_SIGNS and node.parts[0].parts for node in self.nodes if node.kind == "name"
         )
-        extremes = _extremes(self.left, self.right)
+        extremes, functions = _extremes(self.left, self.right), _functions(self.left, self.right)
 
         def mended(change: Change) -> Iterator[Reading]:
             check_time()
@@ -264,7 +264,7 @@ class Suspicion:
                 left, right = (parsed(side, link.usage.functions) for side in (change.left, change.right))
                 is_turned = has_signs and change.kind == "sign" and _extremes(left, right) != extremes
                 # Such a change mends the reading, and not the link.
-                is_reread = _functions(left, right) != _functions(self.left, self.right)
+                is_reread = _functions(left, right) != functions
                 if (left.key != right.key or len(left.nodes) > _TINY) and not (is_turned or is_reread):
                     # Under another index, a name may be one that has been defined.
                     anew = choices(self._near, left, right) if change.kind == "index" else iter(())

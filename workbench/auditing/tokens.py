@@ -76,7 +76,7 @@ _SYSTEM = re.compile(
     r"(?P<rows>(?:(?!\\begin\{(?P=name)\}).)*)\\end\{(?P=name)\}\s*(?:\\right\s*(?:\\\}|\.))?[\s.,]*\Z",
     re.DOTALL,
 )
-_NUMBERING = re.compile(r"\\(?:label|tag\*?)\{[^{}]*\}|\\no(?:number|tag)\b")
+NUMBERING = re.compile(r"\\(?:label|tag)\*?\{[^{}]*\}|\\no(?:number|tag)\b")
 _DOUBLED_BAR = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*\|\|")
 _LENGTH = r"\s*(-?[0-9]*\.?[0-9]*)\s*(\\[a-z]+|[a-z]{2})"
 _EMS = {"cm": 2.8, "in": 7.2, "mm": 0.28, "pt": 0.1, "ex": 0.43, "mu": 0.055}
@@ -94,7 +94,7 @@ class Token(NamedTuple):
 
 def tokens_of(latex: str) -> list[Token]:
     latex = _ANGLES.sub(r"\1⟨\2⟩", latex)
-    if system := _SYSTEM.match(_NUMBERING.sub(lambda label: " " * len(label[0]), latex)):
+    if system := _SYSTEM.match(NUMBERING.sub(lambda label: " " * len(label[0]), latex)):
         latex = " " * system.start("rows") + system["rows"]
     raw = [Token(match[0], *match.span()) for match in _TOKEN.finditer(latex)]
     raw = list(_as_cases(raw)) if system and system["name"].endswith("cases") else raw

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .descriptions import JOINING_WORDS, called_matrices, independent, kinds, structures
 from .notes import Formula
-from .signs import DECORATED, LETTER, OFTEN_FUNCTIONS, OFTEN_NUMBERS, SCRIPT, STYLE
+from .signs import DECORATED, LETTER, OFTEN_FUNCTIONS, OFTEN_NUMBERS, SCRIPT, STYLE, is_capital
 
 _T = r"\^ (?:\{ )?(?:- |\\cdot )?(?:T|\\top|\\text:T)(?: \})?"
 _APPLIED = re.compile(
@@ -93,7 +93,7 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
         line = _UP_TO_T.sub(r"\\sum", line)
         found = {match["letter"] for pattern in _ARRAYS for match in pattern.finditer(line)}
         if found:
-            found |= {m["letter"] for m in _INVERTED.finditer(line) if m["letter"].lstrip("\\")[0].isupper()}
+            found |= {m["letter"] for m in _INVERTED.finditer(line) if is_capital(m["letter"])}
         if not (kind and JOINING_WORDS.fullmatch(formula.before)):  # else it goes on a list
             kind = "".join(_KINDS.findall(formula.before[-80:] + formula.after[:40]))
         if "matri" in kind or "矩阵" in kind or _OF_MATRICES.search(line):
@@ -101,7 +101,7 @@ def usage_of(formulas: Sequence[Formula], scanned: Sequence[Sequence[str]]) -> l
         if ("vector" in kind or "向量" in kind) and {*texts} <= {*"abuvwxyz,"}:
             found |= {*texts} - {","}
         arrays[formula.section] |= {letter for letter in found if not _NO_LETTERS.match(letter)}
-        matrices.append({letter for letter in found if letter.lstrip("\\")[0].isupper()} - {"T", "N"})
+        matrices.append({letter for letter in found if is_capital(letter)} - {"T", "N"})
     functions = OFTEN_FUNCTIONS.union(*applied) - OFTEN_NUMBERS
     matrices_at, kinds_in = called_matrices(formulas, scanned), kinds(formulas, scanned)
     described = structures(formulas, scanned, matrices_at), independent(formulas, scanned)

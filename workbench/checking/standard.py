@@ -66,10 +66,11 @@ class Standard:
     def _on_binomials(self, formulas: Sequence[Term]) -> Iterator[Lemma]:
         """Those about a whole row are a family. The others need a second coefficient, or a factorial."""
         inside = uses(("binom", "prod"), *(written_out(one)[0] for one in formulas), under_binders=True)
+        has_row = _has_row(*formulas)
         for entry in _chapter(BINOMIALS):
             if isinstance(claim := entry.claim, Claim):
                 is_on_rows = _has_row(claim.show.term)
-                is_wanted = _has_row(*formulas) if is_on_rows else len(inside) > 1 or not _has_row(*formulas)
+                is_wanted = has_row if is_on_rows else len(inside) > 1 or not has_row
                 if is_wanted and (proved := self.checked(entry).proved):
                     yield Lemma(claim.name, proved, family=BINOMIALS if is_on_rows else "")
 
